@@ -1,0 +1,1 @@
+//! Reads and writes images, volumes, meshes, points and tables: one module a format.
