@@ -1,1 +1,28 @@
-//! Reads and writes images, volumes, meshes, points and tables: one module a format.
+//! Reads and writes images, volumes, meshes, points and tables.
+//!
+//! Readers take a path, where `-` is standard input, and return samples in their stored type. Their
+//! errors give the cause but leave it to the caller to name that path. Writers take any
+//! [`Write`](std::io::Write), which should be buffered.
+//!
+//! ```
+//! use gpuvision_formats::{image, labels, volume::Geometry};
+//!
+//! let file = tempfile::NamedTempFile::new()?;
+//! let regions = ndarray::array![[[1, 1], [2, 300]]];
+//! labels::write(&file, labels::Format::Png, regions.view(), &Geometry::flat())?;
+//! assert_eq!(image::read(file.path())?.samples.dim(), (2, 2, 1));
+//! # Ok::<_, Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod image;
+pub mod labels;
+pub mod table;
+pub mod volume;
+
+mod error;
+mod npy;
+mod raster;
+mod source;
+mod tiff;
+
+pub use error::{Error, Result};

@@ -1,0 +1,125 @@
+//! 2D pictures, recognised by their content, with their values as stored.
+
+mod bmp;
+mod decoder;
+mod jpeg;
+pub(crate) mod png;
+mod pnm;
+mod webp;
+
+use std::io::Write;
+use std::path::Path;
+
+use gpuvision_samples::{Samples, with_samples};
+use image::ImageFormat;
+use image::metadata::Orientation;
+use ndarray::{Array3, ArrayView3, Axis};
+
+use crate::error::{Result, contain_panics, invalid};
+use crate::raster::{self, SampleType};
+use crate::source::Source;
+use crate::{npy, tiff};
+
+/// A picture, upright and at its stored depth.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// Indexed `(y, x, channel)`: grey or palette indices, grey and alpha, RGB or RGBA.
+    pub samples: Samples,
+    /// The RGBA colour of each index, if the samples are indices. They are then `u8`.
+    pub palette: Option<Vec<[u8; 4]>>,
+    /// The value of white: 1 in a 1-bit file, 65535 in a 16-bit one, 1.0 for floats.
+    pub full_scale: f64,
+    /// Whether the compression changed the values, as JPEG's does.
+    pub lossy: bool,
+}
+
+impl Image {
+    /// A lossless picture that uses its sample type's whole range.
+    pub(crate) fn new(samples: Samples) -> Self {
+        let full_scale = SampleType::of(&samples).full_scale();
+        Self { samples, palette: None, full_scale, lossy: false }
+    }
+
+    /// Replaces palette indices by RGB, or by RGBA if the palette has transparency.
+    pub fn into_colours(self) -> Self {
+        let (Some(palette), Samples::U8(indices)) = (&self.palette, &self.samples) else {
+            return self;
+        };
+        let channels = if palette.iter().all(|colour| colour[3] == 255) { 3 } else { 4 };
+        let (height, width, _) = indices.dim();
+        let colours = Array3::from_shape_fn((height, width, channels), |(y, x, channel)| {
+            palette.get(usize::from(indices[(y, x, 0)])).unwrap_or(&[0, 0, 0, 255])[channel]
+        });
+        Self { lossy: self.lossy, ..Self::new(colours.into()) }
+    }
+
+    /// Turns the picture as its EXIF orientation asks.
+    pub(crate) fn upright(self, orientation: Orientation) -> Result<Self> {
+        let (transposed, flipped): (bool, &[usize]) = match orientation {
+            Orientation::NoTransforms => return Ok(self),
+            Orientation::FlipHorizontal => (false, &[1]),
+            Orientation::FlipVertical => (false, &[0]),
+            Orientation::Rotate180 => (false, &[0, 1]),
+            Orientation::Rotate90FlipH => (true, &[]),
+            Orientation::Rotate90 => (true, &[1]),
+            Orientation::Rotate270 => (true, &[0]),
+            Orientation::Rotate270FlipH => (true, &[0, 1]),
+        };
+        let samples = with_samples!(self.samples, mut array => {
+            if transposed {
+                array.swap_axes(0, 1);
+            }
+            flipped.iter().for_each(|&axis| array.invert_axis(Axis(axis)));
+            let dim = array.dim();
+            raster::into_raster_order(array, dim)?
+        });
+        Ok(Self { samples, ..self })
+    }
+}
+
+/// Reads a PNG, JPEG, TIFF, BMP, WebP, PNM or NPY picture.
+pub fn read(path: &Path) -> Result<Image> {
+    decode(&Source::open(path)?)?
+        .ok_or_else(|| invalid!("not a PNG, JPEG, TIFF, BMP, WebP, PNM or NPY picture"))
+}
+
+/// The picture, or `None` if the content is of no picture format.
+pub(crate) fn decode(source: &Source) -> Result<Option<Image>> {
+    let head = source.stream_from(0, false)?.head(16)?;
+    if tiff::has_magic(&head) {
+        return tiff::read_image(source).map(Some);
+    }
+    if head.starts_with(npy::MAGIC) {
+        return read_npy(source).map(Some);
+    }
+    let decode = match image::guess_format(&head) {
+        Ok(ImageFormat::Png) => png::decode,
+        Ok(ImageFormat::Jpeg) => jpeg::decode,
+        Ok(ImageFormat::Bmp) => bmp::decode,
+        Ok(ImageFormat::WebP) => webp::decode,
+        Ok(ImageFormat::Pnm) => pnm::decode,
+        _ => return Ok(None),
+    };
+    contain_panics(|| decode(&source.bytes()?)).map(Some)
+}
+
+fn read_npy(source: &Source) -> Result<Image> {
+    let array = npy::Array::open(source)?;
+    let dim = match array.shape[..] {
+        [height, width, channels @ 1..=4] => (height, width, channels),
+        [height, width] | [1, height, width] | [1, 1, height, width] => (height, width, 1),
+        ref shape => {
+            return Err(invalid!(
+                "an array of shape {shape:?} is not a picture: expected (y, x), or (y, x, channel) \
+                 with 1 to 4 channels"
+            ));
+        }
+    };
+    raster::check_points(&[dim.1, dim.0])?;
+    Ok(Image { full_scale: array.full_scale, ..Image::new(array.read(dim)?) })
+}
+
+/// Writes grey, RGB or RGBA pixels, indexed `(y, x, channel)`.
+pub fn write_png(out: impl Write, pixels: ArrayView3<u8>) -> Result<()> {
+    png::write(out, pixels.dim(), 8, &raster::little_endian(pixels))
+}

@@ -1,0 +1,75 @@
+//! Label images and volumes, written with the geometry of what they label.
+
+use std::io::Write;
+
+use ndarray::ArrayView3;
+
+use crate::error::{Error, Result, invalid};
+use crate::raster::{self, Kind, SampleType, Voxels};
+use crate::volume::Geometry;
+use crate::{image, npy, tiff};
+
+/// A format for labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// NIfTI-1, or NIfTI-2 where that cannot hold the size or geometry.
+    Nifti,
+    /// The same, compressed.
+    NiftiGz,
+    /// Deflated pages with ImageJ's description; BigTIFF over 4 GB.
+    Tiff,
+    /// NRRD with its data attached and compressed.
+    Nrrd,
+    /// A NumPy array.
+    Npy,
+    /// 16-bit grey, for one slice of labels up to 65,535.
+    Png,
+}
+
+impl Format {
+    /// The extensions that name each format.
+    pub const EXTENSIONS: &[(&str, Self)] = &[
+        ("nii.gz", Self::NiftiGz),
+        ("nii", Self::Nifti),
+        ("tif", Self::Tiff),
+        ("tiff", Self::Tiff),
+        ("nrrd", Self::Nrrd),
+        ("npy", Self::Npy),
+        ("png", Self::Png),
+    ];
+}
+
+/// Writes labels indexed `(z, y, x)`. Those of a flat geometry get two axes.
+pub fn write(
+    out: impl Write + Send,
+    format: Format,
+    labels: ArrayView3<u32>,
+    geometry: &Geometry,
+) -> Result<()> {
+    raster::check_points(labels.shape())?;
+    let voxels = || Voxels {
+        bytes: raster::little_endian(labels),
+        sample_type: SampleType::new(Kind::Unsigned, 4),
+        shape: geometry.stored_shape(labels.dim()),
+    };
+    match format {
+        Format::Png => write_png(out, labels),
+        Format::Tiff => tiff::write(out, &voxels(), geometry).map_err(Error::Write),
+        Format::Npy => npy::write(out, &voxels()).map_err(Error::Write),
+        _ => Err(invalid!("{format:?} is not written yet")),
+    }
+}
+
+fn write_png(out: impl Write, labels: ArrayView3<u32>) -> Result<()> {
+    let (depth, height, width) = labels.dim();
+    if depth > 1 {
+        return Err(invalid!("a PNG cannot hold {depth} slices: use .tif or .npy"));
+    }
+    let highest = labels.fold(0, |highest, &label| label.max(highest));
+    if highest > u16::MAX.into() {
+        return Err(invalid!("label {highest} does not fit in a 16-bit PNG: use .tif or .npy"));
+    }
+    let big_endian = labels.iter().map(|&label| (label as u16).to_be());
+    let pixels = raster::collect((height, width, 1), big_endian)?.into_raw_vec_and_offset().0;
+    image::png::write(out, (height, width, 1), 16, bytemuck::cast_slice(&pixels))
+}

@@ -1,0 +1,81 @@
+//! NumPy's `.npy` arrays.
+
+use std::io::{self, Write};
+
+use gpuvision_samples::{Samples, with_samples};
+use ndarray::{IxDyn, ShapeBuilder};
+use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
+
+use crate::error::{Error, Result, contain_panics, invalid};
+use crate::raster::{self, Dim, Kind, SampleType, Voxels};
+use crate::source::{Source, Stream};
+
+pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+
+const KINDS: [(&str, Kind); 4] =
+    [("u", Kind::Unsigned), ("i", Kind::Signed), ("f", Kind::Float), ("b", Kind::Unsigned)];
+
+/// An array whose header has been read.
+pub(crate) struct Array<'a> {
+    pub(crate) shape: Vec<usize>,
+    pub(crate) full_scale: f64,
+    sample_type: SampleType,
+    big_endian: bool,
+    fortran_order: bool,
+    data: Stream<'a>,
+}
+
+impl<'a> Array<'a> {
+    pub(crate) fn open(source: &'a Source) -> Result<Self> {
+        let mut data = source.stream()?;
+        let header = contain_panics(|| {
+            Header::from_reader(&mut data.reader).map_err(|error| match error {
+                ReadHeaderError::Io(error) => error.into(),
+                error => Error::undecodable("NPY", error),
+            })
+        })?;
+        let descriptor = header.type_descriptor.as_string().map_or("", String::as_str);
+        let sample_type = parse_type(descriptor).ok_or_else(|| {
+            invalid!("the dtype {} is not a boolean, integer or float", header.type_descriptor)
+        })?;
+        Ok(Self {
+            full_scale: if descriptor.ends_with("b1") { 1.0 } else { sample_type.full_scale() },
+            sample_type,
+            big_endian: descriptor.starts_with('>'),
+            fortran_order: header.layout.is_fortran(),
+            shape: header.shape,
+            data,
+        })
+    }
+
+    /// The values in raster order, as `dim`: the shape, give or take axes of length 1.
+    pub(crate) fn read(mut self, dim: Dim) -> Result<Samples> {
+        let samples = self.sample_type.read(&mut self.data, dim, self.big_endian)?;
+        self.data.finish()?;
+        let shape = IxDyn(&self.shape).set_f(self.fortran_order);
+        with_samples!(samples, array => {
+            let stored = ndarray::Array::from_shape_vec(shape, array.into_raw_vec_and_offset().0);
+            raster::into_raster_order(stored.expect("`dim` has the shape's product"), dim)
+        })
+    }
+}
+
+fn parse_type(descriptor: &str) -> Option<SampleType> {
+    let (letter, bytes) =
+        descriptor.trim_start_matches(['<', '>', '|', '=']).split_at_checked(1)?;
+    let (_, kind) = KINDS.into_iter().find(|(known, _)| *known == letter)?;
+    Some(SampleType::new(kind, bytes.parse::<u8>().ok()?.into()))
+}
+
+pub(crate) fn write(mut out: impl Write, voxels: &Voxels) -> io::Result<()> {
+    let SampleType { kind, bytes } = voxels.sample_type;
+    let (letter, _) = KINDS.into_iter().find(|(_, known)| *known == kind).expect("all are listed");
+    let order = if bytes == 1 { '|' } else { '<' };
+    let header = Header {
+        type_descriptor: format!("'{order}{letter}{bytes}'").parse().map_err(io::Error::other)?,
+        layout: Layout::Standard,
+        shape: voxels.shape.clone(),
+    };
+    out.write_all(&header.to_bytes().map_err(io::Error::other)?)?;
+    out.write_all(&voxels.bytes)
+}

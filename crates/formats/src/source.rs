@@ -1,0 +1,105 @@
+//! Where bytes come from: a file, or a pipe that has been read into memory.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::error::{Error, Result, invalid};
+
+/// The most that deflate can shrink data by: a match of 258 bytes in two bits.
+pub(crate) const DEFLATE_RATIO: u64 = 1032;
+
+pub(crate) trait Seekable: BufRead + Seek {}
+impl<R: BufRead + Seek> Seekable for R {}
+
+/// An input that can be read more than once, and by several threads.
+pub(crate) enum Source {
+    File { path: PathBuf, len: u64 },
+    Memory(Vec<u8>),
+}
+
+impl Source {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let source = if path == Path::new("-") {
+            let mut bytes = Vec::new();
+            io::stdin().read_to_end(&mut bytes)?;
+            Self::Memory(bytes)
+        } else {
+            match fs::metadata(path)? {
+                found if found.is_dir() => return Err(invalid!("this is a folder, not a file")),
+                found if found.is_file() => Self::File { path: path.into(), len: found.len() },
+                _ => Self::Memory(fs::read(path)?),
+            }
+        };
+        if source.len() == 0 { Err(Error::Empty) } else { Ok(source) }
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        match self {
+            Self::File { len, .. } => *len,
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        Ok(match self {
+            Self::File { path, .. } => fs::read(path)?.into(),
+            Self::Memory(bytes) => bytes.into(),
+        })
+    }
+
+    /// A reader with a position of its own.
+    pub(crate) fn reader(&self) -> Result<Box<dyn Seekable + '_>> {
+        Ok(match self {
+            Self::File { path, .. } => Box::new(BufReader::new(File::open(path)?)),
+            Self::Memory(bytes) => Box::new(Cursor::new(bytes)),
+        })
+    }
+
+    /// The bytes from `offset` on.
+    pub(crate) fn stream_from(&self, offset: u64, gzipped: bool) -> Result<Stream<'_>> {
+        let stored = self.len().checked_sub(offset).ok_or(Error::Cut)?;
+        let mut reader = self.reader()?;
+        reader.seek(SeekFrom::Start(offset))?;
+        Ok(if gzipped {
+            let inflated = MultiGzDecoder::new(BufReader::with_capacity(1 << 16, reader));
+            let reader = Box::new(BufReader::with_capacity(1 << 16, inflated));
+            Stream { reader, capacity: stored.saturating_mul(DEFLATE_RATIO), gzipped }
+        } else {
+            Stream { reader, capacity: stored, gzipped }
+        })
+    }
+
+    /// The whole content, inflated if it is gzip.
+    pub(crate) fn stream(&self) -> Result<Stream<'_>> {
+        self.stream_from(0, self.stream_from(0, false)?.head(3)? == [0x1f, 0x8b, 8])
+    }
+}
+
+/// Content that is read once, front to back.
+pub(crate) struct Stream<'a> {
+    pub(crate) reader: Box<dyn BufRead + 'a>,
+    /// No more bytes than this can come out.
+    pub(crate) capacity: u64,
+    gzipped: bool,
+}
+
+impl Stream<'_> {
+    /// The next `len` bytes, or all that are left.
+    pub(crate) fn head(&mut self, len: u64) -> Result<Vec<u8>> {
+        let mut head = Vec::new();
+        self.reader.by_ref().take(len).read_to_end(&mut head)?;
+        Ok(head)
+    }
+
+    /// Reads on to gzip's checksum, since damaged data often inflates without complaint.
+    pub(crate) fn finish(mut self) -> Result<()> {
+        if self.gzipped {
+            io::copy(&mut self.reader, &mut io::sink())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,23 @@
+//! TIFF and BigTIFF, as pictures and as stacks.
+
+mod page;
+mod patched;
+mod write;
+
+pub(crate) use write::write;
+
+use crate::error::{Result, invalid};
+use crate::image::Image;
+use crate::source::Source;
+
+pub(crate) fn has_magic(head: &[u8]) -> bool {
+    matches!(head, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
+}
+
+pub(crate) fn read_image(source: &Source) -> Result<Image> {
+    match &page::list(source)?[..] {
+        [page] if page.layout.channels <= 4 => page.to_image(source),
+        [page] => Err(invalid!("a picture has 1 to 4 channels, not {}", page.layout.channels)),
+        pages => Err(invalid!("a stack of {} pages is not one picture", pages.len())),
+    }
+}

@@ -1,0 +1,5 @@
+//! Volumes.
+
+mod geometry;
+
+pub use geometry::Geometry;
