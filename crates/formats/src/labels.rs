@@ -4,10 +4,10 @@ use std::io::Write;
 
 use ndarray::ArrayView3;
 
-use crate::error::{Error, Result, invalid};
+use crate::error::{Result, invalid};
+use crate::image;
 use crate::raster::{self, Kind, SampleType, Voxels};
-use crate::volume::Geometry;
-use crate::{image, npy, tiff};
+use crate::volume::{self, Geometry};
 
 /// A format for labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,17 +47,15 @@ pub fn write(
     geometry: &Geometry,
 ) -> Result<()> {
     raster::check_points(labels.shape())?;
-    let voxels = || Voxels {
+    if format == Format::Png {
+        return write_png(out, labels);
+    }
+    let voxels = Voxels {
         bytes: raster::little_endian(labels),
         sample_type: SampleType::new(Kind::Unsigned, 4),
         shape: geometry.stored_shape(labels.dim()),
     };
-    match format {
-        Format::Png => write_png(out, labels),
-        Format::Tiff => tiff::write(out, &voxels(), geometry).map_err(Error::Write),
-        Format::Npy => npy::write(out, &voxels()).map_err(Error::Write),
-        _ => Err(invalid!("{format:?} is not written yet")),
-    }
+    volume::write_voxels(out, format, &voxels, geometry)
 }
 
 fn write_png(out: impl Write, labels: ArrayView3<u32>) -> Result<()> {

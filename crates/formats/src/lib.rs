@@ -16,13 +16,19 @@
 
 pub mod image;
 pub mod labels;
+pub mod mesh;
+pub mod points;
 pub mod table;
 pub mod volume;
 
 mod error;
+mod gzip;
+mod nifti;
 mod npy;
+mod nrrd;
 mod raster;
 mod source;
+mod text;
 mod tiff;
 
 pub use error::{Error, Result};

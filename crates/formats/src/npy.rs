@@ -9,6 +9,7 @@ use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
 use crate::error::{Error, Result, contain_panics, invalid};
 use crate::raster::{self, Dim, Kind, SampleType, Voxels};
 use crate::source::{Source, Stream};
+use crate::volume::{Axis, Geometry, Request, Volume};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -58,6 +59,36 @@ impl<'a> Array<'a> {
             raster::into_raster_order(stored.expect("`dim` has the shape's product"), dim)
         })
     }
+}
+
+/// Reads `(y, x)`, `(z, y, x)`, or four axes of which a frame is the first or a channel the last.
+pub(crate) fn read_volume(source: &Source, request: Request) -> Result<Volume> {
+    use Axis::{Channel, Frame, X, Y, Z};
+    let array = Array::open(source)?;
+    let selection = request.selection;
+    let axes: &[Axis] = match array.shape[..] {
+        [_, _] => &[Y, X],
+        [_, _, 2..=4] if selection.channel.is_some() => &[Y, X, Channel],
+        [_, _, _] => &[Z, Y, X],
+        [1, _, _, _] => &[Frame, Z, Y, X],
+        [_, _, _, _] if selection.frame.is_some() => &[Frame, Z, Y, X],
+        [_, _, _, channels] if selection.channel.is_some() || channels == 1 => &[Z, Y, X, Channel],
+        [frames @ (1..), _, _, channels @ (1..)] if !request.labels => {
+            return Err(invalid!(
+                "the array has four axes: pick from the first with --frame (0 to {}) or from the \
+                 last with --channel (0 to {})",
+                frames - 1,
+                channels - 1
+            ));
+        }
+        ref shape => {
+            return Err(invalid!("an array of shape {shape:?} is not (z, y, x) or (y, x)"));
+        }
+    };
+    let axes: Vec<_> = axes.iter().copied().zip(array.shape.iter().copied()).collect();
+    let geometry = Geometry::new([1.0; 3], None, !axes.iter().any(|&(axis, _)| axis == Z));
+    let samples = request.read_selected(&axes, |dim| array.read(dim))?;
+    Ok(Volume { samples, scale: None, geometry })
 }
 
 fn parse_type(descriptor: &str) -> Option<SampleType> {

@@ -1,6 +1,7 @@
 //! Arrays of samples as the bytes that files store, allocated only once their size is plausible.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use gpuvision_samples::{MAX_POINTS, Sample, Samples, with_samples};
 use ndarray::{Array, Array3, ArrayView, Dimension};
@@ -86,6 +87,17 @@ impl SampleType {
             }
             Ok(())
         })
+    }
+}
+
+impl fmt::Display for SampleType {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let name = match self.kind {
+            Kind::Unsigned => "uint",
+            Kind::Signed => "int",
+            Kind::Float => "float",
+        };
+        write!(formatter, "{name}{}", 8 * self.bytes)
     }
 }
 

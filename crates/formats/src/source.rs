@@ -75,7 +75,11 @@ impl Source {
 
     /// The whole content, inflated if it is gzip.
     pub(crate) fn stream(&self) -> Result<Stream<'_>> {
-        self.stream_from(0, self.stream_from(0, false)?.head(3)? == [0x1f, 0x8b, 8])
+        self.stream_from(0, self.is_gzipped()?)
+    }
+
+    pub(crate) fn is_gzipped(&self) -> Result<bool> {
+        Ok(self.stream_from(0, false)?.head(3)? == [0x1f, 0x8b, 8])
     }
 }
 
@@ -95,6 +99,12 @@ impl Stream<'_> {
         Ok(head)
     }
 
+    pub(crate) fn skip(&mut self, len: u64) -> Result<()> {
+        self.capacity = self.capacity.checked_sub(len).ok_or(Error::Cut)?;
+        let skipped = io::copy(&mut self.reader.by_ref().take(len), &mut io::sink())?;
+        if skipped < len { Err(Error::Cut) } else { Ok(()) }
+    }
+
     /// Reads on to gzip's checksum, since damaged data often inflates without complaint.
     pub(crate) fn finish(mut self) -> Result<()> {
         if self.gzipped {
@@ -102,4 +112,11 @@ impl Stream<'_> {
         }
         Ok(())
     }
+}
+
+/// The path's extension in lower case, looking past `.gz`.
+pub(crate) fn extension(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let (_, extension) = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?;
+    Some(extension.to_owned())
 }

@@ -1,5 +1,6 @@
 //! The pages of a TIFF file and their samples.
 
+use std::fmt;
 use std::io::{Read, Seek};
 
 use image::metadata::Orientation;
@@ -29,15 +30,23 @@ impl Layout {
     }
 }
 
+impl fmt::Display for Layout {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { width, height, channels, bits, kind } = self;
+        write!(formatter, "{width} x {height} with {channels} x {bits} bits ({kind:?}) a pixel")
+    }
+}
+
 /// One directory of the file.
 pub(super) struct Page {
     pub(super) layout: Layout,
     pub(super) photometric: Photometric,
     pub(super) compression: CompressionMethod,
-    directory: u64,
-    planar: bool,
+    pub(super) directory: u64,
+    pub(super) planar: bool,
+    pub(super) has_alpha: bool,
     orientation: Orientation,
-    palette: Option<Vec<[u8; 4]>>,
+    pub(super) palette: Option<Vec<[u8; 4]>>,
 }
 
 impl From<TiffError> for Error {
@@ -108,6 +117,8 @@ impl Page {
             orientation: Orientation::from_exif(first(Tag::Orientation)? as u8)
                 .unwrap_or(Orientation::NoTransforms),
             directory: decoder.ifd_pointer().map_or(0, |pointer| pointer.0),
+            has_alpha: (decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples)?)
+                .is_some_and(|extras| matches!(extras[..], [1 | 2])),
             palette: None,
         };
         if decoder.find_tag_unsigned(Tag::FillOrder)? == Some(2_u16) {

@@ -9,6 +9,7 @@ use tiff::TiffResult;
 use tiff::encoder::{Rational, TiffEncoder, TiffKind, TiffKindBig, TiffKindStandard};
 use tiff::tags::{CompressionMethod, PhotometricInterpretation, ResolutionUnit, SampleFormat, Tag};
 
+use super::imagej;
 use crate::raster::Voxels;
 use crate::volume::Geometry;
 
@@ -58,26 +59,7 @@ impl<'a> Stack<'a> {
     }
 
     fn description(&self) -> String {
-        let mut lines = String::from("ImageJ=1.11a\n");
-        if let depth @ 2.. = self.pages.len() {
-            lines += &format!("images={depth}\nslices={depth}\n");
-        }
-        if let Some(unit) = &self.geometry.unit {
-            // TIFF text is ASCII; ImageJ reads Java's escapes.
-            lines += "unit=";
-            lines.extend(unit.encode_utf16().map(|code| match code {
-                0x20..0x7f => char::from(code as u8).to_string(),
-                _ => format!("\\u{code:04X}"),
-            }));
-            lines += "\n";
-        } else if self.geometry.spacing != [1.0; 3] {
-            // ImageJ ignores a resolution that has no unit.
-            lines += "unit=pixel\n";
-        }
-        if !self.geometry.flat {
-            lines += &format!("spacing={}\n", self.geometry.spacing[2]);
-        }
-        lines
+        imagej::describe(self.pages.len(), self.geometry)
     }
 
     fn encode<K: TiffKind>(self) -> TiffResult<Vec<u8>> {

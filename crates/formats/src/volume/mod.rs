@@ -1,5 +1,129 @@
-//! Volumes.
+//! Volumes, recognised by their content, with their values as stored and their geometry.
 
+mod folder;
 mod geometry;
+mod request;
+pub(crate) mod unit;
+
+use std::io::Write;
+use std::path::Path;
+
+use gpuvision_samples::{Samples, with_samples};
 
 pub use geometry::Geometry;
+pub(crate) use geometry::{Affine, Placement, column_length};
+pub use request::Selection;
+pub(crate) use request::{Axis, Request};
+
+use crate::error::{Error, Result, invalid};
+use crate::labels::Format;
+use crate::raster::{self, Kind, SampleType, Voxels};
+use crate::source::Source;
+use crate::{gzip, image, nifti, npy, nrrd, tiff};
+
+/// One channel of one frame. A picture is a volume of one slice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    /// Indexed `(z, y, x)`, as stored.
+    pub samples: Samples,
+    /// What turns samples into the values that they stand for. It has not been applied.
+    pub scale: Option<Scale>,
+    /// Where the voxels lie.
+    pub geometry: Geometry,
+}
+
+/// A voxel's value is `slope * sample + intercept`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    /// Finite and not 0, but perhaps negative.
+    pub slope: f64,
+    /// Finite.
+    pub intercept: f64,
+}
+
+impl Scale {
+    /// `None` if the numbers change nothing, or are the 0 or NaN that stand for no scaling.
+    pub(crate) fn new(slope: f64, intercept: f64) -> Option<Self> {
+        let intercept = if intercept.is_finite() { intercept } else { 0.0 };
+        let scales = slope.is_finite() && slope != 0.0 && (slope, intercept) != (1.0, 0.0);
+        scales.then_some(Self { slope, intercept })
+    }
+}
+
+/// Reads NIfTI, TIFF, NRRD, NPY, a picture or a folder of slices. Colour becomes luma unless a
+/// channel is selected.
+pub fn read(path: &Path, selection: Selection) -> Result<Volume> {
+    read_as(path, Request { selection, labels: false })
+}
+
+/// Reads a mask or markers: palette indices stay indices, and a colour becomes `0xRRGGBB`.
+pub fn read_labels(path: &Path) -> Result<Volume> {
+    read_as(path, Request { selection: Selection::default(), labels: true })
+}
+
+fn read_as(path: &Path, request: Request) -> Result<Volume> {
+    if path != Path::new("-") && path.is_dir() {
+        return folder::read(path, request);
+    }
+    let source = Source::open(path)?;
+    if nifti::is_data_file(path) {
+        return nifti::read_by_data_file(path, &source, request);
+    }
+    let head = source.stream()?.head(16)?;
+    if nifti::has_magic(&head) {
+        nifti::read(path, &source, request)
+    } else if head.starts_with(npy::MAGIC) {
+        npy::read_volume(&source, request)
+    } else if source.is_gzipped()? {
+        Err(invalid!("it is gzip, but what is inside is not NIfTI or NPY"))
+    } else if head.starts_with(nrrd::MAGIC) {
+        nrrd::read(path, &source, request)
+    } else if tiff::has_magic(&head) {
+        tiff::read_volume(&source, request)
+    } else {
+        let picture = image::decode(&source)?.ok_or_else(|| {
+            invalid!(
+                "not a NIfTI, TIFF, NRRD or NPY volume, nor a PNG, JPEG, BMP, WebP or PNM picture"
+            )
+        })?;
+        Ok(Volume { samples: request.slice_of(picture)?, scale: None, geometry: Geometry::flat() })
+    }
+}
+
+/// Writes samples indexed `(z, y, x)`: of any type as NIfTI, NRRD or NPY, unsigned ones as TIFF.
+pub fn write(
+    out: impl Write + Send,
+    format: Format,
+    samples: &Samples,
+    geometry: &Geometry,
+) -> Result<()> {
+    let voxels = Voxels {
+        bytes: with_samples!(samples, array => raster::little_endian(array.view())),
+        sample_type: SampleType::of(samples),
+        shape: geometry.stored_shape(samples.dim()),
+    };
+    raster::check_points(&voxels.shape)?;
+    write_voxels(out, format, &voxels, geometry)
+}
+
+pub(crate) fn write_voxels(
+    mut out: impl Write + Send,
+    format: Format,
+    voxels: &Voxels,
+    geometry: &Geometry,
+) -> Result<()> {
+    let written = match format {
+        Format::Nifti => (out.write_all(&nifti::header(voxels, geometry)))
+            .and_then(|()| out.write_all(&voxels.bytes)),
+        Format::NiftiGz => gzip::write(out, &[&nifti::header(voxels, geometry), &voxels.bytes]),
+        Format::Nrrd => nrrd::write(out, voxels, geometry),
+        Format::Npy => npy::write(out, voxels),
+        Format::Tiff if voxels.sample_type.kind == Kind::Unsigned => {
+            tiff::write(out, voxels, geometry)
+        }
+        Format::Tiff | Format::Png => {
+            return Err(invalid!("these samples can be written as .nii, .nrrd or .npy only"));
+        }
+    };
+    written.map_err(Error::Write)
+}

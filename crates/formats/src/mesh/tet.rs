@@ -1,0 +1,85 @@
+//! `.tet`: two counts, `x y z` rows, then `4 a b c d` or `a b c d` rows.
+
+use std::io::{self, Write};
+
+use super::Mesh;
+use crate::error::{Error, Result, invalid};
+use crate::source::Source;
+use crate::text::{self, Lines, Row};
+
+pub(super) fn read(source: &Source) -> Result<Mesh> {
+    text::read(source, |mut lines| {
+        let (vertex_count, tet_count) = read_counts(&mut lines)?;
+        let rows = lines.clone().count();
+        if Some(rows) != vertex_count.checked_add(tet_count) {
+            return Err(invalid!(
+                "its header declares {vertex_count} vertices and {tet_count} tets, but {rows} rows \
+                 follow"
+            ));
+        }
+        let vertices = parse_alike(lines.split_off(vertex_count), |row| {
+            if row.separator == ',' && row.fields.len() > 3 && !row.line.content.contains('.') {
+                return Err(row.line.error("its commas may be decimal commas or separators"));
+            }
+            row.point([0, 1, 2])
+        })?;
+        let tets = parse_alike(lines, |row| parse_tet(row, vertex_count))?;
+        Ok(Mesh { vertices, tets })
+    })
+}
+
+/// Reads `N vertices` and `M cells` or `M tets`, on one line or two.
+fn read_counts(lines: &mut Lines) -> Result<(usize, usize)> {
+    let (mut vertices, mut tets) = (None, None);
+    loop {
+        if let Some(counts) = vertices.zip(tets) {
+            return Ok(counts);
+        }
+        let line = lines.next().ok_or(Error::Cut)?;
+        let malformed =
+            || line.error("expected `N vertices` and `M cells`, which open a .tet file");
+        let separates = |character: char| character.is_whitespace() || ",;\"".contains(character);
+        let words: Vec<_> = line.content.split(separates).filter(|word| !word.is_empty()).collect();
+        for pair in words.chunks(2) {
+            let slot = match pair.get(1).map(|name| name.to_lowercase()).as_deref() {
+                Some("vertices") if vertices.is_none() => &mut vertices,
+                Some("cells" | "tets") if tets.is_none() => &mut tets,
+                _ => return Err(malformed()),
+            };
+            *slot = Some(pair[0].parse().map_err(|_| malformed())?);
+        }
+    }
+}
+
+/// Parses rows that must all be as wide as the first: `4 a b c` would otherwise pass for a tet.
+fn parse_alike<T: Send + Copy>(
+    lines: Lines,
+    parse: impl Fn(&Row) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let Some(first) = lines.peek().map(|line| line.split()) else { return Ok(Vec::new()) };
+    lines.parse(|row| parse(row).and_then(|parsed| row.check_width(&first).map(|()| parsed)))
+}
+
+fn parse_tet(row: &Row, vertex_count: usize) -> Result<[u32; 4]> {
+    let start = match (row.fields.len(), row.index(0)?) {
+        (4, _) => 0,
+        (5, 4) => 1,
+        (6, 5) => return Err(row.line.error("a pyramid is not a tetrahedron")),
+        (7, 6) => return Err(row.line.error("a prism is not a tetrahedron")),
+        (9, 8) => return Err(row.line.error("a hexahedron is not a tetrahedron")),
+        _ => return Err(row.line.error("expected a tet, as `4 a b c d` or `a b c d`")),
+    };
+    let corner = |corner: usize| match row.index(start + corner)? {
+        index if (index as usize) < vertex_count => Ok(index),
+        index => Err(row.line.error(format!(
+            "there is no vertex {index}: the {vertex_count} vertices are numbered from 0"
+        ))),
+    };
+    Ok([corner(0)?, corner(1)?, corner(2)?, corner(3)?])
+}
+
+pub(super) fn write(mut out: impl Write, mesh: &Mesh) -> io::Result<()> {
+    writeln!(out, "{} vertices\n{} cells", mesh.vertices.len(), mesh.tets.len())?;
+    text::write_points(&mut out, &mesh.vertices, b' ')?;
+    mesh.tets.iter().try_for_each(|[a, b, c, d]| writeln!(out, "4 {a} {b} {c} {d}"))
+}

@@ -1,0 +1,176 @@
+//! NRRD, with its data attached or in a file of its own.
+
+mod header;
+mod space;
+
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::str::FromStr;
+
+use gpuvision_samples::{Samples, with_samples};
+use header::Header;
+use ndarray::Array3;
+pub(crate) use space::Space;
+
+use crate::error::{Error, Result, invalid};
+use crate::gzip;
+use crate::raster::Kind::{Float, Signed, Unsigned};
+use crate::raster::{self, Dim, SampleType, Voxels};
+use crate::source::{Source, Stream};
+use crate::volume::{Axis, Geometry, Request, Volume};
+
+pub(crate) const MAGIC: &[u8] = b"NRRD000";
+
+/// Each type's names, with the one that is written first. Any may also end in ` int` or `_t`.
+const TYPES: [(SampleType, &[&str]); 10] = [
+    (SampleType::new(Signed, 1), &["int8", "signed char"]),
+    (SampleType::new(Unsigned, 1), &["uint8", "uchar", "unsigned char"]),
+    (SampleType::new(Signed, 2), &["int16", "short", "signed short"]),
+    (SampleType::new(Unsigned, 2), &["uint16", "ushort", "unsigned short"]),
+    (SampleType::new(Signed, 4), &["int32", "int", "signed"]),
+    (SampleType::new(Unsigned, 4), &["uint32", "uint", "unsigned"]),
+    (SampleType::new(Signed, 8), &["int64", "longlong", "long long", "signed long long"]),
+    (SampleType::new(Unsigned, 8), &["uint64", "ulonglong", "unsigned long long"]),
+    (SampleType::new(Float, 4), &["float"]),
+    (SampleType::new(Float, 8), &["double"]),
+];
+
+pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Volume> {
+    let header = Header::read(source)?;
+    let dimension = header.required("dimension")?;
+    let Ok(rank @ 1..=5) = dimension.parse() else {
+        return Err(invalid!("`dimension` is {dimension:?}, but 1 to 5 axes are supported"));
+    };
+    header.required("sizes")?;
+    let sizes: Vec<usize> = header.numbers("sizes", rank)?.unwrap_or_default();
+    let (axes, is_colour) = space::read_axes(&header, rank)?;
+    let geometry = space::read_geometry(&header, &axes)?;
+    let encoding = Encoding::of(&header)?;
+    let read_all = |dim| match header.text("data file") {
+        None => encoding.read(source, header.len, dim),
+        Some(name) if name.starts_with("LIST") || name.contains('%') && name.contains(' ') => {
+            Err(invalid!("data that is split over several files is not supported"))
+        }
+        Some(name) => {
+            let data = path.with_file_name(name);
+            let samples = Source::open(&data).and_then(|source| encoding.read(&source, 0, dim));
+            samples.map_err(|error| error.in_companion(&data))
+        }
+    };
+
+    let slowest_first: Vec<_> = axes.iter().copied().zip(sizes.iter().copied()).rev().collect();
+    let samples = if is_colour && axes[0] == Axis::Channel && !axes.contains(&Axis::Frame) {
+        let side = |axis: usize| sizes.get(axis).copied().unwrap_or(1);
+        raster::check_points(&[side(1), side(2), side(3)])?;
+        request.frame(1)?;
+        let colours = read_all((side(3), side(2) * side(1), side(0)))?;
+        request.one_channel(colours, true, (side(3), side(2), side(1)))?
+    } else {
+        request.read_selected(&slowest_first, read_all)?
+    };
+    Ok(Volume { samples, scale: None, geometry })
+}
+
+#[derive(PartialEq)]
+enum Coding {
+    Raw,
+    Gzip,
+    Text,
+}
+
+/// How the data is stored.
+struct Encoding {
+    sample_type: SampleType,
+    coding: Coding,
+    big_endian: bool,
+    line_skip: u64,
+    /// -1 means that the data is at the file's end.
+    byte_skip: i64,
+}
+
+impl Encoding {
+    fn of(header: &Header) -> Result<Self> {
+        let name = header.required("type")?.to_lowercase();
+        let short_name = name.trim_end_matches(" int").trim_end_matches("_t");
+        let (sample_type, _) =
+            (TYPES.into_iter().find(|(_, names)| names.contains(&short_name)))
+                .ok_or_else(|| invalid!("the type {name:?} is not an integer or a float"))?;
+        let coding = match header.required("encoding")?.to_lowercase().as_str() {
+            "raw" => Coding::Raw,
+            "gzip" | "gz" => Coding::Gzip,
+            "text" | "txt" | "ascii" => Coding::Text,
+            other => return Err(invalid!("the encoding {other:?} is not raw, gzip or text")),
+        };
+        let big_endian = sample_type.bytes > 1
+            && coding != Coding::Text
+            && match header.required("endian")?.to_lowercase().as_str() {
+                "big" => true,
+                "little" => false,
+                other => return Err(invalid!("`endian` is {other:?}, not big or little")),
+            };
+        let line_skip = header.numbers("line skip", 1)?.map_or(0, |skip| skip[0]);
+        let byte_skip = header.numbers("byte skip", 1)?.map_or(0, |skip| skip[0]);
+        if byte_skip < if coding == Coding::Raw { -1 } else { 0 } {
+            return Err(invalid!("a `byte skip` of {byte_skip} is not valid in this encoding"));
+        }
+        Ok(Self { sample_type, coding, big_endian, line_skip, byte_skip })
+    }
+
+    fn read(&self, source: &Source, mut start: u64, dim: Dim) -> Result<Samples> {
+        let mut lines = source.reader()?;
+        lines.seek(SeekFrom::Start(start))?;
+        for _ in 0..self.line_skip {
+            match lines.skip_until(b'\n')? {
+                0 => return Err(Error::Cut),
+                len => start += len as u64,
+            }
+        }
+        if self.byte_skip == -1 {
+            let len = raster::product(&[dim.0, dim.1, dim.2, self.sample_type.bytes]);
+            start = start.max(source.len().saturating_sub(len));
+        }
+        let mut stream = source.stream_from(start, self.coding == Coding::Gzip)?;
+        stream.skip(self.byte_skip.max(0) as u64)?;
+        if self.coding == Coding::Text {
+            return self.read_text(stream, dim);
+        }
+        let samples = self.sample_type.read(&mut stream, dim, self.big_endian)?;
+        stream.finish()?;
+        Ok(samples)
+    }
+
+    fn read_text(&self, mut stream: Stream, dim: Dim) -> Result<Samples> {
+        fn parse<T: FromStr>(text: &str, array: &mut Array3<T>) -> Result<()> {
+            let separates = |character: char| character.is_whitespace() || character == ',';
+            let mut words = text.split(separates).filter(|word| !word.is_empty());
+            for (index, slot) in array.iter_mut().enumerate() {
+                let word = words.next().ok_or(Error::Cut)?;
+                let unfit = |_| invalid!("value {}, `{word:.30}`, is not of its `type`", index + 1);
+                *slot = word.parse().map_err(unfit)?;
+            }
+            words.next().map_or(Ok(()), |_| Err(invalid!("it has more values than `sizes` says")))
+        }
+        raster::check_fits(raster::product(&[dim.0, dim.1, dim.2]), stream.capacity)?;
+        let mut text = String::new();
+        stream.reader.read_to_string(&mut text)?;
+        let mut samples = self.sample_type.filled(dim, |_| Ok(()))?;
+        with_samples!(&mut samples, array => parse(&text, array))?;
+        Ok(samples)
+    }
+}
+
+pub(crate) fn write(
+    mut out: impl Write + Send,
+    voxels: &Voxels,
+    geometry: &Geometry,
+) -> io::Result<()> {
+    let (_, names) = (TYPES.into_iter().find(|&(known, _)| known == voxels.sample_type))
+        .expect("NRRD has every sample type");
+    let (geometry, rank) = space::geometry_fields(geometry, voxels.shape.len());
+    let sizes = voxels.shape.iter().rev().chain(&[1]).take(rank);
+    let sizes = sizes.map(usize::to_string).collect::<Vec<_>>().join(" ");
+    let kinds = " domain".repeat(rank);
+    writeln!(out, "NRRD0004\ntype: {}\ndimension: {rank}\nsizes: {sizes}", names[0])?;
+    writeln!(out, "{geometry}kinds:{kinds}\nendian: little\nencoding: gzip\n")?;
+    gzip::write(out, &[&voxels.bytes])
+}

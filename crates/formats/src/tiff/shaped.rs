@@ -1,0 +1,37 @@
+//! The description that Python's tifffile writes: an array's shape, and perhaps its axes, in JSON.
+
+use serde_json::Value;
+
+use super::metadata::Metadata;
+use super::page::Layout;
+use crate::error::{Result, invalid};
+use crate::raster;
+use crate::volume::Axis;
+
+/// Any other description says nothing, so that each page is a slice.
+pub(super) fn parse(description: &str, page: &Layout) -> Result<Metadata> {
+    let json: Value = serde_json::from_str(description).unwrap_or_default();
+    let shape: Vec<usize> = serde_json::from_value(json["shape"].clone()).unwrap_or_default();
+    let page_len = raster::product(&[page.width, page.height, page.channels]);
+    let outer = (0..shape.len()).rfind(|&split| raster::product(&shape[split..]) == page_len);
+    let letters = json["axes"].as_str().unwrap_or_default().as_bytes();
+
+    let mut axes: Vec<(Axis, usize)> = Vec::new();
+    for (position, &len) in shape[..outer.unwrap_or(0)].iter().enumerate().rev() {
+        let is_free = |axis| axes.iter().all(|&(taken, _)| taken != axis);
+        let axis = match letters.get(position) {
+            _ if len == 1 => continue,
+            Some(b'T') => Axis::Frame,
+            Some(b'C') => Axis::Channel,
+            _ if is_free(Axis::Z) => Axis::Z,
+            _ => Axis::Frame,
+        };
+        if !is_free(axis) {
+            return Err(invalid!(
+                "it has the shape {shape:?}, without T, C and Z named as its axes"
+            ));
+        }
+        axes.push((axis, len));
+    }
+    Ok(Metadata { axes, ..Metadata::default() })
+}
