@@ -11,10 +11,14 @@
 //! assert_eq!(sum, 10.0);
 //! ```
 
+mod region;
+
 use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 
 use ndarray::Array3;
+
+pub use region::Region;
 
 /// The most pixels or voxels that a picture or volume may have: indices are `u32`.
 pub const MAX_POINTS: u64 = u32::MAX as u64;
@@ -23,6 +27,9 @@ pub const MAX_POINTS: u64 = u32::MAX as u64;
 pub trait Sample: bytemuck::Pod + PartialOrd + Default + Debug + Display + Send + Sync {
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
+
+    /// The exact value, if this is an integer type.
+    fn to_integer(self) -> Option<i128>;
 
     /// The array as the matching variant of [`Samples`].
     fn wrap(array: Array3<Self>) -> Samples;
@@ -40,6 +47,11 @@ macro_rules! sample_types {
             #[inline]
             fn to_f64(self) -> f64 {
                 self as f64
+            }
+
+            #[inline]
+            fn to_integer(self) -> Option<i128> {
+                (0.5 as Self == Self::default()).then_some(self as i128)
             }
 
             fn wrap(array: Array3<Self>) -> Samples {

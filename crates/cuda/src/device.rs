@@ -1,0 +1,90 @@
+//! The devices that work can run on.
+
+use std::fmt;
+
+use cust::CudaFlags;
+use cust::device::DeviceAttribute;
+
+use crate::error::{Checked, DeviceError, Result};
+
+/// The compute capability that the PTX is built for: Turing's.
+const LEAST_CAPABILITY: (i32, i32) = (7, 5);
+
+/// Where an algorithm runs. The choice changes its speed and never its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Device {
+    /// The threads of the current `rayon` pool.
+    Cpu,
+    /// The NVIDIA GPU with this index.
+    Cuda(u32),
+}
+
+impl Device {
+    /// The GPU's index, or `None` for the CPU.
+    pub fn gpu_index(self) -> Option<u32> {
+        match self {
+            Self::Cpu => None,
+            Self::Cuda(index) => Some(index),
+        }
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cpu => write!(f, "cpu"),
+            Self::Cuda(index) => write!(f, "cuda:{index}"),
+        }
+    }
+}
+
+/// What the driver says of one GPU.
+#[derive(Clone, Debug)]
+pub struct GpuInfo {
+    /// Its index, as in `cuda:N`.
+    pub index: u32,
+    /// Its product name.
+    pub name: String,
+    /// Its memory in bytes.
+    pub memory: usize,
+    /// Its compute capability, major and minor.
+    pub capability: (i32, i32),
+    /// The number of its streaming multiprocessors.
+    pub multiprocessors: u32,
+}
+
+impl GpuInfo {
+    /// Whether the kernels run on this GPU, or why not.
+    pub fn supported(&self) -> Result<()> {
+        if self.capability >= LEAST_CAPABILITY {
+            return Ok(());
+        }
+        let (major, minor) = LEAST_CAPABILITY;
+        Err(DeviceError::Unavailable(format!(
+            "{} is too old: compute capability {major}.{minor} is needed",
+            self.name
+        )))
+    }
+}
+
+/// The GPUs that the driver sees, or why there are none.
+pub fn gpus() -> Result<Vec<GpuInfo>> {
+    cust::init(CudaFlags::empty()).checked()?;
+    (0..cust::device::Device::num_devices().checked()?).map(describe).collect()
+}
+
+fn describe(index: u32) -> Result<GpuInfo> {
+    let device = cust::device::Device::get_device(index).checked()?;
+    let attribute = |attribute| device.get_attribute(attribute).checked();
+    Ok(GpuInfo {
+        index,
+        name: device.name().checked()?,
+        memory: device.total_memory().checked()?,
+        capability: (
+            attribute(DeviceAttribute::ComputeCapabilityMajor)?,
+            attribute(DeviceAttribute::ComputeCapabilityMinor)?,
+        ),
+        multiprocessors: attribute(DeviceAttribute::MultiprocessorCount)? as u32,
+    })
+}

@@ -1,0 +1,103 @@
+//! An open GPU.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cust::context::{Context, CurrentContext};
+use cust::stream::{Stream, StreamFlags};
+use cust::sys;
+
+use crate::device::{GpuInfo, gpus};
+use crate::error::{Checked, DeviceError, Result};
+
+/// An open GPU and a stream of work on it. Clones share the stream, and any thread may use one.
+#[derive(Clone)]
+pub struct Gpu(Arc<Shared>);
+
+struct Shared {
+    info: GpuInfo,
+    context: &'static Context,
+    stream: Stream,
+    bytes_in_use: AtomicUsize,
+    peak_bytes: AtomicUsize,
+}
+
+impl Gpu {
+    /// Opens the GPU with this index. The first call for a GPU takes about 0.3 s, later ones none.
+    pub fn open(index: u32) -> Result<Self> {
+        let all = gpus()?;
+        let info = all.get(index as usize).cloned().ok_or_else(|| {
+            DeviceError::Unavailable(format!(
+                "there is no GPU {index}: the driver sees {}, counted from 0",
+                all.len()
+            ))
+        })?;
+        info.supported()?;
+        let context = context(index)?;
+        CurrentContext::set_current(context).checked()?;
+        let stream = Stream::new(StreamFlags::DEFAULT, None).checked()?;
+        Ok(Self(Arc::new(Shared {
+            info,
+            context,
+            stream,
+            bytes_in_use: 0.into(),
+            peak_bytes: 0.into(),
+        })))
+    }
+
+    /// What the driver says of this GPU.
+    pub fn info(&self) -> &GpuInfo {
+        &self.0.info
+    }
+
+    /// Waits until all the work queued so far is done.
+    pub fn wait(&self) -> Result<()> {
+        self.stream()?.synchronize().checked()
+    }
+
+    /// The most bytes that buffers have held at once since the last call.
+    pub fn take_peak_bytes(&self) -> usize {
+        self.0.peak_bytes.swap(self.0.bytes_in_use.load(Relaxed), Relaxed)
+    }
+
+    /// The stream, with its context made current: the driver keeps one for each thread.
+    pub(crate) fn stream(&self) -> Result<&Stream> {
+        CurrentContext::set_current(self.0.context).checked()?;
+        Ok(&self.0.stream)
+    }
+
+    pub(crate) fn count_allocated(&self, bytes: usize) {
+        self.0.peak_bytes.fetch_max(self.0.bytes_in_use.fetch_add(bytes, Relaxed) + bytes, Relaxed);
+    }
+
+    pub(crate) fn count_freed(&self, bytes: usize) {
+        self.0.bytes_in_use.fetch_sub(bytes, Relaxed);
+    }
+}
+
+/// The GPU's primary context. It is kept until the process ends, as it is slow to make and to destroy.
+fn context(index: u32) -> Result<&'static Context> {
+    static CONTEXTS: Mutex<BTreeMap<u32, &Context>> = Mutex::new(BTreeMap::new());
+
+    let mut contexts = CONTEXTS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(context) = contexts.get(&index) {
+        return Ok(context);
+    }
+    let device = cust::device::Device::get_device(index).checked()?;
+    let context = Context::new(device).checked()?;
+    keep_freed_memory(device)?;
+    Ok(contexts.entry(index).or_insert(Box::leak(Box::new(context))))
+}
+
+/// By default the pool hands freed memory back at every wait, and the next job would map it again.
+fn keep_freed_memory(device: cust::device::Device) -> Result<()> {
+    let mut pool = std::ptr::null_mut();
+    let mut threshold = u64::MAX;
+    let attribute = sys::CUmemPool_attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
+    // SAFETY: both pointers are to live locals, and this attribute is a 64-bit integer.
+    unsafe {
+        sys::cuDeviceGetDefaultMemPool(&mut pool, device.as_raw()).checked()?;
+        sys::cuMemPoolSetAttribute(pool, attribute, (&raw mut threshold).cast()).checked()
+    }
+}

@@ -1,0 +1,157 @@
+//! Loading PTX and launching its kernels through typed wrappers.
+
+use std::ffi::c_void;
+
+use bytemuck::Pod;
+use cust::sys;
+
+use crate::buffer::{Buffer, Ptr};
+use crate::error::{Checked, Result};
+use crate::gpu::Gpu;
+
+/// The blocks and threads of a launch. A grid of no blocks launches nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    blocks: usize,
+    threads: u32,
+    shared_bytes: u32,
+}
+
+impl Grid {
+    /// The block size of [`Grid::covering`]: `BLOCK_THREADS` in `kernels/common/grid.cuh`.
+    pub const BLOCK_THREADS: u32 = 256;
+
+    /// At least a thread for each item.
+    pub fn covering(items: usize) -> Self {
+        Self::new(items.div_ceil(Self::BLOCK_THREADS as usize), Self::BLOCK_THREADS)
+    }
+
+    /// A row of blocks. Only this axis reaches 2^31 - 1, so kernels split the index themselves.
+    pub fn new(blocks: usize, threads: u32) -> Self {
+        Self { blocks, threads, shared_bytes: 0 }
+    }
+
+    /// The same with dynamic shared memory. Turing, the oldest GPU supported, has 64 KB for a block.
+    pub fn with_shared_bytes(self, shared_bytes: u32) -> Self {
+        Self { shared_bytes, ..self }
+    }
+}
+
+/// A value that a kernel can take: plain data, or a buffer as its address.
+pub trait Argument {
+    /// What the kernel receives.
+    type Raw;
+
+    /// The value as the kernel receives it.
+    fn raw(self) -> Self::Raw;
+}
+
+impl<T: Pod> Argument for T {
+    type Raw = T;
+
+    fn raw(self) -> T {
+        self
+    }
+}
+
+impl<T> Argument for &Buffer<T> {
+    type Raw = Ptr<T>;
+
+    fn raw(self) -> Ptr<T> {
+        self.ptr()
+    }
+}
+
+impl<T> Argument for &mut Buffer<T> {
+    type Raw = Ptr<T>;
+
+    fn raw(self) -> Ptr<T> {
+        self.ptr()
+    }
+}
+
+/// One PTX file, loaded on a GPU. [`kernels!`](crate::kernels) wraps it.
+pub struct Module {
+    // Declared first, so that it is unloaded while the stream still exists.
+    module: cust::module::Module,
+    gpu: Gpu,
+}
+
+impl Module {
+    /// The shared memory that a kernel gets without asking for more.
+    const DEFAULT_SHARED_BYTES: u32 = 48 << 10;
+
+    /// Has the driver compile the PTX, or take it from its cache.
+    pub fn load(gpu: &Gpu, ptx: &str) -> Result<Self> {
+        gpu.stream()?;
+        Ok(Self { module: cust::module::Module::from_ptx(ptx, &[]).checked()?, gpu: gpu.clone() })
+    }
+
+    /// Queues a kernel.
+    ///
+    /// # Safety
+    ///
+    /// `arguments` must point to values of the kernel's parameter types, and the kernel must stay
+    /// inside the buffers that they name.
+    pub unsafe fn launch(&self, name: &str, grid: Grid, arguments: &[*mut c_void]) -> Result<()> {
+        if grid.blocks == 0 {
+            return Ok(());
+        }
+        let stream = self.gpu.stream()?;
+        let function = self.module.get_function(name).checked()?;
+        if grid.shared_bytes > Self::DEFAULT_SHARED_BYTES {
+            let limit = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+            // SAFETY: the function's module is loaded.
+            unsafe { sys::cuFuncSetAttribute(function.to_raw(), limit, grid.shared_bytes as i32) }
+                .checked()?;
+        }
+        // The driver refuses a grid that is too large, where a cast would shrink it.
+        let blocks = u32::try_from(grid.blocks).unwrap_or(u32::MAX);
+        // SAFETY: the caller's obligation.
+        unsafe { stream.launch(&function, blocks, grid.threads, grid.shared_bytes, arguments) }
+            .checked()
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // Kernels of this module may still be queued.
+        let _ = self.gpu.wait();
+    }
+}
+
+/// Declares `Kernels`, which loads some files of `kernels/ptx` and has a typed method for each kernel.
+///
+/// A launch checks nothing, so this also writes a test that each file has exactly these entries, with
+/// parameters of these sizes. The methods are `unsafe`: the caller vouches that the kernel stays
+/// inside its buffers.
+#[macro_export]
+macro_rules! kernels {
+    (@ptx $file:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../kernels/ptx/", $file))
+    };
+    ($($file:literal { $(fn $kernel:ident($($argument:ident: $type:ty),* $(,)?);)* })*) => {
+        pub(super) struct Kernels(std::collections::BTreeMap<&'static str, $crate::Module>);
+
+        impl Kernels {
+            pub(super) fn load(gpu: &$crate::Gpu) -> $crate::Result<Self> {
+                Ok(Self([$(($file, $crate::Module::load(gpu, $crate::kernels!(@ptx $file))?)),*].into()))
+            }
+
+            $($(
+                #[allow(clippy::too_many_arguments)]
+                pub(super) unsafe fn $kernel(&self, grid: $crate::Grid, $($argument: $type),*) -> $crate::Result<()> {
+                    $(let mut $argument = $crate::Argument::raw($argument);)*
+                    // SAFETY: the test below checks the types, and the caller the sizes.
+                    unsafe { self.0[$file].launch(stringify!($kernel), grid, &[$((&raw mut $argument).cast()),*]) }
+                }
+            )*)*
+        }
+
+        #[test]
+        fn the_wrappers_match_the_ptx() {$(
+            let wrappers = [$((stringify!($kernel), vec![$(size_of::<<$type as $crate::Argument>::Raw>()),*])),*];
+            assert_eq!($crate::entries($crate::kernels!(@ptx $file)), wrappers.into());
+        )*}
+    };
+}

@@ -1,0 +1,38 @@
+//! A set of indices that numbers its members in order.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Buffer, Gpu, Ptr, Result, Scan};
+
+/// A set of indices on the device. A kernel records the members, [`Self::rank`] counts them, and
+/// later kernels ask how many lie before an index.
+pub struct RankedSet {
+    words: Buffer<u32>,
+    counts: Buffer<u32>,
+}
+
+/// `RankedSet` in `kernels/common/ranked_set.cuh`. It does not keep the set alive.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct RankedSetRef {
+    words: Ptr<u32>,
+    counts: Ptr<u32>,
+}
+
+impl RankedSet {
+    /// Room for the indices under `range`, each of which a kernel must then record.
+    pub fn new(gpu: &Gpu, range: usize) -> Result<Self> {
+        let words = range.div_ceil(32);
+        Ok(Self { words: gpu.alloc(words)?, counts: gpu.alloc(words)? })
+    }
+
+    /// Ends the recording, and waits for the number of members.
+    pub fn rank(&mut self, scan: &Scan) -> Result<u32> {
+        scan.exclusive_sum(&mut self.counts)
+    }
+
+    /// What a kernel takes.
+    pub fn as_argument(&self) -> RankedSetRef {
+        RankedSetRef { words: self.words.ptr(), counts: self.counts.ptr() }
+    }
+}

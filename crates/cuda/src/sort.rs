@@ -1,0 +1,70 @@
+//! A stable radix sort.
+
+use crate::{Buffer, Gpu, Grid, Result, Scan, kernels};
+
+/// `SORT_TILE` and `DIGIT_BITS` in the kernels.
+const TILE: usize = 2048;
+const DIGIT_BITS: u32 = 8;
+
+kernels! {
+    "primitives/sort.ptx" {
+        fn count_digits(keys: &Buffer<u64>, count: u32, shift: u32, counts: &mut Buffer<u32>);
+        fn scatter_by_digit(
+            keys: &Buffer<u64>, values: &Buffer<u32>, count: u32, shift: u32, starts: &Buffer<u32>,
+            sorted_keys: &mut Buffer<u64>, sorted_values: &mut Buffer<u32>,
+        );
+    }
+}
+
+/// A stable sort of `u32` values by `u64` keys.
+pub struct Sort {
+    gpu: Gpu,
+    kernels: Kernels,
+    scan: Scan,
+}
+
+impl Sort {
+    /// Loads the kernels.
+    pub fn load(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { gpu: gpu.clone(), kernels: Kernels::load(gpu)?, scan: Scan::load(gpu)? })
+    }
+
+    /// Sorts both buffers by the keys, which must be under `2^key_bits`: a pass takes 8 bits.
+    ///
+    /// Panics if the lengths differ or exceed `u32::MAX`.
+    pub fn by_key(
+        &self,
+        keys: &mut Buffer<u64>,
+        values: &mut Buffer<u32>,
+        key_bits: u32,
+    ) -> Result<()> {
+        assert_eq!(keys.len(), values.len());
+        let count = u32::try_from(keys.len()).expect("the values are indexed by u32");
+        let tiles = keys.len().div_ceil(TILE);
+        let grid = Grid::new(tiles, Grid::BLOCK_THREADS);
+        let mut starts = self.gpu.alloc(tiles << DIGIT_BITS)?;
+        let (mut next_keys, mut next_values) =
+            (self.gpu.alloc(keys.len())?, self.gpu.alloc(keys.len())?);
+        for shift in (0..key_bits.min(u64::BITS)).step_by(DIGIT_BITS as usize) {
+            // SAFETY: `starts` has an entry for each digit and tile, and the other buffers `count`.
+            // The scanned counts are a permutation's, so the scatter stays under `count`.
+            unsafe {
+                self.kernels.count_digits(grid, keys, count, shift, &mut starts)?;
+                self.scan.queue_exclusive_sum(&mut starts)?;
+                self.kernels.scatter_by_digit(
+                    grid,
+                    keys,
+                    values,
+                    count,
+                    shift,
+                    &starts,
+                    &mut next_keys,
+                    &mut next_values,
+                )?;
+            }
+            std::mem::swap(keys, &mut next_keys);
+            std::mem::swap(values, &mut next_values);
+        }
+        Ok(())
+    }
+}

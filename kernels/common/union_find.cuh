@@ -1,0 +1,33 @@
+// A union-find that any number of threads may use at once, in shared or global memory.
+//
+// A parent is never larger than its child, so each set's root ends as its smallest member, whichever
+// thread comes first. Reads race with atomicMin by design: a stale parent is still in the set.
+#pragma once
+
+#include "common/grid.cuh"
+
+__device__ inline u32 find_root(const volatile u32* parents, u32 node) {
+  for (u32 parent; (parent = parents[node]) != node;) node = parent;
+  return node;
+}
+
+// As find_root, and points the node at its root so that later searches are short.
+__device__ inline u32 find_and_shorten(u32* parents, u32 node) {
+  const u32 parent = static_cast<volatile u32*>(parents)[node];
+  const u32 root = find_root(parents, parent);
+  if (root != parent) atomicMin(&parents[node], root);
+  return root;
+}
+
+__device__ inline void unite(u32* parents, u32 a, u32 b) {
+  a = find_and_shorten(parents, a);
+  b = find_and_shorten(parents, b);
+  while (a != b) {
+    const u32 low = min(a, b), high = max(a, b);
+    const u32 replaced = atomicMin(&parents[high], low);
+    if (replaced == high) return;
+    // Another thread gave `high` a parent first, and that one must join too.
+    a = find_root(parents, low);
+    b = find_root(parents, replaced);
+  }
+}
