@@ -1,0 +1,42 @@
+//! Sums runs into pieces, in parallel, and pieces into components.
+
+use gpuvision_samples::Region;
+use rayon::prelude::*;
+
+use super::connect::Joined;
+use crate::component::Sums;
+
+pub(super) fn measure(strips: &[Joined], region: Region) -> Vec<Sums> {
+    let pieces: Vec<Vec<Sums>> =
+        strips.par_iter().map(|joined| measure_pieces(joined, region)).collect();
+    let mut components = Vec::new();
+    for (joined, pieces) in strips.iter().zip(pieces) {
+        for (&component, piece) in joined.component_of_piece.iter().zip(pieces) {
+            add(&mut components, component, piece);
+        }
+    }
+    components
+}
+
+fn measure_pieces(joined: &Joined, region: Region) -> Vec<Sums> {
+    let strip = &joined.strip;
+    let mut pieces = Vec::with_capacity(joined.component_of_piece.len());
+    for row in 0..strip.height() {
+        let y = region.y + (strip.top + row) as u32;
+        for (&[start, end], &piece) in
+            strip.runs()[strip.row(row)].iter().zip(&joined.piece_of_run[strip.row(row)])
+        {
+            add(&mut pieces, piece, Sums::of_run(region.x + start, y, end - start));
+        }
+    }
+    pieces
+}
+
+/// Parts come in raster order, so a number that is new is always the next one.
+#[inline]
+fn add(totals: &mut Vec<Sums>, number: u32, part: Sums) {
+    match totals.get_mut(number as usize) {
+        Some(total) => total.add(&part),
+        None => totals.push(part),
+    }
+}

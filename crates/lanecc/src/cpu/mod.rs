@@ -1,0 +1,53 @@
+//! The steps on the CPU: strips of rows are labelled in parallel, then joined along their seams.
+
+mod connect;
+mod measure;
+mod paint;
+mod select;
+
+use bytemuck::Pod;
+use gpuvision_cuda::{Gpu, Result};
+use gpuvision_samples::{Region, Samples};
+
+use self::connect::Joined;
+use self::select::Strip;
+use crate::Connectivity;
+use crate::component::Sums;
+use crate::steps::Steps;
+
+pub(crate) struct Cpu;
+
+impl Steps for Cpu {
+    type Mask<'a> = &'a Samples;
+    type Runs = Vec<Strip>;
+    type Joined = Vec<Joined>;
+    type Array<T> = Vec<T>;
+
+    fn gpu(&self) -> Option<&Gpu> {
+        None
+    }
+
+    fn upload<'a>(&self, mask: &'a Samples) -> Result<&'a Samples> {
+        Ok(mask)
+    }
+
+    fn select(&self, mask: &Samples) -> Result<Vec<Strip>> {
+        Ok(select::select(mask))
+    }
+
+    fn connect(&self, strips: Vec<Strip>, connectivity: Connectivity) -> Result<Vec<Joined>> {
+        Ok(connect::connect(strips, connectivity))
+    }
+
+    fn measure(&self, strips: &Vec<Joined>, region: Region) -> Result<Vec<Sums>> {
+        Ok(measure::measure(strips, region))
+    }
+
+    fn paint(&self, strips: &Vec<Joined>) -> Result<Vec<u32>> {
+        Ok(paint::paint(strips))
+    }
+
+    fn download<T: Pod>(&self, array: Vec<T>) -> Result<Vec<T>> {
+        Ok(array)
+    }
+}

@@ -1,0 +1,41 @@
+//! Typed wrappers of `kernels/lanecc`.
+
+use bytemuck::{Pod, Zeroable};
+use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
+
+use crate::component::Sums;
+
+/// `TILE_COLUMNS` (in words) and `TILE_ROWS` in `runs.cuh`.
+pub(super) const TILE_COLUMNS: u32 = 8;
+pub(super) const TILE_ROWS: u32 = 32;
+
+/// `Runs` in `runs.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct RunsRef {
+    pub(super) words: Ptr<u32>,
+    pub(super) first_runs: Ptr<u32>,
+    pub(super) rows: u32,
+    pub(super) columns: u32,
+}
+
+kernels! {
+    "lanecc/select.ptx" {
+        fn select_foreground(
+            mask: SamplesRef, width: u32, height: u32, channels: u32, words: &mut Buffer<u32>, run_counts: &mut Buffer<u32>,
+        );
+    }
+    "lanecc/connect.ptx" {
+        fn connect_in_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
+        fn connect_across_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
+        fn find_roots(parents: &mut Buffer<u32>, run_count: u32, roots: RankedSetRef);
+    }
+    "lanecc/measure.ptx" {
+        fn measure_components(
+            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, left: u32, top: u32, components: &mut Buffer<Sums>,
+        );
+    }
+    "lanecc/paint.ptx" {
+        fn paint_labels(runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, width: u32, labels: &mut Buffer<u32>);
+    }
+}

@@ -1,0 +1,106 @@
+//! Connected components of a mask, with their measurements, on a GPU or the CPU.
+//!
+//! Both devices join horizontal runs of foreground pixels in a union-find, and sum each run's moments
+//! in integers, so they agree exactly. Labels count from 1 in the raster order of each component's
+//! first pixel, as those of `scipy.ndimage.label` do.
+//!
+//! ```
+//! use gpuvision_lanecc::{Device, Labeler, Options};
+//! use ndarray::{Axis, array};
+//!
+//! let mask = array![[1_u8, 1, 0, 0], [0, 1, 0, 9]].insert_axis(Axis(2)).into();
+//! let found = Labeler::new(Device::Cpu)?.run(&mask, &Options::default())?;
+//!
+//! let areas: Vec<u32> = found.components.iter().map(|component| component.area()).collect();
+//! assert_eq!(areas, [3, 1]);
+//! # Ok::<(), gpuvision_lanecc::Error>(())
+//! ```
+
+mod component;
+mod cpu;
+mod gpu;
+mod steps;
+
+pub use component::{Component, Ellipse};
+pub use gpuvision_cuda::{Device, DeviceError, Timings};
+pub use gpuvision_samples::{Region, Samples};
+use ndarray::Array2;
+
+/// Which pixels touch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Connectivity {
+    /// Those that share a side.
+    Four,
+    /// Those that share a side or a corner.
+    #[default]
+    Eight,
+}
+
+/// What to label, and what to return.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which pixels touch.
+    pub connectivity: Connectivity,
+    /// Label this rectangle only. Coordinates stay those of the whole mask.
+    pub region: Option<Region>,
+    /// Also return the label image, which costs more than the rest together.
+    pub labels: bool,
+}
+
+/// The components of one mask.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Labeling {
+    /// The component with label `n` is at index `n - 1`.
+    pub components: Vec<Component>,
+    /// Each pixel's label, 0 for the background, indexed `(y, x)`, if [`Options::labels`] is set.
+    pub labels: Option<Array2<u32>>,
+    /// Where the time went.
+    pub timings: Timings,
+}
+
+/// Why a mask could not be labelled.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The mask's shape `(height, width, channels)` is not supported.
+    #[error("a mask has 1 to 4 channels and 1 to 2^32 - 1 pixels, and this one's shape is {0:?}")]
+    Shape((usize, usize, usize)),
+    /// [`Options::region`] is empty or not wholly inside the mask.
+    #[error("the region {region} does not lie inside the {width}x{height} image")]
+    Region {
+        /// The region asked for.
+        region: Region,
+        /// The mask's width.
+        width: usize,
+        /// The mask's height.
+        height: usize,
+    },
+    /// The GPU failed.
+    #[error("the GPU could not be used")]
+    Device(#[from] DeviceError),
+}
+
+/// Labels masks on one device. It holds the loaded kernels, so keep it for a batch.
+pub struct Labeler {
+    gpu: Option<gpu::Cuda>,
+}
+
+impl Labeler {
+    /// Opens the device.
+    pub fn new(device: Device) -> Result<Self, Error> {
+        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+    }
+
+    /// Finds the components of a mask indexed `(y, x, channel)`.
+    ///
+    /// A pixel is background if its colour is all zero or NaN, or if its alpha, the last of two or
+    /// four channels, is zero.
+    pub fn run(&mut self, mask: &Samples, options: &Options) -> Result<Labeling, Error> {
+        match &self.gpu {
+            Some(gpu) => steps::run(gpu, mask, options),
+            None => steps::run(&cpu::Cpu, mask, options),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The CPU's components against literal cases and a flood fill, and the GPU's against the CPU's.
+
+use gpuvision_lanecc::{Connectivity, Device, Error, Labeler, Labeling, Options, Region, Samples};
+use gpuvision_synthetic::masks;
+use ndarray::{Array2, Array3, Axis, array};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const BOTH: [Connectivity; 2] = [Connectivity::Four, Connectivity::Eight];
+
+fn options(connectivity: Connectivity, region: Option<Region>) -> Options {
+    let mut options = Options::default();
+    (options.connectivity, options.region, options.labels) = (connectivity, region, true);
+    options
+}
+
+fn grey(mask: Array2<u8>) -> Samples {
+    mask.insert_axis(Axis(2)).into()
+}
+
+fn label(mask: &Samples, connectivity: Connectivity) -> Labeling {
+    Labeler::new(Device::Cpu).unwrap().run(mask, &options(connectivity, None)).unwrap()
+}
+
+/// The definition: flood from each unlabelled foreground pixel in raster order.
+fn flood_fill(mask: &Array2<u8>, connectivity: Connectivity) -> Array2<u32> {
+    let (mut labels, mut count) = (Array2::zeros(mask.dim()), 0);
+    for (start, &value) in mask.indexed_iter() {
+        count += u32::from(value != 0 && labels[start] == 0);
+        let mut stack = vec![start];
+        while let Some((y, x)) = stack.pop() {
+            if mask.get((y, x)).is_some_and(|&value| value != 0) && labels[(y, x)] == 0 {
+                labels[(y, x)] = count;
+                let steps = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dy, dx)));
+                let steps =
+                    steps.filter(|(dy, dx)| connectivity == Connectivity::Eight || dy * dx == 0);
+                stack.extend(
+                    steps.map(|(dy, dx)| (y.wrapping_add_signed(dy), x.wrapping_add_signed(dx))),
+                );
+            }
+        }
+    }
+    labels
+}
+
+#[test]
+fn corners_join_with_eight_neighbours_only() {
+    let mask = grey(array![[1, 0, 1], [0, 1, 0]]);
+    assert_eq!(label(&mask, Connectivity::Four).labels.unwrap(), array![[1, 0, 2], [0, 3, 0]]);
+    assert_eq!(label(&mask, Connectivity::Eight).labels.unwrap(), array![[1, 0, 1], [0, 1, 0]]);
+}
+
+#[test]
+fn a_spiral_is_one_component() {
+    assert_eq!(label(&grey(masks::spiral(1001)), Connectivity::Four).components.len(), 1);
+}
+
+#[test]
+fn a_falling_diagonal_points_toward_positive_y() {
+    let component = label(&grey(Array2::eye(3)), Connectivity::Eight).components[0];
+    let ellipse = component.ellipse();
+    assert_eq!(
+        (component.centroid(), ellipse.orientation, ellipse.minor_axis),
+        ([1.0, 1.0], 45.0, 0.0)
+    );
+    assert!((ellipse.major_axis - 4.0 * (4.0_f64 / 3.0).sqrt()).abs() < 1e-12);
+}
+
+#[test]
+fn a_column_stands_at_plus_ninety_degrees() {
+    assert_eq!(
+        label(&grey(Array2::ones((5, 1))), Connectivity::Four).components[0].ellipse().orientation,
+        90.0
+    );
+}
+
+#[test]
+fn moments_past_64_bits_are_kept() {
+    let length = 5_000_000;
+    let ellipse =
+        label(&grey(Array2::ones((2, length))), Connectivity::Four).components[0].ellipse();
+    assert!((ellipse.major_axis / (4.0 * length as f64 / 12_f64.sqrt()) - 1.0).abs() < 1e-12);
+    assert!((ellipse.minor_axis - 2.0).abs() < 1e-12);
+}
+
+#[test]
+fn black_transparent_and_nan_pixels_are_background() {
+    let colours = array![[[0_u8, 0, 1, 255], [0, 0, 0, 255], [9, 0, 0, 1], [9, 9, 9, 0]]].into();
+    assert_eq!(label(&colours, Connectivity::Four).labels.unwrap(), array![[1, 0, 2, 0]]);
+    let floats = array![[[-0.5_f32], [f32::NAN], [1e-40], [-0.0]]].into();
+    assert_eq!(label(&floats, Connectivity::Four).labels.unwrap(), array![[1, 0, 2, 0]]);
+}
+
+#[test]
+fn a_region_keeps_whole_image_coordinates_and_must_lie_inside() {
+    let (mask, mut labeler) = (grey(Array2::ones((2, 4))), Labeler::new(Device::Cpu).unwrap());
+    let region = Region { x: 2, y: 1, width: 2, height: 1 };
+    let found = labeler.run(&mask, &options(Connectivity::Four, Some(region))).unwrap();
+    assert_eq!(
+        (found.components[0].bounds(), found.components[0].centroid()),
+        (region, [2.5, 1.0])
+    );
+    assert_eq!(found.labels.unwrap(), array![[0, 0, 0, 0], [0, 0, 1, 1]]);
+    for region in [
+        Region { width: 3, ..region },
+        Region { height: 0, ..region },
+        Region { x: u32::MAX, ..region },
+    ] {
+        assert!(matches!(
+            labeler.run(&mask, &options(Connectivity::Four, Some(region))),
+            Err(Error::Region { .. })
+        ));
+    }
+}
+
+#[test]
+fn components_cross_the_seams_of_strips() {
+    for (connectivity, density) in BOTH.into_iter().zip([0.59, 0.41]) {
+        let mask = masks::blocks(4096, 200, 1, density, 1);
+        assert!(
+            label(&grey(mask.clone()), connectivity).labels.unwrap()
+                == flood_fill(&mask, connectivity)
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn labels_and_measurements_are_those_of_a_flood_fill(
+        width in 1..200_usize, height in 1..20_usize, block in 1..4_usize, density in 0.0..1.0, seed: u64, which in 0..2_usize,
+    ) {
+        let mask = masks::blocks(width, height, block, density, seed);
+        let (expected, found) = (flood_fill(&mask, BOTH[which]), label(&grey(mask), BOTH[which]));
+        prop_assert_eq!(found.labels.as_ref(), Some(&expected));
+
+        let mut members = vec![Vec::new(); found.components.len() + 1];
+        expected.indexed_iter().for_each(|((y, x), &label)| members[label as usize].push([x as u32, y as u32]));
+        for (component, pixels) in found.components.iter().zip(&members[1..]) {
+            let mean = |of: &dyn Fn(f64, f64) -> f64| {
+                pixels.iter().map(|&[x, y]| of(x.into(), y.into())).sum::<f64>() / pixels.len() as f64
+            };
+            let (cx, cy, bounds, ellipse) = (mean(&|x, _| x), mean(&|_, y| y), component.bounds(), component.ellipse());
+            prop_assert_eq!((component.area() as usize, component.first_pixel()), (pixels.len(), pixels[0]));
+            prop_assert_eq!(component.centroid(), [cx, cy]);
+            prop_assert_eq!(pixels.iter().map(|pixel| pixel[0]).min(), Some(bounds.x));
+            prop_assert_eq!(pixels.iter().map(|pixel| pixel[0]).max(), Some(bounds.x + bounds.width - 1));
+            prop_assert_eq!(pixels[pixels.len() - 1][1], bounds.y + bounds.height - 1);
+            let (sin, cos) = ellipse.orientation.to_radians().sin_cos();
+            let along = mean(&|x, y| ((x - cx) * cos + (y - cy) * sin).powi(2));
+            let across = mean(&|x, y| ((y - cy) * cos - (x - cx) * sin).powi(2));
+            prop_assert!((4.0 * along.sqrt() - ellipse.major_axis).abs() < 1e-6);
+            prop_assert!((4.0 * across.sqrt() - ellipse.minor_axis).abs() < 1e-6);
+        }
+    }
+}
+
+fn assert_devices_agree(masks: impl IntoIterator<Item = Samples>, region: Option<Region>) {
+    let [mut cpu, mut gpu] =
+        [Device::Cpu, Device::Cuda(0)].map(|device| Labeler::new(device).unwrap());
+    for mask in masks {
+        for options in BOTH.map(|connectivity| options(connectivity, region)) {
+            let (expected, found) =
+                (cpu.run(&mask, &options).unwrap(), gpu.run(&mask, &options).unwrap());
+            assert!(found.labels == expected.labels, "labels of {:?}, {options:?}", mask.dim());
+            assert!(
+                found.components == expected.components,
+                "components of {:?}, {options:?}",
+                mask.dim()
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_around_the_edges_of_words_and_tiles() {
+    let sizes = [1, 31, 32, 33, 255, 256, 257, 513]
+        .into_iter()
+        .flat_map(|w| [1, 31, 32, 33, 65].map(|h| (w, h)));
+    let masks = sizes.flat_map(|(w, h)| {
+        [0.0, 0.4, 0.6, 1.0].map(|density| grey(masks::blocks(w, h, 1, density, 2)))
+    });
+    assert_devices_agree(masks, None);
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_long_chains_crowded_tiles_and_extreme_shapes() {
+    let random = [1, 4].map(|block| masks::blocks(3001, 2003, block, 0.5, 3));
+    let patterns = [masks::spiral(2049), masks::checkerboard(1000), masks::dots(1000)];
+    let extremes = [Array2::ones((2, 5_000_000)), Array2::ones((5_000_000, 1))];
+    assert_devices_agree(random.into_iter().chain(patterns).chain(extremes).map(grey), None);
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_colours_types_and_regions() {
+    let masks = (1..=4).flat_map(|channels| {
+        let noise = masks::blocks(300 * channels, 70, 1, 0.45, 4);
+        let set: Array3<u8> = noise.into_shape_with_order((70, 300, channels)).unwrap();
+        let floats = set.mapv(|value| if value == 0 { f32::NAN } else { -1e-40 });
+        [
+            set.mapv(|value| u16::from(value) << 8).into(),
+            set.mapv(|value| -i64::from(value)).into(),
+            floats.into(),
+        ]
+    });
+    assert_devices_agree(masks, Some(Region { x: 7, y: 3, width: 290, height: 60 }));
+}

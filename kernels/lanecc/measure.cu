@@ -1,0 +1,116 @@
+// Adds each run to its component's sums: in registers, then in the tile's table, then once globally.
+#include "common/ranked_set.cuh"
+#include "lanecc/runs.cuh"
+
+using u128 = unsigned __int128;
+
+// `Sums` in component.rs. All zero is the empty component.
+struct Sums {
+  u64 sum_x, sum_y;
+  u64 second_low[3];
+  u32 second_high[3];
+  u32 area;
+  u32 first_x, top;
+  u32 not_left, right, bottom;
+  u32 padding;
+};
+
+// Some pixels of one tile, counted from the tile's corner so that 32 bits hold every sum.
+struct Piece {
+  u32 area, sum_x, sum_y, sum_xx, sum_xy, sum_yy;
+  u32 not_left, right, bottom;
+
+  __device__ void add_run(u32 x, u32 y, u32 length) {
+    const u32 steps = length * (length - 1) / 2, xs = length * x + steps;
+    area += length;
+    sum_x += xs;
+    sum_y += length * y;
+    sum_xx += x * (xs + steps) + steps * (2 * length - 1) / 3;
+    sum_xy += xs * y;
+    sum_yy += length * y * y;
+    not_left = max(not_left, ~x);
+    right = x + length - 1;
+    bottom = y;
+  }
+
+  __device__ void add_to(Piece& total) const {
+    atomicAdd(&total.area, area);
+    atomicAdd(&total.sum_x, sum_x);
+    atomicAdd(&total.sum_y, sum_y);
+    atomicAdd(&total.sum_xx, sum_xx);
+    atomicAdd(&total.sum_xy, sum_xy);
+    atomicAdd(&total.sum_yy, sum_yy);
+    atomicMax(&total.not_left, not_left);
+    atomicMax(&total.right, right);
+    atomicMax(&total.bottom, bottom);
+  }
+
+  // The tile's corner is at (x, y).
+  __device__ void add_to(Sums& total, u64 x, u64 y) const {
+    const u64 xs = sum_x + area * x, ys = sum_y + area * y;
+    const u128 second[3] = {sum_xx + u128(x) * (xs + sum_x), sum_xy + u128(x) * ys + y * sum_x,
+                            sum_yy + u128(y) * (ys + sum_y)};
+    atomicAdd(&total.area, area);
+    atomicAdd(&total.sum_x, xs);
+    atomicAdd(&total.sum_y, ys);
+    atomicMax(&total.not_left, not_left - u32(x));
+    atomicMax(&total.right, right + u32(x));
+    atomicMax(&total.bottom, bottom + u32(y));
+#pragma unroll
+    for (u32 i = 0; i < 3; ++i) {
+      const u32 high = (atomicAdd(&total.second_low[i], u64(second[i])) + second[i]) >> 64;
+      if (high) atomicAdd(&total.second_high[i], high);
+    }
+  }
+};
+
+constexpr u32 TILE_SLOTS = 512;
+constexpr u32 VACANT = ~0u;
+
+// `components` starts as zeros. The mask's first pixel is at (left, top) of the whole image.
+KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 left, u32 top, Sums* components) {
+  __shared__ struct {
+    u32 owners[TILE_SLOTS];
+    Piece pieces[TILE_SLOTS];
+  } tile;
+  for (u32 slot = threadIdx.x; slot < TILE_SLOTS; slot += BLOCK_THREADS) {
+    tile.owners[slot] = VACANT;
+    tile.pieces[slot] = {};
+  }
+  __syncthreads();
+
+  const Place corner = runs.tile_corner(), place = runs.place_of_thread(threadIdx.x);
+  const u32 corner_x = left + corner.column * 32, corner_y = top + corner.row;
+  // A component whose slot is taken goes straight to global memory.
+  const auto deposit = [&](const Piece& piece, u32 root) {
+    const u32 component = roots.rank(root), slot = component % TILE_SLOTS;
+    const u32 owner = atomicCAS(&tile.owners[slot], VACANT, component);
+    if (owner == VACANT || owner == component) piece.add_to(tile.pieces[slot]);
+    else piece.add_to(components[component], corner_x, corner_y);
+  };
+
+  if (const u32 word = runs.word(place)) {
+    u32 run = runs.first_run(place), piece_root = parents[run];
+    Piece piece{};
+    for (u32 starts = run_starts(word), ends = run_ends(word); starts; starts &= starts - 1, ends &= ends - 1, ++run) {
+      const u32 root = parents[run];
+      const u32 x = (place.column - corner.column) * 32 + lowest_bit(starts), y = place.row - corner.row;
+      if (root != piece_root) {
+        deposit(piece, piece_root);
+        piece = {};
+        piece_root = root;
+      }
+      piece.add_run(x, y, lowest_bit(ends) - lowest_bit(starts) + 1);
+      if (root == run) {
+        components[roots.rank(root)].first_x = corner_x + x;
+        components[roots.rank(root)].top = corner_y + y;
+      }
+    }
+    deposit(piece, piece_root);
+  }
+  __syncthreads();
+
+  for (u32 slot = threadIdx.x; slot < TILE_SLOTS; slot += BLOCK_THREADS) {
+    if (tile.owners[slot] != VACANT) tile.pieces[slot].add_to(components[tile.owners[slot]], corner_x, corner_y);
+  }
+}
