@@ -1,0 +1,106 @@
+//! The options that the commands share, and parsers of their values.
+
+use std::ffi::OsStr;
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::Result;
+use gpuvision_batch::is_dash;
+use gpuvision_samples::Region;
+
+use crate::engines::DeviceChoice;
+use crate::failure::{About, Usage};
+
+/// How any algorithm runs.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub(crate) struct RunArgs {
+    /// auto, cpu, cuda or cuda:N. auto takes the GPU when the job fits in it and repays opening it
+    #[arg(long, env = "GPUVISION_DEVICE", default_value = "auto")]
+    pub(crate) device: DeviceChoice,
+
+    /// The number of CPU threads [default: one a core]
+    #[arg(long, value_name = "N")]
+    pub(crate) threads: Option<NonZeroUsize>,
+
+    /// Write a line of JSON for each input: its device, its seconds and its main figures
+    #[arg(long, value_name = "FILE")]
+    pub(crate) report: Option<PathBuf>,
+
+    /// Print errors only
+    #[arg(short, long)]
+    pub(crate) quiet: bool,
+}
+
+/// The inputs of a command that takes many.
+#[derive(clap::Args)]
+pub(crate) struct BatchArgs {
+    /// The files to read; - is standard input. In other paths, {stem} is each one's name without its
+    /// extension and {dir} its folder
+    #[arg(value_name = "INPUT", required_unless_present = "files_from")]
+    inputs: Vec<PathBuf>,
+
+    /// Also read the files that this list names, one a line; - is standard input
+    #[arg(long, value_name = "LIST", help_heading = "Running")]
+    files_from: Option<PathBuf>,
+
+    /// Pass over an input whose outputs all exist
+    #[arg(long, help_heading = "Running")]
+    skip_existing: bool,
+}
+
+/// What a run reads.
+pub(crate) struct Inputs {
+    pub(crate) paths: Vec<PathBuf>,
+    pub(crate) list: Option<PathBuf>,
+    pub(crate) skip_existing: bool,
+}
+
+impl BatchArgs {
+    pub(crate) fn resolve(&self) -> Result<Inputs> {
+        let mut paths = self.inputs.clone();
+        if let Some(list) = &self.files_from {
+            paths.extend(read_list(list).about(list)?);
+        }
+        if paths.iter().chain(&self.files_from).filter(|path| is_dash(path)).count() > 1 {
+            return Err(Usage("standard input can be read only once".to_owned()).into());
+        }
+        Ok(Inputs { paths, list: self.files_from.clone(), skip_existing: self.skip_existing })
+    }
+}
+
+/// A name a line. Names are bytes, since a file's name need not be UTF-8.
+fn read_list(list: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut text = Vec::new();
+    if is_dash(list) {
+        std::io::stdin().read_to_end(&mut text)?
+    } else {
+        std::fs::File::open(list)?.read_to_end(&mut text)?
+    };
+    let lines = text
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(&text)
+        .split(|byte| b"\r\n".contains(byte));
+    Ok(lines.filter(|line| !line.is_empty()).map(|line| OsStr::from_bytes(line).into()).collect())
+}
+
+/// Exactly `N` values between commas.
+pub(crate) fn list_of<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let values: Option<Vec<T>> = text.split(',').map(|value| value.trim().parse().ok()).collect();
+    values
+        .and_then(|values| values.try_into().ok())
+        .ok_or_else(|| format!("expected {N} numbers with commas between"))
+}
+
+/// `X,Y,W,H`.
+pub(crate) fn region(text: &str) -> Result<Region, String> {
+    match list_of(text)? {
+        [_, _, 0, _] | [_, _, _, 0] => {
+            Err("the width and the height must be at least 1".to_owned())
+        }
+        [x, y, width, height] => Ok(Region { x, y, width, height }),
+    }
+}

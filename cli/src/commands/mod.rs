@@ -1,0 +1,58 @@
+//! The subcommands, a module each.
+
+mod devices;
+mod lanecc;
+
+use std::io::Write;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Five GPU algorithms for shell pipelines. Each gives the same answer on the CPU.
+#[derive(Parser)]
+#[command(name = "gpuvision", version, max_term_width = 100)]
+#[command(after_help = "\
+Examples:
+  gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
+  gpuvision watershed volume.nii
+  gpuvision lanecc mask.png > components.csv
+  gpuvision hough image.png > circles.csv
+  gpuvision evolve photo.jpg")]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Lanecc(lanecc::Args),
+    /// List the GPUs, or say why there are none
+    #[command(after_help = "Example:\n  gpuvision devices")]
+    Devices,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(gpuvision completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<()> {
+        match self.command {
+            Command::Lanecc(args) => lanecc::run(&args),
+            Command::Devices => devices::run(),
+            Command::Completions { shell } => {
+                // Through a buffer, since the generator panics when a write fails.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "gpuvision", &mut script);
+                Ok(std::io::stdout().write_all(&script)?)
+            }
+        }
+    }
+}
+
+#[test]
+fn the_options_are_consistent() {
+    Cli::command().debug_assert();
+}

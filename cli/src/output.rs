@@ -1,0 +1,82 @@
+//! Where a result goes, and in which format.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use gpuvision_batch::{Pattern, is_stream};
+use gpuvision_formats::table;
+
+use crate::failure::Usage;
+
+/// One product and its path.
+#[derive(Clone)]
+pub(crate) struct Output<P> {
+    pub(crate) pattern: Pattern,
+    pub(crate) product: P,
+    /// What precedes the rows, if the product is rows that several inputs can share a file for.
+    pub(crate) header: Option<Vec<u8>>,
+}
+
+impl<P> Output<P> {
+    /// A file that holds one input's product.
+    pub(crate) fn file(path: &Path, product: P) -> Self {
+        Self { pattern: path.into(), product, header: None }
+    }
+
+    /// Rows after a header.
+    pub(crate) fn rows(path: &Path, product: P, header: Vec<u8>) -> Self {
+        Self { pattern: path.into(), product, header: Some(header) }
+    }
+
+    /// A table in the format of its extension; on a stream, in `stream_format` or else CSV.
+    pub(crate) fn table(
+        path: &Path,
+        stream_format: Option<&str>,
+        columns: &[&str],
+        product: fn(table::Format) -> P,
+    ) -> Result<Self> {
+        let format = format_of(path, table::Format::EXTENSIONS, stream_format.unwrap_or("csv"))?;
+        let mut header = Vec::new();
+        table::write_header(&mut header, format, columns)?;
+        Ok(Self::rows(path, product(format), header))
+    }
+
+    /// A PNG picture.
+    pub(crate) fn preview(path: &Path, product: P) -> Result<Self> {
+        format_of(path, &[("png", ())], "png").map(|()| Self::file(path, product))
+    }
+
+    /// Whether all inputs append their rows to this one file.
+    pub(crate) fn collects(&self) -> bool {
+        self.header.is_some() && self.pattern.is_fixed()
+    }
+}
+
+/// The format that a path's extension names, in any letter case. A stream with no such extension,
+/// such as `-`, has the format named `on_stream`.
+pub(crate) fn format_of<F: Copy>(path: &Path, formats: &[(&str, F)], on_stream: &str) -> Result<F> {
+    let find =
+        |name: &str| formats.iter().find(|(extension, _)| name.ends_with(&format!(".{extension}")));
+    let found = find(&path.to_string_lossy().to_lowercase());
+    let found = found.or_else(|| find(&format!(".{on_stream}")).filter(|_| is_stream(path)));
+    found.map(|&(_, format)| format).ok_or_else(|| {
+        let known: Vec<String> =
+            formats.iter().map(|(extension, _)| format!(".{extension}")).collect();
+        Usage(format!("{}: this output is written as {}", path.display(), known.join(", "))).into()
+    })
+}
+
+/// The paths given with `-o`, or the default if there are none.
+pub(crate) fn or_default<'a>(
+    paths: &'a [PathBuf],
+    default: &'a str,
+) -> impl Iterator<Item = &'a Path> {
+    paths.iter().map(AsRef::as_ref).chain(paths.is_empty().then_some(Path::new(default)))
+}
+
+/// A parser for `--format` that accepts the extensions of these formats.
+pub(crate) fn format_names<F>(
+    formats: &'static [(&'static str, F)],
+) -> clap::builder::PossibleValuesParser {
+    formats.iter().map(|&(extension, _)| extension).into()
+}

@@ -1,0 +1,58 @@
+//! Runs a [`Job`] on every input: reading, the device and writing overlap, and a bad file stops nothing.
+
+mod collected;
+mod plan;
+mod worker;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use gpuvision_cuda::DeviceError;
+
+use self::collected::Collected;
+use self::plan::Plan;
+use self::worker::Worker;
+use crate::args::{Inputs, RunArgs};
+use crate::console::Console;
+use crate::failure::{Reported, device_error};
+use crate::job::Job;
+use crate::signals;
+
+pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()> {
+    let plan = Plan { job, report: args.report.as_deref() };
+    let paths = plan.check(inputs)?;
+    signals::watch(J::FINISHES_ON_SIGNAL).context("cannot watch for signals")?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
+    threads.build_global().context("cannot start the threads (try --threads)")?;
+
+    let console = Console::new(paths.len(), args.quiet);
+    let worker = Worker::new(&plan, args.device, paths.len(), &console);
+    let mut collected = Collected::new(plan.collecting_outputs());
+    let (mut exit_code, mut remaining) = (0, paths.len());
+    let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
+    let work = |path: &PathBuf| signals::exit_code().is_none().then(|| worker.process(path));
+    gpuvision_batch::in_order(&paths, workers, work, |path, finished| {
+        console.input_done();
+        remaining -= 1;
+        match finished {
+            Some(Ok(finished)) => {
+                collected.append(&finished.rows, remaining > 0)?;
+                finished.warnings.iter().for_each(|warning| console.warn(path, warning));
+                console.say(&finished.summary);
+            }
+            Some(Err(error))
+                if matches!(device_error(&error), Some(DeviceError::Unavailable(_))) =>
+            {
+                return Err(error);
+            }
+            Some(Err(error)) => exit_code = exit_code.max(console.fail(&error)),
+            None => {}
+        }
+        Ok(())
+    })?;
+    if paths.is_empty() {
+        collected.append(&[], false)?;
+    }
+    collected.commit()?;
+    if exit_code == 0 { Ok(()) } else { Err(Reported(exit_code).into()) }
+}

@@ -1,0 +1,30 @@
+//! SIGINT and SIGTERM: leave no half-written file, and exit with 128 plus the signal.
+
+use std::io;
+use std::sync::OnceLock;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+static EXIT_CODE: OnceLock<u8> = OnceLock::new();
+
+/// Ends the process on a signal. With `let_finish`, the first one only sets [`exit_code`], so that
+/// the work can stop and write what it has.
+pub(crate) fn watch(let_finish: bool) -> io::Result<()> {
+    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || {
+        for signal in signals.forever() {
+            let code = 128 + signal as u8;
+            if EXIT_CODE.set(code).is_err() || !let_finish {
+                gpuvision_batch::discard_unfinished();
+                signal_hook::low_level::exit(code.into());
+            }
+        }
+    })?;
+    Ok(())
+}
+
+/// The code to exit with, once a signal has come.
+pub(crate) fn exit_code() -> Option<u8> {
+    EXIT_CODE.get().copied()
+}

@@ -1,0 +1,5 @@
+//! The built program, end to end.
+
+mod lanecc;
+mod pipelines;
+mod sandbox;

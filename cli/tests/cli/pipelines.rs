@@ -1,0 +1,121 @@
+//! What every command shares, tried on `lanecc`.
+
+use std::process::{Command, Stdio};
+
+use crate::sandbox::{Sandbox, program};
+
+const DOT: &str = "P2 1 1 255\n1\n";
+
+fn with_dots(names: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::with(&[]);
+    names.iter().for_each(|name| sandbox.write(name, DOT));
+    sandbox
+}
+
+fn first_column(table: &str) -> Vec<&str> {
+    table.lines().map(|row| row.split(',').next().unwrap()).collect()
+}
+
+#[test]
+fn a_batch_keeps_its_order_and_goes_on_past_a_bad_file() {
+    let sandbox = with_dots(&["b/1.pgm", "a/1.pgm"]);
+    let mut batch =
+        sandbox.command("lanecc --files-from - -o all.csv --labels out/{dir}/{stem}.npy");
+    let done = batch.write_stdin("b/1.pgm\r\nmissing.pgm\r\n\r\na/1.pgm").assert().code(1);
+    assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("error: missing.pgm: "));
+    assert_eq!(first_column(&sandbox.text("all.csv")), ["file", "b/1.pgm", "a/1.pgm"]);
+    assert_eq!(sandbox.bytes("out/a/1.npy"), sandbox.bytes("out/b/1.npy"));
+}
+
+#[test]
+fn existing_outputs_are_skipped_unless_rows_would_be_lost() {
+    let sandbox = with_dots(&["a.pgm", "b.pgm"]);
+    sandbox.write("a.csv", "kept");
+    sandbox.run("lanecc a.pgm b.pgm -o {stem}.csv --skip-existing");
+    assert_eq!(sandbox.text("a.csv"), "kept");
+    assert_eq!(first_column(&sandbox.text("b.csv")), ["file", "b.pgm"]);
+    assert!(sandbox.refusal("lanecc a.pgm b.pgm --skip-existing", 2).contains("{stem}"));
+}
+
+#[test]
+fn outputs_are_checked_before_any_work() {
+    let sandbox = with_dots(&["a.png", "b.png"]);
+    assert!(sandbox.refusal("lanecc a.png --labels ./a.png", 2).contains("is an input"));
+    assert!(sandbox.refusal("lanecc a.png b.png --labels same.tif", 2).contains("{stem}"));
+    assert!(sandbox.refusal("lanecc a.png -o table.xlsx", 2).contains(".csv, .jsonl"));
+    assert!(sandbox.refusal("lanecc a.png -o b.png/table.csv", 1).contains("b.png/table.csv"));
+    assert_eq!(
+        (sandbox.files(), sandbox.text("a.png")),
+        (vec!["a.png".to_owned(), "b.png".to_owned()], DOT.to_owned())
+    );
+}
+
+#[test]
+fn standard_input_becomes_json_lines_and_a_report() {
+    let sandbox = with_dots(&[]);
+    let done = sandbox
+        .command("lanecc - --format jsonl --report {stem}.json -q")
+        .write_stdin(DOT)
+        .assert()
+        .success()
+        .stderr("");
+    let row: serde_json::Value = serde_json::from_slice(&done.get_output().stdout).unwrap();
+    let report = sandbox.json("stdin.json");
+    assert_eq!(
+        (&row["area"], &report["components"], &report["device"]),
+        (&1.into(), &1.into(), &"cpu".into())
+    );
+    assert!(["read", "compute", "write"].iter().all(|phase| report["seconds"][phase].is_f64()));
+}
+
+#[test]
+fn without_a_gpu_auto_works_and_cuda_exits_with_3() {
+    let sandbox = with_dots(&["a.pgm"]);
+    for (arguments, code) in
+        [("lanecc a.pgm --device auto", 0), ("lanecc a.pgm --device cuda", 3), ("devices", 0)]
+    {
+        sandbox.command(arguments).env("CUDA_VISIBLE_DEVICES", "").assert().code(code);
+    }
+}
+
+#[test]
+fn a_full_disk_is_an_error() {
+    assert!(
+        with_dots(&["a.pgm"]).refusal("lanecc a.pgm -o /dev/full", 1).contains("No space left")
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_loses_no_file() {
+    let sandbox = with_dots(&["a.pgm"]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let arguments = ["lanecc", "a.pgm", "-q", "-o", "-", "-o", "a.csv"];
+    let done = Command::new(program())
+        .args(arguments)
+        .current_dir(sandbox.path("."))
+        .stdout(writer)
+        .output()
+        .unwrap();
+    assert_eq!((done.status.code(), done.stderr), (Some(0), vec![]));
+    assert_eq!(first_column(&sandbox.text("a.csv")), ["file", "a.pgm"]);
+}
+
+#[test]
+fn a_signal_leaves_no_half_file() {
+    let sandbox = with_dots(&["a.pgm"]);
+    // The second input never comes, so the table stays unfinished.
+    let mut command = Command::new(program());
+    command
+        .args(["lanecc", "a.pgm", "-", "-q", "-o", "all.csv"])
+        .current_dir(sandbox.path("."))
+        .stdin(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let _open = child.stdin.take();
+    while sandbox.files().len() < 2 && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+    assert_eq!(sandbox.files(), ["a.pgm"]);
+}

@@ -1,0 +1,105 @@
+//! Checks every output's path before the work starts.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use rustix::fs::{Access, access};
+
+use crate::{is_dash, is_stream};
+
+/// Why an output cannot be written.
+#[derive(Debug, thiserror::Error)]
+pub enum Conflict {
+    /// It is one of the inputs.
+    #[error("it is an input, and would be overwritten")]
+    IsInput,
+    /// Another output has the same path.
+    #[error(
+        "two results would be written there; give each its own path, with {{stem}} and {{dir}} for several inputs"
+    )]
+    Twice,
+    /// The file system would refuse it.
+    #[error(transparent)]
+    Unwritable(#[from] io::Error),
+}
+
+/// The files that a run reads, and those that it has said it will write.
+pub struct Claims {
+    inputs: HashSet<PathBuf>,
+    outputs: HashSet<PathBuf>,
+}
+
+impl Claims {
+    /// Protects these inputs. One that is missing needs no protection, and fails when it is read.
+    pub fn new(inputs: impl IntoIterator<Item = PathBuf>) -> Self {
+        let inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect();
+        Self { inputs, outputs: HashSet::new() }
+    }
+
+    /// Reserves an output's path.
+    pub fn claim(&mut self, output: &Path) -> Result<(), Conflict> {
+        let path = match is_stream(output) {
+            true if is_dash(output) => output.to_owned(),
+            true => return Ok(()),
+            false => writable(output)?,
+        };
+        if self.inputs.contains(&path) {
+            return Err(Conflict::IsInput);
+        }
+        if self.outputs.insert(path) { Ok(()) } else { Err(Conflict::Twice) }
+    }
+}
+
+fn writable(output: &Path) -> io::Result<PathBuf> {
+    let path = resolve(output)?;
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    let folder =
+        path.ancestors().skip(1).find(|folder| folder.exists()).ok_or(io::ErrorKind::NotFound)?;
+    if !folder.is_dir() {
+        return Err(io::ErrorKind::NotADirectory.into());
+    }
+    access(folder, Access::WRITE_OK)?;
+    Ok(path)
+}
+
+/// The one absolute spelling of a path that need not exist yet, with links followed.
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    if let Ok(existing) = path.canonicalize() {
+        return Ok(existing);
+    }
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+            if resolved.is_symlink() {
+                resolved = resolved.canonicalize().unwrap_or(resolved);
+            }
+        }
+    }
+    Ok(resolved)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_path_is_one_claim() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        std::fs::write(at("input"), "").unwrap();
+        std::os::unix::fs::symlink(folder.path(), at("link")).unwrap();
+
+        let mut claims = Claims::new([at("input")]);
+        assert!(matches!(claims.claim(&at("missing/../link/input")), Err(Conflict::IsInput)));
+        assert!(claims.claim(&at("new/output")).is_ok());
+        assert!(matches!(claims.claim(&at("link/new/./output")), Err(Conflict::Twice)));
+        assert!(matches!(claims.claim(&at("input/output")), Err(Conflict::Unwritable(_))));
+        assert!(matches!(claims.claim(&at("link")), Err(Conflict::Unwritable(_))));
+    }
+}

@@ -1,0 +1,29 @@
+//! Many inputs in one process.
+//!
+//! A [`Pattern`] names each input's outputs, [`Claims`] refuses those that would collide before any
+//! work is done, [`in_order`] overlaps the inputs' work and hands on their results in order, and a
+//! [`Sink`] puts a file under its name only when it is whole.
+//!
+//! ```
+//! use std::path::Path;
+//!
+//! let pattern = gpuvision_batch::Pattern::from(Path::new("out/{dir}/{stem}.csv"));
+//! assert_eq!(pattern.for_input(Path::new("scans/a.nii.gz")), Path::new("out/scans/a.csv"));
+//! ```
+
+mod claims;
+mod order;
+mod pattern;
+mod sink;
+
+use std::path::Path;
+
+pub use claims::{Claims, Conflict};
+pub use order::in_order;
+pub use pattern::Pattern;
+pub use sink::{Sink, discard_unfinished, is_stream};
+
+/// Whether this path is `-`, which stands for standard input or output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}

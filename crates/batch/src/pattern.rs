@@ -1,0 +1,89 @@
+//! Paths that depend on the input.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use crate::is_dash;
+
+const STEM: &[u8] = b"{stem}";
+const DIR: &[u8] = b"{dir}";
+
+/// A path in which `{stem}` is an input's name without `.gz` and one extension, and `{dir}` its folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pattern(PathBuf);
+
+impl<T: AsRef<OsStr> + ?Sized> From<&T> for Pattern {
+    fn from(path: &T) -> Self {
+        Self(path.into())
+    }
+}
+
+impl Pattern {
+    /// The pattern as it was given.
+    pub fn as_path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Whether every input gives the same path.
+    pub fn is_fixed(&self) -> bool {
+        let text = self.0.as_os_str().as_bytes();
+        ![STEM, DIR].iter().any(|name| text.windows(name.len()).any(|window| window == *name))
+    }
+
+    /// The path for one input.
+    pub fn for_input(&self, input: &Path) -> PathBuf {
+        let folder = input
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let values = [(STEM, stem(input)), (DIR, folder.as_os_str())];
+        let (mut rest, mut path) = (self.0.as_os_str().as_bytes(), Vec::new());
+        while !rest.is_empty() {
+            let placeholder = values.iter().find(|(name, _)| rest.starts_with(name));
+            let (taken, given) =
+                placeholder.map_or((1, &rest[..1]), |(name, value)| (name.len(), value.as_bytes()));
+            path.extend(given);
+            rest = &rest[taken..];
+        }
+        OsString::from_vec(path).into()
+    }
+}
+
+fn stem(input: &Path) -> &OsStr {
+    if is_dash(input) {
+        return OsStr::new("stdin");
+    }
+    let is_gzip = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let name = if is_gzip { input.file_stem().map(Path::new) } else { Some(input) };
+    // `.` and `..` have no name of their own.
+    name.and_then(Path::file_stem).unwrap_or(OsStr::new("folder"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expand(pattern: &str, input: &str) -> PathBuf {
+        Pattern::from(pattern).for_input(Path::new(input))
+    }
+
+    #[test]
+    fn the_stem_drops_gz_and_one_extension() {
+        for (input, stem) in
+            [("a/b.c.nii.GZ", "b.c"), ("b.png", "b"), ("slices/", "slices"), ("-", "stdin")]
+        {
+            assert_eq!(expand("{stem}.csv", input), Path::new(&format!("{stem}.csv")));
+        }
+    }
+
+    #[test]
+    fn an_input_without_a_folder_stays_relative() {
+        assert_eq!(expand("{dir}/{stem}.csv", "b.png"), Path::new("./b.csv"));
+    }
+
+    #[test]
+    fn a_placeholder_in_an_inputs_name_is_plain_text() {
+        assert_eq!(expand("{stem}.csv", "a/{dir}.png"), Path::new("{dir}.csv"));
+    }
+}

@@ -1,0 +1,37 @@
+//! Times each command, its kernels alone and whole, beside its peers, and prints a Markdown table.
+
+mod case;
+mod cases;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Times each command, its kernels alone and whole, beside its peers.
+#[derive(Parser)]
+struct Bench {
+    /// Run only the cases whose names contain one of these
+    filters: Vec<String>,
+
+    /// The folder of the peers' Python scripts; without it no peer is timed
+    #[arg(long, value_name = "DIR")]
+    peers: Option<PathBuf>,
+
+    /// Time the GPU's kernels and nothing else
+    #[arg(long)]
+    gpu_only: bool,
+
+    /// Run each case once, as a profiler wants
+    #[arg(long)]
+    once: bool,
+}
+
+fn main() -> Result<()> {
+    let bench = Bench::parse();
+    let gpu = gpuvision_cuda::gpus()
+        .map_or_else(|reason| reason.to_string(), |gpus| gpus[0].name.clone());
+    println!("GPU: {gpu}. CPU threads: {}.\n", rayon::current_num_threads());
+    println!("| Work | On | Median | Target | Notes |\n| --- | --- | --- | --- | --- |");
+    cases::ALL.iter().try_for_each(|cases| cases(&bench))
+}

@@ -1,0 +1,40 @@
+//! Labelled regions, each in a colour of its own.
+
+use ndarray::{Array3, ArrayView2};
+
+/// A bright colour that differs clearly from those of nearby labels.
+pub fn colour(label: u32) -> [u8; 3] {
+    /// Steps of the golden ratio spread any number of hues evenly.
+    const HUE_STEP: f64 = 0.618_033_988_749_895;
+
+    let hue = (f64::from(label) * HUE_STEP).fract() * 6.0;
+    let saturation = [0.9, 0.65, 0.45][label as usize % 3];
+    [5.0, 3.0, 1.0].map(|offset| {
+        let sector: f64 = (hue + offset) % 6.0;
+        (255.0 * (1.0 - saturation * sector.min(4.0 - sector).clamp(0.0, 1.0))) as u8
+    })
+}
+
+/// The regions on black.
+pub fn regions(labels: ArrayView2<u32>) -> Array3<u8> {
+    let (height, width) = labels.dim();
+    let pixels = labels.iter().flat_map(|&label| if label == 0 { [0; 3] } else { colour(label) });
+    Array3::from_shape_vec((height, width, 3), pixels.collect()).expect("three channels a pixel")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn consecutive_labels_look_different() {
+        for label in 1..1000 {
+            let distance: u32 = colour(label)
+                .into_iter()
+                .zip(colour(label + 1))
+                .map(|(a, b)| u32::from(a.abs_diff(b)))
+                .sum();
+            assert!(distance > 100, "labels {label} and the next");
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Draws plain data as pictures for a person to judge. A picture is RGB, indexed `(y, x, channel)`.
+
+pub mod labels;

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# usage: gpu-bundle.sh FOLDER [CARGO OPTIONS]
+# Gathers the release program, the benchmark, the samples and each test program that has GPU tests.
+set -euo pipefail
+bundle=$(realpath --canonicalize-missing "$1")
+shift
+cd "$(dirname "$0")/.."
+
+rm -rf "$bundle/tests"
+mkdir -p "$bundle/tests"
+tests=$(cargo test --release --locked --no-run --test '*' --message-format json-render-diagnostics "$@")
+for program in $(grep -oP '"executable":"\K[^"]+/deps/[^"]+' <<<"$tests"); do
+  if [[ $("$program" --ignored --list) == *': test'* ]]; then
+    name=$(basename "$program")
+    strip "$program" -o "$bundle/tests/${name%-*}"
+  fi
+done
+for program in gpuvision gpuvision-bench; do strip "target/release/$program" -o "$bundle/$program"; done
+cp -r testdata crates/bench/peers scripts/check.sh "$bundle"
+echo "Copy $bundle to a GPU host and run its check.sh"
