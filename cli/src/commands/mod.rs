@@ -1,7 +1,11 @@
 //! The subcommands, a module each.
 
 mod devices;
+mod evolve;
+mod hough;
 mod lanecc;
+mod lloyd;
+mod watershed;
 
 use std::io::Write;
 
@@ -25,7 +29,11 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Lloyd(lloyd::Args),
+    Watershed(watershed::Args),
     Lanecc(lanecc::Args),
+    Hough(hough::Args),
+    Evolve(evolve::Args),
     /// List the GPUs, or say why there are none
     #[command(after_help = "Example:\n  gpuvision devices")]
     Devices,
@@ -40,7 +48,11 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> Result<()> {
         match self.command {
+            Command::Lloyd(args) => lloyd::run(&args),
+            Command::Watershed(args) => watershed::run(&args),
             Command::Lanecc(args) => lanecc::run(&args),
+            Command::Hough(args) => hough::run(&args),
+            Command::Evolve(args) => evolve::run(&args),
             Command::Devices => devices::run(),
             Command::Completions { shell } => {
                 // Through a buffer, since the generator panics when a write fails.

@@ -1,3 +1,4 @@
 //! Draws plain data as pictures for a person to judge. A picture is RGB, indexed `(y, x, channel)`.
 
+pub mod circles;
 pub mod labels;

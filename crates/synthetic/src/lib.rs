@@ -1,6 +1,9 @@
 //! Seeded generators for the tests, the benchmark and `make testdata`. A seed always gives the same data.
 
 pub mod masks;
+pub mod scenes;
+pub mod solids;
+pub mod volumes;
 
 use rand::SeedableRng;
 

@@ -1,9 +1,14 @@
 //! The work that is timed, a module a command.
 
+mod evolve;
+mod hough;
 mod lanecc;
+mod lloyd;
+mod watershed;
 
 use anyhow::Result;
 
 use crate::Bench;
 
-pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[lanecc::run];
+pub(crate) const ALL: &[fn(&Bench) -> Result<()>] =
+    &[lloyd::run, watershed::run, lanecc::run, hough::run, evolve::run];

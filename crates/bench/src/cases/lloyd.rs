@@ -1,0 +1,5 @@
+//! Not built yet.
+
+pub(super) fn run(_bench: &crate::Bench) -> anyhow::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Redraws a picture with translucent polygons, on a GPU or the CPU.

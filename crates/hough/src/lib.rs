@@ -1,0 +1,1 @@
+//! Circle detection with nothing to tune, on a GPU or the CPU.

@@ -1,0 +1,1 @@
+//! Circles on a picture.

@@ -1,0 +1,1 @@
+//! Tet meshes and sites.

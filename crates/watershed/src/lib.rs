@@ -1,0 +1,1 @@
+//! Watershed segmentation with ITK's labels, on a GPU or the CPU.
