@@ -78,8 +78,8 @@ impl<'a> Iterator for Lines<'a> {
             let offset = self.start;
             self.start = self.line_end(offset);
             let line = &self.text.content[offset..self.start];
-            let comment = memchr::memchr_iter(b'#', line.as_bytes())
-                .find(|&at| line[..at].chars().next_back().is_none_or(char::is_whitespace));
+            let comment =
+                memchr::memchr_iter(b'#', line.as_bytes()).find(|&at| starts_comment(line, at));
             let content = line[..comment.unwrap_or(line.len())].trim();
             if content.contains(|character| !matches!(character, ',' | ';' | '"' | ' ' | '\t')) {
                 return Some(Line { text: self.text, offset, content });
@@ -87,6 +87,13 @@ impl<'a> Iterator for Lines<'a> {
         }
         None
     }
+}
+
+/// Whether the `#` at `at` opens a comment, which a spreadsheet's mark for a failed cell does not.
+fn starts_comment(line: &str, at: usize) -> bool {
+    const FAILED_CELLS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"];
+    line[..at].chars().next_back().is_none_or(char::is_whitespace)
+        && !FAILED_CELLS.iter().any(|mark| line[at..].starts_with(mark))
 }
 
 impl<'a> Lines<'a> {
@@ -211,15 +218,19 @@ fn split_outside_quotes(line: &str, separator: char) -> impl Iterator<Item = &st
 
 /// Whether a line that splits into these fields really has this separator.
 fn separates(separator: char, fields: &[&str]) -> bool {
-    // A comma that cannot be a decimal one is the separator.
-    let has_separating_comma = |field: &&str| {
-        !field.starts_with('"')
-            && (field.starts_with(',') || field.ends_with(',') || field.matches(',').count() > 1)
+    // A decimal comma is the only one in its field, and has a digit on each side.
+    let has_other_comma = |field: &&str| {
+        let is_digit = |character: char| character.is_ascii_digit();
+        let is_decimal = |(whole, part): (&str, &str)| {
+            whole.ends_with(is_digit) && part.starts_with(is_digit) && !part.contains(',')
+        };
+        !field.starts_with('"') && !field.split_once(',').is_none_or(is_decimal)
     };
     match separator {
-        ';' => fields.len() > 1 && (fields.len() > 2 || !fields.iter().any(has_separating_comma)),
         ',' => fields.len() > 1,
-        _ => fields.len() > 2 && !fields.iter().any(has_separating_comma),
+        ';' => fields.len() > 2 || fields.len() == 2 && !fields.iter().any(has_other_comma),
+        '\t' => fields.len() > 2 && !fields.iter().any(|field| field.ends_with(',')),
+        _ => fields.len() > 2 && !fields.iter().any(has_other_comma),
     }
 }
 

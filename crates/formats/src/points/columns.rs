@@ -3,6 +3,8 @@
 use crate::error::{Result, invalid};
 use crate::text::{Line, Lines, Row};
 
+const AXES: [&str; 3] = ["x", "y", "z"];
+
 pub(super) fn parse(mut lines: Lines) -> Result<Vec<[f64; 3]>> {
     let preamble = Preamble::take(&mut lines);
     let first = lines.peek().ok_or_else(|| invalid!("it has no rows of x, y and z"))?.split();
@@ -11,35 +13,9 @@ pub(super) fn parse(mut lines: Lines) -> Result<Vec<[f64; 3]>> {
         Header::of(comment).filter(|header| header.row.fields.len() == first.fields.len())
     });
 
-    let points = match &header {
-        Some(header) => lines.parse(|row| {
-            // Only commas and semicolons keep their places when the last cells are empty.
-            if row.fields.len() > header.row.fields.len() || !matches!(row.separator, ',' | ';') {
-                row.check_width(&header.row)?;
-            }
-            row.point(header.columns)
-        })?,
-        None => {
-            let columns = if is_labelled(&first) { [1, 2, 3] } else { [0, 1, 2] };
-            let points = lines.clone().parse(|row| {
-                row.check_width(&first)?;
-                row.point(columns)
-            })?;
-            if first.fields.len() > columns[2] + 1 {
-                let has_comment = preamble.count.is_some() && preamble.title.is_some();
-                let unknown_names = preamble.title.is_some_and(|title| {
-                    first.separator != ' ' && title.split().fields.len() == first.fields.len()
-                });
-                if let Some(doubt) =
-                    doubt(lines, &points, has_comment && columns[0] == 0, unknown_names)
-                {
-                    return Err(first
-                        .line
-                        .error(format!("{doubt}: name x, y and z in a header row")));
-                }
-            }
-            points
-        }
+    let points = match header {
+        Some(header) => lines.parse(|row| header.point(row))?,
+        None => parse_unnamed(lines, &first, preamble.count.is_some(), preamble.title)?,
     };
     match preamble.count {
         Some((line, count)) if count != points.len() => {
@@ -49,26 +25,48 @@ pub(super) fn parse(mut lines: Lines) -> Result<Vec<[f64; 3]>> {
     }
 }
 
-/// Why the first three of many unnamed columns may not be the coordinates.
-fn doubt(
+/// Takes the first three columns of numbers, unless there is a sign that others are meant.
+fn parse_unnamed(
     mut lines: Lines,
-    points: &[[f64; 3]],
-    as_in_chemistry: bool,
-    unknown_names: bool,
-) -> Option<&'static str> {
-    let counts_from =
-        |start: usize| points.iter().zip(start..).all(|(point, n)| point[0] == n as f64);
-    let is_atomic_number =
-        |point: &[f64; 3]| point[0].fract() == 0.0 && (1.0..=118.0).contains(&point[0]);
-    if lines.all(|line| !line.content.contains(['.', '"']) && line.split().separator == ',') {
-        Some("its commas may be decimal commas or separators")
+    first: &Row,
+    has_count: bool,
+    title: Option<Line>,
+) -> Result<Vec<[f64; 3]>> {
+    let start = usize::from(is_labelled(first));
+    let points = lines.clone().parse(|row| {
+        row.check_width(first)?;
+        row.point([start, start + 1, start + 2])
+    })?;
+
+    let names = title.map(Line::split).filter(|names| names.fields.len() == first.fields.len());
+    let names_an_axis =
+        |names: &Row| names.fields.iter().any(|name| AXES.iter().any(|axis| has_word(name, axis)));
+    let counts_from = |from: usize| points.iter().zip(from..).all(|([x, ..], n)| *x == n as f64);
+    let is_atomic_number = |[x, ..]: &[f64; 3]| x.fract() == 0.0 && (1.0..=118.0).contains(x);
+    let has_only_commas =
+        |line: Line| !line.content.contains(['.', '"']) && line.split().separator == ',';
+
+    let doubt = if names.as_ref().is_some_and(names_an_axis) {
+        "the columns' names do not give each coordinate once"
+    } else if first.fields.len() == start + 3 {
+        return Ok(points);
+    } else if names.is_some() && first.separator != ' ' {
+        "the columns' names do not say which are the coordinates"
+    } else if lines.all(has_only_commas) {
+        "its commas may be decimal commas or separators"
     } else if points.len() > 2 && (counts_from(0) || counts_from(1)) {
-        Some("the first column may be x or a row number")
-    } else if as_in_chemistry && points.iter().all(is_atomic_number) {
-        Some("the first column may be x or an atomic number")
+        "the first column may be x or a row number"
+    } else if has_count && title.is_some() && start == 0 && points.iter().all(is_atomic_number) {
+        "the first column may be x or an atomic number"
     } else {
-        unknown_names.then_some("the columns' names do not say which are the coordinates")
-    }
+        return Ok(points);
+    };
+    Err(first.line.error(format!("{doubt}: name x, y and z in a header row")))
+}
+
+fn has_word(name: &str, word: &str) -> bool {
+    name.split(|character: char| !character.is_alphanumeric())
+        .any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// Whether the row has a name, such as an element's symbol, before its coordinates.
@@ -137,12 +135,22 @@ impl<'a> Header<'a> {
             found.next().filter(|_| found.next().is_none())
         };
         // `x` itself, or else the one name with that word in it, such as `X (mm)` or `pos_x`.
-        let column = |axis: &str| {
-            let is_axis = |word: &str| word.eq_ignore_ascii_case(axis);
-            only(&is_axis)
-                .or_else(|| only(&|name| name.split(|c: char| !c.is_alphanumeric()).any(is_axis)))
-        };
-        let columns @ [x, y, z] = [column("x")?, column("y")?, column("z")?];
+        let [x, y, z] = AXES.map(|axis| {
+            only(&|name| name.eq_ignore_ascii_case(axis))
+                .or_else(|| only(&|name| has_word(name, axis)))
+        });
+        let columns = [x?, y?, z?];
         (x != y && y != z && z != x).then_some(Self { row, columns })
+    }
+
+    fn point(&self, row: &Row) -> Result<[f64; 3]> {
+        // Only commas and semicolons keep their places when the last cells are empty.
+        if row.fields.len() > self.row.fields.len() || !matches!(row.separator, ',' | ';') {
+            row.check_width(&self.row)?;
+        }
+        if row.fields.first().is_some_and(|label| label.eq_ignore_ascii_case("total")) {
+            return Err(row.line.error("a row of totals is not a point"));
+        }
+        row.point(self.columns)
     }
 }

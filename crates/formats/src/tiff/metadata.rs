@@ -1,7 +1,7 @@
 //! What a TIFF file's description says of its pages.
 
 use tiff::decoder::ifd::Value;
-use tiff::tags::{ResolutionUnit, Tag, Type};
+use tiff::tags::{PhotometricInterpretation, ResolutionUnit, Tag, Type, ValueBuffer};
 
 use super::page::{self, Page};
 use super::patched::Patched;
@@ -18,7 +18,7 @@ pub(super) struct Metadata {
     pub(super) spacing: [Option<f64>; 3],
     pub(super) unit: Option<String>,
     pub(super) scale: Option<Scale>,
-    /// The samples are measurements, so a palette is only a way to show them.
+    /// The samples are measurements.
     pub(super) scientific: bool,
 }
 
@@ -38,6 +38,11 @@ impl Metadata {
         } else {
             shaped::parse(&description, &first.layout)
         }
+    }
+
+    /// Whether a page's palette gives the picture, rather than a way to show its samples.
+    pub(super) fn palette_is_colour(&self, page: &Page) -> bool {
+        !self.scientific && page.photometric == PhotometricInterpretation::RGBPalette
     }
 
     pub(super) fn len(&self, wanted: Axis) -> usize {
@@ -83,7 +88,7 @@ fn read_tags(source: &Source, page: &Page) -> Result<(String, Resolution)> {
             != Some(ResolutionUnit::None.to_u16()),
     };
     // As bytes, because descriptions come in any encoding.
-    let mut text = tiff::tags::ValueBuffer::empty(Type::ASCII);
+    let mut text = ValueBuffer::empty(Type::ASCII);
     decoder.image_ifd().find_tag_buf(Tag::ImageDescription, &mut text)?;
     let description = String::from_utf8_lossy(text.as_bytes());
     Ok((description.trim_end_matches('\0').to_owned(), resolution))

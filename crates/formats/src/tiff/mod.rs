@@ -9,7 +9,7 @@ mod shaped;
 mod stack;
 mod write;
 
-pub(crate) use stack::{read_volume, slice_geometry};
+pub(crate) use stack::{Calibration, read_volume};
 pub(crate) use write::write;
 
 use crate::error::{Result, invalid};

@@ -195,34 +195,56 @@ impl Page {
         if !matches!((bits, channels), (1 | 2 | 4, 1) | (8 | 16 | 32 | 64, _)) {
             return Err(invalid!("TIFF with {channels} x {bits} bits a pixel is not supported"));
         }
-        let read = |stored: &mut [u8]| {
-            contain_panics(|| {
-                let page = Patched::new(source, self.directory, !is_ycbcr)?;
-                Ok(decoder(page, source)?.read_image_bytes(stored)?)
-            })
-        };
-
-        if bits < 8 {
-            let row_len = (width * bits).div_ceil(8);
-            let mut packed = raster::zeroed(raster::product(&[row_len, height]))?;
-            read(&mut packed)?;
-            (samples.chunks_mut(width).zip(packed.chunks(row_len)))
-                .for_each(|(row, packed)| raster::unpack_bits(packed, bits, row));
-        } else if self.planar && channels > 1 {
-            let mut planes = raster::zeroed(samples.len() as u64)?;
-            read(&mut planes)?;
-            for (channel, plane) in planes.chunks(samples.len() / channels).enumerate() {
-                let slots = samples.chunks_mut(bits / 8).skip(channel).step_by(channels);
-                slots.zip(plane.chunks(bits / 8)).for_each(|(to, from)| to.copy_from_slice(from));
+        contain_panics(|| {
+            let mut decoder = decoder(Patched::new(source, self.directory, !is_ycbcr)?, source)?;
+            if bits < 8 {
+                let row_len = (width * bits).div_ceil(8);
+                let mut packed = raster::zeroed(raster::product(&[row_len, height]))?;
+                decoder.read_image_bytes(&mut packed)?;
+                (samples.chunks_mut(width).zip(packed.chunks(row_len)))
+                    .for_each(|(row, packed)| raster::unpack_bits(packed, bits, row));
+                Ok(())
+            } else if self.planar && channels > 1 {
+                interleave_planes(&mut decoder, self.layout, samples)
+            } else {
+                Ok(decoder.read_image_bytes(samples)?)
             }
-        } else {
-            read(samples)?;
-        }
+        })?;
         if is_ycbcr {
             samples.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = ycbcr_to_rgb(*pixel));
         }
         Ok(())
     }
+}
+
+/// Goes a strip or tile at a time: reading whole planes, the crate overruns all but the first.
+fn interleave_planes(
+    decoder: &mut Decoder<impl Read + Seek>,
+    Layout { width, height, channels, bits, .. }: Layout,
+    samples: &mut [u8],
+) -> Result<()> {
+    let sample_len = bits / 8;
+    let (chunk_width, chunk_height) = decoder.chunk_dimensions();
+    let mut index = 0;
+    for channel in 0..channels {
+        for top in (0..height).step_by(chunk_height as usize) {
+            for left in (0..width).step_by(chunk_width as usize) {
+                let (columns, rows) = decoder.chunk_data_dimensions(index);
+                let row_len = columns as usize * sample_len;
+                let mut chunk = raster::zeroed(raster::product(&[row_len, rows as usize]))?;
+                decoder.read_chunk_bytes(index, &mut chunk)?;
+                index += 1;
+                for (row, y) in chunk.chunks(row_len).zip(top..height) {
+                    let start = ((y * width + left) * channels + channel) * sample_len;
+                    let slots = samples[start..].chunks_mut(sample_len).step_by(channels);
+                    slots
+                        .zip(row.chunks(sample_len))
+                        .for_each(|(to, from)| to.copy_from_slice(from));
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 /// With BT.601's weights over the full range, which are TIFF's default and JPEG's.

@@ -12,7 +12,7 @@ use super::patched::Patched;
 use crate::error::{Result, contain_panics, invalid};
 use crate::raster;
 use crate::source::Source;
-use crate::volume::{Axis, Geometry, Request, Volume};
+use crate::volume::{Axis, Geometry, Request, Scale, Volume};
 
 pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volume> {
     let pages = page::list(source)?;
@@ -37,7 +37,7 @@ pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volum
         || channels == 2 && first.has_alpha;
     let samples = if metadata.plane_count() == 1 {
         let mut picture = first.to_image(source)?;
-        if metadata.scientific || first.photometric == Photometric::WhiteIsZero {
+        if !metadata.palette_is_colour(first) {
             picture.palette = None;
         }
         let (height, width, _) = picture.samples.dim();
@@ -53,9 +53,28 @@ pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volum
     Ok(Volume { samples, scale: metadata.scale, geometry })
 }
 
-/// The calibration of a file that is one slice of a volume.
-pub(crate) fn slice_geometry(source: &Source) -> Result<Geometry> {
-    Ok(geometry(&Metadata::read(source, &page::list(source)?[0])?, true))
+/// What the first file in a folder of slices says about them all.
+pub(crate) struct Calibration {
+    pub(crate) geometry: Geometry,
+    pub(crate) scale: Option<Scale>,
+    pub(crate) palette_is_colour: bool,
+}
+
+impl Calibration {
+    /// The default if the file is not a TIFF.
+    pub(crate) fn read(source: &Source) -> Result<Self> {
+        if !super::has_magic(&source.stream_from(0, false)?.head(4)?) {
+            let geometry = Geometry::from_spacing([1.0; 3]);
+            return Ok(Self { geometry, scale: None, palette_is_colour: true });
+        }
+        let pages = page::list(source)?;
+        let metadata = Metadata::read(source, &pages[0])?;
+        Ok(Self {
+            geometry: geometry(&metadata, false),
+            scale: metadata.scale,
+            palette_is_colour: metadata.palette_is_colour(&pages[0]),
+        })
+    }
 }
 
 fn geometry(metadata: &Metadata, flat: bool) -> Geometry {

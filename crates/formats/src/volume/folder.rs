@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use gpuvision_samples::{Samples, with_samples};
 use rayon::prelude::*;
 
-use super::{Geometry, Request, Volume};
+use super::{Request, Volume};
 use crate::error::{Result, invalid};
-use crate::image::{self, Image};
+use crate::image;
 use crate::raster::{self, SampleType};
 use crate::source::{self, Source};
-use crate::tiff;
+use crate::tiff::Calibration;
 
 const SLICE_EXTENSIONS: [&str; 13] =
     ["png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "pnm", "pbm", "pgm", "ppm", "pam", "npy"];
@@ -20,9 +20,13 @@ pub(super) fn read(folder: &Path, request: Request) -> Result<Volume> {
     request.frame(1)?;
     let slices = list_slices(folder)?;
     let first = slices.first().ok_or_else(|| invalid!("the folder has no pictures to stack"))?;
+    let Calibration { geometry, scale, palette_is_colour } = Source::open(first)
+        .and_then(|source| Calibration::read(&source))
+        .map_err(|error| error.in_companion(first))?;
+    let wants_colours = palette_is_colour && !request.labels;
     let pixels = |path: &Path| -> Result<Samples> {
         let picture = image::read(path).map_err(|error| error.in_companion(path))?;
-        Ok(if request.labels { picture } else { Image::into_colours(picture) }.samples)
+        Ok(if wants_colours { picture.into_colours() } else { picture }.samples)
     };
     let model = pixels(first)?;
     let (height, width, channels) = model.dim();
@@ -45,8 +49,7 @@ pub(super) fn read(folder: &Path, request: Request) -> Result<Volume> {
         slots.zip(&slices).map(copy_slice).find_first(Result::is_err).unwrap_or(Ok(()))
     })?;
     let samples = request.one_channel(stacked, true, (slices.len(), height, width))?;
-    let geometry = geometry(first).map_err(|error| error.in_companion(first))?;
-    Ok(Volume { samples, scale: None, geometry: Geometry { flat: false, ..geometry } })
+    Ok(Volume { samples, scale, geometry })
 }
 
 /// The pictures in natural order. Hidden files, such as macOS's `._slice1.tif`, are not pictures.
@@ -80,13 +83,4 @@ fn without_leading_zeros(name: &str) -> String {
 fn describe(pixels: &Samples) -> String {
     let (height, width, channels) = pixels.dim();
     format!("{width} x {height} with {channels} x {} a pixel", SampleType::of(pixels))
-}
-
-fn geometry(slice: &Path) -> Result<Geometry> {
-    let source = Source::open(slice)?;
-    if tiff::has_magic(&source.stream_from(0, false)?.head(4)?) {
-        tiff::slice_geometry(&source)
-    } else {
-        Ok(Geometry::flat())
-    }
 }

@@ -1,0 +1,39 @@
+use gpuvision_formats::Result;
+use gpuvision_formats::mesh::{self, Mesh};
+
+use crate::{assert_refused, with_files};
+
+const CORNERS: &str = "0.0 0.0 0.0\n1.0 0.0 0.0\n0.0 1.0 0.0\n0.0 0.0 1.5\n";
+
+fn read(header: &str, tets: &str) -> Result<Mesh> {
+    with_files(&[("a.tet", format!("{header}\n{CORNERS}{tets}").as_bytes())], mesh::read)
+}
+
+#[test]
+fn the_short_form_is_written_back_as_the_long_one() {
+    let mesh = read("4 vertices 1 tets", "3 1 2 0").unwrap();
+    let mut bytes = Vec::new();
+    mesh::write_tet(&mut bytes, &mesh).unwrap();
+    assert_eq!(bytes, format!("4 vertices\n1 cells\n{CORNERS}4 3 1 2 0\n").as_bytes());
+    assert_eq!(read("4 vertices\n1 cells", "4 3 1 2 0").unwrap(), mesh);
+}
+
+#[test]
+fn counts_must_match_the_rows() {
+    assert_refused(read("2000000000 vertices\n2000000000 cells", ""), "but 4 rows");
+    assert_refused(read("4 vertices\n1 cells", "0 1 2 3\n0 1 2 3"), "but 6 rows");
+    assert_refused(read("4 vertices\n0 cells", ""), "no tetrahedra");
+    assert_refused(read("hello", ""), "line 1: expected `N vertices`");
+}
+
+#[test]
+fn a_bad_cell_is_named() {
+    assert_refused(read("4 vertices 1 cells", "1 2 3 4"), "line 6: there is no vertex 4");
+    assert_refused(read("4 vertices 1 cells", "8 0 1 2 3 0 1 2 3"), "hexahedron");
+    assert_refused(read("4 vertices 2 cells", "4 0 1 2 3\n3 0 1 2"), "line 7: it has 4 columns");
+}
+
+#[test]
+fn another_extension_is_told_which_is_read() {
+    assert_refused(with_files(&[("a.stl", b"solid")], mesh::read), ".tet");
+}
