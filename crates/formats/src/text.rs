@@ -178,26 +178,30 @@ impl<'a> Line<'a> {
 
     fn split_into(self, mut fields: Vec<&'a str>) -> Row<'a> {
         let content = self.content;
-        let is_plain = memchr::memchr3(b',', b';', b'"', content.as_bytes()).is_none();
+        let has_any = |[a, b, c]: [u8; 3]| memchr::memchr3(a, b, c, content.as_bytes()).is_some();
+        let is_plain = !has_any(*b";\"\t");
         fields.clear();
-        let separator = if is_plain && !content.contains('\t') {
+        // Programs write the first two forms, by the million rows.
+        let separator = if is_plain && !content.contains(',') {
             fields.extend(content.split_ascii_whitespace());
             ' '
+        } else if is_plain && !content.contains(' ') {
+            fields.extend(content.split(','));
+            ','
         } else {
             let fits = |&separator: &char| {
                 fields.clear();
                 fields.extend(split_outside_quotes(content, separator));
                 separates(separator, &fields)
             };
-            [';', '\t', ' ', ','].into_iter().find(fits).unwrap_or_else(|| {
+            let separator = [';', '\t', ' ', ','].into_iter().find(fits).unwrap_or_else(|| {
                 fields.clear();
                 fields.extend(split_outside_quotes(content, ' '));
                 ' '
-            })
+            });
+            fields.iter_mut().for_each(|field| *field = field.trim_matches('"').trim());
+            separator
         };
-        for field in &mut fields {
-            *field = field.trim_matches('"').trim();
-        }
         while fields.last() == Some(&"") {
             fields.pop();
         }

@@ -118,3 +118,24 @@ fn resolution(spacing: f64) -> Rational {
         (before, best, rest) = (best, next, rest.fract().recip());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::{Kind, SampleType};
+    use crate::source::Source;
+    use crate::volume::{Request, Selection};
+
+    #[test]
+    fn the_layout_for_files_over_4_gb_reads_back() {
+        let sample_type = SampleType::new(Kind::Unsigned, 1);
+        let voxels = Voxels { bytes: vec![1, 2, 3, 4].into(), sample_type, shape: vec![2, 1, 2] };
+        let geometry = Geometry::from_spacing([0.26, 0.26, 0.29]);
+        let file = Stack::compress(&voxels, &geometry).unwrap().encode::<TiffKindBig>().unwrap();
+        assert_eq!(file[2] + file[3], 43);
+        let request = Request { selection: Selection::default(), labels: true };
+        let volume = crate::tiff::read_volume(&Source::Memory(file), request).unwrap();
+        assert_eq!(volume.samples, ndarray::array![[[1_u8, 2]], [[3, 4]]].into());
+        assert_eq!(volume.geometry, geometry);
+    }
+}
