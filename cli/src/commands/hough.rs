@@ -1,9 +1,280 @@
 //! `gpuvision hough`.
 
-/// Not built yet
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-pub(super) fn run(_args: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use anyhow::Result;
+use gpuvision_formats::image;
+use gpuvision_formats::table::{self, Cell, Rows};
+use gpuvision_hough::{
+    Concentric, Detection, Detector, Device, Error, Options, Polarity, Region, Samples,
+};
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::args::{BatchArgs, RunArgs, region};
+use crate::console::{Console, counted};
+use crate::failure::{About, Usage};
+use crate::job::{Done, Job, Summary};
+use crate::output::{Output, format_names, or_default};
+
+/// Find the circles in a picture, with nothing to tune
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gpuvision hough coins.jpg --concentric outer --preview coins.png > coins.csv
+  gpuvision hough plate.jpg --min-radius 22 --max-radius 38 --min-distance 30
+  gpuvision hough dishes/*.tif --polarity dark --pixel-size 0.05 -o colonies.csv")]
+pub(super) struct Args {
+    #[command(flatten)]
+    batch: BatchArgs,
+
+    /// The least radius, in pixels
+    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius)]
+    min_radius: f64,
+
+    /// The greatest radius, in pixels [default: half the longer side]
+    #[arg(long, value_name = "R")]
+    max_radius: Option<f64>,
+
+    /// The inside against the outside
+    #[arg(long, value_enum, default_value = "any")]
+    polarity: PolarityChoice,
+
+    /// The least score, from 0 to 1
+    #[arg(long, value_name = "S", default_value_t = Options::default().min_score)]
+    min_score: f64,
+
+    /// The share of the outline that must be seen, from 0.25 to 1 [default: 0.4, more if it is small]
+    #[arg(long, value_name = "C")]
+    min_coverage: Option<f64>,
+
+    /// Keep only the best of circles whose centres are nearer than this
+    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance)]
+    min_distance: f64,
+
+    /// Which of the circles around one centre to keep
+    #[arg(long, value_enum, default_value = "all")]
+    concentric: ConcentricChoice,
+
+    /// Keep only this many of the best
+    #[arg(long, value_name = "N")]
+    max_circles: Option<usize>,
+
+    /// Search this rectangle only; coordinates stay those of the whole image
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
+    roi: Option<Region>,
+
+    /// The least slope of an edge, in grey levels a pixel [default: set from the noise]
+    #[arg(long, value_name = "T")]
+    edge_threshold: Option<f64>,
+
+    /// The table of circles, .csv or .jsonl; may be repeated [default: standard output]
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Vec<PathBuf>,
+
+    /// The format of standard output [default: csv]
+    #[arg(long, value_parser = format_names(table::Format::EXTENSIONS), help_heading = "Output")]
+    format: Option<String>,
+
+    /// The side of a pixel; adds the column `diameter`, in its unit
+    #[arg(long, value_name = "S", value_parser = pixel_size, help_heading = "Output")]
+    pixel_size: Option<f64>,
+
+    /// The picture with its circles drawn
+    #[arg(long, value_name = "FILE.png", help_heading = "Output")]
+    preview: Option<PathBuf>,
+
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PolarityChoice {
+    Any,
+    Bright,
+    Dark,
+    Ring,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ConcentricChoice {
+    All,
+    Best,
+    Outer,
+    Inner,
+}
+
+fn pixel_size(text: &str) -> Result<f64, &'static str> {
+    let size = text.parse().ok().filter(|&size: &f64| size > 0.0 && size.is_finite());
+    size.ok_or("expected a number over 0")
+}
+
+impl Args {
+    fn options(&self) -> Result<Options> {
+        let mut options = Options::default();
+        options.min_radius = self.min_radius;
+        options.max_radius = self.max_radius;
+        options.polarity = match self.polarity {
+            PolarityChoice::Any => None,
+            PolarityChoice::Bright => Some(Polarity::Bright),
+            PolarityChoice::Dark => Some(Polarity::Dark),
+            PolarityChoice::Ring => Some(Polarity::Ring),
+        };
+        options.min_score = self.min_score;
+        options.min_coverage = self.min_coverage;
+        options.min_distance = self.min_distance;
+        options.concentric = match self.concentric {
+            ConcentricChoice::All => Concentric::All,
+            ConcentricChoice::Best => Concentric::Best,
+            ConcentricChoice::Outer => Concentric::Outer,
+            ConcentricChoice::Inner => Concentric::Inner,
+        };
+        options.max_circles = self.max_circles;
+        options.region = self.roi;
+        options.edge_threshold = self.edge_threshold;
+        options.check().map_err(blame)?;
+        Ok(options)
+    }
+}
+
+/// Marks the errors that the options are to blame for.
+fn blame(error: Error) -> anyhow::Error {
+    match error {
+        Error::Options(_) | Error::Region { .. } => Usage(error.to_string()).into(),
+        _ => error.into(),
+    }
+}
+
+/// The last is there only with `--pixel-size`.
+#[rustfmt::skip]
+const COLUMNS: [&str; 13] = [
+    "file", "label", "x", "y", "radius", "score", "coverage", "polarity",
+    "mean", "mean_r", "mean_g", "mean_b", "diameter",
+];
+
+#[derive(Clone, Copy)]
+enum Product {
+    Table(table::Format),
+    Preview,
+}
+
+struct Hough {
+    options: Options,
+    pixel_size: Option<f64>,
+    columns: &'static [&'static str],
+    outputs: Vec<Output<Product>>,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let columns = &COLUMNS[..COLUMNS.len() - usize::from(args.pixel_size.is_none())];
+    let mut outputs = Vec::new();
+    for path in or_default(&args.output, "-") {
+        outputs.push(Output::table(path, args.format.as_deref(), columns, Product::Table)?);
+    }
+    if let Some(path) = &args.preview {
+        outputs.push(Output::preview(path, Product::Preview)?);
+    }
+    let job = Hough { options: args.options()?, pixel_size: args.pixel_size, columns, outputs };
+    crate::runner::run(&job, args.batch.resolve()?, &args.run)
+}
+
+impl Job for Hough {
+    type Product = Product;
+    type Input = Samples;
+    type Engine = Detector;
+    type Outcome = Detection;
+
+    fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
+        self.outputs.clone()
+    }
+
+    fn read(&self, path: &Path) -> Result<Samples> {
+        Ok(image::read(path).about(path)?.into_colours().samples)
+    }
+
+    fn core_seconds(&self, picture: &Samples) -> f64 {
+        let (height, width, channels) = picture.dim();
+        4e-8 * (height * width * channels) as f64
+    }
+
+    fn open(device: Device) -> Result<Detector> {
+        Ok(Detector::new(device)?)
+    }
+
+    fn compute(
+        &self,
+        detector: &mut Detector,
+        picture: &Samples,
+        _console: &Console,
+    ) -> Result<Detection> {
+        detector.run(picture, &self.options).map_err(blame)
+    }
+
+    fn write(
+        &self,
+        product: Product,
+        done: &Done<Self>,
+        out: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        match product {
+            Product::Table(format) => {
+                self.write_table(Rows::new(out, format, self.columns), done)?
+            }
+            Product::Preview => {
+                let circles = done.outcome.circles.iter();
+                let circles: Vec<_> =
+                    circles.map(|circle| [circle.x, circle.y, circle.radius]).collect();
+                let preview = gpuvision_preview::circles::outlined(&done.input, &circles);
+                image::write_png(out, preview.view())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn summary(&self, done: &Done<Self>) -> Summary {
+        let count = done.outcome.circles.len();
+        Summary {
+            found: counted(count, "circle"),
+            warnings: Vec::new(),
+            figures: json!({ "circles": count }),
+        }
+    }
+}
+
+impl Hough {
+    fn write_table(&self, mut rows: Rows<impl Write>, done: &Done<Self>) -> std::io::Result<()> {
+        let (file, picture, circles) =
+            (done.path.to_string_lossy(), &done.input, &done.outcome.circles);
+        let means: Vec<_> = circles.par_iter().map(|circle| circle.mean_inside(picture)).collect();
+        for ((label, circle), means) in (1_usize..).zip(circles).zip(means) {
+            let (grey, [red, green, blue]) = match means[..] {
+                // The weights of ITU-R BT.601.
+                [r, g, b, ..] => (0.299 * r + 0.587 * g + 0.114 * b, [r, g, b].map(Cell::Float)),
+                _ => (means[0], [Cell::Empty; 3]),
+            };
+            let polarity = match circle.polarity {
+                Polarity::Bright => "bright",
+                Polarity::Dark => "dark",
+                _ => "ring",
+            };
+            let row = [
+                Cell::FileName(&file),
+                label.into(),
+                circle.x.into(),
+                circle.y.into(),
+                circle.radius.into(),
+                circle.score.into(),
+                circle.coverage.into(),
+                polarity.into(),
+                grey.into(),
+                red,
+                green,
+                blue,
+                self.pixel_size.map(|size| 2.0 * circle.radius * size).into(),
+            ];
+            rows.push(&row[..self.columns.len()])?;
+        }
+        rows.finish()
+    }
 }

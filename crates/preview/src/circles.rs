@@ -1,1 +1,71 @@
 //! Circles on a picture.
+
+use std::f64::consts::TAU;
+
+use gpuvision_samples::{Sample, Samples, with_samples};
+use ndarray::{Array3, ArrayView3, s};
+
+const GREEN: [u8; 3] = [0, 255, 64];
+const BLACK: [u8; 3] = [0; 3];
+
+/// The picture at full contrast, with an outline and a centre mark for each `[x, y, radius]`.
+pub fn outlined(picture: &Samples, circles: &[[f64; 3]]) -> Array3<u8> {
+    let mut canvas = with_samples!(picture, array => stretched(array.view()));
+    let (height, width, _) = canvas.dim();
+    let pen = (width.max(height) as f64 / 2000.0).max(0.6);
+    // A dark line under the bright one shows on any colour.
+    for (colour, pen) in [(BLACK, pen + 0.7), (GREEN, pen)] {
+        for &[x, y, radius] in circles {
+            let dabs = (2.0 * TAU * radius / pen).ceil();
+            for angle in (0..dabs as u32).map(|dab| TAU * f64::from(dab) / dabs) {
+                dab(&mut canvas, [x + radius * angle.cos(), y + radius * angle.sin()], pen, colour);
+            }
+            dab(&mut canvas, [x, y], pen + 0.4, colour);
+        }
+    }
+    canvas
+}
+
+/// RGB from the least finite value to the greatest. Alpha is left out.
+fn stretched<T: Sample>(picture: ArrayView3<T>) -> Array3<u8> {
+    let (height, width, channels) = picture.dim();
+    let colours = picture.slice(s![.., .., ..if channels < 3 { 1 } else { 3 }]);
+    let values = colours.iter().map(|sample| sample.to_f64()).filter(|value| value.is_finite());
+    let (low, high) =
+        values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let colours = colours.broadcast((height, width, 3)).expect("there are one or three colours");
+    Array3::from_shape_fn(colours.dim(), |index| {
+        (255.0 * (colours[index].to_f64() - low) / (high - low)).round() as u8
+    })
+}
+
+/// Paints a small disc with a soft rim.
+fn dab(canvas: &mut Array3<u8>, [x, y]: [f64; 2], radius: f64, colour: [u8; 3]) {
+    let (height, width, _) = canvas.dim();
+    let span = |middle: f64, size: usize| {
+        (middle - radius) as usize..((middle + radius + 2.0) as usize).min(size)
+    };
+    for row in span(y, height) {
+        for column in span(x, width) {
+            let cover = (radius + 0.3 - (column as f64 - x).hypot(row as f64 - y)).clamp(0.0, 1.0);
+            for (channel, ink) in colour.into_iter().enumerate() {
+                let old = &mut canvas[(row, column, channel)];
+                *old = (f64::from(*old) * (1.0 - cover) + f64::from(ink) * cover).round() as u8;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_outline_is_drawn_and_the_inside_left() {
+        let mut picture = Array3::from_elem((20, 20, 1), 4000_u16);
+        picture[(19, 19, 0)] = 0;
+        let canvas = outlined(&picture.into(), &[[2.0, 10.0, 8.0]]);
+        assert_eq!(canvas.slice(s![10, 10, ..]).to_vec(), GREEN);
+        assert_eq!(canvas.slice(s![10, 6, ..]).to_vec(), [255; 3]);
+    }
+}

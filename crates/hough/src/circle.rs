@@ -1,0 +1,64 @@
+//! A circle that was found.
+
+use gpuvision_samples::{Sample, Samples, with_samples};
+use ndarray::s;
+
+/// The inside of a circle against its outside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Polarity {
+    /// Brighter inside, along most of the outline.
+    Bright,
+    /// Darker inside, along most of the outline.
+    Dark,
+    /// A thin stroke, bright or dark. The radius is that of its middle.
+    Ring,
+}
+
+/// A circle, in pixels: x to the right, y down, and pixel centres at integers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Circle {
+    /// The centre's column.
+    pub x: f64,
+    /// The centre's row.
+    pub y: f64,
+    /// The radius; of a slight ellipse, the mean of its half axes.
+    pub radius: f64,
+    /// From 0 to 1: the coverage, less what the outline lacks in roundness.
+    pub score: f64,
+    /// The share of the outline that is seen.
+    pub coverage: f64,
+    /// The inside against the outside.
+    pub polarity: Polarity,
+}
+
+impl Circle {
+    /// Each channel's mean over the finite samples inside the circle, or NaN if there are none.
+    pub fn mean_inside(&self, picture: &Samples) -> Vec<f64> {
+        let (height, width, channels) = picture.dim();
+        let span = |middle: f64, reach: f64, size: usize| {
+            let end = (((middle + reach).floor() + 1.0) as usize).min(size);
+            ((middle - reach).ceil() as usize).min(end)..end
+        };
+        let mean = |channel: usize| {
+            let (mut sum, mut count) = (0.0, 0_u64);
+            for y in span(self.y, self.radius, height) {
+                let reach = (self.radius.powi(2) - (y as f64 - self.y).powi(2)).max(0.0).sqrt();
+                let chord = s![y, span(self.x, reach, width), channel];
+                with_samples!(picture, array => {
+                    let values = array.slice(chord).into_iter().map(|sample| sample.to_f64());
+                    for value in values.filter(|value| value.is_finite()) {
+                        (sum, count) = (sum + value, count + 1);
+                    }
+                });
+            }
+            sum / count as f64
+        };
+        (0..channels).map(mean).collect()
+    }
+
+    pub(crate) fn distance_to(&self, x: f64, y: f64) -> f64 {
+        ((self.x - x).powi(2) + (self.y - y).powi(2)).sqrt()
+    }
+}

@@ -1,0 +1,98 @@
+//! Votes and their peaks, a strip of the accumulator at a time so that it stays in the cache.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::edges::EdgeMap;
+use crate::outline::Centre;
+use crate::pyramid::{Band, REACH};
+
+const STRIP_ROWS: i32 = 128;
+
+/// A peak depends on the votes this far from it.
+const HALO: i32 = 2;
+
+/// Some rows of an accumulator. Even smoothed, a cell stays under 2^16: fewer than 4,000 edges
+/// reach it, and none adds more than 12.
+struct Votes {
+    cells: Vec<u16>,
+    width: usize,
+}
+
+pub(super) fn centres(edges: &EdgeMap, band: &Band, index: u32) -> Vec<Centre> {
+    let reach = REACH as i32;
+    let rows = HALO - reach..edges.size.height as i32 + reach - HALO;
+    let strips = rows.clone().into_par_iter().step_by(STRIP_ROWS as usize);
+    let of_strip = |top: i32| {
+        let bottom = (top + STRIP_ROWS).min(rows.end);
+        let peaks = vote(edges, band, top - HALO..bottom + HALO).peaks(band.min_votes as u16);
+        let centre = move |[x, y]: [i32; 2]| Centre { x: x - reach, y: y + top - HALO, band: index };
+        peaks.into_iter().map(centre)
+    };
+    strips.flat_map_iter(of_strip).collect()
+}
+
+/// The votes that fall in these rows of the level.
+fn vote(edges: &EdgeMap, band: &Band, rows: Range<i32>) -> Votes {
+    let width = edges.size.padded().width as usize;
+    let mut cells = vec![0; width * rows.len()];
+    let (near, far) = (band.min_radius as i32, band.max_radius as i32);
+    edges.visit(0..i32::MAX, rows.start - far..rows.end + far, |x, y, edge| {
+        // In 1/256 pixel, half a pixel on so that shifting rounds.
+        let [dx, dy] = edge.shift();
+        let start = [((x + REACH as i32) << 8) + dx + 128, ((y - rows.start) << 8) + dy + 128];
+        for way in [-2, 2] {
+            let step = edge.normal.map(|part| way * i32::from(part));
+            for radius in near..far + 1 {
+                let [x, y] = [0, 1].map(|axis| (start[axis] + radius * step[axis]) >> 8);
+                if let Some(cell) = cells.get_mut(y as u32 as usize * width + x as usize) {
+                    *cell += 1;
+                }
+            }
+        }
+    });
+    Votes { cells, width }
+}
+
+impl Votes {
+    /// Row `y` under a 3x3 binomial filter.
+    fn smooth(&self, y: usize, columns: &mut [u16], smoothed: &mut [u16]) {
+        let [above, row, below] = [y - 1, y, y + 1].map(|y| &self.cells[y * self.width..]);
+        for (((column, above), cell), below) in columns.iter_mut().zip(above).zip(row).zip(below) {
+            *column = above + 2 * cell + below;
+        }
+        for (sum, columns) in smoothed[1..].iter_mut().zip(columns.windows(3)) {
+            *sum = columns[0] + 2 * columns[1] + columns[2];
+        }
+    }
+
+    /// The local maxima of the smoothed votes. Of equal neighbours, the first in raster order wins.
+    fn peaks(&self, min_votes: u16) -> Vec<[i32; 2]> {
+        const RUN: usize = 32;
+
+        let (halo, mut peaks) = (HALO as usize, Vec::new());
+        let (mut columns, mut rows) = (vec![0; self.width], [(); 3].map(|()| vec![0; self.width]));
+        self.smooth(halo - 1, &mut columns, &mut rows[1]);
+        self.smooth(halo, &mut columns, &mut rows[2]);
+        for y in halo..self.cells.len() / self.width - halo {
+            rows.rotate_left(1);
+            self.smooth(y + 1, &mut columns, &mut rows[2]);
+            let [above, row, below] = &rows;
+            let is_peak = |&x: &usize| {
+                let earlier = [above[x - 1], above[x], above[x + 1], row[x - 1]];
+                let later = [row[x + 1], below[x - 1], below[x], below[x + 1]];
+                row[x] >= min_votes
+                    && earlier.iter().all(|&other| row[x] > other)
+                    && later.iter().all(|&other| row[x] >= other)
+            };
+            for (run, votes) in row[halo..self.width - halo].chunks(RUN).enumerate() {
+                if votes.iter().fold(false, |any, &votes| any | (votes >= min_votes)) {
+                    let xs = (halo + run * RUN..).take(votes.len());
+                    peaks.extend(xs.filter(is_peak).map(|x| [x as i32, y as i32]));
+                }
+            }
+        }
+        peaks
+    }
+}

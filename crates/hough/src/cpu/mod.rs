@@ -1,0 +1,74 @@
+//! The steps on the CPU: strips of rows in parallel up to the centres, then the centres in parallel.
+
+mod centres;
+mod edges;
+mod fit;
+mod gradients;
+mod least_squares;
+mod radii;
+mod shrink;
+mod trace;
+
+use gpuvision_cuda::{Gpu, Result};
+use gpuvision_samples::Samples;
+use rayon::prelude::*;
+
+use self::edges::EdgeMap;
+use self::shrink::Planes;
+use crate::outline::{Centre, Fit, Outline};
+use crate::pyramid::{Band, Size};
+use crate::steps::Steps;
+
+pub(crate) struct Cpu;
+
+impl Steps for Cpu {
+    type Picture<'a> = &'a Samples;
+    type Pyramid = Vec<Planes>;
+    type Edges = Vec<EdgeMap>;
+    type List<T> = Vec<T>;
+
+    fn gpu(&self) -> Option<&Gpu> {
+        None
+    }
+
+    fn upload<'a>(&self, picture: &'a Samples) -> Result<&'a Samples> {
+        Ok(picture)
+    }
+
+    fn shrink(&self, picture: &Samples, sizes: &[Size]) -> Result<Vec<Planes>> {
+        Ok(shrink::shrink(picture, sizes))
+    }
+
+    fn gradients(&self, pyramid: &Vec<Planes>) -> Result<Vec<u32>> {
+        Ok(pyramid.par_iter().flat_map_iter(gradients::histogram).collect())
+    }
+
+    fn edges(&self, pyramid: Vec<Planes>, thresholds: &[f32]) -> Result<Vec<EdgeMap>> {
+        let levels = pyramid.into_par_iter().zip(thresholds);
+        Ok(levels.map(|(planes, &threshold)| edges::edges(&planes, threshold)).collect())
+    }
+
+    fn centres(&self, edges: &Vec<EdgeMap>, bands: &[Band]) -> Result<Vec<Centre>> {
+        let of_band = |(index, band): (usize, &Band)| {
+            centres::centres(&edges[band.level as usize], band, index as u32)
+        };
+        Ok(bands.par_iter().enumerate().flat_map(of_band).collect())
+    }
+
+    fn radii(
+        &self,
+        edges: &Vec<EdgeMap>,
+        bands: &[Band],
+        centres: Vec<Centre>,
+    ) -> Result<Vec<Outline>> {
+        let around = |centre: Centre| {
+            let band = bands[centre.band as usize];
+            radii::radii(&edges[band.level as usize], band, centre)
+        };
+        Ok(centres.into_par_iter().flat_map_iter(around).collect())
+    }
+
+    fn fit(&self, edges: &Vec<EdgeMap>, proposals: Vec<Outline>) -> Result<Vec<Fit>> {
+        Ok(proposals.into_par_iter().filter_map(|proposal| fit::fit(edges, proposal)).collect())
+    }
+}

@@ -1,0 +1,93 @@
+//! The levels of the pyramid, and the radii that each one searches.
+
+use std::ops::RangeInclusive;
+
+use bytemuck::{Pod, Zeroable};
+
+/// The greatest radius that a level searches, and so how far outside it a centre can lie.
+pub(crate) const REACH: u32 = 32;
+
+/// The radii of a level's two accumulators, and the edges that must point at a centre in each.
+/// Together they span three octaves and more, so a circle is proposed by a fine level if it is thin
+/// or crowded, and by a coarse one if it is faint or rough.
+const BANDS: [(RangeInclusive<u32>, u32); 2] = [(2..=10, 12), (11..=REACH, 24)];
+
+/// What an edge adds to the smoothed votes of a cell that it misses by half a pixel.
+const VOTES_OF_AN_EDGE: u32 = 6;
+
+/// The size of a level. Each has half the pixels of the last along both axes, and the same middle,
+/// so that mirroring the picture mirrors every level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Size {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+}
+
+/// The radii that one accumulator gathers votes for, in its level's pixels.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Band {
+    pub(crate) level: u32,
+    pub(crate) min_radius: u32,
+    pub(crate) max_radius: u32,
+    pub(crate) min_votes: u32,
+}
+
+impl Size {
+    pub(crate) fn pixels(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub(crate) fn halved(self) -> Self {
+        Self { width: self.width.div_ceil(2), height: self.height.div_ceil(2) }
+    }
+
+    /// The size of an accumulator for this level.
+    pub(crate) fn padded(self) -> Self {
+        Self { width: self.width + 2 * REACH, height: self.height + 2 * REACH }
+    }
+
+    pub(crate) fn middle(self) -> [f32; 2] {
+        [self.width, self.height].map(|side| 0.5 * (side - 1) as f32)
+    }
+}
+
+/// The levels that could show a circle of at most this radius, finest first.
+pub(crate) fn levels(picture: Size, max_radius: f64) -> Vec<Size> {
+    const LEAST_SIDE: u32 = 7;
+    const LEAST_COARSE_RADIUS: f64 = 4.0;
+
+    std::iter::successors(Some(picture), |size| Some(size.halved()))
+        .zip(0..)
+        .take_while(|&(size, level)| {
+            size.width.min(size.height) >= LEAST_SIDE
+                && (level == 0 || LEAST_COARSE_RADIUS * scale(level) <= max_radius)
+        })
+        .map(|(size, _)| size)
+        .collect()
+}
+
+/// The picture's pixels to one of this level's.
+pub(crate) fn scale(level: u32) -> f64 {
+    f64::from(1_u32 << level)
+}
+
+/// The bands that hold any of these radii, cut down to them.
+pub(crate) fn bands(level_count: usize, radii: &RangeInclusive<f64>) -> Vec<Band> {
+    /// A ring's edges lie this far to either side of its radius.
+    const MARGIN: f64 = 2.0;
+
+    let of_level = |level| {
+        let least = (radii.start() / scale(level) - MARGIN) as u32;
+        let greatest = (radii.end() / scale(level) + MARGIN).ceil() as u32;
+        BANDS.map(|(radii, edges)| Band {
+            level,
+            min_radius: least.max(*radii.start()),
+            max_radius: greatest.min(*radii.end()),
+            min_votes: edges * VOTES_OF_AN_EDGE,
+        })
+    };
+    let bands = (0..level_count as u32).flat_map(of_level);
+    bands.filter(|band| band.min_radius <= band.max_radius).collect()
+}

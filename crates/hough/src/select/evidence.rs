@@ -1,0 +1,97 @@
+//! Accepts a fit by how much of it is seen, and by how seldom chance would show as much.
+
+use std::cmp::Ordering;
+use std::f64::consts::TAU;
+
+use crate::noise::Gradients;
+use crate::outline::{Fit, RAYS};
+use crate::pyramid::{self, Size};
+use crate::{Circle, Polarity};
+
+/// Gradients this far apart along an edge are taken as independent: the filter's width.
+const INDEPENDENT_PIXELS: f64 = 4.0;
+
+/// The chance that a gradient at random points along a radius, either way, within the tolerance.
+const CHANCE_ALIGNED: f64 = 1.0 / 6.0;
+
+/// Smoothing by this variance moves the edge of a disc inwards by `variance / 2r`.
+const SMOOTHING_VARIANCE: f64 = 1.2;
+
+/// What is known of a level of the pyramid.
+pub(crate) struct Level {
+    pub(crate) size: Size,
+    pub(crate) gradients: Gradients,
+    pub(crate) threshold: f32,
+}
+
+/// A circle that would be returned if it had no rivals.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    pub(super) circle: Circle,
+    pub(super) fit: &'a Fit,
+    /// The picture's pixels to one of the fit's.
+    pub(super) scale: f64,
+    /// The power of its edges.
+    pub(super) power: f32,
+    /// The coverage that it needs.
+    pub(super) min_coverage: f64,
+    /// Minus the logarithm of the number of false alarms.
+    evidence: f64,
+}
+
+impl<'a> Candidate<'a> {
+    pub(super) fn accept(fit: &'a Fit, levels: &[Level], min_coverage: Option<f64>) -> Option<Self> {
+        let (outline, coverage) = (fit.outline, f64::from(fit.coverage()));
+        let (level, scale) = (&levels[outline.level as usize], pyramid::scale(outline.level));
+        let min_coverage = min_coverage.unwrap_or_else(|| coverage_needed(fit));
+        let power = level.threshold * ((fit.strength - 1.0) / 8.0).exp2();
+        let evidence = evidence(fit, level, power);
+
+        let (to, from) = (levels[0].size.middle(), level.size.middle());
+        let place =
+            |axis: usize, at: f32| f64::from(to[axis]) + scale * (f64::from(at) - f64::from(from[axis]));
+        let radius = f64::from(outline.radius);
+        let flaws = 0.5 * fit.roughness + 2.0 * outline.elongation();
+        let circle = Circle {
+            x: place(0, outline.x),
+            y: place(1, outline.y),
+            radius: scale * (radius + SMOOTHING_VARIANCE / (2.0 * radius)),
+            score: coverage * f64::from(1.0 - flaws).max(0.0),
+            coverage,
+            polarity: if outline.sign > 0.0 { Polarity::Dark } else { Polarity::Bright },
+        };
+        (coverage >= min_coverage && evidence > 0.0)
+            .then_some(Self { circle, fit, scale, power, min_coverage, evidence })
+    }
+
+    /// The most evidence first. Ties go by the fit's bytes, so the order of the list cannot matter.
+    pub(super) fn by_evidence(&self, other: &Self) -> Ordering {
+        let by_bytes = || bytemuck::bytes_of(self.fit).cmp(bytemuck::bytes_of(other.fit));
+        other.evidence.total_cmp(&self.evidence).then_with(by_bytes)
+    }
+}
+
+/// A good part of what the frame leaves, and more of a small circle: blur rounds every corner into
+/// a short arc.
+fn coverage_needed(fit: &Fit) -> f64 {
+    const SHARE_OF_FRAMED: f64 = 0.4;
+    const ARC_PIXELS: f64 = 28.0;
+    const NEARLY_WHOLE: f64 = 0.85;
+
+    let framed = f64::from(fit.framed) / f64::from(RAYS);
+    let arc = ARC_PIXELS / (TAU * f64::from(fit.outline.radius));
+    (SHARE_OF_FRAMED * framed).max(arc.min(NEARLY_WHOLE))
+}
+
+/// The a contrario test of Desolneux, Moisan and Morel: of all the circles that the level could
+/// hold, how many would have as many gradients this strong and aligned if they fell at random?
+fn evidence(fit: &Fit, level: &Level, power: f32) -> f64 {
+    let radius = f64::from(fit.outline.radius);
+    let trials = TAU * radius / INDEPENDENT_PIXELS * f64::from(fit.framed) / f64::from(RAYS);
+    let seen = (f64::from(fit.arcs.count_ones()) / f64::from(fit.framed)).min(1.0);
+    let chance = CHANCE_ALIGNED * level.gradients.share_above(power);
+    // Chernoff's bound on the binomial tail.
+    let surprise = |seen: f64, chance: f64| if seen > 0.0 { seen * (seen / chance).ln() } else { 0.0 };
+    let divergence = surprise(seen, chance) + surprise(1.0 - seen, 1.0 - chance);
+    trials * divergence - (level.size.pixels() as f64 * radius).ln()
+}

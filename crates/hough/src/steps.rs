@@ -1,0 +1,108 @@
+//! The steps of a detection, and their order.
+
+use gpuvision_cuda::{Gpu, Result, Stopwatch};
+use gpuvision_samples::{MAX_POINTS, Region, Samples};
+
+use crate::noise::{self, BINS, Gradients};
+use crate::outline::{Centre, Fit, Outline};
+use crate::pyramid::{self, Band, Size};
+use crate::select::{self, Level};
+use crate::{Circle, Detection, Error, Options};
+
+/// Votes are cast in 1/256 pixel, in 32 bits.
+const MAX_SIDE: usize = 1 << 22;
+
+/// What a device does. Each step is defined by its result, and its data stays on the device.
+/// A list is in no particular order.
+pub(crate) trait Steps {
+    type Picture<'a>;
+    type Pyramid;
+    type Edges;
+    type List<T>;
+
+    fn gpu(&self) -> Option<&Gpu>;
+
+    fn upload<'a>(&self, picture: &'a Samples) -> Result<Self::Picture<'a>>;
+
+    /// The picture as floats at each of these sizes.
+    fn shrink(&self, picture: Self::Picture<'_>, sizes: &[Size]) -> Result<Self::Pyramid>;
+
+    /// For each level in turn, a histogram of the power of a lattice of gradients.
+    fn gradients(&self, pyramid: &Self::Pyramid) -> Result<Vec<u32>>;
+
+    /// The ridges of each level's gradient whose power reaches its threshold.
+    fn edges(&self, pyramid: Self::Pyramid, thresholds: &[f32]) -> Result<Self::Edges>;
+
+    /// The peaks of each band's votes, which the edges cast along their normals.
+    fn centres(&self, edges: &Self::Edges, bands: &[Band]) -> Result<Self::List<Centre>>;
+
+    /// The circles around each centre on which many edges point at it.
+    fn radii(
+        &self,
+        edges: &Self::Edges,
+        bands: &[Band],
+        centres: Self::List<Centre>,
+    ) -> Result<Self::List<Outline>>;
+
+    /// The proposals that prove to be round, each fitted at the finest level that shows it.
+    fn fit(&self, edges: &Self::Edges, proposals: Self::List<Outline>) -> Result<Vec<Fit>>;
+}
+
+pub(crate) fn run(
+    steps: &impl Steps,
+    picture: &Samples,
+    options: &Options,
+) -> std::result::Result<Detection, Error> {
+    options.check()?;
+    let (height, width, channels) = picture.dim();
+    if !(1..=4).contains(&channels)
+        || width.max(height) > MAX_SIDE
+        || !(1..=MAX_POINTS).contains(&(height as u64 * width as u64))
+    {
+        return Err(Error::Shape(picture.dim()));
+    }
+    let region =
+        options.region.unwrap_or(Region { x: 0, y: 0, width: width as u32, height: height as u32 });
+    let part = region.crop(picture).filter(|_| region.width > 0 && region.height > 0);
+    let part = part.ok_or(Error::Region { region, width, height })?;
+
+    let mut stopwatch = Stopwatch::start(steps.gpu());
+    let part = steps.upload(&part)?;
+    stopwatch.uploaded()?;
+
+    let size = Size { width: region.width, height: region.height };
+    let mut circles = detect(steps, part, size, options)?;
+    for circle in &mut circles {
+        circle.x += f64::from(region.x);
+        circle.y += f64::from(region.y);
+    }
+    stopwatch.computed()?;
+    Ok(Detection { circles, timings: stopwatch.downloaded()? })
+}
+
+fn detect<S: Steps>(
+    steps: &S,
+    picture: S::Picture<'_>,
+    size: Size,
+    options: &Options,
+) -> Result<Vec<Circle>> {
+    let max_radius = options.max_radius.unwrap_or(f64::from(size.width.max(size.height)) / 2.0);
+    let radii = options.min_radius..=max_radius;
+    let sizes = pyramid::levels(size, max_radius);
+    let bands = pyramid::bands(sizes.len(), &radii);
+    if bands.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let pyramid = steps.shrink(picture, &sizes)?;
+    let gradients: Vec<_> = steps.gradients(&pyramid)?.chunks(BINS).map(Gradients::new).collect();
+    let thresholds = noise::thresholds(&gradients, options.edge_threshold);
+    let edges = steps.edges(pyramid, &thresholds)?;
+    let centres = steps.centres(&edges, &bands)?;
+    let proposals = steps.radii(&edges, &bands, centres)?;
+    let fits = steps.fit(&edges, proposals)?;
+
+    let levels = (sizes.into_iter().zip(gradients).zip(thresholds))
+        .map(|((size, gradients), threshold)| Level { size, gradients, threshold });
+    Ok(select::select(&fits, &levels.collect::<Vec<_>>(), &radii, options))
+}
