@@ -35,16 +35,18 @@ pub struct Circle {
 
 impl Circle {
     /// Each channel's mean over the finite samples inside the circle, or NaN if there are none.
+    /// The outermost pixel is left out, as it is mixed with the outside.
     pub fn mean_inside(&self, picture: &Samples) -> Vec<f64> {
         let (height, width, channels) = picture.dim();
+        let radius = self.radius - 1.0;
         let span = |middle: f64, reach: f64, size: usize| {
             let end = (((middle + reach).floor() + 1.0) as usize).min(size);
             ((middle - reach).ceil() as usize).min(end)..end
         };
         let mean = |channel: usize| {
             let (mut sum, mut count) = (0.0, 0_u64);
-            for y in span(self.y, self.radius, height) {
-                let reach = (self.radius.powi(2) - (y as f64 - self.y).powi(2)).max(0.0).sqrt();
+            for y in span(self.y, radius, height) {
+                let reach = (radius.powi(2) - (y as f64 - self.y).powi(2)).max(0.0).sqrt();
                 let chord = s![y, span(self.x, reach, width), channel];
                 with_samples!(picture, array => {
                     let values = array.slice(chord).into_iter().map(|sample| sample.to_f64());

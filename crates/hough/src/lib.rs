@@ -20,6 +20,7 @@
 
 mod circle;
 mod cpu;
+mod gpu;
 mod noise;
 mod outline;
 mod pyramid;
@@ -147,21 +148,23 @@ pub enum Error {
 }
 
 /// Finds circles on one device. It holds the loaded kernels, so keep it for a batch.
-pub struct Detector {}
+pub struct Detector {
+    gpu: Option<gpu::Cuda>,
+}
 
 impl Detector {
     /// Opens the device.
     pub fn new(device: Device) -> Result<Self, Error> {
-        match device {
-            Device::Cpu => Ok(Self {}),
-            _ => Err(DeviceError::Unavailable("hough has no kernels yet".to_owned()).into()),
-        }
+        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
     }
 
     /// Finds the circles of a picture indexed `(y, x, channel)`.
     ///
     /// An edge in any channel counts, alpha included. There is none beside a NaN or an infinity.
     pub fn run(&mut self, picture: &Samples, options: &Options) -> Result<Detection, Error> {
-        steps::run(&cpu::Cpu, picture, options)
+        match &self.gpu {
+            Some(gpu) => steps::run(gpu, picture, options),
+            None => steps::run(&cpu::Cpu, picture, options),
+        }
     }
 }

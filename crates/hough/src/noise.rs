@@ -11,7 +11,7 @@ pub(crate) const BINS: usize = 1 << (31 - BIN_SHIFT);
 pub(crate) const SAMPLES_A_SIDE: u32 = 256;
 
 /// An edge's gradient is this many standard deviations of the noise, or more.
-pub(crate) const EDGE_SIGMAS: f32 = 2.5;
+pub(crate) const EDGE_SIGMAS: f32 = 3.0;
 
 /// What the gradient filter gives for a slope of 1.
 const FILTER_GAIN: f64 = 128.0;

@@ -24,6 +24,11 @@ pub(crate) fn direction(ray: u32, rays: u32) -> [f32; 2] {
     DIRECTIONS[(ray * (MAX_RAYS / rays)) as usize]
 }
 
+/// How many rays make an outline whole, or all that the frame leaves of it.
+pub(crate) fn whole_rays(framed: u32) -> u32 {
+    (framed - framed / 8).clamp(24, 48)
+}
+
 /// A peak of the votes of one band.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -56,14 +61,15 @@ pub(crate) struct Fit {
     pub(crate) outline: Outline,
     /// How many rays meet the outline inside the frame.
     pub(crate) framed: u32,
+    /// At how many of the arcs' rays the edge is seen to curve as the outline does.
+    pub(crate) curving: u32,
     /// The mean strength of the edges that follow the outline.
     pub(crate) strength: f32,
     /// Their mean squared distance from it, as a share of the squared tolerance.
     pub(crate) roughness: f32,
-    /// The amplitude of the strongest swing of their normals that repeats 3 to 6 times, in radians.
+    /// The amplitude of the strongest swing of their normals that repeats 3 to 6 times, in radians;
+    /// 0 unless it explains half of their variance.
     pub(crate) lobes: f32,
-    /// The root mean square of the normals' turn away from the outline's, in radians.
-    pub(crate) wobble: f32,
 }
 
 impl Outline {

@@ -1,5 +1,62 @@
-//! Not built yet.
+//! From a picture on the device to its circles on the host.
 
-pub(super) fn run(_bench: &crate::Bench) -> anyhow::Result<()> {
+use anyhow::Result;
+use gpuvision_formats::image::write_png;
+use gpuvision_hough::{Detector, Options, Samples};
+use gpuvision_synthetic::scenes::{Scene, scattered};
+use ndarray::Axis;
+
+use crate::Bench;
+use crate::case::On;
+
+const FRAME: [usize; 2] = [3840, 2160];
+const LARGE: [usize; 2] = [5600, 3600];
+
+pub(super) fn run(bench: &Bench) -> Result<()> {
+    let frame = || discs(FRAME, [16, 9], [20.0, 100.0]).noise(8.0, 1, 1);
+    time(bench, "3840x2160, 144 discs, radii 15 to 110", 2.0, Some([15.0, 110.0]), frame)?;
+    time(bench, "3840x2160, 144 discs, any radius", 4.0, None, frame)?;
+
+    let dots = || discs(LARGE, [200, 100], [4.0, 9.0]).noise(2.0, 1, 1);
+    time(bench, "20 megapixels, 20,000 discs", 15.0, None, dots)?;
+    for (name, grain) in [("20 megapixels of noise", 1), ("20 megapixels of texture", 3)] {
+        time(bench, name, 15.0, None, || Scene::new(LARGE[0], LARGE[1]).noise(20.0, grain, 1))?;
+    }
     Ok(())
+}
+
+fn discs(size: [usize; 2], cells: [usize; 2], radii: [f64; 2]) -> Scene {
+    Scene::new(size[0], size[1]).discs(&scattered(size, cells, radii, 1), 70.0)
+}
+
+/// The peers are timed only where there are `radii` to give them.
+fn time(
+    bench: &Bench,
+    name: &str,
+    target: f64,
+    radii: Option<[f64; 2]>,
+    scene: impl Fn() -> Scene,
+) -> Result<()> {
+    let Some(case) = bench.case(&format!("hough, {name}"))? else { return Ok(()) };
+    let picture = scene().picture().insert_axis(Axis(2));
+    case.save("picture.png", |file| write_png(file, picture.view()))?;
+
+    let (picture, mut options) = (Samples::from(picture), Options::default());
+    if let Some([min, max]) = radii {
+        (options.min_radius, options.max_radius) = (min, Some(max));
+    }
+    case.kernels(
+        &[On::Gpu(Some(target)), On::AllCores, On::TwoCores],
+        Detector::new,
+        |detector| {
+            let found = detector.run(&picture, &options)?;
+            Ok((found.timings, format!("{} circles", found.circles.len())))
+        },
+    )?;
+
+    let Some([min, max]) = radii.map(|radii| radii.map(|radius| radius.to_string())) else {
+        return case.command(&["hough", "picture.png"], None);
+    };
+    case.command(&["hough", "picture.png", "--min-radius", &min, "--max-radius", &max], None)?;
+    case.peer("circles.py", &["picture.png", &min, &max])
 }

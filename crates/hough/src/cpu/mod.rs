@@ -7,6 +7,7 @@ mod gradients;
 mod least_squares;
 mod radii;
 mod shrink;
+mod survey;
 mod trace;
 
 use gpuvision_cuda::{Gpu, Result};

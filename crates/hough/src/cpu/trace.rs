@@ -12,8 +12,8 @@ const FRAME_MARGIN: f32 = 1.5;
 /// An edge, as the outline sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
-    /// How `miss` falls with the outline's x, y, radius and stretch.
-    pub(super) basis: [f32; 5],
+    /// From the outline's centre.
+    pub(super) direction: [f32; 2],
     /// How far outside the outline it lies.
     pub(super) miss: f32,
     /// The sine of the angle from the outline's normal to its own.
@@ -30,6 +30,11 @@ pub(super) struct Crossing {
     pub(super) strongest: u32,
     /// The nearest edge that runs along the outline; one of the outline's sign if there is any.
     pub(super) hit: Option<Hit>,
+}
+
+/// How far from the outline its edges may lie.
+pub(super) fn tolerance_of(outline: &Outline) -> f32 {
+    (0.45 + 0.03 * outline.radius).min(2.5)
 }
 
 pub(super) fn trace(edges: &EdgeMap, outline: &Outline, ray: [f32; 2], tolerance: f32) -> Crossing {
@@ -67,7 +72,7 @@ fn measure(outline: &Outline, edge: Edge, x: i32, y: i32) -> Hit {
     let sign = if nx * cos + ny * sin > 0.0 { 1.0 } else { -1.0 };
     let lean = 2.0 * (outline.stretch[1] * cos2 - outline.stretch[0] * sin2) * inverse;
     Hit {
-        basis: [cos, sin, 1.0, cos2, sin2],
+        direction: [cos, sin],
         miss: distance - radius_towards(outline, [cos2, sin2]),
         turn: sign * (ny * cos - nx * sin) + lean,
         has_sign: sign == outline.sign,
@@ -76,7 +81,7 @@ fn measure(outline: &Outline, edge: Edge, x: i32, y: i32) -> Hit {
 }
 
 /// The direction at twice the angle.
-fn doubled([cos, sin]: [f32; 2]) -> [f32; 2] {
+pub(super) fn doubled([cos, sin]: [f32; 2]) -> [f32; 2] {
     [cos * cos - sin * sin, 2.0 * cos * sin]
 }
 

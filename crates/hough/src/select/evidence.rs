@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
 use crate::noise::Gradients;
-use crate::outline::{Fit, RAYS};
+use crate::outline::{Fit, RAYS, whole_rays};
 use crate::pyramid::{self, Size};
 use crate::{Circle, Polarity};
 
@@ -13,6 +13,9 @@ const INDEPENDENT_PIXELS: f64 = 4.0;
 
 /// The chance that a gradient at random points along a radius, either way, within the tolerance.
 const CHANCE_ALIGNED: f64 = 1.0 / 6.0;
+
+/// How many circles chance may give a level.
+const MAX_FALSE_ALARMS: f64 = 0.01;
 
 /// Smoothing by this variance moves the edge of a disc inwards by `variance / 2r`.
 const SMOOTHING_VARIANCE: f64 = 1.2;
@@ -60,7 +63,7 @@ impl<'a> Candidate<'a> {
             coverage,
             polarity: if outline.sign > 0.0 { Polarity::Dark } else { Polarity::Bright },
         };
-        (coverage >= min_coverage && evidence > 0.0)
+        (coverage >= min_coverage && evidence > -MAX_FALSE_ALARMS.ln())
             .then_some(Self { circle, fit, scale, power, min_coverage, evidence })
     }
 
@@ -71,16 +74,18 @@ impl<'a> Candidate<'a> {
     }
 }
 
-/// A good part of what the frame leaves, and more of a small circle: blur rounds every corner into
-/// a short arc.
+/// A third of what the frame leaves. It is more for a small circle, as blur rounds every corner into
+/// a short arc, and more if little of it is seen to curve, as lines that touch a circle do not.
 fn coverage_needed(fit: &Fit) -> f64 {
-    const SHARE_OF_FRAMED: f64 = 0.4;
+    const SHARE_OF_FRAMED: f64 = 0.34;
     const ARC_PIXELS: f64 = 28.0;
+    const PROOF_RAYS: u32 = 50;
     const NEARLY_WHOLE: f64 = 0.85;
 
     let framed = f64::from(fit.framed) / f64::from(RAYS);
     let arc = ARC_PIXELS / (TAU * f64::from(fit.outline.radius));
-    (SHARE_OF_FRAMED * framed).max(arc.min(NEARLY_WHOLE))
+    let unproven = whole_rays(fit.framed).min(PROOF_RAYS.saturating_sub(2 * fit.curving));
+    (SHARE_OF_FRAMED * framed).max(arc.min(NEARLY_WHOLE)).max(f64::from(unproven) / f64::from(RAYS))
 }
 
 /// The a contrario test of Desolneux, Moisan and Morel: of all the circles that the level could

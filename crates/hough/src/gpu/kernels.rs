@@ -1,0 +1,66 @@
+//! Typed wrappers of `kernels/hough`.
+
+use bytemuck::{Pod, Zeroable};
+use gpuvision_cuda::{Buffer, Ptr, SamplesRef, kernels};
+
+use crate::outline::{Centre, Outline};
+use crate::pyramid::{Band, Size};
+
+/// `EDGE_TILE` in `edges.cu`.
+pub(super) const EDGE_TILE: Size = Size { width: 30, height: 30 };
+
+/// The tile of `thread_pixel` in `pyramid.cuh`.
+pub(super) const PIXEL_TILE: Size = Size { width: 32, height: 8 };
+
+/// `Planes` in `pyramid.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct PlanesRef {
+    pub(super) values: Ptr<f32>,
+    pub(super) size: Size,
+    pub(super) channels: u64,
+}
+
+/// `EdgeMap` in `edge.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct EdgeMapRef {
+    pub(super) words: Ptr<u32>,
+    pub(super) size: Size,
+}
+
+/// `List` in `outline.cuh`, of whichever item the kernel names.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ListRef {
+    pub(super) items: Ptr<u8>,
+    pub(super) count: Ptr<u64>,
+    pub(super) capacity: u64,
+}
+
+kernels! {
+    "hough/shrink.ptx" {
+        fn split_channels(picture: SamplesRef, planes: PlanesRef);
+        fn halve(fine: PlanesRef, coarse: &mut Buffer<f32>);
+    }
+    "hough/gradients.ptx" {
+        fn count_gradients(planes: PlanesRef, level: u32, histograms: &mut Buffer<u32>);
+    }
+    "hough/edges.ptx" {
+        fn find_edges(planes: PlanesRef, threshold: f32, edges: &mut Buffer<u32>);
+    }
+    "hough/centres.ptx" {
+        fn cast_votes(edges: EdgeMapRef, band: Band, votes: &mut Buffer<u32>);
+        fn find_centres(votes: &Buffer<u32>, size: Size, min_votes: u32, band: u32, centres: ListRef);
+    }
+    "hough/radii.ptx" {
+        fn find_radii(
+            levels: &Buffer<EdgeMapRef>, bands: &Buffer<Band>, centres: &Buffer<Centre>, count: u64, proposals: ListRef,
+        );
+    }
+    "hough/fit.ptx" {
+        fn fit_outlines(
+            levels: &Buffer<EdgeMapRef>, directions: &Buffer<[f32; 2]>, proposals: &Buffer<Outline>, count: u64, fits: ListRef,
+        );
+    }
+}

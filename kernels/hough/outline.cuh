@@ -1,0 +1,54 @@
+// What passes from one step to the next. `outline.rs` has the same structs, and says what they hold.
+#pragma once
+
+#include "common/grid.cuh"
+
+constexpr u32 RAYS = 64;
+constexpr u32 MAX_RAYS = 1024;
+
+struct Directions {
+  const float2* table;
+
+  // The direction of one of `rays` rays, a power of two.
+  __device__ float2 operator()(u32 ray, u32 rays) const { return __ldg(&table[ray * (MAX_RAYS / rays)]); }
+};
+
+// How many rays make an outline whole, or all that the frame leaves of it.
+__device__ inline u32 whole_rays(u32 framed) { return min(max(framed - framed / 8, 24u), 48u); }
+
+struct Centre {
+  i32 x, y;
+  u32 band;
+};
+
+struct Outline {
+  float x, y, radius, stretch[2], sign;
+  u32 level;
+
+  __device__ float elongation() const { return sqrtf(stretch[0] * stretch[0] + stretch[1] * stretch[1]) / radius; }
+};
+
+struct Fit {
+  u64 arcs;
+  Outline outline;
+  u32 framed, curving;
+  float strength, roughness, lobes;
+
+  __device__ float coverage() const { return float(__popcll(arcs)) / RAYS; }
+};
+
+static_assert(sizeof(Fit) == 56, "the host reads it");
+
+// A list in no particular order. It counts what does not fit too, so that the host can make room
+// and launch again. `ListRef` in `gpu/kernels.rs`.
+template <typename T>
+struct List {
+  T* items;
+  u64* count;
+  u64 capacity;
+
+  __device__ void push(const T& item) const {
+    const u64 index = atomicAdd(count, 1ull);
+    if (index < capacity) items[index] = item;
+  }
+};

@@ -1,0 +1,125 @@
+// A warp gathers the evidence for an outline. A set of rays is a word with a bit for each.
+// `cpu/survey.rs` explains the constants.
+#pragma once
+
+#include "hough/least_squares.cuh"
+#include "hough/noise.cuh"
+#include "hough/trace.cuh"
+
+constexpr float TURN_TOLERANCE = 0.2f;
+constexpr u32 LONG_ARC_RAYS = 8;
+
+static_assert(RAYS == 2 * WARP_LANES, "a lane has a ray in each half of the outline");
+
+__device__ inline u32 own_ray(u32 half) { return half * WARP_LANES + lane_index(); }
+
+// The rays for which `holds`, given the half that a lane's ray is in, is true.
+template <typename Holds>
+__device__ u64 rays_where(Holds holds) {
+  return __ballot_sync(ALL_LANES, holds(0)) | u64(__ballot_sync(ALL_LANES, holds(1))) << WARP_LANES;
+}
+
+// Each ray moved on by `by`, which may be negative.
+__device__ inline u64 rotated(u64 rays, i32 by) { return rays << (by & 63) | rays >> (-by & 63); }
+
+// The squared turn that an edge may have: noise adds up to two deviations.
+__device__ inline float turn_allowed(const Hit& hit) {
+  const float power = __uint_as_float(__float_as_uint(1.f) + ((hit.strength - 1) << BIN_SHIFT));
+  return TURN_TOLERANCE * TURN_TOLERANCE + 4.f / (EDGE_SIGMAS * EDGE_SIGMAS) / power;
+}
+
+// The direction and the turn of any ray's hit, from the lane that has it.
+__device__ inline Hit hit_of(const Hit (&hits)[2], u32 ray) {
+  const auto fetch = [&](float low, float high) {
+    low = __shfl_sync(ALL_LANES, low, ray), high = __shfl_sync(ALL_LANES, high, ray);
+    return ray % RAYS < WARP_LANES ? low : high;
+  };
+  Hit hit = {};
+  hit.direction = {fetch(hits[0].direction.x, hits[1].direction.x), fetch(hits[0].direction.y, hits[1].direction.y)};
+  hit.turn = fetch(hits[0].turn, hits[1].turn);
+  return hit;
+}
+
+// Whether, from the ray before to the ray after, the normal swings more as a circle's does than as
+// a straight edge's, which turns from the outline's by the whole angle between them.
+__device__ inline bool curves_at(const Hit (&hits)[2], u32 ray) {
+  const Hit before = hit_of(hits, ray + RAYS - 1), after = hit_of(hits, ray + 1);
+  const float angle = before.direction.x * after.direction.y - before.direction.y * after.direction.x;
+  return fabsf(after.turn - before.turn) < 0.5f * angle;
+}
+
+// The rays in runs of at least LONG_ARC_RAYS, once single gaps are closed.
+__device__ inline u64 long_arcs(u64 rays) {
+  const u64 closed = rays | (rotated(rays, 1) & rotated(rays, -1));
+  u64 starts = closed, arcs = 0;
+  for (i32 by = 1; by < LONG_ARC_RAYS; ++by) starts &= rotated(closed, -by);
+  for (i32 by = 0; by < LONG_ARC_RAYS; ++by) arcs |= rotated(starts, by);
+  return arcs;
+}
+
+// The runs that curve at two rays in a row, as those between the contacts of packed discs do.
+__device__ inline u64 short_arcs(u64 rays, u64 curving) {
+  u64 arcs = curving & rotated(curving, 1);
+  for (u32 step = 0; step < LONG_ARC_RAYS; ++step) arcs = (arcs | rotated(arcs, 1) | rotated(arcs, -1)) & rays;
+  return arcs;
+}
+
+// The amplitude of the strongest swing of the normals that repeats 3 to 6 times, or 0 unless it
+// explains half of their variance.
+__device__ inline float lobes(const Hit (&hits)[2], Directions directions) {
+  // The turn's Fourier terms, then its square. A ray that met nothing adds 0.
+  float sums[9] = {};
+#pragma unroll
+  for (u32 half = 0; half < 2; ++half) {
+    const float turn = hits[half].turn;
+#pragma unroll
+    for (u32 pair = 0; pair < 4; ++pair) {
+      const float2 wave = directions(own_ray(half) * (pair + 3) % RAYS, RAYS);
+      sums[2 * pair] += wave.x * turn;
+      sums[2 * pair + 1] += wave.y * turn;
+    }
+    sums[8] += turn * turn;
+  }
+  sum_lanes(sums);
+
+  float swing = 0.f;
+#pragma unroll
+  for (u32 term = 0; term < 8; term += 2) swing = fmaxf(swing, sums[term] * sums[term] + sums[term + 1] * sums[term + 1]);
+  const float met = __popcll(rays_where([&](u32 half) { return bool(hits[half]); }));
+  const float amplitude = 2.f * sqrtf(swing) / met;
+  return amplitude * amplitude > sums[8] / met ? amplitude : 0.f;
+}
+
+__device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outline outline) {
+  const float tolerance = tolerance_of(outline);
+  Hit hits[2];
+  const u32 framed = __popcll(rays_where([&](u32 half) {
+    const Crossing crossing = trace(edges, outline, directions(own_ray(half), RAYS), tolerance + 0.4f);
+    hits[half] = crossing.hit;
+    return crossing.is_framed;
+  }));
+
+  const auto hits_where = [&](auto holds) { return rays_where([&](u32 half) { return hits[half] && holds(hits[half]); }); };
+  const u64 near = hits_where([&](const Hit& hit) { return fabsf(hit.miss) < tolerance; });
+  const u64 following = near & hits_where([](const Hit& hit) { return hit.turn * hit.turn < turn_allowed(hit); });
+  const u64 exact = near & hits_where([](const Hit& hit) { return fabsf(hit.turn) < TURN_TOLERANCE; });
+  const u64 same_sign = following & hits_where([](const Hit& hit) { return hit.has_sign; });
+  const u64 curving = rays_where([&](u32 half) { return curves_at(hits, own_ray(half)); }) & exact &
+                      rotated(exact, 1) & rotated(exact, -1);
+  // Noise excuses turns only on a whole outline of one sign.
+  const u64 loose = long_arcs(same_sign), whole = __popcll(loose) >= whole_rays(framed) ? loose : 0;
+  const u64 arcs = long_arcs(exact) | short_arcs(exact, curving) | whole;
+
+  // The strengths and the squared misses.
+  float sums[2] = {};
+#pragma unroll
+  for (u32 half = 0; half < 2; ++half) {
+    if (following >> own_ray(half) & 1) sums[0] += float(hits[half].strength), sums[1] += hits[half].miss * hits[half].miss;
+  }
+  sum_lanes(sums);
+
+  const i32 count = __popcll(following);
+  if (2 * __popcll(same_sign) < count) outline.sign = -outline.sign;
+  const float strength = sums[0] / float(count), roughness = sums[1] / (float(count) * tolerance * tolerance);
+  return {arcs, outline, framed, u32(__popcll(curving & arcs)), strength, roughness, lobes(hits, directions)};
+}
