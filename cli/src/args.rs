@@ -95,6 +95,14 @@ pub(crate) fn list_of<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], 
         .ok_or_else(|| format!("expected {N} numbers with commas between"))
 }
 
+/// A finite number that is 0 or more.
+pub(crate) fn non_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() && *value >= 0.0)
+        .ok_or("expected a number, 0 or more")
+}
+
 /// `X,Y,W,H`.
 pub(crate) fn region(text: &str) -> Result<Region, String> {
     match list_of(text)? {

@@ -56,13 +56,13 @@ impl<E> Engines<E> {
     pub(crate) fn run<T>(
         &mut self,
         core_seconds: f64,
-        compute: impl Fn(&mut E) -> Result<T>,
+        compute: impl Fn(&mut E, Device) -> Result<T>,
     ) -> Result<(T, Device)> {
         let device = match self.choice {
             DeviceChoice::Fixed(device) => device,
             DeviceChoice::Auto => {
                 if let Some(gpu) = self.worthwhile_gpu(core_seconds) {
-                    match compute(gpu) {
+                    match compute(gpu, Device::Cuda(0)) {
                         Err(error) if device_error(&error) == Some(&DeviceError::OutOfMemory) => {}
                         outcome => return Ok((outcome?, Device::Cuda(0))),
                     }
@@ -74,7 +74,7 @@ impl<E> Engines<E> {
             Some(engine) => engine,
             unopened => unopened.insert((self.open)(device)?),
         };
-        Ok((compute(engine)?, device))
+        Ok((compute(engine, device)?, device))
     }
 
     fn worthwhile_gpu(&mut self, core_seconds: f64) -> Option<&mut E> {
@@ -96,7 +96,7 @@ mod tests {
         core_seconds: f64,
         gpu_fails: Option<DeviceError>,
     ) -> Result<Device> {
-        let compute = |device: &mut Device| match (&gpu_fails, *device) {
+        let compute = |device: &mut Device, _| match (&gpu_fails, *device) {
             (Some(error), Device::Cuda(_)) => Err(error.clone().into()),
             (_, device) => Ok(device),
         };

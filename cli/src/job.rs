@@ -7,6 +7,7 @@ use anyhow::Result;
 use gpuvision_cuda::Device;
 
 use crate::console::Console;
+use crate::memory::Needs;
 use crate::output::Output;
 
 /// A command with its options resolved.
@@ -38,6 +39,11 @@ pub(crate) trait Job: Sync {
 
     /// Roughly how long `compute` takes on one CPU core, for `--device auto`.
     fn core_seconds(&self, input: &Self::Input) -> f64;
+
+    /// Roughly the memory that `compute` takes, if it is much more than the input's.
+    fn memory(&self, _input: &Self::Input) -> Needs {
+        Needs::default()
+    }
 
     fn open(device: Device) -> Result<Self::Engine>;
 

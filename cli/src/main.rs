@@ -6,6 +6,7 @@ mod console;
 mod engines;
 mod failure;
 mod job;
+mod memory;
 mod output;
 mod runner;
 mod signals;

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use gpuvision_batch::{Sink, is_stream};
+use gpuvision_cuda::{Device, DeviceError};
 use serde_json::{Value, json};
 
 use super::plan::{Content, Plan};
 use crate::console::Console;
 use crate::engines::{DeviceChoice, Engines};
-use crate::failure::{About, is_closed_pipe};
+use crate::failure::{About, device_error, is_closed_pipe};
 use crate::job::{Done, Job, Summary};
 
 pub(super) struct Worker<'a, J: Job> {
@@ -48,10 +49,7 @@ impl<'a, J: Job> Worker<'a, J> {
 
         let mut engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
         let computing = Instant::now();
-        let core_seconds = job.core_seconds(&input) * self.inputs as f64;
-        let (outcome, device) = engines
-            .run(core_seconds, |engine| job.compute(engine, &input, self.console))
-            .about(path)?;
+        let (outcome, device) = self.compute(&mut engines, &input).about(path)?;
         let compute = computing.elapsed().as_secs_f64();
         drop(engines);
 
@@ -71,6 +69,25 @@ impl<'a, J: Job> Worker<'a, J> {
             summary += &format!("{} {}", if index == 0 { "; wrote" } else { "," }, file.display());
         }
         Ok(Finished { rows, summary, warnings })
+    }
+
+    fn compute(
+        &self,
+        engines: &mut Engines<J::Engine>,
+        input: &J::Input,
+    ) -> Result<(J::Outcome, Device)> {
+        let (job, needs) = (self.plan.job, self.plan.job.memory(input));
+        let computed =
+            engines.run(job.core_seconds(input) * self.inputs as f64, |engine, device| {
+                needs.check(device)?;
+                job.compute(engine, input, self.console)
+            });
+        computed.map_err(|error| match device_error(&error) {
+            Some(DeviceError::OutOfMemory) => {
+                Error::from(DeviceError::OutOfMemory).context(needs.gpu_advice())
+            }
+            _ => error,
+        })
     }
 
     /// Writes the input's own outputs, and names none of them unless all are whole. Returns its rows

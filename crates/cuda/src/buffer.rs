@@ -94,6 +94,13 @@ impl<T> Buffer<T> {
         self.start
     }
 
+    pub(crate) fn into_bytes(mut self) -> Buffer<u8> {
+        let bytes = Buffer { gpu: self.gpu.clone(), start: self.start.cast(), len: self.bytes() };
+        // An empty buffer frees nothing.
+        self.len = 0;
+        bytes
+    }
+
     fn bytes(&self) -> usize {
         self.len * size_of::<T>()
     }

@@ -22,7 +22,30 @@ pub struct SamplesRef {
     type_code: u64,
 }
 
+const F32_CODE: u64 = 8;
+const F64_CODE: u64 = 9;
+
 impl DeviceSamples {
+    /// Samples that a kernel has computed. Panics unless `dim` spans the buffer.
+    pub fn from_floats(values: Buffer<f32>, dim: (usize, usize, usize)) -> Self {
+        Self::computed(values, dim, F32_CODE)
+    }
+
+    /// As [`Self::from_floats`].
+    pub fn from_doubles(values: Buffer<f64>, dim: (usize, usize, usize)) -> Self {
+        Self::computed(values, dim, F64_CODE)
+    }
+
+    fn computed<T>(values: Buffer<T>, dim: (usize, usize, usize), type_code: u64) -> Self {
+        assert_eq!(values.len(), dim.0 * dim.1 * dim.2);
+        Self { bytes: values.into_bytes(), dim, type_code }
+    }
+
+    /// The number of samples.
+    pub fn count(&self) -> usize {
+        self.dim.0 * self.dim.1 * self.dim.2
+    }
+
     /// The lengths of the three axes, slowest first.
     pub fn dim(&self) -> (usize, usize, usize) {
         self.dim
@@ -46,8 +69,8 @@ impl Gpu {
             Samples::I32(_) => 5,
             Samples::U64(_) => 6,
             Samples::I64(_) => 7,
-            Samples::F32(_) => 8,
-            Samples::F64(_) => 9,
+            Samples::F32(_) => F32_CODE,
+            Samples::F64(_) => F64_CODE,
         };
         let bytes = with_samples!(samples, array => self.upload(bytemuck::cast_slice(&raster_order(array))))?;
         Ok(DeviceSamples { bytes, dim: samples.dim(), type_code })

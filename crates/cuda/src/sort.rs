@@ -1,10 +1,21 @@
 //! A stable radix sort.
 
-use crate::{Buffer, Gpu, Grid, Result, Scan, kernels};
+use bytemuck::{Pod, Zeroable};
+
+use crate::{Buffer, Gpu, Grid, Ptr, Result, Scan, kernels};
 
 /// `SORT_TILE` and `DIGIT_BITS` in the kernels.
 const TILE: usize = 2048;
 const DIGIT_BITS: u32 = 8;
+
+/// `Lookup` in the kernels.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Lookup {
+    table: Ptr<u8>,
+    key_bytes: u32,
+    byte: u32,
+}
 
 kernels! {
     "primitives/sort.ptx" {
@@ -12,6 +23,10 @@ kernels! {
         fn scatter_by_digit(
             keys: &Buffer<u64>, values: &Buffer<u32>, count: u32, shift: u32, starts: &Buffer<u32>,
             sorted_keys: &mut Buffer<u64>, sorted_values: &mut Buffer<u32>,
+        );
+        fn count_looked_up_digits(indices: &Buffer<u32>, count: u32, digit: Lookup, counts: &mut Buffer<u32>);
+        fn scatter_by_looked_up_digit(
+            indices: &Buffer<u32>, count: u32, digit: Lookup, starts: &Buffer<u32>, sorted: &mut Buffer<u32>,
         );
     }
 }
@@ -66,5 +81,43 @@ impl Sort {
             std::mem::swap(values, &mut next_values);
         }
         Ok(())
+    }
+
+    /// The first `count` indices, sorted by their keys in a table. It is slower than
+    /// [`Self::by_key`], and takes a third of the memory.
+    ///
+    /// # Safety
+    ///
+    /// There must be `count` indices, and `table` must hold a key of `key_bytes` bytes for each.
+    pub unsafe fn by_lookup(
+        &self,
+        mut indices: Buffer<u32>,
+        count: u32,
+        table: &Buffer<u8>,
+        key_bytes: u32,
+        key_bits: u32,
+    ) -> Result<Buffer<u32>> {
+        let tiles = (count as usize).div_ceil(TILE);
+        let grid = Grid::new(tiles, Grid::BLOCK_THREADS);
+        let (mut starts, mut sorted) =
+            (self.gpu.alloc(tiles << DIGIT_BITS)?, self.gpu.alloc(count as usize)?);
+        for byte in 0..key_bits.div_ceil(DIGIT_BITS).min(key_bytes) {
+            let digit = Lookup { table: table.ptr(), key_bytes, byte };
+            // SAFETY: the caller vouches for the look-ups, and the scatter is a permutation.
+            unsafe {
+                self.kernels.count_looked_up_digits(grid, &indices, count, digit, &mut starts)?;
+                self.scan.queue_exclusive_sum(&mut starts)?;
+                self.kernels.scatter_by_looked_up_digit(
+                    grid,
+                    &indices,
+                    count,
+                    digit,
+                    &starts,
+                    &mut sorted,
+                )?;
+            }
+            std::mem::swap(&mut indices, &mut sorted);
+        }
+        Ok(indices)
     }
 }

@@ -2,3 +2,4 @@
 
 pub mod circles;
 pub mod labels;
+pub mod slices;

@@ -1,1 +1,113 @@
-//! Watershed segmentation with ITK's labels, on a GPU or the CPU.
+//! Watershed segmentation of volumes and pictures, on a GPU or the CPU.
+//!
+//! One run goes from raw values to labelled, measured regions: smoothing, a foreground, a relief,
+//! markers, the flood and a clean-up. The flood's labels are those of ITK's morphological watershed,
+//! voxel for voxel, on plateaus too; docs/watershed.md defines them.
+//!
+//! ```
+//! use gpuvision_watershed::{Device, Options, Segmenter, Volume};
+//! use ndarray::array;
+//!
+//! let samples = array![[[1_u8, 2, 5, 3, 0]]].into();
+//! let mut segmenter = Segmenter::new(Device::Cpu)?;
+//! let found = segmenter.run(&Volume::new(&samples), &Options::default())?;
+//!
+//! assert_eq!(found.labels, array![[[1, 1, 1, 2, 2]]]);
+//! # Ok::<(), gpuvision_watershed::Error>(())
+//! ```
+
+mod chain;
+mod cpu;
+mod gaussian;
+mod gpu;
+mod keys;
+mod lattice;
+mod markers;
+mod options;
+mod otsu;
+mod region;
+mod steps;
+mod values;
+
+use std::ops::ControlFlow;
+
+pub use gpuvision_cuda::{Device, DeviceError, Timings};
+pub use gpuvision_samples::Samples;
+use ndarray::Array3;
+pub use options::{Connectivity, Minima, Options, Relief, Threshold, Volume};
+pub use region::Measurements;
+
+/// The regions of one volume.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Segmentation {
+    /// Each voxel's label, indexed `(z, y, x)`: 0 for none, else its marker's or 1 to [`Self::regions`].
+    pub labels: Array3<u32>,
+    /// The number of regions.
+    pub regions: u32,
+    /// The number of minima or marker labels that were flooded from, before the clean-up.
+    pub sources: u32,
+    /// Each region by rising label, if [`Options::measure`] is set.
+    pub measurements: Vec<Measurements>,
+    /// The threshold that made the foreground, if one did.
+    pub threshold: Option<f64>,
+    /// Where the time went.
+    pub timings: Timings,
+}
+
+/// How far a run is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The stages that are done.
+    pub done: u64,
+    /// The number of stages.
+    pub total: u64,
+    /// The stage that starts now, in a word or two.
+    pub stage: &'static str,
+}
+
+/// Why a volume could not be segmented.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The volume or an option is out of range.
+    #[error("{0}")]
+    Invalid(String),
+    /// The progress callback asked to stop.
+    #[error("the run was stopped")]
+    Stopped,
+    /// The GPU failed.
+    #[error("the GPU could not be used")]
+    Device(#[from] DeviceError),
+}
+
+/// Segments volumes on one device. It holds the loaded kernels, so keep it for a batch.
+pub struct Segmenter {
+    gpu: Option<gpu::Cuda>,
+}
+
+impl Segmenter {
+    /// Opens the device.
+    pub fn new(device: Device) -> Result<Self, Error> {
+        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+    }
+
+    /// Segments a volume.
+    pub fn run(&mut self, volume: &Volume, options: &Options) -> Result<Segmentation, Error> {
+        self.run_with_progress(volume, options, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`Self::run`], and calls `progress` before each stage. It may stop the run.
+    pub fn run_with_progress(
+        &mut self,
+        volume: &Volume,
+        options: &Options,
+        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Segmentation, Error> {
+        match &self.gpu {
+            Some(gpu) => chain::run(gpu, volume, options, &mut progress),
+            None => chain::run(&cpu::Cpu, volume, options, &mut progress),
+        }
+    }
+}

@@ -1,5 +1,119 @@
-//! Not built yet.
+//! 16 bits and 26 neighbours throughout.
 
-pub(super) fn run(_bench: &crate::Bench) -> anyhow::Result<()> {
+use anyhow::Result;
+use gpuvision_formats::labels::Format;
+use gpuvision_formats::volume::{self, Geometry};
+use gpuvision_synthetic::volumes;
+use gpuvision_watershed::{Minima, Options, Relief, Samples, Segmenter, Volume};
+use ndarray::Array3;
+
+use crate::Bench;
+use crate::case::{Case, On};
+
+const SIDE: usize = 512;
+const CUBE: (usize, usize, usize) = (SIDE, SIDE, SIDE);
+
+pub(super) fn run(bench: &Bench) -> Result<()> {
+    for side in [256, SIDE, 1024, 1280] {
+        field(bench, side)?;
+    }
+    let on = |target| [On::Gpu(Some(target)), On::AllCores];
+    if let Some(case) =
+        bench.case("watershed, 512³ packed balls: threshold, distance, depth, flood")?
+    {
+        let mut options = flooding_from(Minima::DeeperThan(2.0));
+        options.relief = Relief::Distance;
+        time(&case, &on(150.0), &volumes::packed_balls(CUBE, 12.0, 255, 1).into(), None, &options)?;
+    }
+    if let Some(case) = bench.case("watershed, 512³ constant, 8 markers")? {
+        let markers = volumes::scattered_markers(CUBE, 8, 1).into();
+        time(
+            &case,
+            &on(1000.0),
+            &Array3::<u16>::zeros(CUBE).into(),
+            Some(&markers),
+            &Options::default(),
+        )?;
+    }
+    if let Some(case) = bench.case("watershed, 512³ corridor 8 voxels wide, 2 markers")? {
+        let (walls, ends) = volumes::corridor(SIDE, 8);
+        time(&case, &on(1000.0), &walls.into(), Some(&ends.into()), &Options::default())?;
+    }
+    if let Some(case) = bench.case("watershed, 512³ staircase of 64 steps, 8 markers")? {
+        let markers = volumes::scattered_markers(CUBE, 8, 1).into();
+        time(
+            &case,
+            &[On::Gpu(None)],
+            &volumes::staircase(CUBE, 8).into(),
+            Some(&markers),
+            &Options::default(),
+        )?;
+    }
     Ok(())
+}
+
+/// Smoothed noise, with 1,000 markers for each 512³ voxels. Above that size only a GPU is timed.
+fn field(bench: &Bench, side: usize) -> Result<()> {
+    let (shape, marker_count) = ((side, side, side), 1000 * side.pow(3) / SIDE.pow(3));
+    let case = |work: &str| bench.case(&format!("watershed, {side}³ field, {work}"));
+    let cases =
+        [case("every minimum")?, case("depth 2000")?, case(&format!("{marker_count} markers"))?];
+    if cases.iter().all(Option::is_none) || (side > SIDE && gpuvision_cuda::gpus().is_err()) {
+        return Ok(());
+    }
+    let field = volumes::field(shape, 1).into();
+    let on = |target| match side {
+        SIDE => vec![On::Gpu(Some(target)), On::AllCores],
+        ..SIDE => vec![On::Gpu(None), On::TwoCores],
+        _ => vec![On::Gpu(None)],
+    };
+    let save = |case: &Case, name, samples| {
+        case.save(name, |file| {
+            volume::write(file, Format::Nifti, samples, &Geometry::from_spacing([1.0; 3]))
+        })
+    };
+    let [every, deep, marked] = cases;
+
+    if let Some(case) = every {
+        time(&case, &on(12.0), &field, None, &Options::default())?;
+        if side <= SIDE {
+            save(&case, "field.nii", &field)?;
+            case.command(&["watershed", "field.nii"], (side == SIDE).then_some(2000.0))?;
+            case.peer(if side == SIDE { "flood_cuws.py" } else { "flood_itk.py" }, &["field.nii"])?;
+        }
+    }
+    if let Some(case) = deep {
+        time(&case, &on(60.0), &field, None, &flooding_from(Minima::DeeperThan(2000.0)))?;
+    }
+    if let Some(case) = marked {
+        let markers = volumes::scattered_markers(shape, marker_count as u16, 1).into();
+        time(&case, &on(150.0), &field, Some(&markers), &Options::default())?;
+        if side < SIDE {
+            save(&case, "field.nii", &field)?;
+            save(&case, "markers.nii", &markers)?;
+            case.peer("flood_itk.py", &["field.nii", "markers.nii"])?;
+        }
+    }
+    Ok(())
+}
+
+fn flooding_from(minima: Minima) -> Options {
+    let mut options = Options::default();
+    options.minima = minima;
+    options
+}
+
+fn time(
+    case: &Case,
+    places: &[On],
+    samples: &Samples,
+    markers: Option<&Samples>,
+    options: &Options,
+) -> Result<()> {
+    let mut volume = Volume::new(samples);
+    volume.markers = markers;
+    case.kernels(places, Segmenter::new, |segmenter| {
+        let found = segmenter.run(&volume, options)?;
+        Ok((found.timings, format!("{} regions", found.regions)))
+    })
 }

@@ -21,10 +21,11 @@ pub(super) fn measure(strips: &[Joined], region: Region) -> Vec<Sums> {
 fn measure_pieces(joined: &Joined, region: Region) -> Vec<Sums> {
     let strip = &joined.strip;
     let mut pieces = Vec::with_capacity(joined.component_of_piece.len());
-    for row in 0..strip.height() {
+    for row in 0..strip.rows.len() {
         let y = region.y + (strip.top + row) as u32;
-        for (&[start, end], &piece) in
-            strip.runs()[strip.row(row)].iter().zip(&joined.piece_of_run[strip.row(row)])
+        for (&[start, end], &piece) in strip.rows.runs()[strip.rows.row(row)]
+            .iter()
+            .zip(&joined.piece_of_run[strip.rows.row(row)])
         {
             add(&mut pieces, piece, Sums::of_run(region.x + start, y, end - start));
         }

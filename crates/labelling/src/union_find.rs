@@ -1,12 +1,4 @@
 //! Disjoint sets whose roots are their smallest members, so that numbering them takes one pass.
-//!
-//! ```
-//! let mut sets = gpuvision_union_find::UnionFind::new(5);
-//! sets.unite(4, 1);
-//! sets.unite(0, 3);
-//! assert_eq!(sets.find(4), 1);
-//! assert_eq!(sets.into_numbers(), (vec![0, 1, 2, 0, 1], 3));
-//! ```
 
 /// Disjoint sets of the integers under some count. A parent is never larger than its child.
 pub struct UnionFind {

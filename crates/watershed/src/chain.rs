@@ -1,0 +1,264 @@
+//! The order of the steps, from raw values to measured regions. Each array is dropped as soon as it
+//! has served, since the largest volume that fits depends on it.
+
+use std::ops::ControlFlow;
+
+use gpuvision_cuda::Stopwatch;
+use ndarray::Array3;
+
+use crate::keys::Encoding;
+use crate::lattice::Lattice;
+use crate::markers::Markers;
+use crate::otsu::Bins;
+use crate::steps::{Foreground, Labels, Regions, Sources, Steps};
+use crate::values::{Number, Scale};
+use crate::{
+    Connectivity, Error, Minima, Options, Progress, Relief, Segmentation, Threshold, Volume,
+    gaussian, options,
+};
+
+type Result<T> = std::result::Result<T, Error>;
+
+const STAGES: [&str; 4] = ["preparing", "flooding", "cleaning", "measuring"];
+
+pub(crate) fn run<S: Steps>(
+    steps: &S,
+    volume: &Volume,
+    options: &Options,
+    progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+) -> Result<Segmentation> {
+    options::validate(volume, options)?;
+    let lattice = Lattice::new(volume.samples.dim(), options.connectivity);
+    let scale = Scale { slope: volume.slope, intercept: volume.intercept };
+    let chain = Chain { steps, lattice, spacing: volume.spacing, options };
+    let mut stages =
+        (0..).zip(STAGES).map(|(done, stage)| Progress { done, total: STAGES.len() as u64, stage });
+    let mut next_stage = || {
+        stages.next().map_or(Ok(()), |stage| progress(stage).continue_value().ok_or(Error::Stopped))
+    };
+
+    let mut stopwatch = Stopwatch::start(steps.gpu());
+    let input = Values {
+        samples: steps.upload_samples(volume.samples)?,
+        number: Number::of(volume.samples),
+        scale,
+    };
+    let mask = volume.mask.map(|mask| steps.upload_samples(mask)).transpose()?;
+    let (markers, mut names) =
+        volume.markers.map(|markers| chain.upload(Markers::new(markers)?)).transpose()?.unzip();
+    stopwatch.uploaded()?;
+
+    next_stage()?;
+    let Prepared { relief, threshold, value_per_sample } = chain.prepare(&input, mask)?;
+    let input = options.measure.then_some(input);
+
+    next_stage()?;
+    let (mut regions, relief) = chain.flood(relief, value_per_sample, markers)?;
+    let sources = regions.count;
+
+    next_stage()?;
+    // A marker in the background leaves a gap too.
+    if chain.clean(&mut regions, relief)? || names.is_some() {
+        let mut kept = steps.renumber(lattice, &mut regions)?;
+        if let Some(names) = &mut names {
+            steps.look_up(&mut kept, names)?;
+            *names = kept;
+        }
+    }
+
+    next_stage()?;
+    let sums =
+        input.map(|input| steps.measure(lattice, &regions, &input.samples, scale)).transpose()?;
+    if let Some(names) = &names {
+        steps.look_up(&mut regions.labels, names)?;
+    }
+    stopwatch.computed()?;
+
+    let labels = Array3::from_shape_vec(lattice.dim(), steps.download(regions.labels)?)
+        .expect("each voxel has a label");
+    let sums = sums.map_or(Ok(Vec::new()), |sums| steps.download(sums))?;
+    let names = names.map(|names| steps.download(names)).transpose()?;
+    let name = |number: usize| names.as_ref().map_or(number as u32, |names| names[number]);
+    let measurements = (1..)
+        .zip(sums)
+        .map(|(number, sums)| sums.measurements(name(number), lattice, volume.spacing))
+        .collect();
+    Ok(Segmentation {
+        labels,
+        regions: regions.count,
+        sources,
+        measurements,
+        threshold,
+        timings: stopwatch.downloaded()?,
+    })
+}
+
+struct Chain<'a, S> {
+    steps: &'a S,
+    lattice: Lattice,
+    spacing: [f64; 3],
+    options: &'a Options,
+}
+
+/// Samples on the device, and how to read them.
+struct Values<'a, S: Steps> {
+    samples: S::Samples<'a>,
+    number: Number,
+    scale: Scale,
+}
+
+struct Prepared<S: Steps> {
+    relief: S::Relief,
+    threshold: Option<f64>,
+    /// How far apart in value two samples of the relief are that differ by 1.
+    value_per_sample: f64,
+}
+
+impl<S: Steps> Values<'_, S> {
+    fn computed(samples: S::Samples<'_>) -> Values<'_, S> {
+        Values { samples, number: Number::Single, scale: Scale::NONE }
+    }
+}
+
+impl<S: Steps> Chain<'_, S> {
+    /// The markers by number, and their labels.
+    fn upload(
+        &self,
+        Markers { numbers, names }: Markers,
+    ) -> Result<(Regions<Labels<S>>, Labels<S>)> {
+        let count = names.len() as u32 - 1;
+        Ok((Regions { labels: self.steps.upload(numbers)?, count }, self.steps.upload(names)?))
+    }
+
+    fn prepare<'a>(
+        &self,
+        input: &Values<'a, S>,
+        mask: Option<S::Samples<'_>>,
+    ) -> Result<Prepared<S>> {
+        let (steps, axes) = (self.steps, self.lattice.axes(self.spacing));
+        let mut computed: Option<Values<'a, S>> = None;
+        for pass in gaussian::passes(axes, self.options.sigma)? {
+            let values = computed.as_ref().unwrap_or(input);
+            computed =
+                Some(Values::computed(steps.smooth(&values.samples, values.scale, &pass)?));
+        }
+
+        let values = computed.as_ref().unwrap_or(input);
+        let (foreground, threshold) = self.foreground(values, mask)?;
+        match (self.options.relief, &foreground) {
+            (Relief::Gradient, _) => {
+                computed =
+                    Some(Values::computed(steps.gradient(&values.samples, values.scale, axes)?))
+            }
+            (Relief::Distance, Some(foreground)) => {
+                drop(computed);
+                computed = Some(Values::computed(steps.distance(foreground, axes)?));
+            }
+            _ => {}
+        }
+
+        let Values { samples, number, scale } = computed.as_ref().unwrap_or(input);
+        let inverted = (self.options.relief == Relief::Inverted) != (scale.slope < 0.0);
+        let encoding = match number {
+            Number::Single => Encoding::single(inverted),
+            Number::Double => Encoding::double(inverted),
+            _ => Encoding::integer(
+                steps.extent(samples, foreground.as_ref())?.unwrap_or([0, 0]),
+                inverted,
+            ),
+        };
+        let relief = steps.keys(samples, foreground.as_ref(), encoding)?;
+        Ok(Prepared { relief, threshold, value_per_sample: scale.slope.abs() })
+    }
+
+    /// The foreground, unless it is everything but NaN, and its threshold.
+    fn foreground(
+        &self,
+        values: &Values<S>,
+        mask: Option<S::Samples<'_>>,
+    ) -> Result<(Option<Foreground<S>>, Option<f64>)> {
+        let (steps, options, Values { samples, scale, .. }) = (self.steps, self.options, values);
+        let implied =
+            (options.relief == Relief::Distance && mask.is_none()).then_some(Threshold::Otsu);
+        let threshold = options.threshold.or(implied);
+        if threshold.is_none() && mask.is_none() {
+            return Ok((None, None));
+        }
+        let mut foreground = steps.mask(self.lattice, mask.as_ref())?;
+        let threshold = match threshold {
+            Some(Threshold::Otsu) => self.otsu(values, &foreground)?,
+            Some(Threshold::Value(value)) => Some(value),
+            None => None,
+        };
+        if let Some(threshold) = threshold {
+            steps.threshold(samples, *scale, threshold, options.dark, &mut foreground)?;
+        }
+        if options.fill_holes {
+            steps.fill_holes(self.lattice.with(Connectivity::Faces), &mut foreground)?;
+        }
+        // Only NaN is not at or below infinity. It is background for the distance too.
+        if !values.number.is_integer() && (options.fill_holes || threshold.is_none()) {
+            steps.threshold(samples, *scale, f64::INFINITY, true, &mut foreground)?;
+        }
+        Ok((Some(foreground), threshold))
+    }
+
+    /// `None` if there is no finite value to part.
+    fn otsu(&self, values: &Values<S>, mask: &Foreground<S>) -> Result<Option<f64>> {
+        let Some(extent) = self.steps.extent(&values.samples, Some(mask))? else { return Ok(None) };
+        let bins = Bins::spanning(values.number, extent);
+        Ok(Some(bins.threshold(&self.steps.histogram(&values.samples, mask, bins)?, values.scale)))
+    }
+
+    /// The regions, and the relief again if small ones are to be merged across it.
+    fn flood(
+        &self,
+        relief: S::Relief,
+        value_per_sample: f64,
+        markers: Option<Regions<Labels<S>>>,
+    ) -> Result<(Regions<Labels<S>>, Option<S::Relief>)> {
+        let (steps, lattice) = (self.steps, self.lattice);
+        let find_basins = || steps.basins(lattice, &relief);
+        let minima_after_pouring = |sources: Sources<Labels<S>>| -> Result<_> {
+            let basins = find_basins()?;
+            Ok((steps.minima(lattice, &steps.levels(&relief, &basins, sources)?)?, Some(basins)))
+        };
+        let (Regions { labels: markers, count }, basins) = match (markers, self.options.minima) {
+            (Some(markers), _) => (markers, Some(find_basins()?)),
+            (None, Minima::DeeperThan(depth)) => minima_after_pouring(Sources::AboveFloors(
+                (depth / value_per_sample).min(f64::MAX),
+            ))?,
+            (None, Minima::Deepest(count)) => minima_after_pouring(Sources::Deepest(count))?,
+            // Water from every minimum rises no higher than the relief.
+            (None, Minima::All) => (steps.minima(lattice, &relief)?, None),
+        };
+
+        let raised = basins
+            .map(|basins| steps.levels(&relief, &basins, Sources::Markers(&markers)))
+            .transpose()?;
+        let merges = self.options.min_voxels > 1;
+        let (levels, spare) = match raised {
+            Some(levels) => (levels, merges.then_some(relief)),
+            None => (relief, None),
+        };
+        let labels = steps.flood(lattice, &levels, markers)?;
+        Ok((Regions { labels, count }, spare.or(merges.then_some(levels))))
+    }
+
+    /// Says whether a label may have vanished.
+    fn clean(&self, regions: &mut Regions<Labels<S>>, relief: Option<S::Relief>) -> Result<bool> {
+        let (steps, lattice) = (self.steps, self.lattice);
+        let Options { min_voxels, clear_border, lines, .. } = *self.options;
+        if let Some(relief) = relief {
+            while steps.merge_small(lattice, &relief, regions, min_voxels)? {}
+        }
+        let drops = min_voxels > 1 || clear_border;
+        if drops {
+            steps.drop_regions(lattice, regions, min_voxels, clear_border)?;
+        }
+        if lines {
+            regions.labels = steps.lines(lattice, &regions.labels)?;
+        }
+        Ok(drops || lines)
+    }
+}

@@ -1,0 +1,71 @@
+//! The passes between regions that touch.
+
+use rayon::prelude::*;
+
+use super::keys::Key;
+use crate::lattice::{EARLIER, Lattice};
+
+/// Recent pairs of regions are remembered in this many slots, which removes most repeats.
+const SLOT_BITS: u32 = 13;
+
+/// Where two regions touch, and the higher of the two voxels' keys there. Sorts by height first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pass<K> {
+    pub(super) height: K,
+    /// The lower number first.
+    pub(super) regions: [u32; 2],
+}
+
+/// The lowest pass of each pair of regions, among some higher ones. Region 0 is the background.
+pub(super) fn passes<K: Key>(lattice: Lattice, keys: &[K], regions: &[u32]) -> Vec<Pass<K>> {
+    let rows = (0..lattice.rows()).into_par_iter().with_min_len(16 * lattice.task_rows());
+    let gathered = rows.fold(Gathered::new, |mut gathered, row| {
+        for (_, columns, neighbours) in lattice.shifted_rows(row, EARLIER) {
+            let own = lattice.row(row).start + columns.start;
+            let (here, there) = (&regions[own..][..columns.len()], &regions[neighbours.clone()]);
+            for (x, (&a, &b)) in here.iter().zip(there).enumerate() {
+                if a != b && a != 0 && b != 0 {
+                    gathered.add(Pass {
+                        height: keys[own + x].max(keys[neighbours.start + x]),
+                        regions: [a.min(b), a.max(b)],
+                    });
+                }
+            }
+        }
+        gathered
+    });
+    gathered
+        .flat_map_iter(|Gathered { recent, evicted }| {
+            evicted.into_iter().chain(recent).filter(Pass::is_real)
+        })
+        .collect()
+}
+
+impl<K> Pass<K> {
+    fn is_real(&self) -> bool {
+        self.regions[0] != 0
+    }
+}
+
+struct Gathered<K> {
+    recent: Vec<Pass<K>>,
+    evicted: Vec<Pass<K>>,
+}
+
+impl<K: Key> Gathered<K> {
+    fn new() -> Self {
+        Self { recent: vec![Pass::default(); 1 << SLOT_BITS], evicted: Vec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, pass: Pass<K>) {
+        let hash =
+            pass.regions[0].wrapping_mul(0x9e37_79b9) ^ pass.regions[1].wrapping_mul(0x85eb_ca6b);
+        let slot = &mut self.recent[(hash >> (32 - SLOT_BITS)) as usize];
+        if slot.regions == pass.regions {
+            slot.height = slot.height.min(pass.height);
+        } else {
+            self.evicted.push(std::mem::replace(slot, pass));
+        }
+    }
+}

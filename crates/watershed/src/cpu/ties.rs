@@ -1,0 +1,70 @@
+//! Links the pending voxels by rising (key, step), since each depends only on lower ones.
+
+use rayon::prelude::*;
+
+use super::flood::{Flood, MARKER, PLATEAU, Pending};
+use super::keys::Key;
+use crate::lattice::each;
+
+/// Fewer voxels with the same key and step are not worth sharing out.
+const LEAST_SHARED: usize = 512;
+
+pub(super) fn break_ties<K: Key>(flood: &Flood<K>, pending: Vec<Pending>) {
+    // The candidates need no links, so they are found while the voxels are still in raster order.
+    let ranked = pending
+        .into_par_iter()
+        .map(|pending| (rank(flood, pending.voxel), candidates(flood, pending)));
+    let mut ranked: Vec<_> = ranked.collect();
+    ranked.par_sort_unstable_by_key(|&(rank, pending)| (rank, pending.voxel));
+
+    for equals in ranked.chunk_by(|a, b| a.0 == b.0) {
+        let link = |&((_, step), pending): &((K, u32), Pending)| {
+            flood.links.set(pending.voxel, link(flood, pending, step))
+        };
+        if equals.len() < LEAST_SHARED {
+            equals.iter().for_each(link);
+        } else {
+            equals.par_iter().with_min_len(LEAST_SHARED / 2).for_each(link);
+        }
+    }
+}
+
+#[inline]
+fn rank<K: Key>(flood: &Flood<K>, voxel: u32) -> (K, u32) {
+    (flood.key(voxel), flood.steps.get(voxel))
+}
+
+/// Keeps the directions of the lowest neighbours that have the least step.
+fn candidates<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending) -> Pending {
+    let (mut least, mut kept) = (u32::MAX, 0);
+    for direction in each(directions) {
+        let step = flood.steps.get(flood.neighbour(voxel, direction));
+        kept = if step < least { 0 } else { kept } | u32::from(step <= least) << direction;
+        least = least.min(step);
+    }
+    Pending { voxel, directions: kept }
+}
+
+fn link<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending, step: u32) -> u32 {
+    let inherits = step >= PLATEAU + 2;
+    let candidates = each(directions).map(|direction| flood.neighbour(voxel, direction));
+    let offers =
+        candidates.map(|candidate| if inherits { flood.links.get(candidate) } else { candidate });
+    offers
+        .reduce(|best, offer| if is_earlier(flood, offer, best) { offer } else { best })
+        .expect("a marker reaches every voxel")
+}
+
+/// Whether the flood reaches `a` first. Chains that cross a plateau in the same number of steps
+/// differ only after it.
+#[inline]
+fn is_earlier<K: Key>(flood: &Flood<K>, mut a: u32, mut b: u32) -> bool {
+    while a != b {
+        let (rank_a, rank_b) = (rank(flood, a), rank(flood, b));
+        if rank_a != rank_b || rank_a.1 == MARKER {
+            return (rank_a, a) < (rank_b, b);
+        }
+        (a, b) = (flood.links.get(a), flood.links.get(b));
+    }
+    false
+}

@@ -1,0 +1,255 @@
+//! The steps on a GPU. Only counts and Otsu's histogram come back between them.
+
+mod basins;
+mod clean;
+mod flood;
+mod kernels;
+mod pieces;
+mod prepare;
+mod roots;
+
+use bytemuck::Pod;
+use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result, Scan, Sort};
+use gpuvision_samples::Samples;
+
+use self::basins::Basins;
+use self::kernels::{Kernels, ReliefRef};
+use crate::gaussian::Gaussian;
+use crate::keys::Encoding;
+use crate::lattice::{Axis, Lattice};
+use crate::otsu::Bins;
+use crate::region::Sums;
+use crate::steps::{self, Sources, Steps};
+use crate::values::Scale;
+
+type Regions = steps::Regions<Buffer<u32>>;
+
+pub(crate) struct Cuda {
+    gpu: Gpu,
+    kernels: Kernels,
+    scan: Scan,
+    sort: Sort,
+}
+
+pub(crate) struct Relief {
+    keys: Buffer<u8>,
+    encoding: Encoding,
+}
+
+impl Relief {
+    fn key_bytes(encoding: Encoding) -> usize {
+        if encoding.is_wide() { 8 } else { 4 }
+    }
+
+    fn as_argument(&self) -> ReliefRef {
+        ReliefRef { keys: self.keys.ptr(), is_wide: self.encoding.is_wide().into() }
+    }
+}
+
+/// A thread for each item, and their number as the kernels take it.
+fn over(items: usize) -> (Grid, u32) {
+    (Grid::covering(items), items as u32)
+}
+
+impl Cuda {
+    pub(crate) fn open(index: u32) -> Result<Self> {
+        let gpu = Gpu::open(index)?;
+        Ok(Self {
+            kernels: Kernels::load(&gpu)?,
+            scan: Scan::load(&gpu)?,
+            sort: Sort::load(&gpu)?,
+            gpu,
+        })
+    }
+
+    /// Enough blocks to fill the GPU, for a kernel whose threads stride over their items.
+    fn resident_grid(&self) -> Grid {
+        Grid::new(8 * self.gpu.info().multiprocessors as usize, Grid::BLOCK_THREADS)
+    }
+
+    fn new_relief(&self, voxels: usize, encoding: Encoding) -> Result<Relief> {
+        Ok(Relief { keys: self.gpu.alloc(voxels * Relief::key_bytes(encoding))?, encoding })
+    }
+}
+
+impl Steps for Cuda {
+    type Samples<'a> = DeviceSamples;
+    type Array<T> = Buffer<T>;
+    type Relief = Relief;
+    type Basins = Basins;
+
+    fn gpu(&self) -> Option<&Gpu> {
+        Some(&self.gpu)
+    }
+
+    fn upload_samples(&self, samples: &Samples) -> Result<DeviceSamples> {
+        self.gpu.upload_samples(samples)
+    }
+
+    fn upload(&self, values: Vec<u32>) -> Result<Buffer<u32>> {
+        self.gpu.upload(&values)
+    }
+
+    fn download<T: Pod>(&self, array: Buffer<T>) -> Result<Vec<T>> {
+        array.download()
+    }
+
+    fn smooth<'a>(
+        &self,
+        samples: &DeviceSamples,
+        scale: Scale,
+        gaussian: &Gaussian,
+    ) -> Result<Self::Samples<'a>> {
+        prepare::smooth(self, samples, scale, gaussian)
+    }
+
+    fn mask(&self, lattice: Lattice, mask: Option<&DeviceSamples>) -> Result<Buffer<u8>> {
+        prepare::mask(self, lattice, mask)
+    }
+
+    fn extent(
+        &self,
+        samples: &DeviceSamples,
+        foreground: Option<&Buffer<u8>>,
+    ) -> Result<Option<[u64; 2]>> {
+        prepare::extent(self, samples, foreground)
+    }
+
+    fn histogram(
+        &self,
+        samples: &DeviceSamples,
+        foreground: &Buffer<u8>,
+        bins: Bins,
+    ) -> Result<Vec<u32>> {
+        prepare::histogram(self, samples, foreground, bins)
+    }
+
+    fn threshold(
+        &self,
+        samples: &DeviceSamples,
+        scale: Scale,
+        threshold: f64,
+        dark: bool,
+        foreground: &mut Buffer<u8>,
+    ) -> Result<()> {
+        prepare::threshold(self, samples, scale, threshold, dark, foreground)
+    }
+
+    fn fill_holes(&self, lattice: Lattice, foreground: &mut Buffer<u8>) -> Result<()> {
+        pieces::fill_holes(self, lattice, foreground)
+    }
+
+    fn gradient<'a>(
+        &self,
+        samples: &DeviceSamples,
+        scale: Scale,
+        axes: [Axis; 3],
+    ) -> Result<Self::Samples<'a>> {
+        prepare::gradient(self, samples, scale, axes)
+    }
+
+    fn distance<'a>(&self, foreground: &Buffer<u8>, axes: [Axis; 3]) -> Result<Self::Samples<'a>> {
+        prepare::distance(self, foreground, axes)
+    }
+
+    fn keys(
+        &self,
+        samples: &DeviceSamples,
+        foreground: Option<&Buffer<u8>>,
+        encoding: Encoding,
+    ) -> Result<Relief> {
+        prepare::keys(self, samples, foreground, encoding)
+    }
+
+    fn basins(&self, lattice: Lattice, relief: &Relief) -> Result<Basins> {
+        basins::basins(self, lattice, relief)
+    }
+
+    fn levels(
+        &self,
+        relief: &Relief,
+        basins: &Basins,
+        sources: Sources<Buffer<u32>>,
+    ) -> Result<Relief> {
+        basins::levels(self, relief, basins, sources)
+    }
+
+    fn minima(&self, lattice: Lattice, relief: &Relief) -> Result<Regions> {
+        pieces::minima(self, lattice, relief)
+    }
+
+    fn flood(
+        &self,
+        lattice: Lattice,
+        levels: &Relief,
+        markers: Buffer<u32>,
+    ) -> Result<Buffer<u32>> {
+        flood::flood(self, lattice, levels, markers)
+    }
+
+    fn merge_small(
+        &self,
+        lattice: Lattice,
+        relief: &Relief,
+        regions: &mut Regions,
+        min_voxels: u32,
+    ) -> Result<bool> {
+        clean::merge_small(self, lattice, relief, regions, min_voxels)
+    }
+
+    fn drop_regions(
+        &self,
+        lattice: Lattice,
+        regions: &mut Regions,
+        min_voxels: u32,
+        clear_border: bool,
+    ) -> Result<()> {
+        clean::drop_regions(self, lattice, regions, min_voxels, clear_border)
+    }
+
+    fn lines(&self, lattice: Lattice, labels: &Buffer<u32>) -> Result<Buffer<u32>> {
+        clean::lines(self, lattice, labels)
+    }
+
+    fn renumber(&self, lattice: Lattice, regions: &mut Regions) -> Result<Buffer<u32>> {
+        clean::renumber(self, lattice, regions)
+    }
+
+    fn measure(
+        &self,
+        lattice: Lattice,
+        regions: &Regions,
+        samples: &DeviceSamples,
+        scale: Scale,
+    ) -> Result<Buffer<Sums>> {
+        let mut sums = self.gpu.zeros(regions.count as usize)?;
+        let grid =
+            Grid::covering(lattice.width as usize * lattice.rows().div_ceil(kernels::COLUMN_ROWS));
+        // SAFETY: labels and samples have the lattice's shape, and no label exceeds the count.
+        unsafe {
+            self.kernels.measure_extents(
+                grid,
+                lattice,
+                &regions.labels,
+                samples.as_argument(),
+                scale,
+                &mut sums,
+            )?;
+            self.kernels.sum_values(
+                grid,
+                lattice,
+                &regions.labels,
+                samples.as_argument(),
+                scale,
+                &mut sums,
+            )?;
+        }
+        Ok(sums)
+    }
+
+    fn look_up(&self, indices: &mut Buffer<u32>, table: &Buffer<u32>) -> Result<()> {
+        let (grid, count) = over(indices.len());
+        // SAFETY: every table here has an entry for each label or voxel that its indices name.
+        unsafe { self.kernels.look_up(grid, indices, count, table) }
+    }
+}

@@ -1,0 +1,151 @@
+//! What to segment, and how.
+
+use gpuvision_samples::{MAX_POINTS, Samples};
+
+use crate::Error;
+
+/// A volume and what comes with it, all indexed `(z, y, x)`. A picture is a volume of one slice.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Volume<'a> {
+    /// The samples as stored. NaN is background.
+    pub samples: &'a Samples,
+    /// A voxel's value is its sample times this, plus [`Self::intercept`].
+    pub slope: f64,
+    /// See [`Self::slope`].
+    pub intercept: f64,
+    /// A voxel's size along x, y and z, in the unit of all lengths.
+    pub spacing: [f64; 3],
+    /// Voxels where this is 0 or NaN are background.
+    pub mask: Option<&'a Samples>,
+    /// Flood from these labels, which are kept, and not from minima. 0 is no marker.
+    pub markers: Option<&'a Samples>,
+}
+
+impl<'a> Volume<'a> {
+    /// Unscaled samples with a spacing of 1, no mask and no markers.
+    pub fn new(samples: &'a Samples) -> Self {
+        Self { samples, slope: 1.0, intercept: 0.0, spacing: [1.0; 3], mask: None, markers: None }
+    }
+}
+
+/// Where the foreground ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Threshold {
+    /// At this value.
+    Value(f64),
+    /// Where Otsu's method parts the smoothed values inside the mask.
+    Otsu,
+}
+
+/// What is flooded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Relief {
+    /// The values.
+    #[default]
+    Intensity,
+    /// Their negative.
+    Inverted,
+    /// The magnitude of their gradient.
+    Gradient,
+    /// Minus the Euclidean distance to the background. With no mask or threshold it takes Otsu's.
+    Distance,
+}
+
+/// The regional minima to flood from, when there are no markers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Minima {
+    /// Every one.
+    #[default]
+    All,
+    /// Those whose pass to an equal or lower one is more than this far above them.
+    DeeperThan(f64),
+    /// This many of the deepest, or the lowest of each piece of foreground if those are more.
+    Deepest(u32),
+}
+
+/// Which voxels are neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Connectivity {
+    /// The 6 that share a face; 4 in a picture.
+    Faces,
+    /// The 18 that share a face or an edge; 8 in a picture.
+    Edges,
+    /// All 26; 8 in a picture.
+    #[default]
+    Corners,
+}
+
+/// The steps of a segmentation, in their order. The default floods the values from every minimum.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The standard deviation of a Gaussian smoothing, as a length; 0 for none.
+    pub sigma: f64,
+    /// Only values above this are foreground.
+    pub threshold: Option<Threshold>,
+    /// The foreground is at or below the threshold instead.
+    pub dark: bool,
+    /// Background that no path of face neighbours joins to the border becomes foreground.
+    pub fill_holes: bool,
+    /// What is flooded.
+    pub relief: Relief,
+    /// Where the flood starts, if the volume has no markers.
+    pub minima: Minima,
+    /// Which voxels are neighbours.
+    pub connectivity: Connectivity,
+    /// Smaller regions join the neighbour across their lowest pass, or vanish if they have none.
+    pub min_voxels: u32,
+    /// Drop the regions that touch the volume's faces.
+    pub clear_border: bool,
+    /// Set to 0 each voxel that has a neighbour with a higher label.
+    pub lines: bool,
+    /// Also measure each region.
+    pub measure: bool,
+}
+
+/// Refuses what no step could make sense of.
+pub(crate) fn validate(volume: &Volume, options: &Options) -> Result<(), Error> {
+    let require = |holds: bool, cause: &str| {
+        if holds { Ok(()) } else { Err(Error::Invalid(cause.to_owned())) }
+    };
+    let is_length = |value: f64| value.is_finite() && value >= 0.0;
+
+    let (depth, height, width) = volume.samples.dim();
+    require(
+        (1..=MAX_POINTS).contains(&((depth * height * width) as u64)),
+        "a volume has 1 to 2^32 - 1 voxels",
+    )?;
+    for (name, companion) in [("mask is", volume.mask), ("markers are", volume.markers)] {
+        let (z, y, x) = companion.unwrap_or(volume.samples).dim();
+        let cause = format!(
+            "the {name} {x}x{y}x{z} and the volume {width}x{height}x{depth}; resample one to the other's grid"
+        );
+        require((z, y, x) == (depth, height, width), &cause)?;
+    }
+    require(
+        volume.spacing.iter().all(|&step| is_length(step) && step > 0.0),
+        "the spacing must be positive",
+    )?;
+    require(
+        volume.slope.is_normal() && volume.intercept.is_finite(),
+        "the slope and the intercept must be finite, and the slope not 0",
+    )?;
+    require(is_length(options.sigma), "sigma must be 0 or more")?;
+    require(
+        !matches!(options.threshold, Some(Threshold::Value(value)) if value.is_nan()),
+        "the threshold is not a number",
+    )?;
+    require(
+        volume.markers.is_none() || options.minima == Minima::All,
+        "a flood starts from markers or from minima, not both",
+    )?;
+    match options.minima {
+        Minima::All => Ok(()),
+        Minima::DeeperThan(depth) => require(is_length(depth), "the depth must be 0 or more"),
+        Minima::Deepest(count) => require(count > 0, "the number of regions must be 1 or more"),
+    }
+}

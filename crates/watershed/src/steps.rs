@@ -1,0 +1,174 @@
+//! What a device does. Each step is defined by its result, and its data stays on the device.
+
+use bytemuck::Pod;
+use gpuvision_cuda::{Gpu, Result};
+use gpuvision_samples::Samples;
+
+use crate::gaussian::Gaussian;
+use crate::keys::Encoding;
+use crate::lattice::{Axis, Lattice};
+use crate::otsu::Bins;
+use crate::region::Sums;
+use crate::values::Scale;
+
+/// Where water is poured into a relief, and up to what level.
+pub(crate) enum Sources<'a, Labels> {
+    /// On each marker, to its own height.
+    Markers(&'a Labels),
+    /// Into each basin, to this far above its floor.
+    AboveFloors(f64),
+    /// On the floors of this many of the deepest basins, and of the lowest in each piece of foreground.
+    Deepest(u32),
+}
+
+/// Labels from 1 to `count`, some of which may have no voxel, and 0.
+pub(crate) struct Regions<Labels> {
+    pub(crate) labels: Labels,
+    pub(crate) count: u32,
+}
+
+pub(crate) type Labels<S> = <S as Steps>::Array<u32>;
+/// 1 in the foreground and 0 elsewhere.
+pub(crate) type Foreground<S> = <S as Steps>::Array<u8>;
+
+/// Arrays of voxels are in raster order.
+pub(crate) trait Steps {
+    type Samples<'a>;
+    type Array<T>;
+    /// A key for each voxel.
+    type Relief;
+    type Basins;
+
+    fn gpu(&self) -> Option<&Gpu>;
+
+    fn upload_samples<'a>(&self, samples: &'a Samples) -> Result<Self::Samples<'a>>;
+
+    fn upload(&self, values: Vec<u32>) -> Result<Labels<Self>>;
+
+    fn download<T: Pod>(&self, array: Self::Array<T>) -> Result<Vec<T>>;
+
+    /// The values as `f64`, filtered along one axis. NaN and infinities stay and do not spread.
+    fn smooth<'a>(
+        &self,
+        samples: &Self::Samples<'_>,
+        scale: Scale,
+        gaussian: &Gaussian,
+    ) -> Result<Self::Samples<'a>>;
+
+    /// The voxels where the mask, if any, is neither 0 nor NaN.
+    fn mask(&self, lattice: Lattice, mask: Option<&Self::Samples<'_>>) -> Result<Foreground<Self>>;
+
+    /// The least and the greatest ordered sample that is finite and in the foreground.
+    fn extent(
+        &self,
+        samples: &Self::Samples<'_>,
+        foreground: Option<&Foreground<Self>>,
+    ) -> Result<Option<[u64; 2]>>;
+
+    /// How many of those samples each bin has.
+    fn histogram(
+        &self,
+        samples: &Self::Samples<'_>,
+        foreground: &Foreground<Self>,
+        bins: Bins,
+    ) -> Result<Vec<u32>>;
+
+    /// Keeps the foreground whose value is above the threshold; with `dark`, at or below it.
+    fn threshold(
+        &self,
+        samples: &Self::Samples<'_>,
+        scale: Scale,
+        threshold: f64,
+        dark: bool,
+        foreground: &mut Foreground<Self>,
+    ) -> Result<()>;
+
+    /// Adds the pieces of background that do not reach the border.
+    fn fill_holes(&self, lattice: Lattice, foreground: &mut Foreground<Self>) -> Result<()>;
+
+    /// The gradient's magnitude as `f32`.
+    fn gradient<'a>(
+        &self,
+        samples: &Self::Samples<'_>,
+        scale: Scale,
+        axes: [Axis; 3],
+    ) -> Result<Self::Samples<'a>>;
+
+    /// Minus the distance to the nearest background voxel, as `f32`.
+    fn distance<'a>(
+        &self,
+        foreground: &Foreground<Self>,
+        axes: [Axis; 3],
+    ) -> Result<Self::Samples<'a>>;
+
+    /// The samples' keys; the background's outside the foreground and at NaN.
+    fn keys(
+        &self,
+        samples: &Self::Samples<'_>,
+        foreground: Option<&Foreground<Self>>,
+        encoding: Encoding,
+    ) -> Result<Self::Relief>;
+
+    /// The basins of steepest descent, and the lowest passes that join them.
+    fn basins(&self, lattice: Lattice, relief: &Self::Relief) -> Result<Self::Basins>;
+
+    /// For each voxel, the lowest level at which water from a source reaches it; else the background.
+    fn levels(
+        &self,
+        relief: &Self::Relief,
+        basins: &Self::Basins,
+        sources: Sources<Labels<Self>>,
+    ) -> Result<Self::Relief>;
+
+    /// The regional minima, numbered by their first voxels.
+    fn minima(&self, lattice: Lattice, relief: &Self::Relief) -> Result<Regions<Labels<Self>>>;
+
+    /// Each voxel's marker. Every regional minimum of `levels` must hold one.
+    fn flood(
+        &self,
+        lattice: Lattice,
+        levels: &Self::Relief,
+        markers: Labels<Self>,
+    ) -> Result<Labels<Self>>;
+
+    /// Joins each region under `min_voxels` to the one across its lowest pass, and says if any had one.
+    /// Among equal passes the lower label wins; of two that choose each other the larger stays.
+    fn merge_small(
+        &self,
+        lattice: Lattice,
+        relief: &Self::Relief,
+        regions: &mut Regions<Labels<Self>>,
+        min_voxels: u32,
+    ) -> Result<bool>;
+
+    /// Sets to 0 the regions under `min_voxels`, and with `clear_border` those on the border.
+    fn drop_regions(
+        &self,
+        lattice: Lattice,
+        regions: &mut Regions<Labels<Self>>,
+        min_voxels: u32,
+        clear_border: bool,
+    ) -> Result<()>;
+
+    /// The labels with 0 wherever a neighbour's is higher.
+    fn lines(&self, lattice: Lattice, labels: &Labels<Self>) -> Result<Labels<Self>>;
+
+    /// Closes the gaps in the labels, and returns the old label of each new one, 0 included.
+    fn renumber(
+        &self,
+        lattice: Lattice,
+        regions: &mut Regions<Labels<Self>>,
+    ) -> Result<Labels<Self>>;
+
+    /// The sums of each region, from label 1.
+    fn measure(
+        &self,
+        lattice: Lattice,
+        regions: &Regions<Labels<Self>>,
+        samples: &Self::Samples<'_>,
+        scale: Scale,
+    ) -> Result<Self::Array<Sums>>;
+
+    /// Replaces each index by the table's entry.
+    fn look_up(&self, indices: &mut Labels<Self>, table: &Labels<Self>) -> Result<()>;
+}

@@ -1,0 +1,187 @@
+//! The GPU's labels and measurements against the CPU's.
+
+use gpuvision_synthetic::volumes;
+use gpuvision_watershed::{
+    Device, Minima, Options, Relief, Samples, Segmentation, Segmenter, Threshold, Volume,
+};
+use ndarray::{Array3, Zip};
+
+use crate::{CONNECTIVITIES, options};
+
+const ODD_SHAPES: [(usize, usize, usize); 8] = [
+    (1, 1, 1),
+    (1, 1, 300),
+    (1, 300, 1),
+    (300, 1, 1),
+    (2, 2, 2),
+    (1, 37, 65),
+    (7, 9, 31),
+    (19, 33, 41),
+];
+
+struct Devices([Segmenter; 2]);
+
+impl Devices {
+    fn open() -> Self {
+        Self([Device::Cpu, Device::Cuda(0)].map(|device| Segmenter::new(device).unwrap()))
+    }
+
+    fn assert_agree(&mut self, volume: &Volume, options: &Options) {
+        // As text, since a mean may be NaN.
+        let rest = |found: &Segmentation| {
+            format!("{:?}", (found.regions, found.sources, found.threshold, &found.measurements))
+        };
+        let [cpu, gpu] = self.0.each_mut().map(|segmenter| segmenter.run(volume, options).unwrap());
+        let case = format!(
+            "{:?}, markers: {}, {options:?}",
+            volume.samples.dim(),
+            volume.markers.is_some()
+        );
+        assert!(cpu.labels == gpu.labels, "labels of {case}");
+        assert!(rest(&cpu) == rest(&gpu), "measurements of {case}");
+    }
+
+    fn assert_every_flood_agrees(&mut self, samples: &Samples, markers: &Samples, depth: f64) {
+        let mut volume = Volume::new(samples);
+        for connectivity in CONNECTIVITIES {
+            for (markers, minima) in [
+                (Some(markers), Minima::All),
+                (None, Minima::All),
+                (None, Minima::DeeperThan(depth)),
+                (None, Minima::Deepest(7)),
+            ] {
+                volume.markers = markers;
+                self.assert_agree(
+                    &volume,
+                    &options(|o| (o.minima, o.connectivity) = (minima, connectivity)),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn floods_agree_on_odd_sizes_full_of_ties() {
+    let mut devices = Devices::open();
+    for (shape, seed) in ODD_SHAPES.into_iter().zip(0..) {
+        for levels in [1, 2, 4, 50] {
+            devices.assert_every_flood_agrees(
+                &volumes::noise(shape, levels, seed).into(),
+                &volumes::scattered_markers(shape, 9, 99).into(),
+                1.0,
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn floods_agree_on_wide_plateaus_and_long_chains() {
+    let (mut devices, shape) = (Devices::open(), (61, 83, 131));
+    let (field, markers) =
+        (volumes::field(shape, 1), volumes::scattered_markers(shape, 20, 1).into());
+    let terraces = field.mapv(|value| value >> 12);
+    for (relief, depth) in [
+        (field, 2000.0),
+        (terraces, 1.0),
+        (Array3::zeros(shape), 1.0),
+        (volumes::staircase(shape, 1), 1.0),
+        (volumes::staircase(shape, 7), 1.0),
+    ] {
+        devices.assert_every_flood_agrees(&relief.into(), &markers, depth);
+    }
+    for width in [1, 4] {
+        let (walls, ends) = volumes::corridor(40, width);
+        devices.assert_every_flood_agrees(&walls.into(), &ends.into(), 0.0);
+    }
+}
+
+/// Every option of the chain, alone and together.
+fn every_option(depth: f64) -> Vec<Options> {
+    let changes: [&dyn Fn(&mut Options); 13] = [
+        &|o| o.relief = Relief::Inverted,
+        &|o| o.relief = Relief::Gradient,
+        &|o| o.relief = Relief::Distance,
+        &|o| o.sigma = 0.6,
+        &|o| o.threshold = Some(Threshold::Value(40.0)),
+        &|o| (o.threshold, o.dark) = (Some(Threshold::Otsu), true),
+        &|o| (o.threshold, o.fill_holes) = (Some(Threshold::Otsu), true),
+        &|o| o.minima = Minima::Deepest(30),
+        &|o| o.minima = Minima::DeeperThan(depth),
+        &|o| o.min_voxels = 40,
+        &|o| o.clear_border = true,
+        &|o| o.lines = true,
+        &|o| o.connectivity = CONNECTIVITIES[0],
+    ];
+    let measured = |set: &dyn Fn(&mut Options)| {
+        let mut options = options(set);
+        options.measure = true;
+        options
+    };
+    let together = (2..=changes.len())
+        .map(|count| measured(&|o| changes[..count].iter().for_each(|change| change(o))));
+    changes.iter().map(|change| measured(change)).chain(together).collect()
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn every_option_agrees_on_every_type() {
+    let (mut devices, shape) = (Devices::open(), (13, 35, 47));
+    let values = Zip::from(&volumes::field(shape, 2))
+        .and(&volumes::noise(shape, 20, 2))
+        .map_collect(|smooth, rough| (smooth / 640 + rough) as u8);
+    let odd = |value: u8| match value {
+        30 => f64::NAN,
+        31 => f64::INFINITY,
+        32 => f64::NEG_INFINITY,
+        _ => f64::from(value) * 1.1 - 44.0,
+    };
+    let types: [Samples; 10] =
+        [
+            values.clone().into(),
+            values.mapv(|value| value as i8 - 20).into(),
+            values.mapv(|value| u16::from(value) * 500).into(),
+            values.mapv(|value| i16::from(value) - 20).into(),
+            values
+                .mapv(|value| {
+                    if value > 100 { u32::MAX } else { u32::from(value / 2) - u32::from(value > 1) }
+                })
+                .into(),
+            values.mapv(|value| i32::from(value) * 9999 - 99999).into(),
+            values.mapv(|value| u64::from(value) << 56).into(),
+            values.mapv(|value| (i64::from(value) - 50) << 40).into(),
+            values.mapv(|value| odd(value) as f32).into(),
+            values.mapv(odd).into(),
+        ];
+    for samples in &types {
+        every_option(2.0)
+            .iter()
+            .for_each(|options| devices.assert_agree(&Volume::new(samples), options));
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn every_option_agrees_with_a_mask_markers_spacing_and_scale() {
+    let mut devices = Devices::open();
+    for shape in ODD_SHAPES {
+        let [samples, mask, markers] = [
+            volumes::noise(shape, 60, 3),
+            volumes::noise(shape, 9, 4),
+            volumes::scattered_markers(shape, 40, 5) * 7,
+        ]
+        .map(Samples::from);
+        let mut volume = Volume::new(&samples);
+        (volume.mask, volume.spacing, volume.slope, volume.intercept) =
+            (Some(&mask), [0.7, 0.9, 2.3], -1.5, 90.0);
+        for options in every_option(0.5) {
+            for markers in
+                [None].into_iter().chain((options.minima == Minima::All).then_some(Some(&markers)))
+            {
+                volume.markers = markers;
+                devices.assert_agree(&volume, &options);
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+// The state of the flood, which docs/watershed.md defines.
+#pragma once
+
+#include <cub/warp/warp_scan.cuh>
+
+#include "watershed/relief.cuh"
+
+// A voxel's step is 0 on a marker or the background, 1 beside a lower voxel, and on a plateau 2 more
+// than its neighbours' least.
+constexpr u32 MARKER = 0, SHORE = 1, PLATEAU = 2;
+constexpr u32 UNKNOWN = ~0u;
+
+// `FloodRef` in gpu/kernels.rs.
+struct Flood {
+  u32* steps;
+  // A marker's label; a shore voxel's parent; for a plateau voxel, the shore or marker voxel in which
+  // its chain of parents leaves the plateau. UNKNOWN while the voxel is pending.
+  u32* links;
+  // The pending voxels: tied ones on the shore, then those on plateaus, by rising step.
+  u32* queue;
+};
+
+// Reserves `wanted` places for each lane after `*count`, and returns this lane's first. The whole warp calls it.
+__device__ inline u32 reserve(u32* count, u32 wanted) {
+  if (!__any_sync(ALL_LANES, wanted)) return 0;
+  cub::WarpScan<u32>::TempStorage unused_by_shuffles;
+  u32 before, total, first = 0;
+  cub::WarpScan<u32>(unused_by_shuffles).ExclusiveSum(wanted, before, total);
+  if (lane_index() == 0) first = atomicAdd(count, total);
+  return __shfl_sync(ALL_LANES, first, 0) + before;
+}

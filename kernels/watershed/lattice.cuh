@@ -1,0 +1,65 @@
+// Voxels and their neighbours. Direction 9 (dz + 1) + 3 (dy + 1) + dx + 1 is one bit of a mask, so
+// that the bits are in raster order.
+#pragma once
+
+#include "common/grid.cuh"
+
+constexpr u32 DIRECTIONS = 27;
+constexpr u32 EARLIER = (1 << 13) - 1;
+constexpr u32 LEFT = 1 << 12;
+constexpr u32 TOWARD_LOW_X = 0x1249249, TOWARD_LOW_Y = 0x01c0e07, TOWARD_LOW_Z = 0x00001ff;
+
+// `Lattice` in lattice.rs.
+struct Lattice {
+  u32 width, height, depth;
+  u32 neighbours;
+
+  __device__ u32 count() const { return width * height * depth; }
+
+  __device__ uint3 position(u32 voxel) const {
+    const u32 row = voxel / width, z = row / height;
+    return {voxel - row * width, row - z * height, z};
+  }
+
+  // A picture has no faces in z.
+  __device__ bool on_border(u32 voxel) const {
+    const auto [x, y, z] = position(voxel);
+    return x == 0 || x == width - 1 || y == 0 || y == height - 1 || (depth > 1 && (z == 0 || z == depth - 1));
+  }
+
+  // The directions in which this voxel has a neighbour.
+  __device__ u32 directions(u32 voxel) const {
+    const auto [x, y, z] = position(voxel);
+    const u32 outside = (x == 0 ? TOWARD_LOW_X : 0) | (x == width - 1 ? TOWARD_LOW_X << 2 : 0) |
+                        (y == 0 ? TOWARD_LOW_Y : 0) | (y == height - 1 ? TOWARD_LOW_Y << 6 : 0) |
+                        (z == 0 ? TOWARD_LOW_Z : 0) | (z == depth - 1 ? TOWARD_LOW_Z << 18 : 0);
+    return neighbours & ~outside;
+  }
+
+  // Signed and wide, so that a step along x folds into a load's address.
+  __device__ i64 neighbour(u32 voxel, int direction) const {
+    return voxel + ((direction / 9 - 1) * i64(height) + (direction / 3 % 3 - 1)) * width + (direction % 3 - 1);
+  }
+
+  // Calls `visit(neighbour, bit)` for these directions. Unrolled, so that all loads are in flight together.
+  template <typename Visit>
+  __device__ void for_each(u32 voxel, u32 directions, Visit visit) const {
+#pragma unroll
+    for (int direction = 0; direction < DIRECTIONS; ++direction) {
+      if (direction != DIRECTIONS / 2 && directions >> direction & 1) visit(neighbour(voxel, direction), 1u << direction);
+    }
+  }
+};
+
+// `Axis` in lattice.rs: the lines of a volume in one direction.
+struct Axis {
+  double spacing;
+  u32 length, stride;
+
+  __device__ u32 position(u32 voxel) const { return voxel / stride % length; }
+};
+
+// Names this thread's item, and ends a thread that has none.
+#define ITEM_OF_THREAD(item, count)      \
+  if (thread_index() >= (count)) return; \
+  const u32 item = thread_index()

@@ -1,0 +1,48 @@
+// The relief: what is flooded, as unsigned keys of 32 or 64 bits in the order of its values.
+#pragma once
+
+#include "watershed/lattice.cuh"
+
+// The largest key stands for the background, and for what no marker reaches.
+template <typename Key>
+constexpr Key BACKGROUND = Key(-1);
+
+// `ReliefRef` in gpu/kernels.rs.
+struct Relief {
+  void* keys;
+  u64 is_wide;
+
+  template <typename Body>
+  __device__ auto visit(Body body) const {
+    return is_wide ? body(static_cast<u64*>(keys)) : body(static_cast<u32*>(keys));
+  }
+};
+
+// `Encoding` in keys.rs.
+struct Encoding {
+  enum : u32 { INTEGER, SINGLE, DOUBLE } kind;
+  u32 inverted;
+  u64 base, highest;
+};
+
+template <typename Key>
+__device__ bool is_background(Key key) {
+  return key == BACKGROUND<Key>;
+}
+
+template <typename Key>
+struct Lowest {
+  Key key;
+  // The directions that have it. They mean nothing if it is the background.
+  u32 directions;
+};
+
+template <typename Key>
+__device__ Lowest<Key> lowest_neighbours(const Lattice& lattice, const Key* keys, u32 voxel) {
+  Lowest<Key> lowest{BACKGROUND<Key>, 0};
+  lattice.for_each(voxel, lattice.directions(voxel), [&](i64 neighbour, u32 bit) {
+    const Key key = __ldg(keys + neighbour);
+    if (key <= lowest.key) lowest = {key, key < lowest.key ? bit : lowest.directions | bit};
+  });
+  return lowest;
+}
