@@ -1,0 +1,196 @@
+//! Draws the genome a row at a time, in blocks of eight pixels.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use super::State;
+use super::simd::{LANES, Lanes};
+use crate::outline::{Crossing, FULL_COVERAGE, Rect, SUBPIXELS, for_each_crossing};
+use crate::price::Pixel;
+use crate::round::{Scene, Shape};
+use crate::target::Target;
+
+/// Eight pixels, channel by channel.
+type Block = [Lanes; 4];
+
+/// The blocks that hold a rectangle's columns.
+pub(super) fn blocks_of(rect: Rect) -> Range<usize> {
+    rect.left as usize / LANES..(rect.right as usize).div_ceil(LANES)
+}
+
+/// The target's rows, in blocks.
+pub(super) struct Planes(Vec<Vec<Block>>);
+
+impl Planes {
+    pub(super) fn new(target: &Target) -> Self {
+        let block = |pixels: &[Pixel]| {
+            from_fn(|channel| {
+                Lanes(from_fn(|lane| pixels.get(lane).map_or(0.0, |pixel| pixel[channel])))
+            })
+        };
+        let rows = target.pixels.chunks(target.frame.right as usize);
+        Self(rows.map(|row| row.chunks(LANES).map(block).collect()).collect())
+    }
+}
+
+/// A shape as pixels: in each row, the opacities of the blocks that it touches.
+#[derive(Default)]
+pub(super) struct Layer {
+    colour: Pixel,
+    top: i32,
+    spans: Vec<Span>,
+    opacities: Vec<Lanes>,
+}
+
+struct Span {
+    blocks: Range<usize>,
+    /// Where its opacities start.
+    start: usize,
+}
+
+impl Layer {
+    #[inline(always)]
+    pub(super) fn new(shape: &Shape, frame: Rect) -> Self {
+        let (bounds, [red, green, blue]) = (shape.bounds.within(frame), shape.paint.colour());
+        let mut layer =
+            Self { colour: [red, green, blue, 0.0], top: bounds.top, ..Self::default() };
+        if bounds.is_empty() {
+            return layer;
+        }
+
+        // How the coverage changes from each pixel to the next, and between which pixels it does.
+        let origin = blocks_of(bounds).start * LANES;
+        let stride = blocks_of(bounds).len() * LANES + 2;
+        let mut changes = vec![0; stride * bounds.height() as usize];
+        let mut extents = vec![(usize::MAX, 0); bounds.height() as usize];
+        for side in shape.outline.sides() {
+            for_each_crossing(side, bounds, |Crossing { row, x, weight }| {
+                let (row, column) =
+                    ((row - bounds.top) as usize, (x / SUBPIXELS) as usize - origin);
+                changes[row * stride + column] -= weight * (SUBPIXELS - x % SUBPIXELS);
+                changes[row * stride + column + 1] -= weight * (x % SUBPIXELS);
+                extents[row] = (extents[row].0.min(column), extents[row].1.max(column + 1));
+            });
+        }
+
+        let scale = shape.paint.opacity() / FULL_COVERAGE as f32;
+        for (changes, (left, right)) in changes.chunks(stride).zip(extents) {
+            let end = right.div_ceil(LANES).min(stride / LANES);
+            let first = (left / LANES).min(end);
+            let blocks = origin / LANES + first..origin / LANES + end;
+            layer.spans.push(Span { blocks, start: layer.opacities.len() });
+            let mut coverage = 0;
+            layer.opacities.extend(changes.as_chunks::<LANES>().0[first..end].iter().map(
+                |changes| {
+                    Lanes(changes.map(|change| {
+                        coverage += change;
+                        coverage.clamp(0, FULL_COVERAGE) as f32 * scale
+                    }))
+                },
+            ));
+        }
+        layer
+    }
+
+    /// Visits the cells that this layer touches in one row, with its opacities there.
+    #[inline(always)]
+    fn touch<T>(
+        &self,
+        row: i32,
+        blocks: &Range<usize>,
+        cells: &mut [T],
+        visit: impl Fn(&mut T, Lanes),
+    ) {
+        let Some(span) = self.spans.get((row - self.top) as usize) else { return };
+        for block in span.blocks.start.max(blocks.start)..span.blocks.end.min(blocks.end) {
+            visit(
+                &mut cells[block - blocks.start],
+                self.opacities[span.start + block - span.blocks.start],
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn blend(&self, block: &mut Block, opacity: Lanes) {
+        for (channel, colour) in block.iter_mut().zip(self.colour) {
+            *channel = *channel + opacity * (Lanes::splat(colour) - *channel);
+        }
+    }
+}
+
+/// What a shape at some depth has to work with, in one block.
+#[derive(Clone, Copy, Default)]
+pub(super) struct View {
+    pub(super) below: Block,
+    pub(super) transmittance: Lanes,
+    pub(super) residual: Block,
+}
+
+/// The layers that reach into a window, parted at one depth.
+pub(super) struct Canvas<'a> {
+    target: &'a Planes,
+    background: Block,
+    below: Vec<&'a Layer>,
+    above: Vec<&'a Layer>,
+    blocks: Range<usize>,
+    views: Vec<View>,
+}
+
+impl<'a> Canvas<'a> {
+    /// The genome without the shapes in `gap`, seen from that depth.
+    #[inline(always)]
+    pub(super) fn new(state: &'a State, scene: Scene, window: Rect, gap: Range<u32>) -> Self {
+        let layers = |depths: Range<u32>| {
+            let inside = depths
+                .filter(|&depth| !state.shapes[depth as usize].bounds.within(window).is_empty());
+            inside.map(|depth| &state.layers[depth as usize]).collect()
+        };
+        Self {
+            target: &state.target,
+            background: scene.background.map(Lanes::splat),
+            below: layers(0..gap.start),
+            above: layers(gap.end..scene.living),
+            blocks: blocks_of(window),
+            views: vec![View::default(); blocks_of(window).len()],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&mut self, row: i32) -> &[View] {
+        let (views, blocks) = (&mut self.views[..], &self.blocks);
+        for view in views.iter_mut() {
+            view.below = self.background;
+        }
+        for layer in &self.below {
+            layer.touch(
+                row,
+                blocks,
+                views,
+                #[inline(always)]
+                |view, opacity| layer.blend(&mut view.below, opacity),
+            );
+        }
+        // `residual` holds the picture until the target is taken from it.
+        for view in views.iter_mut() {
+            (view.residual, view.transmittance) = (view.below, Lanes::splat(1.0));
+        }
+        for layer in &self.above {
+            layer.touch(
+                row,
+                blocks,
+                views,
+                #[inline(always)]
+                |view, opacity| {
+                    layer.blend(&mut view.residual, opacity);
+                    view.transmittance = view.transmittance - opacity * view.transmittance;
+                },
+            );
+        }
+        for (view, wanted) in views.iter_mut().zip(&self.target.0[row as usize][blocks.clone()]) {
+            for (channel, &wanted) in view.residual.iter_mut().zip(wanted) {
+                *channel = wanted - *channel;
+            }
+        }
+        views
+    }
+}

@@ -1,0 +1,47 @@
+//! The error of the whole picture.
+
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+
+use super::State;
+use super::canvas::{Canvas, View};
+use super::simd::{self, LANES, dot};
+use crate::outline::Rect;
+use crate::round::Scene;
+use crate::steps::Totals;
+
+const STRIP_ROWS: i32 = 16;
+
+pub(super) fn measure(state: &mut State, scene: Scene) -> Totals {
+    let mut errors = std::mem::take(&mut state.errors);
+    let strips = errors.par_chunks_mut((STRIP_ROWS * scene.frame.right) as usize).enumerate();
+    let sums = strips.map(|(strip, errors)| {
+        let top = strip as i32 * STRIP_ROWS;
+        let window = Rect { top, bottom: top + STRIP_ROWS, ..scene.frame };
+        simd::widest(
+            #[inline(always)]
+            || measure_strip(Canvas::new(state, scene, window, 0..0), window, errors),
+        )
+    });
+    let sums =
+        sums.reduce(Zeroable::zeroed, |a, b| std::array::from_fn(|index| a[index] + b[index]));
+    state.errors = errors;
+    bytemuck::cast(sums)
+}
+
+/// The fields of [`Totals`], in order.
+#[inline(always)]
+fn measure_strip(mut canvas: Canvas, window: Rect, errors: &mut [i32]) -> [i64; 5] {
+    let mut sums = [0; 5];
+    for (row, errors) in (window.top..).zip(errors.chunks_mut(window.right as usize)) {
+        for (view, errors) in canvas.view(row).iter().zip(errors.chunks_mut(LANES)) {
+            let View { transmittance: t, residual: r, .. } = *view;
+            let terms = [dot(&r, &r), t * t, t * r[0], t * r[1], t * r[2]];
+            errors.copy_from_slice(&terms[0].to_fixed()[..errors.len()]);
+            for (sum, term) in sums.iter_mut().zip(terms) {
+                *sum += i64::from(term.to_fixed()[..errors.len()].iter().sum::<i32>());
+            }
+        }
+    }
+    sums
+}

@@ -1,0 +1,97 @@
+//! What a shape is worth, and its best paint, from nine sums over its pixels. As in `price.cuh`.
+//!
+//! At one depth let B be the canvas below, T the transmittance of the shapes above, and R the target
+//! minus the picture without the shape. Colour c at opacity a adds `a T (c - B)` to a pixel, which
+//! lowers its squared error by `2a TR·(c - B) - a² T² |c - B|²`. That is linear in the nine moments
+//! T²B, T², TR, TR·B and T²|B|².
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::outline::{FULL_COVERAGE, GRID, Outline};
+
+/// Premultiplied red, green and blue less one half, which keeps the moments small, then one minus
+/// alpha. Paint has zero in the last channel, so transparency needs no moments of its own.
+pub(crate) type Pixel = [f32; 4];
+
+pub(crate) const MOMENTS: usize = 9;
+/// One in fixed point. The sum of a row of `MAX_SIZE` moments fits in 32 bits.
+pub(crate) const FIXED_ONE: f32 = (1 << 18) as f32;
+
+/// The moments in fixed point, summed over pixels and weighted by their coverage.
+pub(crate) type Sums = [i64; MOMENTS];
+
+/// Over a flat canvas many opacities are as good as each other, and a slight pull picks this one.
+const USUAL_OPACITY: f32 = 0.75;
+const OPACITY_PULL: f32 = 1e-4;
+const LEAST_OPACITY: f32 = 0.05;
+const TINY: f32 = 1e-6;
+
+/// Red, green, blue and opacity, as the SVG has them.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub(crate) struct Paint(pub(crate) [u8; 4]);
+
+fn to_byte(fraction: f32) -> u8 {
+    (fraction.clamp(0.0, 1.0) * 255.0 + 0.5) as u8
+}
+
+impl Paint {
+    pub(crate) const CLEAR: Self = Self([0; 4]);
+
+    /// The opaque paint nearest to a colour.
+    pub(crate) fn nearest(colour: [f32; 3]) -> Self {
+        let [red, green, blue] = colour.map(|value| to_byte(value + 0.5));
+        Self([red, green, blue, 255])
+    }
+
+    pub(crate) fn colour(self) -> [f32; 3] {
+        [0, 1, 2].map(|channel| f32::from(self.0[channel]) / 255.0 - 0.5)
+    }
+
+    pub(crate) fn opacity(self) -> f32 {
+        f32::from(self.0[3]) / 255.0
+    }
+
+    /// A background, which is opaque or [`Paint::CLEAR`], as a pixel.
+    pub(crate) fn as_background(self) -> Pixel {
+        let [red, green, blue] = self.colour();
+        [red, green, blue, 1.0 - self.opacity()]
+    }
+}
+
+fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// The mean of coverage² over the mean of coverage. An antialiased edge loses a sixth of a pixel's
+/// area for each pixel of its length, at any angle; without this, thin shapes would come out pale.
+fn solidity(outline: &Outline) -> f32 {
+    (1.0 - (outline.perimeter() * GRID) as f32 / (3.0 * outline.twice_area() as f32)).max(0.6)
+}
+
+/// The best paint for an outline with these sums, and how much it lowers the squared error.
+#[inline(always)]
+pub(crate) fn price(outline: &Outline, sums: &Sums) -> (Paint, f32) {
+    let linear = 1.0 / (FIXED_ONE * FULL_COVERAGE as f32);
+    let quadratic = linear * solidity(outline);
+    let ttb = [0, 1, 2].map(|moment| sums[moment] as f32 * quadratic);
+    let tt = (sums[3] as f32 * quadratic).max(TINY);
+    let tr = [4, 5, 6].map(|moment| sums[moment] as f32 * linear);
+    let trb = sums[7] as f32 * linear;
+    let ttbb = sums[8] as f32 * quadratic;
+
+    // The optimum if any colour were allowed.
+    let (below, residual) = (ttb.map(|sum| sum / tt), tr.map(|sum| sum / tt));
+    let (spread, pull) = ((ttbb - dot(below, ttb)).max(0.0), OPACITY_PULL * tt);
+    let opacity = (dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull);
+    let opacity = opacity.clamp(LEAST_OPACITY, 1.0);
+    let mut paint =
+        Paint::nearest([0, 1, 2].map(|channel| below[channel] + residual[channel] / opacity));
+
+    // The best opacity for the colour that can be written.
+    let colour = paint.colour();
+    let benefit = dot(colour, tr) - trb;
+    let contrast = (dot(colour, colour) * tt - 2.0 * dot(colour, ttb) + ttbb).max(TINY);
+    paint.0[3] = to_byte(benefit / contrast);
+    (paint, paint.opacity() * (2.0 * benefit - paint.opacity() * contrast))
+}

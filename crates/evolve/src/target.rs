@@ -1,0 +1,115 @@
+//! The picture that the search aims at.
+
+use gpuvision_samples::{Sample, Samples, with_samples};
+use ndarray::{Array3, ArrayView1, s};
+use rayon::prelude::*;
+
+use crate::outline::Rect;
+use crate::price::Pixel;
+
+/// The input at the working size.
+#[derive(Clone, Debug)]
+pub(crate) struct Target {
+    pub(crate) pixels: Vec<Pixel>,
+    pub(crate) frame: Rect,
+    /// The input's width and height.
+    pub(crate) full_size: [u32; 2],
+}
+
+impl Target {
+    /// Shrinks a picture until its longer side is at most `size`. Each pixel is the mean of the area
+    /// that it stands for, which is also what a renderer makes of a shape's edge.
+    pub(crate) fn new(picture: &Samples, white: f64, size: u32) -> Self {
+        let (height, width, _) = picture.dim();
+        let scale = (f64::from(size) / width.max(height) as f64).min(1.0);
+        let [right, bottom] =
+            [width, height].map(|side| ((side as f64 * scale).round() as i32).max(1));
+        let pixels =
+            with_samples!(picture, array => shrink(array, white, right as usize, bottom as usize));
+        Self {
+            pixels,
+            frame: Rect { left: 0, top: 0, right, bottom },
+            full_size: [width as u32, height as u32],
+        }
+    }
+
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.pixels.iter().all(|pixel| pixel[3] < 0.5 / 255.0)
+    }
+
+    /// Each pixel as premultiplied RGBA in 0..=255.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = [f32; 4]> {
+        let levels = |&[r, g, b, clear]: &Pixel| {
+            [r + 0.5, g + 0.5, b + 0.5, 1.0 - clear].map(|value| 255.0 * value)
+        };
+        self.pixels.iter().map(levels)
+    }
+}
+
+fn shrink<T: Sample>(picture: &Array3<T>, white: f64, width: usize, height: usize) -> Vec<Pixel> {
+    let (full_height, full_width, _) = picture.dim();
+    let mean = |index: usize| {
+        let mut sum = [0.0; 4];
+        for (y, row_share) in shares(index / width, height, full_height) {
+            let row = picture.slice(s![y, .., ..]);
+            for (x, share) in shares(index % width, width, full_width) {
+                let pixel = to_pixel(row.row(x), white);
+                sum = std::array::from_fn(|channel| {
+                    sum[channel] + row_share * share * pixel[channel]
+                });
+            }
+        }
+        sum.map(|value| value as f32)
+    };
+    (0..width * height).into_par_iter().map(mean).collect()
+}
+
+/// The pixels that one of `parts` equal parts of `length` overlaps, and their shares of it.
+fn shares(part: usize, parts: usize, length: usize) -> impl Iterator<Item = (usize, f64)> {
+    let (start, end) = (part * length, (part + 1) * length);
+    let overlap = move |pixel: usize| end.min((pixel + 1) * parts) - start.max(pixel * parts);
+    (start / parts..end.div_ceil(parts))
+        .map(move |pixel| (pixel, overlap(pixel) as f64 / length as f64))
+}
+
+fn to_pixel<T: Sample>(samples: ArrayView1<T>, white: f64) -> [f64; 4] {
+    let level = |channel: usize| match samples[channel].to_f64() / white {
+        level if level > 0.0 => level.min(1.0),
+        _ => 0.0,
+    };
+    let alpha = if samples.len().is_multiple_of(2) { level(samples.len() - 1) } else { 1.0 };
+    let [red, green, blue] = if samples.len() < 3 { [level(0); 3] } else { [0, 1, 2].map(level) };
+    [red * alpha - 0.5, green * alpha - 0.5, blue * alpha - 0.5, 1.0 - alpha]
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    fn levels(picture: Samples, white: f64, size: u32) -> Vec<[u8; 4]> {
+        Target::new(&picture, white, size)
+            .levels()
+            .map(|pixel| pixel.map(|level| level.round() as u8))
+            .collect()
+    }
+
+    #[test]
+    fn a_pixel_on_a_seam_is_shared() {
+        let row = array![[[0_u8], [90], [240]]];
+        assert_eq!(levels(row.into(), 255.0, 2), [[30, 30, 30, 255], [190, 190, 190, 255]]);
+    }
+
+    #[test]
+    fn hidden_colours_do_not_bleed() {
+        let row = array![[[200_u8, 0, 0, 255], [200, 0, 0, 255], [0, 255, 0, 0], [200, 0, 0, 255]]];
+        assert_eq!(levels(row.into(), 255.0, 1), [[150, 0, 0, 191]]);
+    }
+
+    #[test]
+    fn floats_are_clamped_and_nan_is_black() {
+        let pixel = array![[[f32::NAN, f32::INFINITY, -3.0]]];
+        assert_eq!(levels(pixel.into(), 1.0, 9), [[0, 255, 0, 255]]);
+    }
+}
