@@ -15,10 +15,12 @@ constexpr float RIGID = 1e4f;
 constexpr float MIN_WEIGHT = 0.17f;
 constexpr u32 CLEAR_STRENGTH = 16;
 constexpr float MAX_JUDGED_RADIUS = 48.f;
-constexpr float MIN_COARSE_RADIUS = 4.5f;
+constexpr float PROVEN_RADIUS = 7.f;
+constexpr float PROVEN_COVERAGE = 0.8f;
 constexpr float MIN_COVERAGE = 0.25f;
 constexpr float MAX_ELONGATION = 0.085f;
 constexpr float MAX_LOBES = 0.12f;
+constexpr float MAX_ROUGHNESS = 0.2f;
 constexpr float HOLDING = 0.75f;
 constexpr float ELLIPSE_COVERAGE = 0.75f;
 
@@ -27,7 +29,8 @@ __device__ bool refit(const EdgeMap& edges, Directions directions, Outline& outl
   const float tolerance = tolerance_of(outline) + round.slack;
   NormalEquations equations;
   for (u32 ray = lane_index(); ray < rays; ray += WARP_LANES) {
-    if (const Hit hit = trace(edges, outline, directions(ray, rays), tolerance).hit) {
+    const Crossing crossing(edges, outline, directions(ray, rays), tolerance);
+    if (const Hit hit = crossing.hit(edges, outline, tolerance)) {
       const float miss = hit.miss * (1.f / tolerance), turn = hit.turn * (1.f / MAX_TURN);
       const float root = (1.f - miss * miss) * (1.f - turn * turn);
       const float2 twice = doubled(hit.direction);
@@ -48,10 +51,15 @@ __device__ bool refit(const EdgeMap& edges, Directions directions, Outline& outl
 // Whether enough of the outline is seen to call it neither an ellipse nor a polygon.
 __device__ bool is_round(const Fit& fit) {
   return fit.coverage() >= MIN_COVERAGE && fit.outline.elongation() <= MAX_ELONGATION * fit.coverage() &&
-         fit.lobes <= MAX_LOBES;
+         fit.lobes <= MAX_LOBES && (fit.outline.radius <= MAX_JUDGED_RADIUS || fit.roughness <= MAX_ROUGHNESS);
 }
 
-// Fits the outline on its level. The fit has no arcs unless it is round.
+// Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no objection.
+__device__ bool is_proven(const Fit& fit) {
+  return fit.outline.radius >= PROVEN_RADIUS && fit.coverage() >= PROVEN_COVERAGE && fit.strength >= 2.f * CLEAR_STRENGTH;
+}
+
+// Fits the outline on its level. A fit that fails has no arcs.
 __device__ Fit settle(const EdgeMap& edges, Directions directions, Outline outline) {
 #pragma unroll 1
   for (u32 round = 0; round <= LAST_ROUND; ++round) {
@@ -60,8 +68,7 @@ __device__ Fit settle(const EdgeMap& edges, Directions directions, Outline outli
     const float dx = outline.x - before.x, dy = outline.y - before.y, dr = outline.radius - before.radius;
     if (dx * dx + dy * dy + dr * dr < SETTLED * SETTLED) round = max(round, LAST_ROUND - 1);
   }
-  const Fit fit = survey(edges, directions, outline);
-  return is_round(fit) ? fit : Fit{};
+  return survey(edges, directions, outline);
 }
 
 // The same outline on the next finer level.
@@ -78,8 +85,10 @@ __device__ Outline descend(const EdgeMap* levels, const Outline& outline) {
 // Whether half of these rays meet an edge well above the noise.
 __device__ bool is_clear(const EdgeMap& edges, Directions directions, const Outline& outline, u64 rays) {
   const u64 strong = rays_where([&](u32 half) {
-    const float2 ray = directions(own_ray(half), RAYS);
-    return trace(edges, outline, ray, tolerance_of(outline) + 1.f).strongest >= CLEAR_STRENGTH;
+    const Crossing crossing(edges, outline, directions(own_ray(half), RAYS), tolerance_of(outline) + 1.f);
+    bool is_strong = false;
+    crossing.for_each([&](i32 x, i32 y) { is_strong |= edges.get(x, y).strength >= CLEAR_STRENGTH; });
+    return is_strong;
   });
   return 2 * __popcll(strong & rays) >= __popcll(rays);
 }
@@ -96,17 +105,24 @@ __device__ bool polish(const EdgeMap& edges, Directions directions, Fit& fit) {
 KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline* proposals, u64 count, List<Fit> fits) {
   if (thread_index() / WARP_LANES >= count) return;
   const Outline proposal = proposals[thread_index() / WARP_LANES];
+  // A finer level that would overrule this one has made the same proposal.
+  if (proposal.level > 0 && proposal.radius < PROVEN_RADIUS) {
+    const Outline finer = descend(levels, proposal);
+    if (is_clear(levels[finer.level], directions, finer, ~0ull)) return;
+  }
 
   Fit best = settle(EdgeMap(levels[proposal.level]), directions, proposal);
-  while (best.arcs != 0 && best.outline.level > 0) {
+  if (!is_round(best)) return;
+  while (best.outline.level > 0) {
     const Outline finer = descend(levels, best.outline);
     const EdgeMap edges = levels[finer.level];
     const Fit found = settle(edges, directions, finer);
-    const bool holds = found.coverage() >= HOLDING * best.coverage();
-    if (!holds && !(finer.radius <= MAX_JUDGED_RADIUS && is_clear(edges, directions, finer, best.arcs))) break;
+    const bool holds = is_round(found) && found.coverage() >= HOLDING * best.coverage();
+    const bool is_in_doubt = !is_proven(best) || found.lobes > MAX_LOBES;
+    const auto overrules = [&] { return finer.radius <= MAX_JUDGED_RADIUS && is_clear(edges, directions, finer, best.arcs); };
+    if (!(holds || (is_in_doubt && overrules()))) break;
+    if (!is_round(found)) return;
     best = found;
   }
-  if (best.arcs == 0 || (best.outline.level > 0 && best.outline.radius < MIN_COARSE_RADIUS)) return;
-
   if (polish(EdgeMap(levels[best.outline.level]), directions, best) && lane_index() == 0) fits.push(best);
 }

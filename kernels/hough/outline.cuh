@@ -14,7 +14,7 @@ struct Directions {
 };
 
 // How many rays make an outline whole, or all that the frame leaves of it.
-__device__ inline u32 whole_rays(u32 framed) { return min(max(framed - framed / 8, 24u), 48u); }
+__device__ inline u32 whole_rays(u32 framed) { return min(max(framed - framed / 8, 32u), 52u); }
 
 struct Centre {
   i32 x, y;

@@ -8,6 +8,10 @@
 
 constexpr float TURN_TOLERANCE = 0.2f;
 constexpr u32 LONG_ARC_RAYS = 8;
+constexpr u32 CROWDED_RAYS = 42;
+constexpr float CROWDED_CORRELATION = 0.6f;
+constexpr float LEAST_STRENGTH_VARIANCE = 2.f;
+constexpr float OCTAGON_RADIUS = 12.f;
 
 static_assert(RAYS == 2 * WARP_LANES, "a lane has a ray in each half of the outline");
 
@@ -64,38 +68,57 @@ __device__ inline u64 short_arcs(u64 rays, u64 curving) {
   return arcs;
 }
 
-// The amplitude of the strongest swing of the normals that repeats 3 to 6 times, or 0 unless it
+// The amplitude of the strongest swing of the normals that repeats 3 to 8 times, or 0 unless it
 // explains half of their variance.
-__device__ inline float lobes(const Hit (&hits)[2], Directions directions) {
+__device__ inline float lobes_of(const Hit (&hits)[2], Directions directions, float radius) {
   // The turn's Fourier terms, then its square. A ray that met nothing adds 0.
-  float sums[9] = {};
+  float sums[13] = {};
 #pragma unroll
   for (u32 half = 0; half < 2; ++half) {
     const float turn = hits[half].turn;
 #pragma unroll
-    for (u32 pair = 0; pair < 4; ++pair) {
+    for (u32 pair = 0; pair < 6; ++pair) {
       const float2 wave = directions(own_ray(half) * (pair + 3) % RAYS, RAYS);
       sums[2 * pair] += wave.x * turn;
       sums[2 * pair + 1] += wave.y * turn;
     }
-    sums[8] += turn * turn;
+    sums[12] += turn * turn;
   }
   sum_lanes(sums);
 
   float swing = 0.f;
 #pragma unroll
-  for (u32 term = 0; term < 8; term += 2) swing = fmaxf(swing, sums[term] * sums[term] + sums[term + 1] * sums[term + 1]);
+  for (u32 term = 0; term < 12; term += 2) {
+    if (term < 8 || radius >= OCTAGON_RADIUS) swing = fmaxf(swing, sums[term] * sums[term] + sums[term + 1] * sums[term + 1]);
+  }
   const float met = __popcll(rays_where([&](u32 half) { return bool(hits[half]); }));
   const float amplitude = 2.f * sqrtf(swing) / met;
-  return amplitude * amplitude > sums[8] / met ? amplitude : 0.f;
+  return amplitude * amplitude > sums[12] / met ? amplitude : 0.f;
+}
+
+// Whether lobes are the work of close neighbours, whose edges flatten and weaken a disc's own.
+// A polygon is the other way round: its sides are stronger than its corners.
+__device__ inline bool is_crowded(const Hit (&hits)[2], u64 rays) {
+  float sums[5] = {};
+  auto& [a, b, aa, ab, bb] = sums;
+#pragma unroll
+  for (u32 half = 0; half < 2; ++half) {
+    if (!(rays >> own_ray(half) & 1)) continue;
+    const float strength = hits[half].strength, miss = hits[half].miss;
+    a += strength, b += miss, aa += strength * strength, ab += strength * miss, bb += miss * miss;
+  }
+  sum_lanes(sums);
+  const float count = __popcll(rays), variation = fmaxf(count * aa - a * a, count * count * LEAST_STRENGTH_VARIANCE);
+  const float spread = sqrtf(variation * (count * bb - b * b));
+  return count * ab - a * b > CROWDED_CORRELATION * spread;
 }
 
 __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outline outline) {
   const float tolerance = tolerance_of(outline);
   Hit hits[2];
   const u32 framed = __popcll(rays_where([&](u32 half) {
-    const Crossing crossing = trace(edges, outline, directions(own_ray(half), RAYS), tolerance + 0.4f);
-    hits[half] = crossing.hit;
+    const Crossing crossing(edges, outline, directions(own_ray(half), RAYS), tolerance + 0.4f);
+    hits[half] = crossing.hit(edges, outline, tolerance + 0.4f);
     return crossing.is_framed;
   }));
 
@@ -108,7 +131,11 @@ __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outlin
                       rotated(exact, 1) & rotated(exact, -1);
   // Noise excuses turns only on a whole outline of one sign.
   const u64 loose = long_arcs(same_sign), whole = __popcll(loose) >= whole_rays(framed) ? loose : 0;
-  const u64 arcs = long_arcs(exact) | short_arcs(exact, curving) | whole;
+  u64 arcs = long_arcs(exact) | short_arcs(exact, curving) | whole;
+
+  float lobes = lobes_of(hits, directions, outline.radius);
+  const u64 rim = near & hits_where([](const Hit& hit) { return hit.has_sign; });
+  if (lobes > 0.f && __popcll(rim) >= CROWDED_RAYS && is_crowded(hits, rim)) arcs |= rim, lobes = 0.f;
 
   // The strengths and the squared misses.
   float sums[2] = {};
@@ -121,5 +148,5 @@ __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outlin
   const i32 count = __popcll(following);
   if (2 * __popcll(same_sign) < count) outline.sign = -outline.sign;
   const float strength = sums[0] / float(count), roughness = sums[1] / (float(count) * tolerance * tolerance);
-  return {arcs, outline, framed, u32(__popcll(curving & arcs)), strength, roughness, lobes(hits, directions)};
+  return {arcs, outline, framed, u32(__popcll(curving & arcs)), strength, roughness, lobes};
 }

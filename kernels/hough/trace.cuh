@@ -21,15 +21,6 @@ struct Hit {
   __device__ explicit operator bool() const { return strength > 0; }
 };
 
-// What one ray meets where it crosses the outline.
-struct Crossing {
-  bool is_framed;
-  // The strength of the strongest edge nearby, whichever way it runs.
-  u32 strongest;
-  // The nearest edge that runs along the outline; one of the outline's sign if there is any.
-  Hit hit;
-};
-
 // How far from the outline its edges may lie.
 __device__ inline float tolerance_of(const Outline& outline) { return fminf(0.45f + 0.03f * outline.radius, 2.5f); }
 
@@ -50,30 +41,49 @@ __device__ inline Hit measure(const Outline& outline, Edge edge, i32 x, i32 y) {
   return {unit, distance - radius_towards(outline, twice), turn, sign == outline.sign, edge.strength};
 }
 
-__device__ inline Crossing trace(const EdgeMap& edges, const Outline& outline, float2 ray, float tolerance) {
-  const float radius = radius_towards(outline, doubled(ray));
-  const float2 point = {outline.x + radius * ray.x, outline.y + radius * ray.y};
-  const auto is_inside = [](float place, i32 side) {
-    return place >= FRAME_MARGIN && place <= float(side - 1) - FRAME_MARGIN;
-  };
-  if (!(is_inside(point.x, edges.size.width) && is_inside(point.y, edges.size.height))) return {};
-
-  // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.
-  const i32 dx = fabsf(ray.x) >= fabsf(ray.y), dy = 1 - dx, reach = i32(tolerance + 1.5f);
-  const int2 first = {i32(point.x + 0.5f) - reach * dx, i32(point.y + 0.5f) - reach * dy};
-  // Finding the edges first lets the lanes measure theirs together, at whichever step they lie.
+// The pixels with an edge on a short walk across the outline. Finding them all first lets the lanes
+// measure theirs together, at whichever step they lie.
+struct Crossing {
+  bool is_framed = false;
+  int2 first, stride;
+  // A bit for each step that has an edge.
   u32 steps = 0;
-  for (i32 step = 0; step <= 2 * reach; ++step) {
-    steps |= u32(edges.get(first.x + step * dx, first.y + step * dy).strength > 0) << step;
+
+  __device__ Crossing(const EdgeMap& edges, const Outline& outline, float2 ray, float tolerance) {
+    const float radius = radius_towards(outline, doubled(ray));
+    const float2 point = {outline.x + radius * ray.x, outline.y + radius * ray.y};
+    const auto is_inside = [](float place, i32 side) {
+      return place >= FRAME_MARGIN && place <= float(side - 1) - FRAME_MARGIN;
+    };
+    is_framed = is_inside(point.x, edges.size.width) && is_inside(point.y, edges.size.height);
+    if (!is_framed) return;
+
+    // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.
+    const i32 reach = i32(tolerance + 1.5f);
+    stride = fabsf(ray.x) >= fabsf(ray.y) ? make_int2(1, 0) : make_int2(0, 1);
+    first = {i32(point.x + 0.5f) - reach * stride.x, i32(point.y + 0.5f) - reach * stride.y};
+    for (i32 step = 0; step <= 2 * reach; ++step) {
+      steps |= u32(edges.get(first.x + step * stride.x, first.y + step * stride.y).strength > 0) << step;
+    }
   }
 
-  Crossing crossing = {true};
-  for (float least = INFINITY; steps != 0; steps &= steps - 1) {
-    const i32 step = lowest_bit(steps), x = first.x + step * dx, y = first.y + step * dy;
-    const Hit hit = measure(outline, edges.get(x, y), x, y);
-    const float cost = fabsf(hit.miss) + (hit.has_sign ? 0.f : tolerance);
-    crossing.strongest = max(crossing.strongest, hit.strength);
-    if (fabsf(hit.miss) < tolerance && fabsf(hit.turn) < MAX_TURN && cost < least) crossing.hit = hit, least = cost;
+  template <typename Body>
+  __device__ void for_each(Body body) const {
+    for (u32 left = steps; left != 0; left &= left - 1) {
+      const i32 step = lowest_bit(left);
+      body(first.x + step * stride.x, first.y + step * stride.y);
+    }
   }
-  return crossing;
-}
+
+  // The nearest edge that runs along the outline; one of the outline's sign if there is any.
+  __device__ Hit hit(const EdgeMap& edges, const Outline& outline, float tolerance) const {
+    Hit best = {};
+    float least = INFINITY;
+    for_each([&](i32 x, i32 y) {
+      const Hit hit = measure(outline, edges.get(x, y), x, y);
+      const float cost = fabsf(hit.miss) + (hit.has_sign ? 0.f : tolerance);
+      if (fabsf(hit.miss) < tolerance && fabsf(hit.turn) < MAX_TURN && cost < least) best = hit, least = cost;
+    });
+    return best;
+  }
+};

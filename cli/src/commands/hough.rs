@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = Options::default().min_score)]
     min_score: f64,
 
-    /// The share of the outline that must be seen, from 0.25 to 1 [default: 0.4, more if it is small]
+    /// The share of the outline that must be seen, from 0.25 to 1 [default: a third, more if small or rough]
     #[arg(long, value_name = "C")]
     min_coverage: Option<f64>,
 
@@ -195,7 +195,7 @@ impl Job for Hough {
 
     fn core_seconds(&self, picture: &Samples) -> f64 {
         let (height, width, channels) = picture.dim();
-        4e-8 * (height * width * channels) as f64
+        6e-8 * (height * width * channels) as f64
     }
 
     fn open(device: Device) -> Result<Detector> {

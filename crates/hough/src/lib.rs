@@ -25,6 +25,7 @@ mod noise;
 mod outline;
 mod pyramid;
 mod select;
+mod siblings;
 mod steps;
 
 pub use circle::{Circle, Polarity};
@@ -58,7 +59,8 @@ pub struct Options {
     pub polarity: Option<Polarity>,
     /// The least [`Circle::score`].
     pub min_score: f64,
-    /// The least [`Circle::coverage`]. By default it depends on the radius and on the frame.
+    /// The least [`Circle::coverage`]. By default it depends on the size and quality of the arcs.
+    /// Under a quarter is never found.
     pub min_coverage: Option<f64>,
     /// Keep only the best of circles whose centres are nearer than this.
     pub min_distance: f64,

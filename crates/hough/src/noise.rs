@@ -42,30 +42,60 @@ impl Gradients {
         f32::from_bits((bins.saturating_sub(1) as u32) << BIN_SHIFT)
     }
 
-    /// The power that stands out of the noise, which is taken from the flattest quarter.
-    fn above_noise(&self) -> f32 {
-        /// The lower quartile of the squared length of two unit normals: -2 ln(3/4).
-        const QUARTILE: f32 = 0.575;
+    /// The power of the strong edges.
+    fn strong(&self) -> f32 {
+        self.exceeded_by(0.001)
+    }
 
-        self.exceeded_by(0.75) / QUARTILE * EDGE_SIGMAS.powi(2)
+    /// The power that would stand out of the noise if this flattest share of the level were noise.
+    /// The squared length of two unit normals is under `-2 ln(1 - p)` with probability `p`.
+    fn above_flattest(&self, share: f64) -> f32 {
+        let variance = self.exceeded_by(1.0 - share) / (-2.0 * (1.0 - share).ln()) as f32;
+        variance * EDGE_SIGMAS.powi(2)
+    }
+
+    /// The power that stands out of the noise, which is taken from the flattest quarter. In a crowd of
+    /// small circles that quarter is edges too: if the strong edges would not be well clear of it,
+    /// the flattest hundredth has a say, which for true noise is the same.
+    fn above_noise(&self) -> f32 {
+        const CONTRAST_RATIO: f32 = 4.0;
+
+        let zeros = 1.0 - f64::from(self.at_least[1]) / f64::from(self.at_least[0] + 1);
+        let in_a_crowd = self.above_flattest(0.01).max(self.strong() / CONTRAST_RATIO.powi(2));
+        // A blank margin or a burnt-out sky is flatter than the noise.
+        self.above_flattest(0.25).min(if zeros < 0.005 { in_a_crowd } else { f32::MAX })
     }
 
     /// Where there is no noise, steps this far under the strong edges are taken for rounding.
     fn above_rounding(&self) -> f32 {
         const CONTRAST_RATIO: f32 = 64.0;
 
-        self.exceeded_by(0.001) / CONTRAST_RATIO.powi(2)
+        self.strong() / CONTRAST_RATIO.powi(2)
+    }
+}
+
+/// Without noise, whole numbers turn smooth shading into steps of 1, which are no edges unless they
+/// are all that there is, as in a mask.
+fn above_banding(levels: &[Gradients]) -> f32 {
+    const STEP_OF_TWO: f32 = 96.0 * 96.0;
+
+    let strongest = levels.iter().map(Gradients::strong).fold(0.0, f32::max);
+    if levels[0].above_flattest(0.25) < STEP_OF_TWO / 16.0 {
+        STEP_OF_TWO.min(strongest / 16.0)
+    } else {
+        0.0
     }
 }
 
 /// The least power of an edge at each level, unless the user's least `slope` sets them.
-pub(crate) fn thresholds(levels: &[Gradients], slope: Option<f64>) -> Vec<f32> {
+pub(crate) fn thresholds(levels: &[Gradients], slope: Option<f64>, is_integer: bool) -> Vec<f32> {
+    let banding = if is_integer { above_banding(levels) } else { 0.0 };
     // Shrinking adds no noise, but it can leave a crowded level with nothing flat.
     let mut noise = f32::MAX;
     let threshold = |level: &Gradients| {
         noise = noise.min(level.above_noise());
         let chosen = slope.map(|slope| (slope * FILTER_GAIN).powi(2) as f32);
-        chosen.unwrap_or(noise.max(level.above_rounding())).max(f32::MIN_POSITIVE)
+        chosen.unwrap_or(noise.max(level.above_rounding()).max(banding)).max(f32::MIN_POSITIVE)
     };
     levels.iter().map(threshold).collect()
 }

@@ -26,7 +26,7 @@ pub(crate) fn direction(ray: u32, rays: u32) -> [f32; 2] {
 
 /// How many rays make an outline whole, or all that the frame leaves of it.
 pub(crate) fn whole_rays(framed: u32) -> u32 {
-    (framed - framed / 8).clamp(24, 48)
+    (framed - framed / 8).clamp(32, 52)
 }
 
 /// A peak of the votes of one band.
@@ -67,7 +67,7 @@ pub(crate) struct Fit {
     pub(crate) strength: f32,
     /// Their mean squared distance from it, as a share of the squared tolerance.
     pub(crate) roughness: f32,
-    /// The amplitude of the strongest swing of their normals that repeats 3 to 6 times, in radians;
+    /// The amplitude of the strongest swing of their normals that repeats 3 to 8 times, in radians;
     /// 0 unless it explains half of their variance.
     pub(crate) lobes: f32,
 }

@@ -8,9 +8,9 @@ use bytemuck::{Pod, Zeroable};
 pub(crate) const REACH: u32 = 32;
 
 /// The radii of a level's two accumulators, and the edges that must point at a centre in each.
-/// Together they span three octaves and more, so a circle is proposed by a fine level if it is thin
+/// They overlap, and span more than three octaves, so a circle is proposed by a fine level if it is thin
 /// or crowded, and by a coarse one if it is faint or rough.
-const BANDS: [(RangeInclusive<u32>, u32); 2] = [(2..=10, 12), (11..=REACH, 24)];
+const BANDS: [(RangeInclusive<u32>, u32); 2] = [(2..=11, 12), (10..=REACH, 24)];
 
 /// What an edge adds to the smoothed votes of a cell that it misses by half a pixel.
 const VOTES_OF_AN_EDGE: u32 = 6;
@@ -73,21 +73,22 @@ pub(crate) fn scale(level: u32) -> f64 {
     f64::from(1_u32 << level)
 }
 
-/// The bands that hold any of these radii, cut down to them.
+/// The bands that hold any of these radii. They stay whole, so that limits do not move the peaks.
 pub(crate) fn bands(level_count: usize, radii: &RangeInclusive<f64>) -> Vec<Band> {
     /// A ring's edges lie this far to either side of its radius.
     const MARGIN: f64 = 2.0;
 
     let of_level = |level| {
-        let least = (radii.start() / scale(level) - MARGIN) as u32;
-        let greatest = (radii.end() / scale(level) + MARGIN).ceil() as u32;
         BANDS.map(|(radii, edges)| Band {
             level,
-            min_radius: least.max(*radii.start()),
-            max_radius: greatest.min(*radii.end()),
+            min_radius: *radii.start(),
+            max_radius: *radii.end(),
             min_votes: edges * VOTES_OF_AN_EDGE,
         })
     };
-    let bands = (0..level_count as u32).flat_map(of_level);
-    bands.filter(|band| band.min_radius <= band.max_radius).collect()
+    let is_wanted = |band: &Band| {
+        radii.start() / scale(band.level) <= f64::from(band.max_radius) + MARGIN
+            && radii.end() / scale(band.level) >= f64::from(band.min_radius) - MARGIN
+    };
+    (0..level_count as u32).flat_map(of_level).filter(is_wanted).collect()
 }

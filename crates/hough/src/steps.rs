@@ -7,6 +7,7 @@ use crate::noise::{self, BINS, Gradients};
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{self, Band, Size};
 use crate::select::{self, Level};
+use crate::siblings::Siblings;
 use crate::{Circle, Detection, Error, Options};
 
 /// Votes are cast in 1/256 pixel, in 32 bits.
@@ -16,7 +17,7 @@ const MAX_SIDE: usize = 1 << 22;
 /// A list is in no particular order.
 pub(crate) trait Steps {
     type Picture<'a>;
-    type Pyramid;
+    type Pyramid<'a>;
     type Edges;
     type List<T>;
 
@@ -25,13 +26,13 @@ pub(crate) trait Steps {
     fn upload<'a>(&self, picture: &'a Samples) -> Result<Self::Picture<'a>>;
 
     /// The picture as floats at each of these sizes.
-    fn shrink(&self, picture: Self::Picture<'_>, sizes: &[Size]) -> Result<Self::Pyramid>;
+    fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>>;
 
     /// For each level in turn, a histogram of the power of a lattice of gradients.
-    fn gradients(&self, pyramid: &Self::Pyramid) -> Result<Vec<u32>>;
+    fn gradients(&self, pyramid: &Self::Pyramid<'_>) -> Result<Vec<u32>>;
 
     /// The ridges of each level's gradient whose power reaches its threshold.
-    fn edges(&self, pyramid: Self::Pyramid, thresholds: &[f32]) -> Result<Self::Edges>;
+    fn edges(&self, pyramid: Self::Pyramid<'_>, thresholds: &[f32]) -> Result<Self::Edges>;
 
     /// The peaks of each band's votes, which the edges cast along their normals.
     fn centres(&self, edges: &Self::Edges, bands: &[Band]) -> Result<Self::List<Centre>>;
@@ -43,6 +44,8 @@ pub(crate) trait Steps {
         bands: &[Band],
         centres: Self::List<Centre>,
     ) -> Result<Self::List<Outline>>;
+
+    fn upload_proposals(&self, proposals: Vec<Outline>) -> Result<Self::List<Outline>>;
 
     /// The proposals that prove to be round, each fitted at the finest level that shows it.
     fn fit(&self, edges: &Self::Edges, proposals: Self::List<Outline>) -> Result<Vec<Fit>>;
@@ -71,7 +74,8 @@ pub(crate) fn run(
     stopwatch.uploaded()?;
 
     let size = Size { width: region.width, height: region.height };
-    let mut circles = detect(steps, part, size, options)?;
+    let is_integer = !matches!(picture, Samples::F32(_) | Samples::F64(_));
+    let mut circles = detect(steps, part, size, is_integer, options)?;
     for circle in &mut circles {
         circle.x += f64::from(region.x);
         circle.y += f64::from(region.y);
@@ -84,6 +88,7 @@ fn detect<S: Steps>(
     steps: &S,
     picture: S::Picture<'_>,
     size: Size,
+    is_integer: bool,
     options: &Options,
 ) -> Result<Vec<Circle>> {
     let max_radius = options.max_radius.unwrap_or(f64::from(size.width.max(size.height)) / 2.0);
@@ -96,11 +101,19 @@ fn detect<S: Steps>(
 
     let pyramid = steps.shrink(picture, &sizes)?;
     let gradients: Vec<_> = steps.gradients(&pyramid)?.chunks(BINS).map(Gradients::new).collect();
-    let thresholds = noise::thresholds(&gradients, options.edge_threshold);
+    let thresholds = noise::thresholds(&gradients, options.edge_threshold, is_integer);
     let edges = steps.edges(pyramid, &thresholds)?;
     let centres = steps.centres(&edges, &bands)?;
     let proposals = steps.radii(&edges, &bands, centres)?;
-    let fits = steps.fit(&edges, proposals)?;
+    let mut fits = steps.fit(&edges, proposals)?;
+
+    let mut siblings = Siblings::new(max_radius);
+    let mut proposals = siblings.propose(&fits);
+    while !proposals.is_empty() {
+        let found = steps.fit(&edges, steps.upload_proposals(proposals)?)?;
+        proposals = siblings.propose(&found);
+        fits.extend(found);
+    }
 
     let levels = (sizes.into_iter().zip(gradients).zip(thresholds))
         .map(|((size, gradients), threshold)| Level { size, gradients, threshold });

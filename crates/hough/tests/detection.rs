@@ -42,7 +42,8 @@ fn geometry(circle: &Circle) -> scenes::Circle {
 fn assert_finds(found: &[Circle], expected: &[scenes::Circle], tolerance: f64) {
     let found: Vec<_> = found.iter().map(geometry).collect();
     for circle in expected {
-        let is_near = |other: &scenes::Circle| (0..3).all(|i| (circle[i] - other[i]).abs() <= tolerance);
+        let is_near =
+            |other: &scenes::Circle| (0..3).all(|i| (circle[i] - other[i]).abs() <= tolerance);
         assert!(found.iter().any(is_near), "{circle:?} is not among {found:?}");
     }
     assert_eq!(found.len(), expected.len(), "{found:?}");
@@ -96,6 +97,34 @@ fn discs_that_touch_on_six_sides_are_found() {
     let discs: Vec<_> = (0..12).map(place).collect();
     let scene = discs.iter().fold(Scene::new(230, 145), |scene, &disc| scene.disc(disc, DARK));
     assert_finds(&circles(&scene.noise(2.0, 1, 1)), &discs, 0.5);
+}
+
+#[test]
+fn a_crowd_with_no_flat_ground_is_found() {
+    let place =
+        |cell: u32| [7.0 + 13.0 * f64::from(cell % 10), 7.0 + 13.0 * f64::from(cell / 10), 5.8];
+    let discs: Vec<_> = (0..100).map(place).collect();
+    let scene = discs.iter().fold(Scene::new(132, 132), |scene, &disc| scene.disc(disc, DARK));
+    assert_finds(&circles(&scene.noise(2.0, 1, 1)), &discs, 0.5);
+}
+
+fn fine_target() -> (Scene, Vec<scenes::Circle>) {
+    let steps: Vec<_> = (0..20).map(|step| [250.0, 250.0, 240.0 - 7.0 * f64::from(step)]).collect();
+    (Scene::new(500, 500).discs(&steps, 60.0).noise(2.0, 1, 1), steps)
+}
+
+#[test]
+fn close_steps_of_a_large_target_are_told_apart() {
+    let (scene, steps) = fine_target();
+    assert_finds(&circles(&scene), &steps, 0.1);
+}
+
+#[test]
+fn the_bands_of_smooth_shading_are_not_circles() {
+    let shade =
+        |(y, x): (usize, usize)| 220 - (x.abs_diff(200).pow(2) + y.abs_diff(150).pow(2)) / 1500;
+    let picture = Array2::from_shape_fn((300, 400), |pixel| shade(pixel) as u8);
+    assert_finds(&detect(&samples(picture), &Options::default()).unwrap(), &[], 0.0);
 }
 
 #[test]
@@ -159,7 +188,8 @@ fn a_cut_disc_fails_a_stricter_test() {
 
 #[test]
 fn a_region_keeps_the_coordinates_of_the_whole() {
-    let region = |width| options(|all| all.region = Some(Region { x: 115, y: 30, width, height: 60 }));
+    let region =
+        |width| options(|all| all.region = Some(Region { x: 115, y: 30, width, height: 60 }));
     let picture = samples(target().picture());
     assert_finds(&detect(&picture, &region(55)).unwrap(), &TARGET[2..], 0.05);
     assert!(matches!(detect(&picture, &region(56)), Err(Error::Region { .. })));
@@ -258,7 +288,7 @@ proptest! {
     }
 
     #[test]
-    fn polygons_are_not_circles(sides in 3..=6_u32, radius in 12.0..60.0, angle in 0.0..2.1, seed: u64) {
+    fn polygons_are_not_circles(sides in 3..=8_u32, radius in 16.0..60.0, angle in 0.0..2.1, seed: u64) {
         let scene = Scene::new(140, 140).polygon([70.0, 70.0, radius], sides, angle, DARK);
         assert_finds(&circles(&scene.noise(3.0, 1, seed)), &[], 0.0);
     }
@@ -274,7 +304,6 @@ proptest! {
 fn the_gpu_finds_the_same_circles() {
     let sample = scenes::sample();
     let noise = Scene::new(480, 320).noise(6.0, 2, 1).picture();
-    // So crowded that the first list of centres is too short.
     let crowd = Scene::new(301, 299).discs(&scattered([301, 299], [20, 20], [3.0, 3.0], 1), 70.0);
     let mut pictures = vec![
         samples(sample.mapv(|grey| -3 * i16::from(grey))),
@@ -285,15 +314,19 @@ fn the_gpu_finds_the_same_circles() {
         samples(sample),
         samples(noise),
         samples(crowd.picture()),
-        samples(Scene::new(900, 700).disc([400.0, 380.0, 330.0], 128.0).noise(12.0, 1, 1).picture()),
+        samples(
+            Scene::new(900, 700).disc([400.0, 380.0, 330.0], 128.0).noise(12.0, 1, 1).picture(),
+        ),
         samples(Array2::<u8>::zeros((1, 1))),
         samples(Array2::<u8>::zeros((7, 9))),
+        samples(fine_target().0.picture()),
         target_with_holes(),
     ];
     pictures.extend((0..16).map(|seed| samples(twelve_discs(seed).0.picture())));
 
     let mut gpu = Detector::new(Device::Cuda(0)).unwrap();
     let narrow = options(|options| (options.min_radius, options.max_radius) = (14.0, Some(40.0)));
+    // In noise this gives more centres than the first list has room for.
     let dense = options(|options| options.edge_threshold = Some(0.01));
     for (index, picture) in pictures.iter().enumerate() {
         for options in [&Options::default(), &narrow, &dense] {

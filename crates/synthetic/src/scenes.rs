@@ -11,20 +11,21 @@ use crate::seeded;
 /// The grey of an empty scene.
 pub const BACKGROUND: f64 = 120.0;
 
+/// The pixels over which an edge goes from one grey to the other.
+const EDGE_WIDTH: f64 = 2.0;
+
 /// A circle as `[x, y, radius]`.
 pub type Circle = [f64; 3];
 
 /// A picture that shapes are painted on, each over the earlier ones.
 pub struct Scene {
     greys: Array2<f64>,
-    /// The pixels over which an edge goes from one grey to the other.
-    edge_width: f64,
 }
 
 impl Scene {
-    /// An empty scene, in focus.
+    /// An empty scene.
     pub fn new(width: usize, height: usize) -> Self {
-        Self { greys: Array2::from_elem((height, width), BACKGROUND), edge_width: 2.0 }
+        Self { greys: Array2::from_elem((height, width), BACKGROUND) }
     }
 
     /// Paints a disc.
@@ -79,7 +80,7 @@ impl Scene {
 
     /// Paints the shape inside `bounds` whose signed distance, from the bounds' centre, is given.
     fn paint(mut self, bounds: Circle, grey: f64, distance: impl Fn(f64, f64) -> f64) -> Self {
-        let ([x, y, _], reach) = (bounds, bounds[2] + self.edge_width);
+        let ([x, y, _], reach) = (bounds, bounds[2] + EDGE_WIDTH);
         let [rows, columns] = [(y, 0), (x, 1)].map(|(middle, axis)| {
             (middle - reach) as usize
                 ..((middle + reach) as usize + 1).min(self.greys.len_of(Axis(axis)))
@@ -87,7 +88,7 @@ impl Scene {
         for row in rows {
             for column in columns.clone() {
                 let outside = distance(column as f64 - x, row as f64 - y);
-                let depth = (0.5 - outside / self.edge_width).clamp(0.0, 1.0);
+                let depth = (0.5 - outside / EDGE_WIDTH).clamp(0.0, 1.0);
                 let old = &mut self.greys[(row, column)];
                 *old += depth * depth * (3.0 - 2.0 * depth) * (grey - *old);
             }

@@ -27,7 +27,8 @@ pub(super) fn centres(edges: &EdgeMap, band: &Band, index: u32) -> Vec<Centre> {
     let of_strip = |top: i32| {
         let bottom = (top + STRIP_ROWS).min(rows.end);
         let peaks = vote(edges, band, top - HALO..bottom + HALO).peaks(band.min_votes as u16);
-        let centre = move |[x, y]: [i32; 2]| Centre { x: x - reach, y: y + top - HALO, band: index };
+        let centre =
+            move |[x, y]: [i32; 2]| Centre { x: x - reach, y: y + top - HALO, band: index };
         peaks.into_iter().map(centre)
     };
     strips.flat_map_iter(of_strip).collect()
@@ -44,6 +45,10 @@ fn vote(edges: &EdgeMap, band: &Band, rows: Range<i32>) -> Votes {
         let start = [((x + REACH as i32) << 8) + dx + 128, ((y - rows.start) << 8) + dy + 128];
         for way in [-2, 2] {
             let step = edge.normal.map(|part| way * i32::from(part));
+            let [first, last] = [near, far].map(|radius| (start[1] + radius * step[1]) >> 8);
+            if first.max(last) < 0 || first.min(last) >= rows.len() as i32 {
+                continue;
+            }
             for radius in near..far + 1 {
                 let [x, y] = [0, 1].map(|axis| (start[axis] + radius * step[axis]) >> 8);
                 if let Some(cell) = cells.get_mut(y as u32 as usize * width + x as usize) {

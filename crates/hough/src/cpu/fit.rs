@@ -3,7 +3,7 @@
 use super::edges::EdgeMap;
 use super::least_squares::{self, LaneSums, WEIGHT};
 use super::survey::survey;
-use super::trace::{MAX_TURN, doubled, tolerance_of, trace};
+use super::trace::{Crossing, MAX_TURN, doubled, tolerance_of, trace};
 use crate::outline::{Fit, MAX_RAYS, Outline, RAYS, direction};
 
 #[derive(Clone, Copy)]
@@ -31,13 +31,14 @@ const RIGID: f32 = 1e4;
 const MIN_WEIGHT: f32 = 0.17;
 
 /// The strength at which noise no longer hides an edge's shape: about six deviations.
-const CLEAR_STRENGTH: u32 = 16;
+const CLEAR_STRENGTH: u8 = 16;
 
 /// A level on which the radius is larger shows flaws that do not make a thing less of a circle.
 const MAX_JUDGED_RADIUS: f32 = 48.0;
 
-/// Under this radius a coarse level shows any blob as round.
-const MIN_COARSE_RADIUS: f32 = 4.5;
+/// From this radius on, a level tells a whole circle from a polygon by itself.
+const PROVEN_RADIUS: f32 = 7.0;
+const PROVEN_COVERAGE: f32 = 0.8;
 
 /// Less of an outline says nothing of its shape.
 const MIN_COVERAGE: f32 = 0.25;
@@ -49,6 +50,9 @@ const MAX_ELONGATION: f32 = 0.085;
 /// A third of a sharp hexagon's.
 const MAX_LOBES: f32 = 0.12;
 
+/// A large outline can hop between the lines of a fine target. Such edges, met at random, have a third.
+const MAX_ROUGHNESS: f32 = 0.2;
+
 /// A finer level takes over if it shows this share of what the coarser one did.
 const HOLDING: f32 = 0.75;
 
@@ -57,25 +61,31 @@ const ELLIPSE_COVERAGE: f32 = 0.75;
 
 pub(super) fn fit(levels: &[EdgeMap], proposal: Outline) -> Option<Fit> {
     let level = |outline: &Outline| &levels[outline.level as usize];
-    let mut best = settle(level(&proposal), proposal)?;
+    // A finer level that would overrule this one has made the same proposal.
+    if proposal.level > 0 && proposal.radius < PROVEN_RADIUS {
+        let finer = descend(levels, proposal);
+        if is_clear(level(&finer), &finer, u64::MAX) {
+            return None;
+        }
+    }
+    let mut best = settle(level(&proposal), proposal).filter(is_round)?;
     while best.outline.level > 0 {
         let finer = descend(levels, best.outline);
         let found = settle(level(&finer), finer);
-        let holds = found.is_some_and(|found| found.coverage() >= HOLDING * best.coverage());
+        let round = found.filter(is_round);
+        let holds = round.is_some_and(|round| round.coverage() >= HOLDING * best.coverage());
+        let is_in_doubt = !is_proven(&best) || found.is_some_and(|found| found.lobes > MAX_LOBES);
         let overrules =
             || finer.radius <= MAX_JUDGED_RADIUS && is_clear(level(&finer), &finer, best.arcs);
-        if !holds && !overrules() {
+        if !(holds || is_in_doubt && overrules()) {
             break;
         }
-        best = found?;
-    }
-    if best.outline.level > 0 && best.outline.radius < MIN_COARSE_RADIUS {
-        return None;
+        best = round?;
     }
     polish(level(&best.outline), best)
 }
 
-/// Fits the outline on its level, if it is round there.
+/// Fits the outline on its level.
 fn settle(edges: &EdgeMap, mut outline: Outline) -> Option<Fit> {
     for round in EARLY_ROUNDS {
         let Outline { x, y, radius, .. } = outline;
@@ -85,15 +95,15 @@ fn settle(edges: &EdgeMap, mut outline: Outline) -> Option<Fit> {
             break;
         }
     }
-    Some(survey(edges, refit(edges, outline, RAYS, LAST_ROUND)?)).filter(is_round)
+    Some(survey(edges, refit(edges, outline, RAYS, LAST_ROUND)?))
 }
 
 /// One Gauss-Newton step under Tukey's biweight, if the outline is still worth fitting.
 fn refit(edges: &EdgeMap, outline: Outline, rays: u32, round: Round) -> Option<Outline> {
     let tolerance = tolerance_of(&outline) + round.slack;
     let mut sums = LaneSums::new();
-    for ray in 0..rays {
-        if let Some(hit) = trace(edges, &outline, direction(ray, rays), tolerance).hit {
+    for first in (0..rays).step_by(RAYS as usize) {
+        for (ray, hit) in trace(edges, &outline, first, rays, tolerance).met() {
             let (miss, turn) = (hit.miss * (1.0 / tolerance), hit.turn * (1.0 / MAX_TURN));
             let root = (1.0 - miss * miss) * (1.0 - turn * turn);
             let ([cos, sin], [cos2, sin2]) = (hit.direction, doubled(hit.direction));
@@ -117,6 +127,14 @@ fn is_round(fit: &Fit) -> bool {
     fit.coverage() >= MIN_COVERAGE
         && fit.outline.elongation() <= MAX_ELONGATION * fit.coverage()
         && fit.lobes <= MAX_LOBES
+        && (fit.outline.radius <= MAX_JUDGED_RADIUS || fit.roughness <= MAX_ROUGHNESS)
+}
+
+/// Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no objection.
+fn is_proven(fit: &Fit) -> bool {
+    fit.outline.radius >= PROVEN_RADIUS
+        && fit.coverage() >= PROVEN_COVERAGE
+        && fit.strength >= 2.0 * f32::from(CLEAR_STRENGTH)
 }
 
 /// The same outline on the next finer level.
@@ -136,11 +154,13 @@ fn descend(levels: &[EdgeMap], outline: Outline) -> Outline {
 /// Whether half of these rays meet an edge well above the noise.
 fn is_clear(edges: &EdgeMap, outline: &Outline, rays: u64) -> bool {
     let is_strong = |&ray: &u32| {
-        let crossing = trace(edges, outline, direction(ray, RAYS), tolerance_of(outline) + 1.0);
-        crossing.strongest >= CLEAR_STRENGTH
+        Crossing::new(edges, outline, direction(ray, RAYS), tolerance_of(outline) + 1.0)
+            .is_some_and(|mut pixels| {
+                pixels.any(|[x, y]| edges.get(x, y).strength >= CLEAR_STRENGTH)
+            })
     };
-    let strong = (0..RAYS).filter(|ray| rays >> ray & 1 == 1).filter(is_strong).count();
-    2 * strong as u32 >= rays.count_ones()
+    let mut strong = (0..RAYS).filter(|ray| rays >> ray & 1 == 1).filter(is_strong);
+    strong.nth((rays.count_ones() as usize - 1) / 2).is_some()
 }
 
 /// The last fit, with a ray for every edge pixel. An arc is too little to fix an ellipse.

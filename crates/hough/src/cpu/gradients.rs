@@ -1,7 +1,8 @@
 //! The gradient of a level, by a 5x5 Sobel filter.
 
-use super::shrink::{Planes, around, pad, smooth};
+use super::shrink::{Level, Planes, around, pad, smooth};
 use crate::noise::{BIN_SHIFT, BINS, SAMPLES_A_SIDE};
+use crate::pyramid::Size;
 
 /// The gradients of all channels at one pixel.
 #[derive(Default)]
@@ -64,6 +65,7 @@ impl<'a> RowFilter<'a> {
         Self { planes, smoothed: padded.clone(), sloped: padded }
     }
 
+    #[inline(always)]
     pub(super) fn powers(&mut self, y: usize, powers: &mut [f32]) {
         let width = powers.len();
         powers.fill(0.0);
@@ -87,12 +89,12 @@ impl<'a> RowFilter<'a> {
     }
 }
 
-pub(super) fn histogram(planes: &Planes) -> Vec<u32> {
-    let mut counts = vec![0; BINS];
-    let (mut filter, mut powers) = (RowFilter::new(planes), vec![0.0; planes.size.width as usize]);
-    let columns: Vec<usize> = lattice(planes.size.width).collect();
-    for y in lattice(planes.size.height) {
-        filter.powers(y, &mut powers);
+pub(super) fn histogram(level: &Level) -> Vec<u32> {
+    let Size { width, height } = level.size();
+    let (mut counts, mut powers) = (vec![0; BINS], vec![0.0; width as usize]);
+    let columns: Vec<usize> = lattice(width).collect();
+    for y in lattice(height) {
+        RowFilter::new(&level.around(y..y + 1)).powers(y, &mut powers);
         for power in columns.iter().map(|&x| powers[x]).filter(|power| power.is_finite()) {
             counts[(power.to_bits() >> BIN_SHIFT) as usize] += 1;
         }

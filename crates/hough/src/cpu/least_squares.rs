@@ -69,7 +69,8 @@ pub(super) fn solve(mut sums: [f32; TERMS], stretch: [f32; 2], stiffness: f32) -
     let mut step = [0.0; UNKNOWNS];
     for pivot in (0..UNKNOWNS).rev() {
         let known = |rest, row| rest - sums[at(row, pivot)] * step[row];
-        step[pivot] = (pivot + 1..UNKNOWNS).fold(sums[at(UNKNOWNS, pivot)], known) * inverses[pivot];
+        step[pivot] =
+            (pivot + 1..UNKNOWNS).fold(sums[at(UNKNOWNS, pivot)], known) * inverses[pivot];
     }
     step
 }

@@ -15,7 +15,7 @@ use gpuvision_samples::Samples;
 use rayon::prelude::*;
 
 use self::edges::EdgeMap;
-use self::shrink::Planes;
+use self::shrink::Level;
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{Band, Size};
 use crate::steps::Steps;
@@ -24,7 +24,7 @@ pub(crate) struct Cpu;
 
 impl Steps for Cpu {
     type Picture<'a> = &'a Samples;
-    type Pyramid = Vec<Planes>;
+    type Pyramid<'a> = Vec<Level<'a>>;
     type Edges = Vec<EdgeMap>;
     type List<T> = Vec<T>;
 
@@ -36,17 +36,17 @@ impl Steps for Cpu {
         Ok(picture)
     }
 
-    fn shrink(&self, picture: &Samples, sizes: &[Size]) -> Result<Vec<Planes>> {
-        Ok(shrink::shrink(picture, sizes))
+    fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>> {
+        Ok(shrink::shrink(picture, sizes.len()))
     }
 
-    fn gradients(&self, pyramid: &Vec<Planes>) -> Result<Vec<u32>> {
+    fn gradients(&self, pyramid: &Vec<Level>) -> Result<Vec<u32>> {
         Ok(pyramid.par_iter().flat_map_iter(gradients::histogram).collect())
     }
 
-    fn edges(&self, pyramid: Vec<Planes>, thresholds: &[f32]) -> Result<Vec<EdgeMap>> {
+    fn edges(&self, pyramid: Vec<Level>, thresholds: &[f32]) -> Result<Vec<EdgeMap>> {
         let levels = pyramid.into_par_iter().zip(thresholds);
-        Ok(levels.map(|(planes, &threshold)| edges::edges(&planes, threshold)).collect())
+        Ok(levels.map(|(level, &threshold)| edges::edges(&level, threshold)).collect())
     }
 
     fn centres(&self, edges: &Vec<EdgeMap>, bands: &[Band]) -> Result<Vec<Centre>> {
@@ -67,6 +67,10 @@ impl Steps for Cpu {
             radii::radii(&edges[band.level as usize], band, centre)
         };
         Ok(centres.into_par_iter().flat_map_iter(around).collect())
+    }
+
+    fn upload_proposals(&self, proposals: Vec<Outline>) -> Result<Vec<Outline>> {
+        Ok(proposals)
     }
 
     fn fit(&self, edges: &Vec<EdgeMap>, proposals: Vec<Outline>) -> Result<Vec<Fit>> {

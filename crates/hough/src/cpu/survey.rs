@@ -2,7 +2,7 @@
 
 use super::edges::EdgeMap;
 use super::least_squares::LaneSums;
-use super::trace::{Hit, tolerance_of, trace};
+use super::trace::{Hit, Trace, tolerance_of, trace};
 use crate::noise::{BIN_SHIFT, EDGE_SIGMAS};
 use crate::outline::{Fit, Outline, RAYS, direction, whole_rays};
 
@@ -12,28 +12,41 @@ const TURN_TOLERANCE: f32 = 0.2;
 /// A straight edge turns out of the tolerance in fewer rays than this.
 const LONG_ARC_RAYS: u32 = 8;
 
-type Hits = [Option<Hit>; RAYS as usize];
+/// The rays that a disc keeps when it touches its neighbours.
+const CROWDED_RAYS: u32 = 42;
+
+/// The least correlation of an edge's strength with its distance from the centre, in a crowd.
+const CROWDED_CORRELATION: f32 = 0.6;
+
+/// The pixel grid alone makes strengths vary this much.
+const LEAST_STRENGTH_VARIANCE: f32 = 2.0;
+
+/// Under this radius, more than six lobes are the pixel grid's.
+const OCTAGON_RADIUS: f32 = 12.0;
 
 pub(super) fn survey(edges: &EdgeMap, outline: Outline) -> Fit {
-    let (tolerance, mut framed) = (tolerance_of(&outline), 0);
-    let hits: Hits = std::array::from_fn(|ray| {
-        let crossing = trace(edges, &outline, direction(ray as u32, RAYS), tolerance + 0.4);
-        framed += u32::from(crossing.is_framed);
-        crossing.hit
-    });
+    let tolerance = tolerance_of(&outline);
+    let trace = trace(edges, &outline, 0, RAYS, tolerance + 0.4);
+    let framed = trace.framed;
 
-    let near = rays_where(&hits, |_, hit| hit.miss.abs() < tolerance);
-    let following = near & rays_where(&hits, |_, hit| hit.turn * hit.turn < turn_allowed(hit));
-    let exact = near & rays_where(&hits, |_, hit| hit.turn.abs() < TURN_TOLERANCE);
-    let same_sign = following & rays_where(&hits, |_, hit| hit.has_sign);
-    let curving = rays_where(&hits, |ray, _| curves_at(&hits, ray))
+    let near = trace.rays_where(|_, hit| hit.miss.abs() < tolerance);
+    let following = near & trace.rays_where(|_, hit| hit.turn * hit.turn < turn_allowed(hit));
+    let exact = near & trace.rays_where(|_, hit| hit.turn.abs() < TURN_TOLERANCE);
+    let same_sign = following & trace.rays_where(|_, hit| hit.has_sign);
+    let curving = trace.rays_where(|ray, _| curves_at(&trace, ray))
         & (exact & exact.rotate_left(1) & exact.rotate_right(1));
     // Noise excuses turns only on a whole outline of one sign.
     let whole = Some(long_arcs(same_sign)).filter(|arcs| arcs.count_ones() >= whole_rays(framed));
-    let arcs = long_arcs(exact) | short_arcs(exact, curving) | whole.unwrap_or(0);
+    let mut arcs = long_arcs(exact) | short_arcs(exact, curving) | whole.unwrap_or(0);
+
+    let mut lobes = lobes_of(&trace, outline.radius);
+    let rim = near & trace.rays_where(|_, hit| hit.has_sign);
+    if lobes > 0.0 && rim.count_ones() >= CROWDED_RAYS && is_crowded(&trace, rim) {
+        (arcs, lobes) = (arcs | rim, 0.0);
+    }
 
     let mut sums = LaneSums::new();
-    for (ray, hit) in each(&hits).filter(|(ray, _)| following >> ray & 1 == 1) {
+    for (ray, hit) in trace.met().filter(|(ray, _)| following >> ray & 1 == 1) {
         sums.add(ray, [hit.strength as f32, hit.miss * hit.miss]);
     }
     let ([strength, miss], count) = (sums.total(), following.count_ones());
@@ -45,17 +58,8 @@ pub(super) fn survey(edges: &EdgeMap, outline: Outline) -> Fit {
         curving: (curving & arcs).count_ones(),
         strength: strength / count as f32,
         roughness: miss / (count as f32 * tolerance * tolerance),
-        lobes: lobes(&hits),
+        lobes,
     }
-}
-
-/// The rays that met an edge, with their hits.
-fn each(hits: &Hits) -> impl Iterator<Item = (u32, &Hit)> {
-    (0..).zip(hits).filter_map(|(ray, hit)| Some((ray, hit.as_ref()?)))
-}
-
-fn rays_where(hits: &Hits, holds: impl Fn(u32, &Hit) -> bool) -> u64 {
-    each(hits).map(|(ray, hit)| u64::from(holds(ray, hit)) << ray).sum()
 }
 
 /// The squared turn that an edge may have: noise adds up to two deviations.
@@ -66,29 +70,45 @@ fn turn_allowed(hit: &Hit) -> f32 {
 
 /// Whether, from the ray before to the ray after, the normal swings more as a circle's does than as
 /// a straight edge's, which turns from the outline's by the whole angle between them.
-fn curves_at(hits: &Hits, ray: u32) -> bool {
-    let [before, after] = [ray + RAYS - 1, ray + 1].map(|ray| hits[(ray % RAYS) as usize]);
+fn curves_at(trace: &Trace, ray: u32) -> bool {
+    let [before, after] = [ray + RAYS - 1, ray + 1].map(|ray| trace.hits[(ray % RAYS) as usize]);
     before.zip(after).is_some_and(|(before, after)| {
-        let angle = before.direction[0] * after.direction[1] - before.direction[1] * after.direction[0];
+        let angle =
+            before.direction[0] * after.direction[1] - before.direction[1] * after.direction[0];
         (after.turn - before.turn).abs() < 0.5 * angle
     })
 }
 
 /// [`Fit::lobes`].
-fn lobes(hits: &Hits) -> f32 {
+fn lobes_of(trace: &Trace, radius: f32) -> f32 {
     let mut sums = LaneSums::new();
-    for (ray, hit) in each(hits) {
+    for (ray, hit) in trace.met() {
         // The turn's Fourier terms, then its square.
-        let mut terms = [hit.turn * hit.turn; 9];
+        let mut terms = [hit.turn * hit.turn; 13];
         for (pair, lobes) in terms.chunks_exact_mut(2).zip(3..) {
             pair.copy_from_slice(&direction(ray * lobes % RAYS, RAYS).map(|part| part * hit.turn));
         }
         sums.add(ray, terms);
     }
-    let ([waves @ .., turn], met) = (sums.total(), each(hits).count() as f32);
-    let swings = waves.chunks(2).map(|pair| pair[0] * pair[0] + pair[1] * pair[1]);
+    let ([waves @ .., turn], met) = (sums.total(), trace.met().count() as f32);
+    let harmonics = if radius < OCTAGON_RADIUS { 4 } else { 6 };
+    let swings = waves.chunks(2).take(harmonics).map(|pair| pair[0] * pair[0] + pair[1] * pair[1]);
     let amplitude = 2.0 * swings.fold(0.0, f32::max).sqrt() / met;
     if amplitude * amplitude > turn / met { amplitude } else { 0.0 }
+}
+
+/// Whether lobes are the work of close neighbours, whose edges flatten and weaken a disc's own.
+/// A polygon is the other way round: its sides are stronger than its corners.
+fn is_crowded(trace: &Trace, rays: u64) -> bool {
+    let mut sums = LaneSums::new();
+    for (ray, hit) in trace.met().filter(|(ray, _)| rays >> ray & 1 == 1) {
+        let (a, b) = (hit.strength as f32, hit.miss);
+        sums.add(ray, [a, b, a * a, a * b, b * b]);
+    }
+    let ([a, b, aa, ab, bb], count) = (sums.total(), rays.count_ones() as f32);
+    let variation = (count * aa - a * a).max(count * count * LEAST_STRENGTH_VARIANCE);
+    let spread = (variation * (count * bb - b * b)).sqrt();
+    count * ab - a * b > CROWDED_CORRELATION * spread
 }
 
 /// The rays in runs of at least [`LONG_ARC_RAYS`], once single gaps are closed.

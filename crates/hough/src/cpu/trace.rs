@@ -1,7 +1,9 @@
 //! Looks along rays for the edges that follow an outline.
 
+use multiversion::multiversion;
+
 use super::edges::{Edge, EdgeMap};
-use crate::outline::Outline;
+use crate::outline::{Outline, RAYS, direction};
 
 /// The sine of the angle beyond which an edge is not the outline's.
 pub(super) const MAX_TURN: f32 = 0.6;
@@ -22,47 +24,114 @@ pub(super) struct Hit {
     pub(super) strength: u32,
 }
 
-/// What one ray meets where it crosses the outline.
-#[derive(Default)]
-pub(super) struct Crossing {
-    pub(super) is_framed: bool,
-    /// The strength of the strongest edge nearby, whichever way it runs.
-    pub(super) strongest: u32,
-    /// The nearest edge that runs along the outline; one of the outline's sign if there is any.
-    pub(super) hit: Option<Hit>,
-}
-
 /// How far from the outline its edges may lie.
 pub(super) fn tolerance_of(outline: &Outline) -> f32 {
     (0.45 + 0.03 * outline.radius).min(2.5)
 }
 
-pub(super) fn trace(edges: &EdgeMap, outline: &Outline, ray: [f32; 2], tolerance: f32) -> Crossing {
-    let radius = radius_towards(outline, doubled(ray));
-    let (x, y) = (outline.x + radius * ray[0], outline.y + radius * ray[1]);
-    let is_inside =
-        |place: f32, side: u32| place >= FRAME_MARGIN && place <= (side - 1) as f32 - FRAME_MARGIN;
-    if !(is_inside(x, edges.size.width) && is_inside(y, edges.size.height)) {
-        return Crossing::default();
-    }
-
-    // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.
-    let (dx, dy) = if ray[0].abs() >= ray[1].abs() { (1, 0) } else { (0, 1) };
-    let (x, y, reach) = ((x + 0.5) as i32, (y + 0.5) as i32, (tolerance + 1.5) as i32);
-    let (mut crossing, mut least) = (Crossing { is_framed: true, ..Crossing::default() }, f32::MAX);
-    for step in -reach..reach + 1 {
-        let (x, y) = (x + step * dx, y + step * dy);
-        let Some(edge) = edges.get(x, y) else { continue };
-        let hit = measure(outline, edge, x, y);
-        let cost = hit.miss.abs() + if hit.has_sign { 0.0 } else { tolerance };
-        crossing.strongest = crossing.strongest.max(hit.strength);
-        if hit.miss.abs() < tolerance && hit.turn.abs() < MAX_TURN && cost < least {
-            (crossing.hit, least) = (Some(hit), cost);
-        }
-    }
-    crossing
+/// The pixels with an edge on a short walk across the outline.
+pub(super) struct Crossing {
+    first: [i32; 2],
+    stride: [i32; 2],
+    /// A bit for each step that has an edge.
+    steps: u32,
 }
 
+impl Crossing {
+    /// Where a ray crosses the outline, unless that is outside the frame.
+    #[inline(always)]
+    pub(super) fn new(
+        edges: &EdgeMap,
+        outline: &Outline,
+        ray: [f32; 2],
+        tolerance: f32,
+    ) -> Option<Self> {
+        let radius = radius_towards(outline, doubled(ray));
+        let (x, y) = (outline.x + radius * ray[0], outline.y + radius * ray[1]);
+        let is_inside = |place: f32, side: u32| {
+            place >= FRAME_MARGIN && place <= (side - 1) as f32 - FRAME_MARGIN
+        };
+        if !(is_inside(x, edges.size.width) && is_inside(y, edges.size.height)) {
+            return None;
+        }
+        // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.
+        let (x, y, reach) = ((x + 0.5) as i32, (y + 0.5) as i32, (tolerance + 1.5) as i32);
+        let (first, stride, steps) = if ray[0].abs() >= ray[1].abs() {
+            ([x - reach, y], [1, 0], edges.along_row(x - reach, y, 2 * reach + 1))
+        } else {
+            ([x, y - reach], [0, 1], edges.along_column(x, y - reach, 2 * reach + 1))
+        };
+        Some(Self { first, stride, steps })
+    }
+
+    /// The nearest edge that runs along the outline; one of the outline's sign if there is any.
+    #[inline(always)]
+    pub(super) fn hit(self, edges: &EdgeMap, outline: &Outline, tolerance: f32) -> Option<Hit> {
+        let (mut best, mut least) = (None, f32::MAX);
+        for [x, y] in self {
+            let hit = measure(outline, edges.get(x, y), x, y);
+            let cost = hit.miss.abs() + if hit.has_sign { 0.0 } else { tolerance };
+            if (hit.miss.abs() < tolerance) & (hit.turn.abs() < MAX_TURN) & (cost < least) {
+                (best, least) = (Some(hit), cost);
+            }
+        }
+        best
+    }
+}
+
+impl Iterator for Crossing {
+    type Item = [i32; 2];
+
+    fn next(&mut self) -> Option<[i32; 2]> {
+        let step = (self.steps != 0).then_some(self.steps.trailing_zeros() as i32)?;
+        self.steps &= self.steps - 1;
+        Some([self.first[0] + step * self.stride[0], self.first[1] + step * self.stride[1]])
+    }
+}
+
+/// What one fan of rays meets.
+pub(super) struct Trace {
+    pub(super) hits: [Option<Hit>; RAYS as usize],
+    /// How many rays cross the outline inside the frame.
+    pub(super) framed: u32,
+}
+
+impl Trace {
+    /// The rays that met an edge, with their hits.
+    pub(super) fn met(&self) -> impl Iterator<Item = (u32, &Hit)> {
+        (0..).zip(&self.hits).filter_map(|(ray, hit)| Some((ray, hit.as_ref()?)))
+    }
+
+    /// A bit for each ray whose hit passes this test.
+    pub(super) fn rays_where(&self, holds: impl Fn(u32, &Hit) -> bool) -> u64 {
+        self.met().map(|(ray, hit)| u64::from(holds(ray, hit)) << ray).sum()
+    }
+}
+
+/// Follows [`RAYS`] of `rays` rays, from `first` on. All walks come before any measuring, so that
+/// no branch waits for a load.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+pub(super) fn trace(
+    edges: &EdgeMap,
+    outline: &Outline,
+    first: u32,
+    rays: u32,
+    tolerance: f32,
+) -> Trace {
+    let mut crossings = [const { None }; RAYS as usize];
+    for (ray, crossing) in (first..).zip(&mut crossings) {
+        *crossing = Crossing::new(edges, outline, direction(ray, rays), tolerance);
+    }
+    let mut trace = Trace { hits: [None; RAYS as usize], framed: 0 };
+    for (hit, crossing) in trace.hits.iter_mut().zip(crossings) {
+        let Some(crossing) = crossing else { continue };
+        *hit = crossing.hit(edges, outline, tolerance);
+        trace.framed += 1;
+    }
+    trace
+}
+
+#[inline(always)]
 fn measure(outline: &Outline, edge: Edge, x: i32, y: i32) -> Hit {
     let ([dx, dy], [nx, ny]) = (edge.seen_from([outline.x, outline.y], x, y), edge.unit_normal());
     let distance = (dx * dx + dy * dy).sqrt();

@@ -56,7 +56,11 @@ impl Cuda {
         launch: impl Fn(ListRef) -> Result<()>,
     ) -> Result<List<T>> {
         let (items, count) = (self.gpu.alloc::<T>(capacity)?, self.gpu.zeros(1)?);
-        launch(ListRef { items: items.ptr().cast(), count: count.ptr(), capacity: capacity as u64 })?;
+        launch(ListRef {
+            items: items.ptr().cast(),
+            count: count.ptr(),
+            capacity: capacity as u64,
+        })?;
         let len = count.get(0)? as usize;
         if len <= capacity {
             return Ok(List { items, len });
@@ -87,7 +91,7 @@ fn tiles(size: Size, tile: Size) -> Grid {
 
 impl Steps for Cuda {
     type Picture<'a> = DeviceSamples;
-    type Pyramid = Vec<Planes>;
+    type Pyramid<'a> = Vec<Planes>;
     type Edges = Edges;
     type List<T> = List<T>;
 
@@ -99,7 +103,7 @@ impl Steps for Cuda {
         self.gpu.upload_samples(picture)
     }
 
-    fn shrink(&self, picture: DeviceSamples, sizes: &[Size]) -> Result<Vec<Planes>> {
+    fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>> {
         let finest = self.planes(sizes[0], picture.dim().2)?;
         let grid = Grid::covering(finest.size.pixels());
         // SAFETY: the planes have the picture's size and channels.
@@ -153,7 +157,14 @@ impl Steps for Cuda {
                 // SAFETY: no radius exceeds the padding, and the list checks its own capacity.
                 unsafe {
                     self.kernels.cast_votes(pixels, level, band, &mut votes)?;
-                    self.kernels.find_centres(cells, &votes, padded, band.min_votes, index, centres)?;
+                    self.kernels.find_centres(
+                        cells,
+                        &votes,
+                        padded,
+                        band.min_votes,
+                        index,
+                        centres,
+                    )?;
                 }
             }
             Ok(())
@@ -167,6 +178,10 @@ impl Steps for Cuda {
         self.gather(2 * centres.len, |proposals| unsafe {
             self.kernels.find_radii(grid, levels, &bands, &centres.items, count, proposals)
         })
+    }
+
+    fn upload_proposals(&self, proposals: Vec<Outline>) -> Result<List<Outline>> {
+        Ok(List { items: self.gpu.upload(&proposals)?, len: proposals.len() })
     }
 
     fn fit(&self, edges: &Edges, proposals: List<Outline>) -> Result<Vec<Fit>> {

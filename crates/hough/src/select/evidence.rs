@@ -12,7 +12,7 @@ use crate::{Circle, Polarity};
 const INDEPENDENT_PIXELS: f64 = 4.0;
 
 /// The chance that a gradient at random points along a radius, either way, within the tolerance.
-const CHANCE_ALIGNED: f64 = 1.0 / 6.0;
+const CHANCE_ALIGNED: f64 = 1.0 / 8.0;
 
 /// How many circles chance may give a level.
 const MAX_FALSE_ALARMS: f64 = 0.01;
@@ -28,7 +28,6 @@ pub(crate) struct Level {
 }
 
 /// A circle that would be returned if it had no rivals.
-#[derive(Clone, Copy)]
 pub(super) struct Candidate<'a> {
     pub(super) circle: Circle,
     pub(super) fit: &'a Fit,
@@ -38,12 +37,16 @@ pub(super) struct Candidate<'a> {
     pub(super) power: f32,
     /// The coverage that it needs.
     pub(super) min_coverage: f64,
-    /// Minus the logarithm of the number of false alarms.
-    evidence: f64,
+    /// Its evidence, less for its flaws: an exact arc goes before a loose fit around two discs.
+    claim: f64,
 }
 
 impl<'a> Candidate<'a> {
-    pub(super) fn accept(fit: &'a Fit, levels: &[Level], min_coverage: Option<f64>) -> Option<Self> {
+    pub(super) fn accept(
+        fit: &'a Fit,
+        levels: &[Level],
+        min_coverage: Option<f64>,
+    ) -> Option<Self> {
         let (outline, coverage) = (fit.outline, f64::from(fit.coverage()));
         let (level, scale) = (&levels[outline.level as usize], pyramid::scale(outline.level));
         let min_coverage = min_coverage.unwrap_or_else(|| coverage_needed(fit));
@@ -51,10 +54,11 @@ impl<'a> Candidate<'a> {
         let evidence = evidence(fit, level, power);
 
         let (to, from) = (levels[0].size.middle(), level.size.middle());
-        let place =
-            |axis: usize, at: f32| f64::from(to[axis]) + scale * (f64::from(at) - f64::from(from[axis]));
+        let place = |axis: usize, at: f32| {
+            f64::from(to[axis]) + scale * (f64::from(at) - f64::from(from[axis]))
+        };
         let radius = f64::from(outline.radius);
-        let flaws = 0.5 * fit.roughness + 2.0 * outline.elongation();
+        let flaws = 0.8 * fit.roughness + 2.0 * outline.elongation();
         let circle = Circle {
             x: place(0, outline.x),
             y: place(1, outline.y),
@@ -63,15 +67,27 @@ impl<'a> Candidate<'a> {
             coverage,
             polarity: if outline.sign > 0.0 { Polarity::Dark } else { Polarity::Bright },
         };
-        (coverage >= min_coverage && evidence > -MAX_FALSE_ALARMS.ln())
-            .then_some(Self { circle, fit, scale, power, min_coverage, evidence })
+        let claim = evidence * f64::from(1.0 - 2.0 * flaws);
+        (shows_its_shape(fit) && coverage >= min_coverage && evidence > -MAX_FALSE_ALARMS.ln())
+            .then_some(Self { circle, fit, scale, power, min_coverage, claim })
     }
 
-    /// The most evidence first. Ties go by the fit's bytes, so the order of the list cannot matter.
-    pub(super) fn by_evidence(&self, other: &Self) -> Ordering {
+    /// The strongest claim first. Ties go by the fit's bytes, so the order of the list cannot matter.
+    pub(super) fn by_claim(&self, other: &Self) -> Ordering {
         let by_bytes = || bytemuck::bytes_of(self.fit).cmp(bytemuck::bytes_of(other.fit));
-        other.evidence.total_cmp(&self.evidence).then_with(by_bytes)
+        other.claim.total_cmp(&self.claim).then_with(by_bytes)
     }
+}
+
+/// Whether a polygon or a blob would have looked different. A small one is round on a coarse level,
+/// and among faint edges a slight ellipse is as likely to be one of those.
+fn shows_its_shape(fit: &Fit) -> bool {
+    const LEAST_RADII: [f32; 4] = [0.0, 4.5, 7.0, 8.0];
+    const FAINT_STRENGTH: f32 = 20.0;
+    const FAINT_ELONGATION: f32 = 0.045;
+
+    fit.outline.radius >= LEAST_RADII[(fit.outline.level as usize).min(LEAST_RADII.len() - 1)]
+        && (fit.strength >= FAINT_STRENGTH || fit.outline.elongation() <= FAINT_ELONGATION)
 }
 
 /// A third of what the frame leaves. It is more for a small circle, as blur rounds every corner into
@@ -79,16 +95,19 @@ impl<'a> Candidate<'a> {
 fn coverage_needed(fit: &Fit) -> f64 {
     const SHARE_OF_FRAMED: f64 = 0.34;
     const ARC_PIXELS: f64 = 28.0;
-    const PROOF_RAYS: u32 = 50;
+    const PROOF_RAYS: f32 = 46.0;
+    const RAYS_A_ROUGHNESS: f32 = 130.0;
+    const MOST_RAYS: u32 = 35;
     const NEARLY_WHOLE: f64 = 0.85;
 
     let framed = f64::from(fit.framed) / f64::from(RAYS);
     let arc = ARC_PIXELS / (TAU * f64::from(fit.outline.radius));
-    let unproven = whole_rays(fit.framed).min(PROOF_RAYS.saturating_sub(2 * fit.curving));
+    let proof = (PROOF_RAYS + RAYS_A_ROUGHNESS * fit.roughness) as u32;
+    let unproven = whole_rays(fit.framed).min(MOST_RAYS).min(proof.saturating_sub(2 * fit.curving));
     (SHARE_OF_FRAMED * framed).max(arc.min(NEARLY_WHOLE)).max(f64::from(unproven) / f64::from(RAYS))
 }
 
-/// The a contrario test of Desolneux, Moisan and Morel: of all the circles that the level could
+/// Minus the logarithm of the number of false alarms (Desolneux, Moisan and Morel): of all the circles that the level could
 /// hold, how many would have as many gradients this strong and aligned if they fell at random?
 fn evidence(fit: &Fit, level: &Level, power: f32) -> f64 {
     let radius = f64::from(fit.outline.radius);
@@ -96,7 +115,8 @@ fn evidence(fit: &Fit, level: &Level, power: f32) -> f64 {
     let seen = (f64::from(fit.arcs.count_ones()) / f64::from(fit.framed)).min(1.0);
     let chance = CHANCE_ALIGNED * level.gradients.share_above(power);
     // Chernoff's bound on the binomial tail.
-    let surprise = |seen: f64, chance: f64| if seen > 0.0 { seen * (seen / chance).ln() } else { 0.0 };
+    let surprise =
+        |seen: f64, chance: f64| if seen > 0.0 { seen * (seen / chance).ln() } else { 0.0 };
     let divergence = surprise(seen, chance) + surprise(1.0 - seen, 1.0 - chance);
     trials * divergence - (level.size.pixels() as f64 * radius).ln()
 }

@@ -28,7 +28,7 @@ pub(crate) fn select(
     let size = levels[0].size;
     let accept = |fit| Candidate::accept(fit, levels, options.min_coverage);
     let mut candidates: Vec<_> = fits.par_iter().with_min_len(1024).filter_map(accept).collect();
-    candidates.par_sort_unstable_by(Candidate::by_evidence);
+    candidates.par_sort_unstable_by(Candidate::by_claim);
     let mut circles = rivals::pair_rings(&rivals::share_out_edges(&candidates, size), size);
 
     let radii = radii.start() - RADIUS_SLACK..=radii.end() + RADIUS_SLACK;
@@ -58,7 +58,11 @@ fn by_score(a: &Circle, b: &Circle) -> Ordering {
 }
 
 /// Drops each circle whose centre is nearer than its `distance` to that of an earlier one that stays.
-fn thin_out(mut circles: Vec<Circle>, size: Size, distance: impl Fn(&Circle) -> f64) -> Vec<Circle> {
+fn thin_out(
+    mut circles: Vec<Circle>,
+    size: Size,
+    distance: impl Fn(&Circle) -> f64,
+) -> Vec<Circle> {
     let mut kept = Neighbours::new(size, circles.len());
     circles.retain(|circle| {
         let is_alone = kept.within(circle, distance(circle)).next().is_none();

@@ -7,21 +7,30 @@ use crate::pyramid::Size;
 use crate::{Circle, Polarity};
 
 /// Each candidate in turn takes the edges on its outline. Those left with too few are dropped.
-pub(super) fn share_out_edges<'a>(candidates: &[Candidate<'a>], size: Size) -> Vec<Candidate<'a>> {
+pub(super) fn share_out_edges<'a>(
+    candidates: &'a [Candidate<'a>],
+    size: Size,
+) -> Vec<&'a Candidate<'a>> {
     let (mut kept, mut owners) = (Vec::new(), Neighbours::new(size, candidates.len()));
     for candidate in candidates {
-        let rivals = owners.within(&candidate.circle, candidate.circle.radius);
-        let left = { rivals }.try_fold(candidate.fit.arcs, |rays, rival| {
-            let rays = rays & !taken(candidate, rays, rival);
-            let needed = candidate.min_coverage.max(0.5 * candidate.circle.coverage);
-            (f64::from(rays.count_ones()) >= needed * f64::from(RAYS)).then_some(rays)
-        });
-        if left.is_some() {
+        if keeps_enough(candidate, owners.within(&candidate.circle, candidate.circle.radius)) {
             owners.insert(&candidate.circle, candidate);
-            kept.push(*candidate);
+            kept.push(candidate);
         }
     }
     kept
+}
+
+fn keeps_enough<'a>(
+    candidate: &Candidate,
+    mut rivals: impl Iterator<Item = &'a Candidate<'a>>,
+) -> bool {
+    let needed = candidate.min_coverage.max(0.5 * candidate.circle.coverage) * f64::from(RAYS);
+    let mut rays = candidate.fit.arcs;
+    rivals.all(|rival| {
+        rays &= !taken(candidate, rays, rival);
+        f64::from(rays.count_ones()) >= needed
+    })
 }
 
 /// Those of a candidate's rays that end on the rival's outline.
@@ -30,7 +39,7 @@ fn taken(candidate: &Candidate, rays: u64, rival: &Candidate) -> u64 {
     let pixel = candidate.scale.max(rival.scale);
     // Opposite edges can be told apart when they are nearer, as on a thin ring.
     let tolerance = match own.polarity == other.polarity {
-        true => 1.5 * pixel + 0.04 * own.radius,
+        true => 1.5 * pixel + own.radius * (unevenness(candidate) + unevenness(rival)).min(0.04),
         false => 1.2 * pixel,
     };
     let (apart, gap) = (own.distance_to(other.x, other.y), (own.radius - other.radius).abs());
@@ -47,14 +56,19 @@ fn taken(candidate: &Candidate, rays: u64, rival: &Candidate) -> u64 {
     (0..RAYS).filter(is_taken).fold(0, |taken, ray| taken | 1 << ray)
 }
 
+/// Roughly how far a candidate's edges stray from its circle, as a share of the radius.
+fn unevenness(candidate: &Candidate) -> f64 {
+    f64::from(candidate.fit.outline.elongation() + 0.08 * candidate.fit.roughness.sqrt())
+}
+
 /// Joins the two sides of each thin stroke into a ring. A much fainter side is only the halo that
 /// sharpening leaves around a disc, and is dropped.
-pub(super) fn pair_rings(candidates: &[Candidate], size: Size) -> Vec<Circle> {
+pub(super) fn pair_rings(candidates: &[&Candidate], size: Size) -> Vec<Circle> {
     const HALO_POWER_RATIO: f32 = 4.0;
 
     let mut circles: Vec<Circle> = Vec::new();
     let mut sides = Neighbours::<(usize, &Candidate)>::new(size, candidates.len());
-    for candidate in candidates {
+    for &candidate in candidates {
         let own = candidate.circle;
         let other_side = sides.within(&own, 1.5 * candidate.scale).find(|&(index, other)| {
             let widest = (3.5 * candidate.scale.max(other.scale)).max(5.0);
