@@ -1,1 +1,61 @@
-//! Not built yet.
+use gpuvision_formats::image;
+
+use crate::sandbox::Sandbox;
+
+const QUICK: &str = "evolve chelsea.png -n 8 --size 64 --generations 4";
+
+#[test]
+fn the_svg_is_named_after_the_input_and_the_report_describes_it() {
+    let sandbox = Sandbox::with(&["chelsea.png"]);
+    sandbox.run(&format!("{QUICK} --shape triangle --report report.json"));
+    let (svg, report) = (sandbox.text("chelsea.svg"), sandbox.json("report.json"));
+    assert!(svg.contains(r#"width="256" height="170" viewBox="0 0 256 172""#), "{svg}");
+    assert_eq!((svg.matches("<path").count(), &report["shapes"]), (8, &8.into()));
+    assert!((10.0..25.0).contains(&report["rmse"].as_f64().unwrap()));
+    assert_eq!(sandbox.run(&format!("{QUICK} --shape triangle -o -")), svg);
+}
+
+#[test]
+fn the_png_has_the_size_of_the_input_and_the_preview_that_of_the_search() {
+    let sandbox = Sandbox::with(&["chelsea.png"]);
+    sandbox.run(&format!("{QUICK} -o out.png --preview preview.png"));
+    let dim = |name| image::read(&sandbox.path(name)).unwrap().samples.dim();
+    assert_eq!((dim("out.png"), dim("preview.png")), ((170, 256, 3), (43, 128, 3)));
+    sandbox
+        .command(&format!("{QUICK} -o - --format png"))
+        .assert()
+        .stdout(sandbox.bytes("out.png"));
+}
+
+#[test]
+fn white_is_that_of_the_file() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("deep.pgm", "P2 1 1 1000\n200\n");
+    assert!(
+        sandbox
+            .run("evolve deep.pgm -n 1 --effort fast -o -")
+            .contains(r##"<rect fill="#333333""##)
+    );
+}
+
+#[test]
+fn counts_out_of_range_and_unknown_formats_are_wrong_usage() {
+    let sandbox = Sandbox::with(&["chelsea.png"]);
+    for options in
+        ["-n 0", "-n 99999999999", "--population 129", "--size 0", "--generations 0", "-o out.bmp"]
+    {
+        sandbox.refusal(&format!("evolve chelsea.png {options}"), 2);
+    }
+}
+
+#[test]
+fn a_damaged_picture_is_refused() {
+    Sandbox::with(&["chelsea.png"]).assert_damage_is_refused("chelsea.png", QUICK);
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_writes_the_same_files() {
+    Sandbox::with(&["chelsea.png"])
+        .assert_devices_agree(&format!("{QUICK} -o - -o out.png"), &["out.png"]);
+}

@@ -2,10 +2,12 @@
 //!
 //! The genome is the ordered list of shapes. In each generation new shapes are bred where the error
 //! is high and compete with the weakest for a place; then every shape is visited, and a population
-//! of its variants is bred by mutation, crossover, tournament selection and elitism. No variant is
-//! drawn: row prefix sums of nine moments give its best colour, its best opacity and its worth from
-//! a few look-ups along its outline. The sums are integers and the random numbers counter-based, so
-//! a seed gives the same shapes on any device and any number of threads.
+//! of its variants is bred by mutation, crossover, tournament selection and elitism, at its
+//! own depth and now and then at another.
+//!
+//! No variant is drawn: row prefix sums of nine moments give its best colour, its best opacity and
+//! its worth from a few look-ups along its outline. The sums are integers and the random numbers
+//! counter-based, so a seed gives the same shapes on any device and any number of threads.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -27,6 +29,7 @@
 
 mod cpu;
 mod export;
+mod gpu;
 mod outline;
 mod price;
 mod random;
@@ -99,9 +102,9 @@ impl Options {
     /// 200 polygons at a size of 256, with this effort.
     pub fn with_effort(effort: Effort) -> Self {
         let (generations, population) = match effort {
-            Effort::Fast => (16, 16),
-            Effort::Default => (100, 32),
-            Effort::Max => (1200, 32),
+            Effort::Fast => (8, 16),
+            Effort::Default => (72, 32),
+            Effort::Max => (900, 32),
         };
         Self {
             shapes: 200,
@@ -181,15 +184,14 @@ pub enum Error {
 }
 
 /// Redraws pictures on one device. It holds the loaded kernels, so keep it for a batch.
-pub struct Evolver {}
+pub struct Evolver {
+    gpu: Option<gpu::Cuda>,
+}
 
 impl Evolver {
     /// Opens the device.
     pub fn new(device: Device) -> Result<Self, Error> {
-        if device != Device::Cpu {
-            return Err(DeviceError::Unavailable("evolve has no kernels yet".into()).into());
-        }
-        Ok(Self {})
+        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
     }
 
     /// Redraws a picture indexed `(y, x, channel)`: grey or RGB from 0 to `white`, with or without
@@ -214,6 +216,9 @@ impl Evolver {
         }
         options.check()?;
         let target = Target::new(picture, white, options.size);
-        Ok(steps::run(&cpu::Cpu, target, options, progress)?)
+        Ok(match &self.gpu {
+            Some(gpu) => steps::run(gpu, target, options, progress)?,
+            None => steps::run(&cpu::Cpu, target, options, progress)?,
+        })
     }
 }

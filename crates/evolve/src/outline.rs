@@ -15,7 +15,7 @@ const SLOPE_BITS: i32 = 10;
 pub(crate) type Point = [i32; 2];
 
 /// The pixels `left..right` of the rows `top..bottom`.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Rect {
     pub(crate) left: i32,
@@ -98,17 +98,8 @@ impl Outline {
         (0..self.count as usize).map(|corner| self.side(corner))
     }
 
-    pub(crate) fn twice_area(&self) -> i32 {
+    fn twice_area(&self) -> i32 {
         self.sides().map(|[from, to]| turn(self.corners[0], from, to)).sum()
-    }
-
-    /// The length of the sides, to a few percent.
-    pub(crate) fn perimeter(&self) -> i32 {
-        let length = |[from, to]: [Point; 2]| {
-            let (across, down) = ((to[0] - from[0]).abs(), (to[1] - from[1]).abs());
-            across.max(down) + across.min(down) / 3
-        };
-        self.sides().map(length).sum()
     }
 
     /// Whether it runs clockwise round at least a pixel's area, and does not touch itself.

@@ -3,11 +3,11 @@
 //! At one depth let B be the canvas below, T the transmittance of the shapes above, and R the target
 //! minus the picture without the shape. Colour c at opacity a adds `a T (c - B)` to a pixel, which
 //! lowers its squared error by `2a TR·(c - B) - a² T² |c - B|²`. That is linear in the nine moments
-//! T²B, T², TR, TR·B and T²|B|².
+//! T²B, T², TR, TR·B and T²|B|². A pixel on the edge counts by the share of it that is covered.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::outline::{FULL_COVERAGE, GRID, Outline};
+use crate::outline::FULL_COVERAGE;
 
 /// Premultiplied red, green and blue less one half, which keeps the moments small, then one minus
 /// alpha. Paint has zero in the last channel, so transparency needs no moments of its own.
@@ -63,22 +63,12 @@ fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-/// The mean of coverage² over the mean of coverage. An antialiased edge loses a sixth of a pixel's
-/// area for each pixel of its length, at any angle; without this, thin shapes would come out pale.
-fn solidity(outline: &Outline) -> f32 {
-    (1.0 - (outline.perimeter() * GRID) as f32 / (3.0 * outline.twice_area() as f32)).max(0.6)
-}
-
 /// The best paint for an outline with these sums, and how much it lowers the squared error.
 #[inline(always)]
-pub(crate) fn price(outline: &Outline, sums: &Sums) -> (Paint, f32) {
-    let linear = 1.0 / (FIXED_ONE * FULL_COVERAGE as f32);
-    let quadratic = linear * solidity(outline);
-    let ttb = [0, 1, 2].map(|moment| sums[moment] as f32 * quadratic);
-    let tt = (sums[3] as f32 * quadratic).max(TINY);
-    let tr = [4, 5, 6].map(|moment| sums[moment] as f32 * linear);
-    let trb = sums[7] as f32 * linear;
-    let ttbb = sums[8] as f32 * quadratic;
+pub(crate) fn price(sums: &Sums) -> (Paint, f32) {
+    let sum = |moment: usize| sums[moment] as f32 / (FIXED_ONE * FULL_COVERAGE as f32);
+    let (ttb, tt) = ([sum(0), sum(1), sum(2)], sum(3).max(TINY));
+    let (tr, trb, ttbb) = ([sum(4), sum(5), sum(6)], sum(7), sum(8));
 
     // The optimum if any colour were allowed.
     let (below, residual) = (ttb.map(|sum| sum / tt), tr.map(|sum| sum / tt));

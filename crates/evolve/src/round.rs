@@ -9,12 +9,15 @@ use crate::random::Random;
 /// A newborn starts at the worst of this many pixels.
 const FOCUS_TOURNAMENT: u32 = 6;
 
+/// Less than any real gain.
+pub(crate) const DOOMED: f32 = -1.0;
+
 /// One gene. The genome lists them from the bottom up.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Shape {
-    pub(crate) outline: Outline,
     pub(crate) bounds: Rect,
+    pub(crate) outline: Outline,
     pub(crate) paint: Paint,
     /// How much it lowered the squared error at its last visit.
     pub(crate) gain: f32,
@@ -32,6 +35,20 @@ pub(crate) struct Scene {
     pub(crate) living: u32,
 }
 
+/// What the visits of a round breed. The last two leave newborns after the living, for selection.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Purpose(u32);
+
+impl Purpose {
+    /// A shape's successor, in its place.
+    pub(crate) const REFINE: Self = Self(0);
+    /// A new shape, at any depth, where the error is high.
+    pub(crate) const BIRTH: Self = Self(1);
+    /// A shape's rival at another depth. Whichever gains less gets a gain of [`DOOMED`].
+    pub(crate) const MIGRATE: Self = Self(2);
+}
+
 /// Visits that run at once. Each sees the genome as it was before the round.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -39,7 +56,8 @@ pub(crate) struct Round {
     pub(crate) random: Random,
     pub(crate) scene: Scene,
     pub(crate) visits: u32,
-    /// Visit `i` is to shape `(first + i * stride) % living`. With a stride of 0, each is a birth.
+    pub(crate) purpose: Purpose,
+    /// Unless it is a birth, visit `i` is to shape `(first + i * stride) % living`.
     pub(crate) first: u32,
     pub(crate) stride: u32,
     pub(crate) broods: u32,
@@ -47,34 +65,31 @@ pub(crate) struct Round {
     pub(crate) max_corners: u32,
     /// The scale of the luck that is added to each variant's gain.
     pub(crate) temperature: f32,
+    pub(crate) padding: u32,
 }
 
 /// The breeding of one shape.
 pub(crate) struct Visit {
     pub(crate) random: Random,
-    /// Where the result goes. Newborns wait after the living.
-    pub(crate) index: u32,
+    /// The shape that is bred anew, and so left out of the canvas. For a birth, none of the living.
+    pub(crate) subject: u32,
     pub(crate) depth: u32,
     pub(crate) ancestor: Outline,
     /// Where corners may go. It overhangs the frame, so that a shape can fill a corner.
     pub(crate) range: Rect,
-    /// The part of `range` inside the frame.
+    /// The part of `range` inside the frame, or all zero.
     pub(crate) window: Rect,
     /// The longest move of a corner, in grid units.
     pub(crate) reach: i32,
 }
 
 impl Round {
-    pub(crate) fn is_births(&self) -> bool {
-        self.stride == 0
-    }
-
     /// The visit with this number, given the genome and each pixel's squared error.
     pub(crate) fn visit(&self, number: u32, shapes: &[Shape], errors: &[i32]) -> Visit {
         let Scene { frame, living, .. } = self.scene;
         let mut random = self.random.fork(number);
-        let (index, depth, ancestor, margin);
-        if self.is_births() {
+        let (subject, depth, ancestor, margin);
+        if self.purpose == Purpose::BIRTH {
             let mut focus = 0;
             for entrant in 0..FOCUS_TOURNAMENT {
                 let pixel = random.below(errors.len() as u32) as usize;
@@ -86,23 +101,20 @@ impl Round {
             let spacing = ((errors.len() as u32 / (living + 1)) as f32).sqrt() as u32;
             ancestor = Outline::triangle([x, y], [x + 2 * GRID, y], [x, y + 2 * GRID]);
             margin = (4 + spacing / 2 + random.below(2 * spacing)) as i32;
-            (index, depth) = (living + number, random.below(2 * living + 1).min(living));
+            // Three in four go on top, where a new shape shows most.
+            (subject, depth) = (living, random.below(4 * living + 1).min(living));
         } else {
-            index = (self.first + number * self.stride) % living;
-            let shape = &shapes[index as usize];
-            (depth, ancestor) = (index, shape.outline);
+            subject = (self.first + number * self.stride) % living;
+            let shape = &shapes[subject as usize];
+            depth =
+                if self.purpose == Purpose::MIGRATE { random.below(living + 1) } else { subject };
+            ancestor = shape.outline;
             margin = 4 + (shape.bounds.width() + shape.bounds.height()) / 16;
         }
         let overhang = 2 + frame.right.max(frame.bottom) / 4;
         let range = ancestor.bounds().grown(margin).within(frame.grown(overhang));
-        Visit {
-            random,
-            index,
-            depth,
-            ancestor,
-            range,
-            window: range.within(frame),
-            reach: margin * GRID,
-        }
+        let window =
+            if range.within(frame).is_empty() { Rect::default() } else { range.within(frame) };
+        Visit { random, subject, depth, ancestor, range, window, reach: margin * GRID }
     }
 }

@@ -5,19 +5,29 @@ use std::ops::ControlFlow;
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Gpu, Result, Stopwatch};
 
+use crate::outline::MAX_CORNERS;
 use crate::price::{FIXED_ONE, Paint};
 use crate::random::Random;
-use crate::round::{Round, Scene, Shape};
+use crate::round::{Purpose, Round, Scene, Shape};
 use crate::target::Target;
 use crate::{Drawing, Evolution, Options, Progress, ShapeKind};
 
 /// Shapes visited at once do not see each other's changes, so a round takes only this share of them.
-const ROUNDS_A_GENERATION: u32 = 16;
-/// The most visits of a round, and the most pixels that their tables may cover together.
+const ROUNDS_A_GENERATION: u32 = 12;
+/// One round in this many is followed by a migration of its shapes.
+const MIGRATE_EVERY: u32 = 3;
+/// The limits of a round's visits, and the most pixels that their tables may cover together.
+const MIN_BIRTHS: u32 = 4;
 const MAX_VISITS: u32 = 64;
 const MAX_TABLE_PIXELS: u32 = 1 << 25;
 const BROODS_A_VISIT: u32 = 8;
 const BROODS_A_BIRTH: u32 = 20;
+/// The genome grows to its length in a quarter of the generations, or in this many.
+const MAX_GROWTH: u32 = 80;
+/// A newborn has not had the others adapt to it, so at first its gain counts this much more.
+const FIRST_FAVOUR: f32 = 4.0;
+/// The first temperature, as a part of one shape's share of the error.
+const FIRST_TEMPERATURE: f32 = 0.25;
 /// A shape that gains less than one level of one pixel is left out of the result.
 const LEAST_GAIN: f32 = 3.0 / (255.0 * 255.0);
 
@@ -43,7 +53,8 @@ pub(crate) trait Steps {
     /// Draws the genome, and notes each pixel's error for the births to come.
     fn measure(&self, state: &mut Self::State, scene: Scene) -> Result<Totals>;
 
-    /// Tabulates the window of each visit, breeds variants of its shape, and stores the fittest.
+    /// Tabulates the window of each visit, breeds variants of its shape, and stores the fittest as
+    /// the round's [`Purpose`] says.
     fn breed(&self, state: &mut Self::State, round: &Round) -> Result<()>;
 
     /// Keeps the `survivors` that gain most among the living and the newborn of this round, in order
@@ -113,7 +124,7 @@ struct Search<'a, S: Steps> {
 impl<'a, S: Steps> Search<'a, S> {
     fn start(steps: &'a S, target: &'a Target, options: &'a Options) -> Result<Self> {
         let max_visits = (MAX_TABLE_PIXELS / target.pixels.len() as u32)
-            .min(options.shapes.div_ceil(ROUNDS_A_GENERATION).clamp(4, MAX_VISITS));
+            .min(options.shapes.div_ceil(4).clamp(MIN_BIRTHS, MAX_VISITS));
         let mut search = Self {
             steps,
             state: steps.upload(target, options.shapes, max_visits)?,
@@ -130,46 +141,54 @@ impl<'a, S: Steps> Search<'a, S> {
         Ok(search)
     }
 
-    /// One generation: births, then a visit to every shape. The genome grows to its full length in
-    /// the first part of the search, while luck and the favour shown to newborns fade to the end.
+    /// One generation: births, then a visit to every shape. Luck and favour fade to nothing.
     fn advance(&mut self, generation: u32) -> Result<()> {
         let Options { shapes, generations, .. } = *self.options;
-        let growth = generations.div_ceil(4);
-        let length =
-            (u64::from(shapes) * u64::from(generation.min(growth))).div_ceil(growth.into()) as u32;
+        let growth = generations.div_ceil(4).min(MAX_GROWTH);
+        let length = (shapes * generation.min(growth)).div_ceil(growth);
         let heat = 1.0 - generation as f32 / generations as f32;
 
-        let favour = 1.0 + 1.0 * heat;
+        let favour = 1.0 + FIRST_FAVOUR * heat;
         self.give_birth(length, favour)?;
         while self.living < length {
             self.measure()?;
             self.give_birth(length, favour)?;
         }
-        self.visit_all(0.02 * heat * heat * self.error / self.living as f32)
+        self.visit_all(FIRST_TEMPERATURE * heat * heat * self.error / self.living as f32)
     }
 
     /// Breeds new shapes where the error is high. The best lengthen the genome towards `length`, or
     /// take the places of its weakest.
     fn give_birth(&mut self, length: u32, favour: f32) -> Result<()> {
-        let births = self.round(self.max_visits, BROODS_A_BIRTH);
+        let living = self.living;
+        // Newborns do not see each other, so a short genome takes only a few at a time.
+        let admitted = (length - living).min(living / 6).min(self.max_visits / 3).max(1);
+        let visits =
+            (3 * admitted).max(living / ROUNDS_A_GENERATION).clamp(MIN_BIRTHS, self.max_visits);
+        let births = self.round(Purpose::BIRTH, visits);
         self.steps.breed(&mut self.state, &births)?;
-        let survivors = length.min(self.living + (births.visits / 4).min(self.living / 8).max(1));
-        self.steps.select(&mut self.state, &births, survivors, favour)?;
-        self.living = survivors;
-        Ok(())
+        self.living = length.min(living + admitted);
+        self.steps.select(&mut self.state, &births, self.living, favour)
     }
 
-    /// Visits each shape once, in an order that changes every time.
+    /// Strides through the genome, in an order that changes every time.
     fn visit_all(&mut self, temperature: f32) -> Result<()> {
         let living = self.living;
         let start = self.random.below(living);
         let stride = (1 + self.random.below(living)..).find(|&stride| are_coprime(stride, living));
         let stride = stride.expect("living + 1 is coprime to living");
         let at_once = living.div_ceil(ROUNDS_A_GENERATION).min(self.max_visits);
-        for done in (0..living).step_by(at_once as usize) {
-            let round = self.round(at_once.min(living - done), BROODS_A_VISIT);
-            let round = Round { first: start + done * stride, stride, temperature, ..round };
+        for number in 0..living.div_ceil(at_once) {
+            let done = number * at_once;
+            let (first, visits) = (start + done * stride, at_once.min(living - done));
+            let round = Round { first, stride, temperature, ..self.round(Purpose::REFINE, visits) };
             self.steps.breed(&mut self.state, &round)?;
+            // The same shapes try other depths now, while their gains are fresh.
+            if number % MIGRATE_EVERY == 0 {
+                let rivals = Round { first, stride, ..self.round(Purpose::MIGRATE, visits) };
+                self.steps.breed(&mut self.state, &rivals)?;
+                self.steps.select(&mut self.state, &rivals, living, 1.0)?;
+            }
         }
         Ok(())
     }
@@ -195,13 +214,14 @@ impl<'a, S: Steps> Search<'a, S> {
         }
     }
 
-    /// A round of births, with random numbers of its own.
-    fn round(&mut self, visits: u32, broods: u32) -> Round {
+    /// A round with random numbers of its own.
+    fn round(&mut self, purpose: Purpose, visits: u32) -> Round {
+        let broods = if purpose == Purpose::BIRTH { BROODS_A_BIRTH } else { BROODS_A_VISIT };
         let population = self.options.population;
         self.candidates += u64::from(visits * broods * population);
         self.random = self.random.fork(u32::MAX);
         let max_corners = match self.options.kind {
-            ShapeKind::Polygon => crate::outline::MAX_CORNERS as u32,
+            ShapeKind::Polygon => MAX_CORNERS as u32,
             ShapeKind::Triangle => 3,
         };
         let (random, scene) = (self.random, self.scene());
@@ -209,6 +229,8 @@ impl<'a, S: Steps> Search<'a, S> {
             random,
             scene,
             visits,
+            purpose,
+            padding: 0,
             first: 0,
             stride: 0,
             broods,

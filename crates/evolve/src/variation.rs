@@ -5,7 +5,7 @@ use crate::random::Random;
 use crate::round::Visit;
 
 /// Moves are up to the visit's reach, or a half, a quarter... of it, on this many scales.
-const SCALES: u32 = 5;
+const SCALES: u32 = 4;
 
 impl Visit {
     /// A point moved, but not out of range.

@@ -1,15 +1,17 @@
 //! One visit's genetic search: brood after brood of variants of the fittest outline so far.
 
+use multiversion::multiversion;
+
 use super::tabulate::Table;
 use crate::outline::{MAX_CORNERS, Outline};
 use crate::price::{MOMENTS, Paint, Sums, price};
 use crate::random::Random;
-use crate::round::{Round, Shape, Visit};
+use crate::round::{Purpose, Round, Shape, Visit};
 
 /// A birth starts with this many broods of random triangles.
 const SPAWNED_BROODS: u32 = 3;
 /// One variant in this many is a cross, with the fittest of a tournament in the last brood.
-const CROSS_EVERY: u32 = 8;
+const CROSS_EVERY: u32 = 4;
 const DONOR_TOURNAMENT: u32 = 12;
 
 #[derive(Clone, Copy)]
@@ -23,32 +25,22 @@ struct Variant {
 
 /// The fittest variant so far, with the sums of its sides, most of which its children share.
 struct Elite {
-    variant: Variant,
+    outline: Outline,
     sides: [Sums; MAX_CORNERS],
 }
 
-#[inline(always)]
+#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn breed(round: &Round, visit: &Visit, table: &Table) -> Shape {
-    let mut elite = Elite {
-        variant: Variant {
-            outline: visit.ancestor,
-            paint: Paint::CLEAR,
-            gain: 0.0,
-            fitness: f32::MIN,
-        },
-        sides: sum_sides(&visit.ancestor, table),
-    };
+    let mut elite = Elite::new(visit.ancestor, table);
     let (mut origin, mut last_brood, mut brood) = (visit.ancestor, Vec::new(), Vec::new());
-    let spawned_broods = if round.is_births() { SPAWNED_BROODS } else { 0 };
-    elite.variant =
-        elite.judge(visit.ancestor, table, round.temperature * visit.random.fork(0).exponential());
+    let spawned_broods = if round.purpose == Purpose::BIRTH { SPAWNED_BROODS } else { 0 };
 
     for number in 0..round.broods {
-        let parent = elite.variant.outline;
+        let stream = |member| visit.random.fork(number * (round.population + 1) + member);
+        let parent = elite.outline;
         for member in 0..round.population {
-            let mut random = visit.random.fork(1 + number * round.population + member);
-            let every = CROSS_EVERY;
-            let crosses = number > spawned_broods && member % every == every - 1;
+            let mut random = stream(member);
+            let crosses = number > spawned_broods && member % CROSS_EVERY == CROSS_EVERY - 1;
             let donor = crosses.then(|| tournament(&last_brood, &mut random));
             let outline = match donor
                 .filter(|donor| donor.count == origin.count && parent.count == origin.count)
@@ -59,15 +51,18 @@ pub(super) fn breed(round: &Round, visit: &Visit, table: &Table) -> Shape {
             };
             brood.push(elite.judge(outline, table, round.temperature * random.exponential()));
         }
-        let fittest = *brood.iter().fold(&elite.variant, fitter);
-        if fittest.fitness > elite.variant.fitness {
-            elite = Elite { variant: fittest, sides: sum_sides(&fittest.outline, table) };
+        // The elite's luck is drawn afresh, or one lucky draw would stop the annealing.
+        let holder =
+            elite.judge(parent, table, round.temperature * stream(round.population).exponential());
+        let fittest = brood.iter().fold(&holder, fitter);
+        if fittest.outline != parent {
+            elite = Elite::new(fittest.outline, table);
         }
         origin = parent;
         std::mem::swap(&mut last_brood, &mut brood);
         brood.clear();
     }
-    let Variant { outline, paint, gain, .. } = elite.variant;
+    let Variant { outline, paint, gain, .. } = elite.judge(elite.outline, table, 0.0);
     Shape { outline, bounds: outline.bounds(), paint, gain, depth: visit.depth }
 }
 
@@ -81,16 +76,16 @@ fn tournament<'a>(brood: &'a [Variant], random: &mut Random) -> &'a Outline {
     &entrants.reduce(fitter).expect("a tournament has entrants").outline
 }
 
-#[inline(always)]
-fn sum_sides(outline: &Outline, table: &Table) -> [Sums; MAX_CORNERS] {
-    let mut sums = [[0; MOMENTS]; MAX_CORNERS];
-    for (sums, side) in sums.iter_mut().zip(outline.sides()) {
-        *sums = table.sum_along(side);
-    }
-    sums
-}
-
 impl Elite {
+    #[inline(always)]
+    fn new(outline: Outline, table: &Table) -> Self {
+        let mut sides = [[0; MOMENTS]; MAX_CORNERS];
+        for (sums, side) in sides.iter_mut().zip(outline.sides()) {
+            *sums = table.sum_along(side);
+        }
+        Self { outline, sides }
+    }
+
     #[inline(always)]
     fn judge(&self, outline: Outline, table: &Table, luck: f32) -> Variant {
         if !outline.is_valid() {
@@ -98,13 +93,13 @@ impl Elite {
         }
         let mut sums = [0; MOMENTS];
         for side in outline.sides() {
-            let part = match self.variant.outline.sides().position(|known| known == side) {
+            let part = match self.outline.sides().position(|known| known == side) {
                 Some(known) => self.sides[known],
                 None => table.sum_along(side),
             };
             sums.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
         }
-        let (paint, gain) = price(&outline, &sums);
+        let (paint, gain) = price(&sums);
         Variant { outline, paint, gain, fitness: gain + luck }
     }
 }

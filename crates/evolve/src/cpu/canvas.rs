@@ -49,7 +49,6 @@ struct Span {
 }
 
 impl Layer {
-    #[inline(always)]
     pub(super) fn new(shape: &Shape, frame: Rect) -> Self {
         let (bounds, [red, green, blue]) = (shape.bounds.within(frame), shape.paint.colour());
         let mut layer =
@@ -92,19 +91,19 @@ impl Layer {
         layer
     }
 
-    /// Visits the cells that this layer touches in one row, with its opacities there.
+    /// Visits the blocks that this layer touches in one row, with its opacities there.
     #[inline(always)]
-    fn touch<T>(
+    fn touch(
         &self,
         row: i32,
         blocks: &Range<usize>,
-        cells: &mut [T],
-        visit: impl Fn(&mut T, Lanes),
+        views: &mut [View],
+        visit: impl Fn(&mut View, Lanes),
     ) {
         let Some(span) = self.spans.get((row - self.top) as usize) else { return };
         for block in span.blocks.start.max(blocks.start)..span.blocks.end.min(blocks.end) {
             visit(
-                &mut cells[block - blocks.start],
+                &mut views[block - blocks.start],
                 self.opacities[span.start + block - span.blocks.start],
             );
         }
@@ -137,19 +136,24 @@ pub(super) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    /// The genome without the shapes in `gap`, seen from that depth.
-    #[inline(always)]
-    pub(super) fn new(state: &'a State, scene: Scene, window: Rect, gap: Range<u32>) -> Self {
+    /// The genome without the shape `absent`, if that is a living one, seen from `depth`.
+    pub(super) fn new(
+        state: &'a State,
+        scene: Scene,
+        window: Rect,
+        depth: u32,
+        absent: u32,
+    ) -> Self {
+        let is_inside = |depth: u32| !state.shapes[depth as usize].bounds.within(window).is_empty();
         let layers = |depths: Range<u32>| {
-            let inside = depths
-                .filter(|&depth| !state.shapes[depth as usize].bounds.within(window).is_empty());
+            let inside = depths.filter(|&depth| depth != absent && is_inside(depth));
             inside.map(|depth| &state.layers[depth as usize]).collect()
         };
         Self {
             target: &state.target,
             background: scene.background.map(Lanes::splat),
-            below: layers(0..gap.start),
-            above: layers(gap.end..scene.living),
+            below: layers(0..depth),
+            above: layers(depth..scene.living),
             blocks: blocks_of(window),
             views: vec![View::default(); blocks_of(window).len()],
         }

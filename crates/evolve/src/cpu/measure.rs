@@ -1,11 +1,12 @@
 //! The error of the whole picture.
 
 use bytemuck::Zeroable;
+use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::State;
 use super::canvas::{Canvas, View};
-use super::simd::{self, LANES, dot};
+use super::simd::{LANES, dot};
 use crate::outline::Rect;
 use crate::round::Scene;
 use crate::steps::Totals;
@@ -18,10 +19,7 @@ pub(super) fn measure(state: &mut State, scene: Scene) -> Totals {
     let sums = strips.map(|(strip, errors)| {
         let top = strip as i32 * STRIP_ROWS;
         let window = Rect { top, bottom: top + STRIP_ROWS, ..scene.frame };
-        simd::widest(
-            #[inline(always)]
-            || measure_strip(Canvas::new(state, scene, window, 0..0), window, errors),
-        )
+        measure_strip(state, scene, window, errors)
     });
     let sums =
         sums.reduce(Zeroable::zeroed, |a, b| std::array::from_fn(|index| a[index] + b[index]));
@@ -30,9 +28,9 @@ pub(super) fn measure(state: &mut State, scene: Scene) -> Totals {
 }
 
 /// The fields of [`Totals`], in order.
-#[inline(always)]
-fn measure_strip(mut canvas: Canvas, window: Rect, errors: &mut [i32]) -> [i64; 5] {
-    let mut sums = [0; 5];
+#[multiversion(targets("x86_64+avx2"))]
+fn measure_strip(state: &State, scene: Scene, window: Rect, errors: &mut [i32]) -> [i64; 5] {
+    let (mut canvas, mut sums) = (Canvas::new(state, scene, window, 0, scene.living), [0; 5]);
     for (row, errors) in (window.top..).zip(errors.chunks_mut(window.right as usize)) {
         for (view, errors) in canvas.view(row).iter().zip(errors.chunks_mut(LANES)) {
             let View { transmittance: t, residual: r, .. } = *view;

@@ -6,6 +6,8 @@ mod measure;
 mod select;
 mod simd;
 mod tabulate;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 
@@ -14,7 +16,7 @@ use rayon::prelude::*;
 
 use self::canvas::{Layer, Planes};
 use self::tabulate::Table;
-use crate::round::{Round, Scene, Shape};
+use crate::round::{DOOMED, Purpose, Round, Scene, Shape};
 use crate::steps::{Steps, Totals};
 use crate::target::Target;
 
@@ -53,25 +55,25 @@ impl Steps for Cpu {
         let breed_one = |number| {
             let visit = round.visit(number, &state.shapes, &state.errors);
             TABLE.with_borrow_mut(|table| {
-                simd::widest(
-                    #[inline(always)]
-                    || {
-                        table.tabulate(state, round.scene, &visit);
-                        let shape = breed::breed(round, &visit, table);
-                        (visit.index as usize, shape, Layer::new(&shape, round.scene.frame))
-                    },
-                )
+                tabulate::tabulate(table, state, round.scene, &visit);
+                let shape = breed::breed(round, &visit, table);
+                (visit.subject as usize, shape, Layer::new(&shape, round.scene.frame))
             })
         };
         let bred: Vec<_> =
             (0..round.visits).into_par_iter().with_max_len(1).map(breed_one).collect();
-        for (index, shape, layer) in bred {
-            if round.is_births() {
-                state.shapes.push(shape);
-                state.layers.push(layer);
-            } else {
-                (state.shapes[index], state.layers[index]) = (shape, layer);
+        for (subject, mut shape, layer) in bred {
+            if round.purpose == Purpose::REFINE {
+                (state.shapes[subject], state.layers[subject]) = (shape, layer);
+                continue;
             }
+            if round.purpose == Purpose::MIGRATE {
+                let rival = &mut state.shapes[subject];
+                let loser = if shape.gain > rival.gain { rival } else { &mut shape };
+                loser.gain = DOOMED;
+            }
+            state.shapes.push(shape);
+            state.layers.push(layer);
         }
         Ok(())
     }

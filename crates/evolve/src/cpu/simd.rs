@@ -1,4 +1,4 @@
-//! Eight floats at a time, in the widest instructions that the processor has.
+//! Eight floats at a time. Everything here is inlined, so that it takes its caller's instruction set.
 
 use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
@@ -6,20 +6,6 @@ use std::ops::{Add, Mul, Sub};
 use crate::price::FIXED_ONE;
 
 pub(super) const LANES: usize = 8;
-
-/// Runs `work` with AVX2 if there is AVX2. Only what is inlined into it benefits.
-pub(super) fn widest<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: the processor has AVX2.
-        return unsafe { with_avx2(work) };
-    }
-    work()
-}
 
 /// One value for each of eight neighbouring pixels.
 #[derive(Clone, Copy, Default)]

@@ -1,6 +1,6 @@
 //! Row prefix sums of the moments in a visit's window, and their sums along an outline's sides.
 
-use bytemuck::Zeroable;
+use multiversion::multiversion;
 
 use super::State;
 use super::canvas::{Canvas, View, blocks_of};
@@ -10,18 +10,13 @@ use crate::price::{MOMENTS, Sums};
 use crate::round::{Scene, Visit};
 
 /// For each row, the sums of the moments left of each pixel boundary.
+#[derive(Default)]
 pub(super) struct Table {
     window: Rect,
     /// The column of each row's first cell.
     origin: i32,
     stride: i32,
     cells: Vec<[i32; MOMENTS]>,
-}
-
-impl Default for Table {
-    fn default() -> Self {
-        Self { window: Rect::zeroed(), origin: 0, stride: 0, cells: Vec::new() }
-    }
 }
 
 #[inline(always)]
@@ -41,37 +36,31 @@ fn moments(view: &View) -> [[i32; LANES]; MOMENTS] {
     ]
 }
 
-impl Table {
-    #[inline(always)]
-    pub(super) fn tabulate(&mut self, state: &State, scene: Scene, visit: &Visit) {
-        if visit.window.is_empty() {
-            self.window = Rect::zeroed();
-            return;
-        }
-        let (window, blocks) = (visit.window, blocks_of(visit.window));
-        let stride = blocks.len() * LANES + 1;
-        (self.window, self.origin, self.stride) =
-            (window, (blocks.start * LANES) as i32, stride as i32);
-        self.cells.resize(self.cells.len().max(stride * window.height() as usize), [0; MOMENTS]);
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn tabulate(table: &mut Table, state: &State, scene: Scene, visit: &Visit) {
+    let (window, blocks) = (visit.window, blocks_of(visit.window));
+    let stride = blocks.len() * LANES + 1;
+    (table.window, table.origin, table.stride) =
+        (window, (blocks.start * LANES) as i32, stride as i32);
+    table.cells.resize(table.cells.len().max(stride * window.height() as usize), [0; MOMENTS]);
 
-        let gap = visit.depth..visit.depth + u32::from(visit.index < scene.living);
-        let mut canvas = Canvas::new(state, scene, window, gap);
-        for (row, cells) in (window.top..window.bottom).zip(self.cells.chunks_mut(stride)) {
-            let mut sums = [0; MOMENTS];
-            cells[0] = sums;
-            for (view, cells) in canvas.view(row).iter().zip(cells[1..].as_chunks_mut::<LANES>().0)
-            {
-                let moments = moments(view);
-                for (lane, cell) in cells.iter_mut().enumerate() {
-                    for (sum, moment) in sums.iter_mut().zip(&moments) {
-                        *sum += moment[lane];
-                    }
-                    *cell = sums;
+    let mut canvas = Canvas::new(state, scene, window, visit.depth, visit.subject);
+    for (row, cells) in (window.top..window.bottom).zip(table.cells.chunks_mut(stride)) {
+        let mut sums = [0; MOMENTS];
+        cells[0] = sums;
+        for (view, cells) in canvas.view(row).iter().zip(cells[1..].as_chunks_mut::<LANES>().0) {
+            let moments = moments(view);
+            for (lane, cell) in cells.iter_mut().enumerate() {
+                for (sum, moment) in sums.iter_mut().zip(&moments) {
+                    *sum += moment[lane];
                 }
+                *cell = sums;
             }
         }
     }
+}
 
+impl Table {
     /// One side's part of an outline's sums: by Green's theorem, those of all its sides add up to
     /// the moments inside it.
     #[inline(always)]

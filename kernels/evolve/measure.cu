@@ -1,0 +1,39 @@
+// The error of the whole picture.
+#include <cub/block/block_reduce.cuh>
+
+#include "evolve/canvas.cuh"
+
+constexpr u32 TERMS = 5;
+
+// `Totals` in steps.rs: the squared error, T² and TR, for the transmittance T of all the shapes.
+struct Totals {
+  i64 terms[TERMS];
+
+  __device__ Totals operator+(Totals other) const {
+    for (u32 term = 0; term < TERMS; ++term) other.terms[term] += terms[term];
+    return other;
+  }
+};
+
+// A thread a pixel, with each row padded to whole warps. `totals` starts at zero.
+KERNEL measure(Scene scene, const Shape* __restrict__ shapes, const Pixel* __restrict__ target, i32* errors,
+               Totals* totals) {
+  using Reduce = cub::BlockReduce<Totals, BLOCK_THREADS>;
+  __shared__ Reduce::TempStorage reduce_storage;
+
+  const u32 padded_width = ceil_div<u32>(scene.frame.right, WARP_LANES) * WARP_LANES;
+  const i32 row = u32(thread_index()) / padded_width, column = u32(thread_index()) % padded_width;
+  Totals own = {};
+  if (row < scene.frame.bottom) {
+    const auto [below, t, r] = view(scene, shapes, target, 0, scene.living, row, column);
+    if (column < scene.frame.right) {
+      own = {{to_fixed(dot(r, r)), to_fixed(t * t), to_fixed(t * r.channels[0]), to_fixed(t * r.channels[1]),
+              to_fixed(t * r.channels[2])}};
+      errors[row * scene.frame.right + column] = own.terms[0];
+    }
+  }
+
+  const Totals sum = Reduce(reduce_storage).Sum(own);
+  if (threadIdx.x != 0) return;
+  for (u32 term = 0; term < TERMS; ++term) atomicAdd(reinterpret_cast<u64*>(&totals->terms[term]), sum.terms[term]);
+}

@@ -1,0 +1,69 @@
+// What a shape is worth, and its best paint, from nine sums over its pixels. price.rs derives them.
+#pragma once
+#include "evolve/outline.cuh"
+
+constexpr u32 MOMENTS = 9;
+constexpr float FIXED_ONE = 1 << 18;
+
+constexpr float USUAL_OPACITY = 0.75f;
+constexpr float OPACITY_PULL = 1e-4f;
+constexpr float LEAST_OPACITY = 0.05f;
+constexpr float TINY = 1e-6f;
+
+// Premultiplied red, green and blue less one half, then one minus alpha.
+struct Pixel {
+  float channels[4];
+};
+
+// T²B, T², TR, TR·B and T²|B|² in fixed point, summed over pixels and weighted by their coverage.
+struct Sums {
+  i64 moments[MOMENTS];
+};
+
+__device__ inline i32 to_fixed(float value) { return __float2int_rn(value * FIXED_ONE); }
+
+__device__ inline u8 to_byte(float fraction) { return u8(__saturatef(fraction) * 255.0f + 0.5f); }
+
+__device__ inline float dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+__device__ inline float3 operator/(float3 a, float b) { return {a.x / b, a.y / b, a.z / b}; }
+
+__device__ inline float3 operator+(float3 a, float3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+
+struct alignas(4) Paint {
+  u8 red, green, blue, alpha;
+
+  // The opaque paint nearest to a colour.
+  __device__ static Paint nearest(float3 colour) {
+    return {to_byte(colour.x + 0.5f), to_byte(colour.y + 0.5f), to_byte(colour.z + 0.5f), 255};
+  }
+
+  __device__ float3 colour() const { return {red / 255.0f - 0.5f, green / 255.0f - 0.5f, blue / 255.0f - 0.5f}; }
+
+  __device__ float opacity() const { return alpha / 255.0f; }
+};
+
+struct Price {
+  Paint paint;
+  float gain;
+};
+
+// The best paint for an outline with these sums, and how much it lowers the squared error.
+__device__ inline Price price(const Sums& sums) {
+  const auto sum = [&](u32 moment) { return float(sums.moments[moment]) * (1.0f / (FIXED_ONE * FULL_COVERAGE)); };
+  const float3 ttb = {sum(0), sum(1), sum(2)}, tr = {sum(4), sum(5), sum(6)};
+  const float tt = fmaxf(sum(3), TINY), trb = sum(7), ttbb = sum(8);
+
+  // The optimum if any colour were allowed.
+  const float3 below = ttb / tt, residual = tr / tt;
+  const float spread = fmaxf(ttbb - dot(below, ttb), 0.0f), pull = OPACITY_PULL * tt;
+  const float opacity = (dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull);
+  Paint paint = Paint::nearest(below + residual / fminf(fmaxf(opacity, LEAST_OPACITY), 1.0f));
+
+  // The best opacity for the colour that can be written.
+  const float3 colour = paint.colour();
+  const float benefit = dot(colour, tr) - trb;
+  const float contrast = fmaxf(dot(colour, colour) * tt - 2.0f * dot(colour, ttb) + ttbb, TINY);
+  paint.alpha = to_byte(benefit / contrast);
+  return {paint, paint.opacity() * (2.0f * benefit - paint.opacity() * contrast)};
+}
