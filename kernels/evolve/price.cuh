@@ -8,6 +8,7 @@ constexpr float FIXED_ONE = 1 << 18;
 constexpr float USUAL_OPACITY = 0.75f;
 constexpr float OPACITY_PULL = 1e-4f;
 constexpr float LEAST_OPACITY = 0.05f;
+constexpr float LEVEL = 1.0f / 255.0f;
 constexpr float TINY = 1e-6f;
 
 // Premultiplied red, green and blue less one half, then one minus alpha.
@@ -38,9 +39,9 @@ struct alignas(4) Paint {
     return {to_byte(colour.x + 0.5f), to_byte(colour.y + 0.5f), to_byte(colour.z + 0.5f), 255};
   }
 
-  __device__ float3 colour() const { return {red / 255.0f - 0.5f, green / 255.0f - 0.5f, blue / 255.0f - 0.5f}; }
+  __device__ float3 colour() const { return {red * LEVEL - 0.5f, green * LEVEL - 0.5f, blue * LEVEL - 0.5f}; }
 
-  __device__ float opacity() const { return alpha / 255.0f; }
+  __device__ float opacity() const { return alpha * LEVEL; }
 };
 
 struct Price {
@@ -48,22 +49,33 @@ struct Price {
   float gain;
 };
 
+// The least opacity at which a channel of paint can change `below` by `residual`.
+__device__ inline float opacity_in_gamut(float below, float residual) {
+  return fabsf(residual) / fmaxf(residual > 0.0f ? 0.5f - below : 0.5f + below, TINY);
+}
+
 // The best paint for an outline with these sums, and how much it lowers the squared error.
 __device__ inline Price price(const Sums& sums) {
   const auto sum = [&](u32 moment) { return float(sums.moments[moment]) * (1.0f / (FIXED_ONE * FULL_COVERAGE)); };
   const float3 ttb = {sum(0), sum(1), sum(2)}, tr = {sum(4), sum(5), sum(6)};
   const float tt = fmaxf(sum(3), TINY), trb = sum(7), ttbb = sum(8);
-
-  // The optimum if any colour were allowed.
   const float3 below = ttb / tt, residual = tr / tt;
-  const float spread = fmaxf(ttbb - dot(below, ttb), 0.0f), pull = OPACITY_PULL * tt;
-  const float opacity = (dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull);
-  Paint paint = Paint::nearest(below + residual / fminf(fmaxf(opacity, LEAST_OPACITY), 1.0f));
 
-  // The best opacity for the colour that can be written.
-  const float3 colour = paint.colour();
-  const float benefit = dot(colour, tr) - trb;
-  const float contrast = fmaxf(dot(colour, colour) * tt - 2.0f * dot(colour, ttb) + ttbb, TINY);
-  paint.alpha = to_byte(benefit / contrast);
-  return {paint, paint.opacity() * (2.0f * benefit - paint.opacity() * contrast)};
+  // The best colour at an opacity, then the best opacity for that colour as it can be written.
+  const auto paint_at = [&](float opacity) -> Price {
+    Paint paint = Paint::nearest(below + residual / opacity);
+    const float3 colour = paint.colour();
+    const float benefit = dot(colour, tr) - trb;
+    const float contrast = fmaxf(dot(colour, colour) * tt - 2.0f * dot(colour, ttb) + ttbb, TINY);
+    paint.alpha = to_byte(benefit / contrast);
+    return {paint, paint.opacity() * (2.0f * benefit - paint.opacity() * contrast)};
+  };
+
+  const float spread = fmaxf(ttbb - dot(below, ttb), 0.0f), pull = OPACITY_PULL * tt;
+  const float ideal = fminf(fmaxf((dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull), LEAST_OPACITY), 1.0f);
+  // The ideal may need a colour beyond black or white, and then more opacity can do better.
+  const float red = opacity_in_gamut(below.x, residual.x), green = opacity_in_gamut(below.y, residual.y);
+  const float in_gamut = fminf(fmaxf(fmaxf(red, green), opacity_in_gamut(below.z, residual.z)), 1.0f);
+  const Price first = paint_at(ideal), second = in_gamut > ideal ? paint_at(in_gamut) : first;
+  return second.gain > first.gain ? second : first;
 }

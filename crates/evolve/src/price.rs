@@ -24,6 +24,7 @@ pub(crate) type Sums = [i64; MOMENTS];
 const USUAL_OPACITY: f32 = 0.75;
 const OPACITY_PULL: f32 = 1e-4;
 const LEAST_OPACITY: f32 = 0.05;
+const LEVEL: f32 = 1.0 / 255.0;
 const TINY: f32 = 1e-6;
 
 /// Red, green, blue and opacity, as the SVG has them.
@@ -45,11 +46,11 @@ impl Paint {
     }
 
     pub(crate) fn colour(self) -> [f32; 3] {
-        [0, 1, 2].map(|channel| f32::from(self.0[channel]) / 255.0 - 0.5)
+        [0, 1, 2].map(|channel| f32::from(self.0[channel]) * LEVEL - 0.5)
     }
 
     pub(crate) fn opacity(self) -> f32 {
-        f32::from(self.0[3]) / 255.0
+        f32::from(self.0[3]) * LEVEL
     }
 
     /// A background, which is opaque or [`Paint::CLEAR`], as a pixel.
@@ -69,19 +70,31 @@ pub(crate) fn price(sums: &Sums) -> (Paint, f32) {
     let sum = |moment: usize| sums[moment] as f32 / (FIXED_ONE * FULL_COVERAGE as f32);
     let (ttb, tt) = ([sum(0), sum(1), sum(2)], sum(3).max(TINY));
     let (tr, trb, ttbb) = ([sum(4), sum(5), sum(6)], sum(7), sum(8));
-
-    // The optimum if any colour were allowed.
     let (below, residual) = (ttb.map(|sum| sum / tt), tr.map(|sum| sum / tt));
-    let (spread, pull) = ((ttbb - dot(below, ttb)).max(0.0), OPACITY_PULL * tt);
-    let opacity = (dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull);
-    let opacity = opacity.clamp(LEAST_OPACITY, 1.0);
-    let mut paint =
-        Paint::nearest([0, 1, 2].map(|channel| below[channel] + residual[channel] / opacity));
 
-    // The best opacity for the colour that can be written.
-    let colour = paint.colour();
-    let benefit = dot(colour, tr) - trb;
-    let contrast = (dot(colour, colour) * tt - 2.0 * dot(colour, ttb) + ttbb).max(TINY);
-    paint.0[3] = to_byte(benefit / contrast);
-    (paint, paint.opacity() * (2.0 * benefit - paint.opacity() * contrast))
+    // The best colour at an opacity, then the best opacity for that colour as it can be written.
+    let paint_at = |opacity: f32| {
+        let mut paint =
+            Paint::nearest([0, 1, 2].map(|axis| below[axis] + residual[axis] / opacity));
+        let colour = paint.colour();
+        let benefit = dot(colour, tr) - trb;
+        let contrast = (dot(colour, colour) * tt - 2.0 * dot(colour, ttb) + ttbb).max(TINY);
+        paint.0[3] = to_byte(benefit / contrast);
+        (paint, paint.opacity() * (2.0 * benefit - paint.opacity() * contrast))
+    };
+
+    let (spread, pull) = ((ttbb - dot(below, ttb)).max(0.0), OPACITY_PULL * tt);
+    let ideal = (dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull);
+    let ideal = ideal.clamp(LEAST_OPACITY, 1.0);
+    // The ideal may need a colour beyond black or white, and then more opacity can do better.
+    let [red, green, blue] = [0, 1, 2].map(|axis| opacity_in_gamut(below[axis], residual[axis]));
+    let in_gamut = red.max(green).max(blue).min(1.0);
+    let first = paint_at(ideal);
+    let second = if in_gamut > ideal { paint_at(in_gamut) } else { first };
+    if second.1 > first.1 { second } else { first }
+}
+
+/// The least opacity at which a channel of paint can change `below` by `residual`.
+fn opacity_in_gamut(below: f32, residual: f32) -> f32 {
+    residual.abs() / (if residual > 0.0 { 0.5 - below } else { 0.5 + below }).max(TINY)
 }

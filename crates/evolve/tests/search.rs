@@ -51,7 +51,7 @@ fn a_flat_picture_is_its_background_alone() {
 #[test]
 fn one_polygon_finds_a_square_that_one_triangle_cannot() {
     let picture = square([250, 30, 30], [0, 0, 90]);
-    assert!(evolve(&picture, &options(1, ShapeKind::Polygon, 200)).rmse < 5.0);
+    assert!(evolve(&picture, &options(1, ShapeKind::Polygon, 200)).rmse < 2.0);
     assert!(evolve(&picture, &options(1, ShapeKind::Triangle, 200)).rmse > 20.0);
 }
 
