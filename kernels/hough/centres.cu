@@ -13,10 +13,12 @@ KERNEL cast_votes(EdgeMap edges, Band band, u32* votes) {
     const i32 voter = lowest_bit(voters), x = pixel.x - lane_index() + voter;
     const Edge edge = Edge::unpack(__shfl_sync(ALL_LANES, own.pack(), voter));
     if (radius > band.max_radius) continue;
-    // In 1/256 pixel, half a pixel on so that shifting rounds.
-    const int2 start = {((x + REACH) << 8) + edge.shift().x + 128, ((pixel.y + REACH) << 8) + edge.shift().y + 128};
+    // In 1/256 pixel.
+    const int2 place = {((x + REACH) << 8) + edge.shift().x, ((pixel.y + REACH) << 8) + edge.shift().y};
+    // A tie is rounded the way of the step, as it would be in a mirror.
+    const auto reached = [&](i32 place, i32 step) { return (place + radius * step + 127 + (step > 0)) >> 8; };
     for (i32 way = -2; way <= 2; way += 4) {
-      const int2 cell = {(start.x + radius * way * edge.normal_x) >> 8, (start.y + radius * way * edge.normal_y) >> 8};
+      const int2 cell = {reached(place.x, way * edge.normal_x), reached(place.y, way * edge.normal_y)};
       atomicAdd(&votes[edges.size.padded().index(cell.x, cell.y)], 1);
     }
   }
@@ -28,7 +30,7 @@ __device__ u32 smoothed(const u32* cell, i32 width) {
   return row(cell - width) + 2 * row(cell) + row(cell + width);
 }
 
-// The local maxima of the smoothed votes. Of equal neighbours, the first in raster order wins.
+// The local maxima of the smoothed votes. Two equal neighbours both count, but no plateau.
 KERNEL find_centres(const u32* votes, Size size, u32 min_votes, u32 band, List<Centre> centres) {
   constexpr i32 HALO = 2;
   const int2 place = thread_pixel(size);
@@ -37,11 +39,10 @@ KERNEL find_centres(const u32* votes, Size size, u32 min_votes, u32 band, List<C
   const u32 own = smoothed(cell, size.width);
   if (own < min_votes) return;
 
-  for (i32 dy = -1; dy <= 1; ++dy) {
-    for (i32 dx = -1; dx <= 1; ++dx) {
-      const i32 step = dy * size.width + dx;
-      if (smoothed(cell + step, size.width) + (step < 0) > own) return;
-    }
+  const i32 steps[] = {1, size.width - 1, size.width, size.width + 1};
+  for (const i32 step : steps) {
+    const u32 a = smoothed(cell - step, size.width), b = smoothed(cell + step, size.width);
+    if (own < max(a, b) || own == min(a, b)) return;
   }
   centres.push({place.x - REACH, place.y - REACH, band});
 }

@@ -56,7 +56,8 @@ __device__ bool is_round(const Fit& fit) {
 
 // Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no objection.
 __device__ bool is_proven(const Fit& fit) {
-  return fit.outline.radius >= PROVEN_RADIUS && fit.coverage() >= PROVEN_COVERAGE && fit.strength >= 2.f * CLEAR_STRENGTH;
+  return fit.outline.radius >= PROVEN_RADIUS && fit.coverage() >= PROVEN_COVERAGE &&
+         fit.strength >= 2.f * CLEAR_STRENGTH;
 }
 
 // Fits the outline on its level. A fit that fails has no arcs.
@@ -119,8 +120,8 @@ KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline*
     const Fit found = settle(edges, directions, finer);
     const bool holds = is_round(found) && found.coverage() >= HOLDING * best.coverage();
     const bool is_in_doubt = !is_proven(best) || found.lobes > MAX_LOBES;
-    const auto overrules = [&] { return finer.radius <= MAX_JUDGED_RADIUS && is_clear(edges, directions, finer, best.arcs); };
-    if (!(holds || (is_in_doubt && overrules()))) break;
+    const bool may_overrule = is_in_doubt && finer.radius <= MAX_JUDGED_RADIUS;
+    if (!(holds || (may_overrule && is_clear(edges, directions, finer, best.arcs)))) break;
     if (!is_round(found)) return;
     best = found;
   }

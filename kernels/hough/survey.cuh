@@ -89,7 +89,8 @@ __device__ inline float lobes_of(const Hit (&hits)[2], Directions directions, fl
   float swing = 0.f;
 #pragma unroll
   for (u32 term = 0; term < 12; term += 2) {
-    if (term < 8 || radius >= OCTAGON_RADIUS) swing = fmaxf(swing, sums[term] * sums[term] + sums[term + 1] * sums[term + 1]);
+    const float power = sums[term] * sums[term] + sums[term + 1] * sums[term + 1];
+    if (term < 8 || radius >= OCTAGON_RADIUS) swing = fmaxf(swing, power);
   }
   const float met = __popcll(rays_where([&](u32 half) { return bool(hits[half]); }));
   const float amplitude = 2.f * sqrtf(swing) / met;
@@ -122,7 +123,9 @@ __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outlin
     return crossing.is_framed;
   }));
 
-  const auto hits_where = [&](auto holds) { return rays_where([&](u32 half) { return hits[half] && holds(hits[half]); }); };
+  const auto hits_where = [&](auto holds) {
+    return rays_where([&](u32 half) { return hits[half] && holds(hits[half]); });
+  };
   const u64 near = hits_where([&](const Hit& hit) { return fabsf(hit.miss) < tolerance; });
   const u64 following = near & hits_where([](const Hit& hit) { return hit.turn * hit.turn < turn_allowed(hit); });
   const u64 exact = near & hits_where([](const Hit& hit) { return fabsf(hit.turn) < TURN_TOLERANCE; });
@@ -141,7 +144,9 @@ __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outlin
   float sums[2] = {};
 #pragma unroll
   for (u32 half = 0; half < 2; ++half) {
-    if (following >> own_ray(half) & 1) sums[0] += float(hits[half].strength), sums[1] += hits[half].miss * hits[half].miss;
+    if (!(following >> own_ray(half) & 1)) continue;
+    sums[0] += float(hits[half].strength);
+    sums[1] += hits[half].miss * hits[half].miss;
   }
   sum_lanes(sums);
 

@@ -40,11 +40,13 @@ fn vote(edges: &EdgeMap, band: &Band, rows: Range<i32>) -> Votes {
     let mut cells = vec![0; width * rows.len()];
     let (near, far) = (band.min_radius as i32, band.max_radius as i32);
     edges.visit(0..i32::MAX, rows.start - far..rows.end + far, |x, y, edge| {
-        // In 1/256 pixel, half a pixel on so that shifting rounds.
+        // In 1/256 pixel.
         let [dx, dy] = edge.shift();
-        let start = [((x + REACH as i32) << 8) + dx + 128, ((y - rows.start) << 8) + dy + 128];
+        let place = [((x + REACH as i32) << 8) + dx, ((y - rows.start) << 8) + dy];
         for way in [-2, 2] {
             let step = edge.normal.map(|part| way * i32::from(part));
+            // Shifting now rounds, and a tie goes the way of the step, as it would in a mirror.
+            let start = [0, 1].map(|axis| place[axis] + 127 + i32::from(step[axis] > 0));
             let [first, last] = [near, far].map(|radius| (start[1] + radius * step[1]) >> 8);
             if first.max(last) < 0 || first.min(last) >= rows.len() as i32 {
                 continue;
@@ -72,7 +74,7 @@ impl Votes {
         }
     }
 
-    /// The local maxima of the smoothed votes. Of equal neighbours, the first in raster order wins.
+    /// The local maxima of the smoothed votes. Two equal neighbours both count, but no plateau.
     fn peaks(&self, min_votes: u16) -> Vec<[i32; 2]> {
         const RUN: usize = 32;
 
@@ -85,11 +87,10 @@ impl Votes {
             self.smooth(y + 1, &mut columns, &mut rows[2]);
             let [above, row, below] = &rows;
             let is_peak = |&x: &usize| {
-                let earlier = [above[x - 1], above[x], above[x + 1], row[x - 1]];
-                let later = [row[x + 1], below[x - 1], below[x], below[x + 1]];
+                let tops = |a: u16, b: u16| row[x] >= a.max(b) && row[x] > a.min(b);
                 row[x] >= min_votes
-                    && earlier.iter().all(|&other| row[x] > other)
-                    && later.iter().all(|&other| row[x] >= other)
+                    && tops(row[x - 1], row[x + 1])
+                    && (x - 1..=x + 1).all(|other| tops(above[other], below[2 * x - other]))
             };
             for (run, votes) in row[halo..self.width - halo].chunks(RUN).enumerate() {
                 if votes.iter().fold(false, |any, &votes| any | (votes >= min_votes)) {

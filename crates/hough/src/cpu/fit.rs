@@ -75,9 +75,8 @@ pub(super) fn fit(levels: &[EdgeMap], proposal: Outline) -> Option<Fit> {
         let round = found.filter(is_round);
         let holds = round.is_some_and(|round| round.coverage() >= HOLDING * best.coverage());
         let is_in_doubt = !is_proven(&best) || found.is_some_and(|found| found.lobes > MAX_LOBES);
-        let overrules =
-            || finer.radius <= MAX_JUDGED_RADIUS && is_clear(level(&finer), &finer, best.arcs);
-        if !(holds || is_in_doubt && overrules()) {
+        let may_overrule = is_in_doubt && finer.radius <= MAX_JUDGED_RADIUS;
+        if !(holds || may_overrule && is_clear(level(&finer), &finer, best.arcs)) {
             break;
         }
         best = round?;
