@@ -12,7 +12,7 @@ const BLACK: [u8; 3] = [0; 3];
 pub fn outlined(picture: &Samples, circles: &[[f64; 3]]) -> Array3<u8> {
     let mut canvas = with_samples!(picture, array => stretched(array.view()));
     let (height, width, _) = canvas.dim();
-    let pen = (width.max(height) as f64 / 2000.0).max(0.6);
+    let pen = (width.max(height) as f64 / 2000.0).max(0.75);
     // A dark line under the bright one shows on any colour.
     for (colour, pen) in [(BLACK, pen + 0.7), (GREEN, pen)] {
         for &[x, y, radius] in circles {
