@@ -17,6 +17,7 @@
 pub mod image;
 pub mod labels;
 pub mod mesh;
+pub mod numbers;
 pub mod points;
 pub mod table;
 pub mod volume;

@@ -255,7 +255,7 @@ impl Row<'_> {
         Ok([self.number(x)?, self.number(y)?, self.number(z)?])
     }
 
-    fn number(&self, column: usize) -> Result<f64> {
+    pub(crate) fn number(&self, column: usize) -> Result<f64> {
         let (field, text) = (self.field(column)?, self.line.text);
         let parsed = field.parse().or_else(|_| {
             if self.line.offset < text.first_decimal_comma.load(Relaxed) {

@@ -1,1 +1,192 @@
 //! Voronoi cells clipped to a tet mesh, and their relaxation, on a GPU or the CPU.
+//!
+//! A site's cell is the part of the solid that is nearer to it than to any other site. Each cell is
+//! built alone, in `f64`, by cutting a box with the bisectors of as many neighbours as it takes, and
+//! is then cut against the tets. Every evaluation checks that the cells sum to the solid's volume.
+//!
+//! ```
+//! use gpuvision_lloyd::{Device, Options, Relaxer, Solid};
+//!
+//! let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+//! let solid = Solid::new(&corners, &[[0, 1, 2, 3]])?;
+//! let relaxed = Relaxer::new(Device::Cpu)?.run(&solid, &solid.sample(20, 0), &Options::default())?;
+//!
+//! let volume: f64 = relaxed.cells.iter().map(|cell| cell.volume).sum();
+//! assert!((volume - 1.0 / 6.0).abs() < 1e-14);
+//! # Ok::<(), gpuvision_lloyd::Error>(())
+//! ```
+
+mod cpu;
+mod geometry;
+mod gpu;
+mod hilbert;
+mod integrals;
+mod lbfgs;
+mod relax;
+mod sample;
+mod solid;
+mod steps;
+mod surface;
+mod tree;
+
+use std::ops::ControlFlow;
+
+pub use gpuvision_cuda::{Device, DeviceError, Timings};
+pub use solid::Solid;
+
+/// The most sites or tets: their indices must fit 31 bits.
+const MAX_COUNT: usize = i32::MAX as usize;
+
+/// How the sites move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Each to the centroid of its cell.
+    #[default]
+    Lloyd,
+    /// By a quasi-Newton step on the energy, which needs far fewer evaluations.
+    Lbfgs,
+}
+
+/// How to relax the sites.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The most evaluations of the diagram that move the sites. 0 only measures the cells.
+    pub iterations: u32,
+    /// Stop when the RMS distance from site to centroid is under this many mean spacings.
+    pub tolerance: f64,
+    /// How the sites move.
+    pub method: Method,
+    /// A weight for each site makes a power diagram, whose distance is `|x - site|² - weight`.
+    pub weights: Option<Vec<f64>>,
+    /// A site that would move out of the solid goes to its nearest point instead.
+    pub keep_inside: bool,
+    /// Hand the sites to the progress callback, which costs a copy from the device.
+    pub show_sites: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            iterations: 100,
+            tolerance: 1e-3,
+            method: Method::Lloyd,
+            weights: None,
+            keep_inside: false,
+            show_sites: false,
+        }
+    }
+}
+
+/// The integrals over one site's cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// Its volume.
+    pub volume: f64,
+    /// The integral of the density.
+    pub mass: f64,
+    /// Its centre of mass, if it has mass.
+    pub centroid: Option<[f64; 3]>,
+    /// The integral of the density times the squared distance to the site.
+    pub energy: f64,
+    /// Its share of the solid's surface.
+    pub boundary_area: f64,
+}
+
+/// The final sites and their cells.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Relaxation {
+    /// In the order of the input.
+    pub sites: Vec<[f64; 3]>,
+    /// The cell of each site.
+    pub cells: Vec<Cell>,
+    /// The number of times that the sites moved.
+    pub iterations: u32,
+    /// Whether [`Options::tolerance`] was reached.
+    pub converged: bool,
+    /// The sum of the cells' energies, less each one's weight times its mass.
+    pub energy: f64,
+    /// The number of cells with no volume, whose sites stay where they are.
+    pub empty_cells: usize,
+    /// The number of sites that have a cell and lie outside the solid.
+    pub outside_sites: usize,
+    /// The largest relative difference, in any evaluation, between the cells' volume and the solid's.
+    pub volume_error: f64,
+    /// Where the time went.
+    pub timings: Timings,
+}
+
+/// One evaluation of the diagram.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The number of times that the sites have moved.
+    pub iteration: u32,
+    /// As [`Relaxation::energy`].
+    pub energy: f64,
+    /// The RMS distance from site to centroid.
+    pub rms_move: f64,
+    /// The sites, if [`Options::show_sites`] is set.
+    pub sites: Option<&'a [[f64; 3]]>,
+}
+
+/// Why the cells could not be found.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The mesh, the sites or an option is out of range.
+    #[error("{0}")]
+    Invalid(String),
+    /// The cells' volume is this many times the tets'.
+    #[error("the cells' volume is {0} times the tets'; do some tets overlap?")]
+    VolumeMismatch(f64),
+    /// The GPU failed.
+    #[error("the GPU could not be used")]
+    Device(#[from] DeviceError),
+}
+
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Invalid(cause())) }
+}
+
+/// Relaxes sites on one device. It holds the loaded kernels, so keep it for many runs.
+pub struct Relaxer {
+    gpu: Option<gpu::Cuda>,
+}
+
+impl Relaxer {
+    /// Opens the device.
+    pub fn new(device: Device) -> Result<Self, Error> {
+        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+    }
+
+    /// Moves the sites toward their cells' centroids, and measures the final cells.
+    ///
+    /// Of coincident sites the heaviest, then the first, has the cell.
+    pub fn run(
+        &mut self,
+        solid: &Solid,
+        sites: &[[f64; 3]],
+        options: &Options,
+    ) -> Result<Relaxation, Error> {
+        self.run_with_progress(solid, sites, options, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`Self::run`], and calls `progress` after each evaluation. If that stops the run, the
+    /// result is the best so far.
+    pub fn run_with_progress(
+        &mut self,
+        solid: &Solid,
+        sites: &[[f64; 3]],
+        options: &Options,
+        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Relaxation, Error> {
+        match &self.gpu {
+            Some(gpu) => relax::run(gpu, solid, sites, options, &mut progress),
+            None => relax::run(&cpu::Cpu, solid, sites, options, &mut progress),
+        }
+    }
+}

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use gpuvision_formats::image::write_png;
 use gpuvision_formats::labels::Format;
 use gpuvision_formats::volume::{self, Geometry};
-use gpuvision_synthetic::{masks, volumes};
+use gpuvision_formats::{mesh, points};
+use gpuvision_synthetic::{masks, scenes, solids, volumes};
 use ndarray::Axis;
 
 fn main() -> Result<()> {
@@ -21,5 +22,14 @@ fn main() -> Result<()> {
         &grains,
         &Geometry::from_spacing([0.5; 3]),
     )?;
+    write_png(create("discs.png")?, scenes::sample().insert_axis(Axis(2)).view())?;
+
+    let (vertices, tets) = solids::bent_bar(4);
+    let centre = |tet: &[u32; 4]| {
+        [0, 1, 2].map(|axis| tet.iter().map(|&corner| vertices[corner as usize][axis] / 4.0).sum())
+    };
+    let sites: Vec<[f64; 3]> = tets.iter().step_by(11).map(centre).collect();
+    points::write(create("ring.xyz")?, points::Format::Xyz, &sites)?;
+    mesh::write_tet(create("ring.tet")?, &mesh::Mesh { vertices, tets })?;
     Ok(())
 }

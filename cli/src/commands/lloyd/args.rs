@@ -1,0 +1,112 @@
+//! The options of `gpuvision lloyd`.
+
+use std::path::PathBuf;
+
+use gpuvision_formats::points;
+use gpuvision_lloyd::{Method, Options};
+
+use crate::args::{RunArgs, non_negative};
+use crate::output::format_names;
+
+/// Spread sites evenly in a tet mesh, and measure their clipped Voronoi cells
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("start").required(true).args(["sites", "count"]))]
+#[command(after_help = "\
+Examples:
+  gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
+  gpuvision lloyd mesh.tet --count 100000 --method lbfgs -o sites.csv --table cells.csv
+  gpuvision lloyd mesh.tet sites.xyz -n 0 --weights weights.txt --table cells.csv")]
+pub(in crate::commands) struct Args {
+    /// The solid, as a mesh of tets
+    pub(super) mesh: PathBuf,
+
+    /// The sites to start from; - is standard input
+    pub(super) sites: Option<PathBuf>,
+
+    /// Start from N random points in the mesh, as dense as the density
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i32::MAX.into()), help_heading = "Input")]
+    pub(super) count: Option<u32>,
+
+    /// The seed of those points
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Input")]
+    pub(super) seed: u64,
+
+    /// A number for each site, which makes a power diagram: the distance is |x - site|² - weight
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub(super) weights: Option<PathBuf>,
+
+    /// A density for each vertex of the mesh, linear in each tet
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub(super) density: Option<PathBuf>,
+
+    /// First fit the mesh into the cube from 0 to 1000, as sites made for 3D-Voronoi-GPU expect
+    #[arg(long, help_heading = "Input")]
+    pub(super) rescale_mesh: bool,
+
+    /// Go on although fewer than 1% of the sites lie in the mesh's box
+    #[arg(long, help_heading = "Input")]
+    pub(super) allow_outside: bool,
+
+    /// Move the sites at most N times; 0 only measures their cells
+    #[arg(short = 'n', long, value_name = "N", default_value_t = Options::default().iterations, help_heading = "Relaxation")]
+    iterations: u32,
+
+    /// Stop when the RMS distance from site to centroid is under T mean spacings; 0 never stops early
+    #[arg(long, value_name = "T", default_value_t = Options::default().tolerance, value_parser = non_negative, help_heading = "Relaxation")]
+    tolerance: f64,
+
+    /// How the sites move
+    #[arg(long, value_enum, default_value = "lloyd", help_heading = "Relaxation")]
+    method: MethodName,
+
+    /// A site that would leave a mesh that is not convex goes to the mesh's nearest point
+    #[arg(long, help_heading = "Relaxation")]
+    keep_inside: bool,
+
+    /// The final sites, in the order of the input; may be repeated [default: standard output]
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub(super) output: Vec<PathBuf>,
+
+    /// The format of the sites on standard output
+    #[arg(long, default_value = "xyz", value_parser = format_names(points::Format::EXTENSIONS), help_heading = "Output")]
+    pub(super) format: String,
+
+    /// The volume, mass, centroid, energy and boundary area of each final cell, .csv or .jsonl
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) table: Option<PathBuf>,
+
+    /// The energy and the RMS move of each evaluation, .csv or .jsonl
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) trace: Option<PathBuf>,
+
+    /// Write the sites after every iteration; {n} is its number, from 1
+    #[arg(long, value_name = "PATTERN", help_heading = "Output")]
+    pub(super) snapshots: Option<String>,
+
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MethodName {
+    /// Each to its cell's centroid
+    Lloyd,
+    /// By quasi-Newton steps, which need far fewer iterations
+    Lbfgs,
+}
+
+impl Args {
+    pub(super) fn options(&self, weights: Option<Vec<f64>>) -> Options {
+        let mut options = Options::default();
+        options.iterations = self.iterations;
+        options.tolerance = self.tolerance;
+        options.method = match self.method {
+            MethodName::Lloyd => Method::Lloyd,
+            MethodName::Lbfgs => Method::Lbfgs,
+        };
+        options.weights = weights;
+        options.keep_inside = self.keep_inside;
+        options.show_sites = self.snapshots.is_some();
+        options
+    }
+}

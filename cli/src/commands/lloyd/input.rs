@@ -1,0 +1,103 @@
+//! The solid and the sites, in one frame.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use gpuvision_cuda::Device;
+use gpuvision_formats::{mesh, numbers, points};
+use gpuvision_lloyd::{Options, Solid};
+
+use super::Args;
+use crate::failure::About;
+use crate::memory::Needs;
+
+type Point = [f64; 3];
+
+pub(super) struct Input {
+    pub(super) solid: Solid,
+    pub(super) tets: usize,
+    pub(super) sites: Vec<Point>,
+    pub(super) options: Options,
+}
+
+pub(super) fn memory(sites: usize) -> Needs {
+    let sites = sites as u64;
+    Needs { on_cpu: 400 * sites, on_gpu: 400 * sites, beside_gpu: 180 * sites }
+}
+
+pub(super) fn read(args: &Args) -> Result<Input> {
+    let mut mesh = mesh::read(&args.mesh).about(&args.mesh)?;
+    if args.rescale_mesh {
+        rescale(&mut mesh.vertices);
+    }
+    let solid = match &args.density {
+        Some(path) => Solid::with_density(
+            &mesh.vertices,
+            &mesh.tets,
+            &one_for_each(path, mesh.vertices.len(), "vertices")?,
+        ),
+        None => Solid::new(&mesh.vertices, &mesh.tets),
+    };
+    let solid = solid.about(&args.mesh)?;
+
+    let sites = match &args.sites {
+        Some(path) => read_sites(path, &solid, args).about(path)?,
+        None => {
+            let count = args.count.unwrap_or_default() as usize;
+            memory(count).check(Device::Cuda(0)).about(&args.mesh)?;
+            solid.sample(count, args.seed)
+        }
+    };
+    let weights =
+        args.weights.as_deref().map(|path| one_for_each(path, sites.len(), "sites")).transpose()?;
+    Ok(Input { solid, tets: mesh.tets.len(), sites, options: args.options(weights) })
+}
+
+fn one_for_each(path: &Path, count: usize, things: &str) -> Result<Vec<f64>> {
+    let values = numbers::read(path).about(path)?;
+    ensure!(
+        values.len() == count,
+        "{}: it has {} numbers, and there are {count} {things}",
+        path.display(),
+        values.len()
+    );
+    Ok(values)
+}
+
+fn read_sites(path: &Path, solid: &Solid, args: &Args) -> Result<Vec<Point>> {
+    let (sites, [low, high]) = (points::read(path)?, solid.bounds());
+    let in_box = sites
+        .iter()
+        .filter(|site| (0..3).all(|axis| (low[axis]..=high[axis]).contains(&site[axis])))
+        .count();
+    let shown = |[low, high]: [Point; 2]| {
+        format!("{:?} to {:?}", low.map(|at| at as f32), high.map(|at| at as f32))
+    };
+    ensure!(
+        args.allow_outside || 100 * in_box >= sites.len(),
+        "only {in_box} of the {} sites, which span {}, lie in the mesh's box, {}; {} --rescale-mesh, or add --allow-outside",
+        sites.len(),
+        shown(bounds(&sites)),
+        shown([low, high]),
+        if args.rescale_mesh { "leave out" } else { "if they were made for 3D-Voronoi-GPU add" },
+    );
+    Ok(sites)
+}
+
+fn bounds(points: &[Point]) -> [Point; 2] {
+    let along = |axis: usize| points.iter().map(move |point| point[axis]);
+    [
+        [0, 1, 2].map(|axis| along(axis).fold(f64::MAX, f64::min)),
+        [0, 1, 2].map(|axis| along(axis).fold(f64::MIN, f64::max)),
+    ]
+}
+
+/// The frame of the 3D-Voronoi-GPU research program: the cube from 0 to 1000, less a margin.
+fn rescale(vertices: &mut [Point]) {
+    let [low, high] = bounds(vertices);
+    let side = (0..3).map(|axis| high[axis] - low[axis]).fold(f64::MIN_POSITIVE, f64::max);
+    for vertex in vertices {
+        *vertex = [0, 1, 2]
+            .map(|axis| 1000.0 * (vertex[axis] - low[axis] + 0.001 * side) / (1.002 * side));
+    }
+}

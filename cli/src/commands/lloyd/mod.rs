@@ -1,0 +1,192 @@
+//! `gpuvision lloyd`.
+
+mod args;
+mod input;
+mod snapshots;
+mod tables;
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::Result;
+use gpuvision_formats::{points, table};
+use gpuvision_lloyd::{Device, Progress, Relaxation, Relaxer};
+use serde_json::json;
+
+pub(super) use self::args::Args;
+use self::input::Input;
+use self::snapshots::Snapshots;
+use self::tables::{CELL_COLUMNS, TRACE_COLUMNS, TraceRow};
+use crate::args::Inputs;
+use crate::console::{Console, counted};
+use crate::job::{Done, Job, Summary};
+use crate::memory::Needs;
+use crate::output::{Output, format_of, or_default};
+
+/// Rounding stays under this, unless sites lie very far from the mesh.
+const USUAL_VOLUME_ERROR: f64 = 1e-10;
+
+#[derive(Clone, Copy)]
+enum Product {
+    Sites(points::Format),
+    Table(table::Format),
+    Trace(table::Format),
+}
+
+struct Lloyd<'a> {
+    args: &'a Args,
+    outputs: Vec<Output<Product>>,
+    snapshots: Option<Snapshots<'a>>,
+}
+
+struct Outcome {
+    relaxed: Relaxation,
+    trace: Vec<TraceRow>,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let mut outputs = Vec::new();
+    for path in or_default(&args.output, "-") {
+        outputs.push(Output::file(
+            path,
+            Product::Sites(format_of(path, points::Format::EXTENSIONS, &args.format)?),
+        ));
+    }
+    if let Some(path) = &args.table {
+        outputs.push(Output::table(path, None, &CELL_COLUMNS, Product::Table)?);
+    }
+    if let Some(path) = &args.trace {
+        outputs.push(Output::table(path, None, &TRACE_COLUMNS, Product::Trace)?);
+    }
+    let snapshots = args
+        .snapshots
+        .as_deref()
+        .map(|pattern| Snapshots::new(pattern, files_read(args)))
+        .transpose()?;
+    let inputs = Inputs { paths: vec![args.mesh.clone()], list: None, skip_existing: false };
+    crate::runner::run(&Lloyd { args, outputs, snapshots }, inputs, &args.run)
+}
+
+fn files_read(args: &Args) -> Vec<PathBuf> {
+    [&args.sites, &args.weights, &args.density]
+        .into_iter()
+        .flatten()
+        .chain([&args.mesh])
+        .cloned()
+        .collect()
+}
+
+impl Job for Lloyd<'_> {
+    type Product = Product;
+    type Input = Input;
+    type Engine = Relaxer;
+    type Outcome = Outcome;
+
+    const FINISHES_ON_SIGNAL: bool = true;
+
+    fn outputs(&self, _mesh: &Path) -> Vec<Output<Product>> {
+        self.outputs.clone()
+    }
+
+    fn companions(&self, _mesh: &Path) -> Vec<PathBuf> {
+        files_read(self.args)
+    }
+
+    fn read(&self, _mesh: &Path) -> Result<Input> {
+        input::read(self.args)
+    }
+
+    fn core_seconds(&self, input: &Input) -> f64 {
+        (f64::from(input.options.iterations) + 1.0)
+            * (15e-6 * input.sites.len() as f64 + 2e-6 * input.tets as f64)
+    }
+
+    fn memory(&self, input: &Input) -> Needs {
+        input::memory(input.sites.len())
+    }
+
+    fn open(device: Device) -> Result<Relaxer> {
+        Ok(Relaxer::new(device)?)
+    }
+
+    fn compute(&self, relaxer: &mut Relaxer, input: &Input, console: &Console) -> Result<Outcome> {
+        let (started, mut trace, mut written) = (Instant::now(), Vec::new(), Ok(()));
+        let relaxed =
+            relaxer.run_with_progress(&input.solid, &input.sites, &input.options, |progress| {
+                let Progress { iteration, energy, rms_move, sites, .. } = progress;
+                trace.push([
+                    iteration.into(),
+                    energy.into(),
+                    rms_move.into(),
+                    started.elapsed().as_secs_f64().into(),
+                ]);
+                if let (Some(snapshots), Some(sites), 1..) = (&self.snapshots, sites, iteration) {
+                    written = snapshots.write(iteration, sites);
+                }
+                if written.is_err() {
+                    return ControlFlow::Break(());
+                }
+                console.progress(
+                    iteration.into(),
+                    input.options.iterations.into(),
+                    format!("energy {energy:.6e}"),
+                )
+            })?;
+        written.map(|()| Outcome { relaxed, trace })
+    }
+
+    fn write(
+        &self,
+        product: Product,
+        done: &Done<Self>,
+        out: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let Outcome { relaxed, trace } = &done.outcome;
+        match product {
+            Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
+            Product::Table(format) => tables::write_cells(out, format, relaxed)?,
+            Product::Trace(format) => tables::write_trace(out, format, trace)?,
+        }
+        Ok(())
+    }
+
+    fn summary(&self, done: &Done<Self>) -> Summary {
+        let Relaxation {
+            ref sites,
+            iterations,
+            converged,
+            energy,
+            empty_cells,
+            outside_sites,
+            volume_error,
+            ..
+        } = done.outcome.relaxed;
+        let verdict = if converged { ", converged" } else { "" };
+        let found = format!(
+            "{} after {}{verdict}, energy {energy:.6e}",
+            counted(sites.len(), "site"),
+            counted(iterations as usize, "iteration")
+        );
+        let warnings = [
+            (empty_cells > 0).then(|| {
+                format!("{}, whose sites did not move", counted(empty_cells, "empty cell"))
+            }),
+            (outside_sites > 0 && iterations > 0).then(|| {
+                format!(
+                    "{} ended outside the mesh; see --keep-inside",
+                    counted(outside_sites, "site")
+                )
+            }),
+            (volume_error > USUAL_VOLUME_ERROR).then(|| {
+                format!("the cells' volume differs from the mesh's by {volume_error:.1e} of it")
+            }),
+        ];
+        let figures = json!({
+            "sites": sites.len(), "iterations": iterations, "converged": converged, "energy": energy,
+            "empty_cells": empty_cells, "volume_error": volume_error,
+        });
+        Summary { found, warnings: warnings.into_iter().flatten().collect(), figures }
+    }
+}

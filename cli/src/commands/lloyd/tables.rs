@@ -1,0 +1,44 @@
+//! The rows of `--table` and `--trace`.
+
+use std::io::{self, Write};
+
+use gpuvision_formats::table::{Cell, Format, Rows};
+use gpuvision_lloyd::Relaxation;
+
+#[rustfmt::skip]
+pub(super) const CELL_COLUMNS: [&str; 11] = [
+    "site", "x", "y", "z", "volume", "mass", "centroid_x", "centroid_y", "centroid_z", "energy", "boundary_area",
+];
+
+pub(super) const TRACE_COLUMNS: [&str; 4] = ["iteration", "energy", "rms_move", "seconds"];
+
+pub(super) type TraceRow = [Cell<'static>; TRACE_COLUMNS.len()];
+
+pub(super) fn write_cells(out: impl Write, format: Format, relaxed: &Relaxation) -> io::Result<()> {
+    let mut rows = Rows::new(out, format, &CELL_COLUMNS);
+    for (index, (site, cell)) in relaxed.sites.iter().zip(&relaxed.cells).enumerate() {
+        let [x, y, z] = site.map(Cell::from);
+        let [cx, cy, cz] =
+            [0, 1, 2].map(|axis| cell.centroid.map(|centroid| centroid[axis]).into());
+        rows.push(&[
+            index.into(),
+            x,
+            y,
+            z,
+            cell.volume.into(),
+            cell.mass.into(),
+            cx,
+            cy,
+            cz,
+            cell.energy.into(),
+            cell.boundary_area.into(),
+        ])?;
+    }
+    rows.finish()
+}
+
+pub(super) fn write_trace(out: impl Write, format: Format, trace: &[TraceRow]) -> io::Result<()> {
+    let mut rows = Rows::new(out, format, &TRACE_COLUMNS);
+    trace.iter().try_for_each(|row| rows.push(row))?;
+    rows.finish()
+}

@@ -1,0 +1,172 @@
+//! A site's convex cell in the solid's box, after Ray et al., Meshless Voronoi on the GPU (2018).
+
+use std::ops::{ControlFlow, Range};
+
+use glam::DVec3;
+
+use super::polyhedron::{BOX_FACE, Cut, Polyhedron};
+use crate::Solid;
+use crate::geometry::{Bounds, Plane, TOLERANCE};
+use crate::hilbert::Curve;
+use crate::solid::stop_if;
+use crate::steps::Weights;
+use crate::tree::{FAN, Search, Tree, nearest_first};
+
+/// The box is this share larger than the solid, so that no face of it lies on the surface.
+const BOX_MARGIN: f64 = 1.0 / 1024.0;
+
+/// The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
+const FIRST_SHELL: f64 = 0.5;
+
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub(super) position: DVec3,
+    weight: f64,
+    /// Its place in the input.
+    pub(super) index: u32,
+}
+
+/// The sites along the curve. A site's place there is its rank, which names its walls.
+pub(super) struct Sites {
+    pub(super) tree: Tree<Site>,
+    heaviest: f64,
+    bounds: Bounds,
+}
+
+impl Sites {
+    pub(super) fn new(solid: &Solid, positions: &[DVec3], weights: &Weights<Vec<f64>>) -> Self {
+        let site = |index: usize| Site {
+            position: positions[index],
+            weight: weights.values[index],
+            index: index as u32,
+        };
+        let tree = Tree::new(Curve::around(&solid.bounds), positions.len(), site, |site| {
+            Bounds::around([site.position])
+        });
+        Self { tree, heaviest: weights.heaviest, bounds: solid.bounds }
+    }
+}
+
+/// A cell, in coordinates from `origin`.
+pub(super) struct Cell<'a> {
+    sites: &'a Sites,
+    site: Site,
+    /// The site, or the nearest point of the box if it lies outside: small coordinates round least.
+    pub(super) origin: DVec3,
+    pub(super) shape: &'a mut Polyhedron,
+    /// No vertex is farther from the origin.
+    pub(super) radius: f64,
+    /// No site at this squared distance or more can cut the cell.
+    security: f64,
+    /// The squared distances of the sites that are tried now.
+    shell: Range<f64>,
+}
+
+impl<'a> Cell<'a> {
+    /// The cell of the site of this rank, unless it is empty.
+    pub(super) fn build(sites: &'a Sites, rank: usize, shape: &'a mut Polyhedron) -> Option<Self> {
+        let site = sites.tree.items[rank];
+        let origin = site.position.clamp(sites.bounds.low, sites.bounds.high);
+        shape.reset_to(&sites.bounds.relative_to(origin).grown(BOX_MARGIN * sites.bounds.size()));
+        let mut cell =
+            Self { sites, site, origin, shape, radius: 0.0, security: 0.0, shell: 0.0..0.0 };
+        cell.measure();
+
+        // The near sites all round go first, or far ones on one side would make cuts that do not last.
+        let leaf = sites.tree.leaf(rank / FAN);
+        let spread: f64 =
+            leaf.iter().map(|other| other.position.distance_squared(site.position)).sum();
+        let near = FIRST_SHELL * spread / leaf.len() as f64;
+        for shell in [0.0..near, near..f64::INFINITY] {
+            cell.shell = shell;
+            sites.tree.search_around(site.position, &mut cell).continue_value()?;
+        }
+        Some(cell)
+    }
+
+    /// The site, from the origin.
+    pub(super) fn centre(&self) -> DVec3 {
+        self.site.position - self.origin
+    }
+
+    fn measure(&mut self) {
+        let centre = self.centre();
+        let (mut from_origin, mut from_site) = (0.0, 0.0);
+        for vertex in self.shape.slots() {
+            // Written so that a vacant slot's NaN loses.
+            let larger = |new: f64, old: f64| if new > old { new } else { old };
+            from_origin = larger(vertex.length_squared(), from_origin);
+            from_site = larger(vertex.distance_squared(centre), from_site);
+        }
+        self.radius = from_origin.sqrt();
+        let security =
+            from_site.sqrt() + (from_site + (self.sites.heaviest - self.site.weight)).sqrt();
+        self.security = security * security * (1.0 + TOLERANCE);
+    }
+
+    /// The points that are nearer to this site than to the other.
+    #[inline]
+    fn bisector(&self, other: &Site) -> Plane {
+        let normal = other.position - self.site.position;
+        let offset = normal.dot(other.position - self.origin + self.centre())
+            + (self.site.weight - other.weight);
+        Plane { normal, offset: offset / 2.0 }
+    }
+
+    /// The planes of the walls, each with its slack.
+    pub(super) fn walls(&mut self, walls: &mut Vec<(Plane, f64)>) {
+        let mut ranks = Vec::with_capacity(FAN);
+        self.shape.for_each_face(|name, _| ranks.extend((name != BOX_FACE).then_some(name)));
+        walls.clear();
+        walls.extend(
+            ranks
+                .iter()
+                .map(|&rank| self.bisector(&self.sites.tree.items[rank as usize]))
+                .map(|wall| (wall, wall.slack(self.radius))),
+        );
+    }
+}
+
+impl Search for Cell<'_> {
+    fn reach(&self) -> f64 {
+        self.security.min(self.shell.end)
+    }
+
+    /// Whether a site in the box could be nearer to some vertex than this one. It keeps the search
+    /// short for a cell that reaches far through empty space.
+    fn wants(&self, bounds: &Bounds) -> bool {
+        let (bounds, centre, advantage) = (
+            bounds.relative_to(self.origin),
+            self.centre(),
+            self.sites.heaviest - self.site.weight,
+        );
+        let is_threatened = |vertex: DVec3| {
+            bounds.distance_squared(vertex)
+                <= (vertex.distance_squared(centre) + advantage) * (1.0 + TOLERANCE)
+        };
+        self.shell.end.is_finite()
+            || self.shape.slots().fold(false, |any, vertex| any | is_threatened(vertex))
+    }
+
+    /// Breaks if nothing is left of the cell.
+    fn visit_leaf(&mut self, leaf: usize) -> ControlFlow<()> {
+        let (others, position, mut is_trimmed) =
+            (self.sites.tree.leaf(leaf), self.site.position, false);
+        let distances = others.iter().map(|other| other.position.distance_squared(position));
+        for (_, place) in nearest_first(distances, self.shell.start..self.reach()) {
+            let other = &others[place];
+            let wall = self.bisector(other);
+            // A coincident site has no normal, and its weight or else its index decides.
+            stop_if(
+                wall.normal == DVec3::ZERO && wall.offset == 0.0 && other.index < self.site.index,
+            )?;
+            let cut = self.shape.cut(wall, wall.slack(self.radius), (leaf * FAN + place) as u32);
+            stop_if(cut == Cut::LeftNothing)?;
+            is_trimmed |= cut == Cut::Trimmed;
+        }
+        if is_trimmed {
+            self.measure();
+        }
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,96 @@
+//! The integrals over every site's cell.
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::cell::{Cell, Sites};
+use super::clip::{Outline, Overlap, Piece, add_pyramid, area};
+use super::polyhedron::Polyhedron;
+use crate::Solid;
+use crate::geometry::{Plane, Tet};
+use crate::integrals::Integrals;
+
+/// With fewer sites than this, several tasks share each cell's tets.
+const LEAST_TASKS: usize = 64;
+
+/// What a thread keeps from one cell to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub(super) cell: Polyhedron,
+    pub(super) piece: Polyhedron,
+    pub(super) walls: Vec<(Plane, f64)>,
+}
+
+pub(super) fn cells(solid: &Solid, sites: &Sites) -> Vec<Integrals> {
+    let count = sites.tree.items.len();
+    let shares = (LEAST_TASKS / count).clamp(1, solid.tets.levels[0].len());
+    let tasks = (0..count * shares).into_par_iter();
+    let parts = tasks.map_init(Scratch::default, |scratch, task| {
+        integrate(solid, sites, task / shares, [task % shares, shares], scratch)
+    });
+    let parts: Vec<Integrals> = parts.collect();
+
+    let mut cells = vec![Integrals::default(); count];
+    for (site, parts) in sites.tree.items.iter().zip(parts.chunks(shares)) {
+        cells[site.index as usize] =
+            parts.iter().copied().fold(Integrals::default(), Integrals::plus);
+    }
+    cells
+}
+
+/// Whether a cell that does not touch the surface is inside.
+pub(super) fn is_inside(solid: &Solid, cell: &Cell) -> bool {
+    let (sum, count) = cell
+        .shape
+        .vertices()
+        .fold((DVec3::ZERO, 0.0), |(sum, count), vertex| (sum + vertex, count + 1.0));
+    solid.contains(cell.origin, sum / count)
+}
+
+/// One share of the integrals over the cell of the site of this rank.
+fn integrate(
+    solid: &Solid,
+    sites: &Sites,
+    rank: usize,
+    [share, shares]: [usize; 2],
+    scratch: &mut Scratch,
+) -> Integrals {
+    let mut sums = Integrals::default();
+    let Some(mut cell) = Cell::build(sites, rank, &mut scratch.cell) else { return sums };
+    let outline = Outline::around(&cell);
+    if solid.is_uniform && !outline.may_touch_surface(solid) && is_inside(solid, &cell) {
+        if share == 0 {
+            let apex = cell.shape.vertices().next().unwrap_or_default();
+            cell.shape.for_each_face(|_, face| add_pyramid(&mut sums, apex, face, |_| 1.0));
+        }
+    } else {
+        let outline = outline.with_walls(&mut cell, &mut scratch.walls);
+        outline.for_each_tet(
+            solid,
+            |leaf| leaf % shares == share,
+            |tet, overlap| match overlap {
+                Overlap::Whole => add_tet(&mut sums, tet, cell.origin),
+                _ => add_piece(&mut sums, &cell, tet, &mut scratch.piece),
+            },
+        );
+    }
+    sums.about(cell.centre())
+}
+
+fn add_tet(sums: &mut Integrals, tet: &Tet, origin: DVec3) {
+    sums.add_simplex(tet.volume(), tet.corners.map(|corner| corner - origin), tet.densities);
+    sums.boundary_area +=
+        (0..4).filter(|&face| tet.on_surface(face)).map(|face| area(&tet.face(face))).sum::<f64>();
+}
+
+fn add_piece(sums: &mut Integrals, cell: &Cell, tet: &Tet, shape: &mut Polyhedron) {
+    let Some(mut piece) = Piece::cut(cell, tet, shape) else { return };
+    let (apex, density) =
+        (piece.shape.vertices().next().unwrap_or_default(), tet.density(cell.origin));
+    piece.for_each_face(|_, face, on_surface| {
+        add_pyramid(sums, apex, face, &density);
+        if on_surface {
+            sums.boundary_area += area(face);
+        }
+    });
+}

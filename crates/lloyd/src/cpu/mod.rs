@@ -1,0 +1,128 @@
+//! The steps on the CPU: a thread builds one cell at a time, in the order of the curve.
+
+mod cell;
+mod cells;
+mod clip;
+mod polyhedron;
+
+use std::iter::Sum;
+
+use bytemuck::Pod;
+use glam::DVec3;
+use gpuvision_cuda::{Gpu, Result};
+use rayon::prelude::*;
+
+use self::cell::Sites;
+use crate::Solid;
+use crate::integrals::{Integrals, Totals};
+use crate::steps::{Steps, Weights};
+
+/// Sums are taken in chunks of this size whatever the threads, so that they round the same way.
+const CHUNK: usize = 4096;
+
+pub(crate) struct Cpu;
+
+fn sum_pairs<A: Sync, B: Sync, T: Sum + Send>(
+    a: &[A],
+    b: &[B],
+    term: impl Fn(&A, &B) -> T + Sync,
+) -> T {
+    let chunks = a.par_chunks(CHUNK).zip(b.par_chunks(CHUNK));
+    chunks
+        .map(|(a, b)| a.iter().zip(b).map(|(a, b)| term(a, b)).sum())
+        .collect::<Vec<T>>()
+        .into_iter()
+        .sum()
+}
+
+fn for_each_site(
+    count: usize,
+    vector: impl Fn(usize) -> DVec3 + Sync + Send,
+) -> Result<Vec<DVec3>> {
+    Ok((0..count).into_par_iter().with_min_len(CHUNK).map(vector).collect())
+}
+
+impl Steps for Cpu {
+    type Solid<'a> = &'a Solid;
+    type Array<T> = Vec<T>;
+
+    fn gpu(&self) -> Option<&Gpu> {
+        None
+    }
+
+    fn upload_solid<'a>(&self, solid: &'a Solid) -> Result<&'a Solid> {
+        Ok(solid)
+    }
+
+    fn upload<T: Pod>(&self, values: &[T]) -> Result<Vec<T>> {
+        Ok(values.to_vec())
+    }
+
+    fn download<T: Pod>(&self, array: &Vec<T>) -> Result<Vec<T>> {
+        Ok(array.clone())
+    }
+
+    fn cells(
+        &self,
+        solid: &&Solid,
+        sites: &Vec<DVec3>,
+        weights: &Weights<Vec<f64>>,
+    ) -> Result<Vec<Integrals>> {
+        Ok(cells::cells(solid, &Sites::new(solid, sites, weights)))
+    }
+
+    fn totals(&self, cells: &Vec<Integrals>, weights: &Vec<f64>) -> Result<Totals> {
+        Ok(sum_pairs(cells, weights, |cell, &weight| Totals::of(cell, weight)))
+    }
+
+    fn gradient(&self, cells: &Vec<Integrals>) -> Result<Vec<DVec3>> {
+        for_each_site(cells.len(), |site| -2.0 * cells[site].moment)
+    }
+
+    fn precondition(&self, cells: &Vec<Integrals>, vectors: &Vec<DVec3>) -> Result<Vec<DVec3>> {
+        for_each_site(cells.len(), |site| {
+            if cells[site].mass > 0.0 {
+                vectors[site] / (2.0 * cells[site].mass)
+            } else {
+                DVec3::ZERO
+            }
+        })
+    }
+
+    fn add_scaled(&self, a: &Vec<DVec3>, factor: f64, b: &Vec<DVec3>) -> Result<Vec<DVec3>> {
+        for_each_site(a.len(), |site| a[site] + factor * b[site])
+    }
+
+    fn move_sites(
+        &self,
+        sites: &Vec<DVec3>,
+        cells: &Vec<Integrals>,
+        ascent: &Vec<DVec3>,
+    ) -> Result<Vec<DVec3>> {
+        for_each_site(sites.len(), |site| {
+            if cells[site].mass > 0.0 { sites[site] - ascent[site] } else { sites[site] }
+        })
+    }
+
+    fn dot(&self, a: &Vec<DVec3>, b: &Vec<DVec3>) -> Result<f64> {
+        Ok(sum_pairs(a, b, |a, b| a.dot(*b)))
+    }
+
+    fn outside(
+        &self,
+        solid: &&Solid,
+        cells: &Vec<Integrals>,
+        sites: &mut Vec<DVec3>,
+        bring_in: bool,
+    ) -> Result<usize> {
+        let is_outside = |(site, cell): &(&mut DVec3, &Integrals)| {
+            cell.volume > 0.0 && !solid.contains(**site, DVec3::ZERO)
+        };
+        let outside = sites.par_iter_mut().zip(cells).filter(is_outside);
+        Ok(outside
+            .update(|(site, _)| {
+                **site += if bring_in { solid.step_to_surface(**site) } else { DVec3::ZERO }
+            })
+            .count())
+    }
+}

@@ -1,0 +1,106 @@
+//! The integrals over every site's cell. Each launch hands what it cannot do to a larger one.
+
+use gpuvision_cuda::{Buffer, Grid, Ptr, Result};
+
+use super::Cuda;
+use super::kernels::{CELL_THREADS, SLOT_DOUBLES, WorkRef};
+use super::trees::{Sites, Solid};
+use crate::integrals::Integrals;
+use crate::tree::FAN;
+
+/// With fewer sites than this, several warps share each cell's tets.
+const LEAST_TASKS: usize = 8192;
+
+/// The vertex slots of the first launch in global memory; each later one has `GROWTH` times as many.
+const FIRST_LARGE_SLOTS: usize = 512;
+const GROWTH: usize = 8;
+
+/// About the most memory that such a launch takes; its warps take turns to stay within it.
+const LARGE_DOUBLES: usize = 32 << 20;
+
+/// A warp for each of this many tasks.
+fn warps(count: usize) -> Grid {
+    Grid::new(count.div_ceil(CELL_THREADS as usize / FAN), CELL_THREADS)
+}
+
+pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<Integrals>> {
+    let (gpu, kernels, count) = (&cuda.gpu, &cuda.kernels, sites.indices.len());
+    let shares = (LEAST_TASKS / count).clamp(1, solid.tets.items.len().div_ceil(FAN));
+    let parts = gpu.alloc(count * shares)?;
+
+    // Runs a launch on the listed tasks, or on all, and lists those that it left.
+    let (mut listed, mut remaining) = (None::<Buffer<u32>>, parts.len());
+    let mut attempt = |launch: &dyn Fn(WorkRef) -> Result<()>| -> Result<bool> {
+        let (left, left_count) = (gpu.alloc(remaining)?, gpu.zeros(1)?);
+        let tasks = listed.as_ref().map_or(Ptr::NULL, Buffer::ptr);
+        launch(WorkRef {
+            tasks,
+            task_count: remaining as u32,
+            shares: shares as u32,
+            parts: parts.ptr(),
+            left: left.ptr(),
+            left_count: left_count.ptr(),
+        })?;
+        (listed, remaining) = (Some(left), left_count.get(0)? as usize);
+        Ok(remaining == 0)
+    };
+
+    let (solid_ref, sites_ref) = (solid.as_argument(), sites.as_argument());
+    // SAFETY: the trees outlive the launches, each task has a part and a place in `left`, a
+    // polyhedron stops at its capacity, and each warp of a large launch has its slots.
+    let mut is_done = unsafe {
+        let interior = |work: WorkRef| {
+            kernels.integrate_interior_cells(
+                warps(work.task_count as usize),
+                solid_ref,
+                sites_ref,
+                work,
+            )
+        };
+        let clipped = |work: WorkRef| {
+            kernels.integrate_clipped_cells(
+                warps(work.task_count as usize),
+                solid_ref,
+                sites_ref,
+                work,
+            )
+        };
+        (solid.is_uniform && shares == 1 && attempt(&interior)?) || attempt(&clipped)?
+    };
+    let mut slots = FIRST_LARGE_SLOTS;
+    while !is_done {
+        is_done = attempt(&|work| {
+            // Whole blocks of two warps.
+            let count = (LARGE_DOUBLES / (slots * SLOT_DOUBLES))
+                .clamp(1, work.task_count as usize)
+                .next_multiple_of(CELL_THREADS as usize / FAN);
+            let mut memory = gpu.alloc(count * slots * SLOT_DOUBLES)?;
+            // SAFETY: as above.
+            unsafe {
+                kernels.integrate_large_cells(
+                    warps(count),
+                    solid_ref,
+                    sites_ref,
+                    work,
+                    &mut memory,
+                    slots as u32,
+                )
+            }
+        })?;
+        slots *= GROWTH;
+    }
+
+    let mut cells = gpu.alloc(count)?;
+    // SAFETY: there are `shares` parts for each site, and the indices are a permutation.
+    unsafe {
+        kernels.gather_cells(
+            Grid::covering(count),
+            &parts,
+            &sites.indices,
+            count as u32,
+            shares as u32,
+            &mut cells,
+        )?
+    };
+    Ok(cells)
+}

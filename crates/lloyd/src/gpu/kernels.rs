@@ -1,0 +1,97 @@
+//! Typed wrappers of `kernels/lloyd`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+use gpuvision_cuda::{Buffer, Ptr, kernels};
+
+use crate::geometry::Bounds;
+use crate::hilbert::Curve;
+use crate::integrals::{Integrals, Totals};
+
+/// The constants of these names in `tree.cuh` and `cells.cu`.
+pub(super) const MAX_LEVELS: usize = 6;
+pub(super) const CELL_THREADS: u32 = 64;
+pub(super) const SLOT_DOUBLES: usize = 16;
+
+/// `Site` in `tree.cuh`: a position, then a weight.
+pub(super) type Site = [f64; 4];
+
+/// `Tree` in `tree.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct TreeRef {
+    pub(super) items: Ptr<u8>,
+    pub(super) boxes: Ptr<Bounds>,
+    pub(super) item_count: u32,
+    pub(super) level_starts: [u32; MAX_LEVELS + 1],
+}
+
+/// `Solid` in `tree.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct SolidRef {
+    pub(super) tets: TreeRef,
+    pub(super) surface: TreeRef,
+    pub(super) bounds: Bounds,
+}
+
+/// `Sites` in `cell.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct SitesRef {
+    pub(super) tree: TreeRef,
+    pub(super) indices: Ptr<u32>,
+    pub(super) heaviest: f64,
+}
+
+/// `Work` in `cells.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct WorkRef {
+    pub(super) tasks: Ptr<u32>,
+    pub(super) task_count: u32,
+    pub(super) shares: u32,
+    pub(super) parts: Ptr<Integrals>,
+    pub(super) left: Ptr<u32>,
+    pub(super) left_count: Ptr<u32>,
+}
+
+kernels! {
+    "lloyd/order.ptx" {
+        fn key_sites(
+            positions: &Buffer<DVec3>, count: u32, curve: Curve, fine: u32, restart: u32, indices: &mut Buffer<u32>,
+            keys: &mut Buffer<u64>,
+        );
+        fn find_crowding(sorted_keys: &Buffer<u64>, count: u32, is_crowded: &mut Buffer<u32>);
+        fn gather_sites(
+            positions: &Buffer<DVec3>, weights: &Buffer<f64>, indices: &Buffer<u32>, count: u32,
+            sites: &mut Buffer<Site>, boxes: &mut Buffer<Bounds>,
+        );
+        fn bound_level(boxes: &mut Buffer<Bounds>, first: u32, count: u32);
+    }
+    "lloyd/cells.ptx" {
+        fn integrate_interior_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
+        fn integrate_clipped_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
+        fn integrate_large_cells(solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32);
+        fn gather_cells(
+            parts: &Buffer<Integrals>, indices: &Buffer<u32>, count: u32, shares: u32, cells: &mut Buffer<Integrals>,
+        );
+    }
+    "lloyd/vectors.ptx" {
+        fn sum_totals(cells: &Buffer<Integrals>, weights: &Buffer<f64>, count: u32, block_sums: &mut Buffer<Totals>);
+        fn sum_products(a: &Buffer<DVec3>, b: &Buffer<DVec3>, count: u32, block_sums: &mut Buffer<f64>);
+        fn gradient(cells: &Buffer<Integrals>, count: u32, result: &mut Buffer<DVec3>);
+        fn precondition(cells: &Buffer<Integrals>, vectors: &Buffer<DVec3>, count: u32, result: &mut Buffer<DVec3>);
+        fn add_scaled(a: &Buffer<DVec3>, factor: f64, b: &Buffer<DVec3>, count: u32, result: &mut Buffer<DVec3>);
+        fn move_sites(
+            sites: &Buffer<DVec3>, cells: &Buffer<Integrals>, ascent: &Buffer<DVec3>, count: u32,
+            result: &mut Buffer<DVec3>,
+        );
+    }
+    "lloyd/outside.ptx" {
+        fn find_outside(
+            solid: SolidRef, cells: &Buffer<Integrals>, count: u32, bring_in: u32, sites: &mut Buffer<DVec3>,
+            outside: &mut Buffer<u32>,
+        );
+    }
+}

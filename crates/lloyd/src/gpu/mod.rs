@@ -1,0 +1,157 @@
+//! The steps on a GPU: a warp builds one cell, with a lane for each vertex or each child of a node.
+
+mod cells;
+mod kernels;
+mod trees;
+
+use std::iter::Sum;
+
+use bytemuck::Pod;
+use glam::DVec3;
+use gpuvision_cuda::{Buffer, Gpu, Grid, Result, Sort};
+
+use self::kernels::Kernels;
+use self::trees::{Sites, Solid};
+use crate::integrals::{Integrals, Totals};
+use crate::steps::{Steps, Weights};
+use crate::tree::FAN;
+
+/// The most blocks of a sum. It does not depend on the GPU, so neither does the rounding.
+const SUM_BLOCKS: usize = 512;
+
+type Vectors = Buffer<DVec3>;
+
+pub(crate) struct Cuda {
+    gpu: Gpu,
+    kernels: Kernels,
+    sort: Sort,
+}
+
+impl Cuda {
+    pub(crate) fn open(index: u32) -> Result<Self> {
+        let gpu = Gpu::open(index)?;
+        Ok(Self { kernels: Kernels::load(&gpu)?, sort: Sort::load(&gpu)?, gpu })
+    }
+
+    /// The result of a kernel that writes a vector for each of `count` sites.
+    fn for_each_site(
+        &self,
+        count: usize,
+        launch: impl FnOnce(Grid, u32, &mut Vectors) -> Result<()>,
+    ) -> Result<Vectors> {
+        let mut result = self.gpu.alloc(count)?;
+        launch(Grid::covering(count), count as u32, &mut result).map(|()| result)
+    }
+
+    /// The total of a kernel that writes a sum for each block.
+    fn sum<T: Pod + Sum>(
+        &self,
+        count: usize,
+        launch: impl FnOnce(Grid, u32, &mut Buffer<T>) -> Result<()>,
+    ) -> Result<T> {
+        let mut block_sums =
+            self.gpu.alloc(count.div_ceil(Grid::BLOCK_THREADS as usize).min(SUM_BLOCKS))?;
+        launch(Grid::new(block_sums.len(), Grid::BLOCK_THREADS), count as u32, &mut block_sums)?;
+        Ok(block_sums.download()?.into_iter().sum())
+    }
+}
+
+impl Steps for Cuda {
+    type Solid<'a> = Solid;
+    type Array<T> = Buffer<T>;
+
+    fn gpu(&self) -> Option<&Gpu> {
+        Some(&self.gpu)
+    }
+
+    fn upload_solid(&self, solid: &crate::Solid) -> Result<Solid> {
+        Solid::upload(&self.gpu, solid)
+    }
+
+    fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
+        self.gpu.upload(values)
+    }
+
+    fn download<T: Pod>(&self, array: &Buffer<T>) -> Result<Vec<T>> {
+        array.download()
+    }
+
+    fn cells(
+        &self,
+        solid: &Solid,
+        sites: &Vectors,
+        weights: &Weights<Buffer<f64>>,
+    ) -> Result<Buffer<Integrals>> {
+        cells::cells(self, solid, &Sites::new(self, solid, sites, weights)?)
+    }
+
+    fn totals(&self, cells: &Buffer<Integrals>, weights: &Buffer<f64>) -> Result<Totals> {
+        // SAFETY: here and below, every array of a run has an entry for each site.
+        self.sum(cells.len(), |grid, count, sums| unsafe {
+            self.kernels.sum_totals(grid, cells, weights, count, sums)
+        })
+    }
+
+    fn gradient(&self, cells: &Buffer<Integrals>) -> Result<Vectors> {
+        // SAFETY: as in `totals`.
+        self.for_each_site(cells.len(), |grid, count, result| unsafe {
+            self.kernels.gradient(grid, cells, count, result)
+        })
+    }
+
+    fn precondition(&self, cells: &Buffer<Integrals>, vectors: &Vectors) -> Result<Vectors> {
+        // SAFETY: as in `totals`.
+        self.for_each_site(cells.len(), |grid, count, result| unsafe {
+            self.kernels.precondition(grid, cells, vectors, count, result)
+        })
+    }
+
+    fn add_scaled(&self, a: &Vectors, factor: f64, b: &Vectors) -> Result<Vectors> {
+        // SAFETY: as in `totals`.
+        self.for_each_site(a.len(), |grid, count, result| unsafe {
+            self.kernels.add_scaled(grid, a, factor, b, count, result)
+        })
+    }
+
+    fn move_sites(
+        &self,
+        sites: &Vectors,
+        cells: &Buffer<Integrals>,
+        ascent: &Vectors,
+    ) -> Result<Vectors> {
+        // SAFETY: as in `totals`.
+        self.for_each_site(sites.len(), |grid, count, result| unsafe {
+            self.kernels.move_sites(grid, sites, cells, ascent, count, result)
+        })
+    }
+
+    fn dot(&self, a: &Vectors, b: &Vectors) -> Result<f64> {
+        // SAFETY: as in `totals`.
+        self.sum(a.len(), |grid, count, sums| unsafe {
+            self.kernels.sum_products(grid, a, b, count, sums)
+        })
+    }
+
+    fn outside(
+        &self,
+        solid: &Solid,
+        cells: &Buffer<Integrals>,
+        sites: &mut Vectors,
+        bring_in: bool,
+    ) -> Result<usize> {
+        let (grid, mut outside) = (Grid::covering(sites.len() * FAN), self.gpu.zeros(1)?);
+        // SAFETY: as in `totals`, and the solid outlives the launch.
+        unsafe {
+            self.kernels.find_outside(
+                grid,
+                solid.as_argument(),
+                cells,
+                sites.len() as u32,
+                bring_in.into(),
+                sites,
+                &mut outside,
+            )?
+        };
+        Ok(outside.get(0)? as usize)
+    }
+}

@@ -1,0 +1,136 @@
+//! The solid's trees, which are copied to the device, and the sites', which is built there.
+
+use bytemuck::Pod;
+use glam::DVec3;
+use gpuvision_cuda::{Buffer, Gpu, Grid, Result};
+
+use super::Cuda;
+use super::kernels::{Site, SitesRef, SolidRef, TreeRef};
+use crate::geometry::{Bounds, Tet};
+use crate::hilbert::{BITS, Curve};
+use crate::steps::Weights;
+use crate::tree::{self, level_sizes};
+
+pub(super) struct Tree<T> {
+    pub(super) items: Buffer<T>,
+    boxes: Buffer<Bounds>,
+}
+
+impl<T: Pod> Tree<T> {
+    fn upload(gpu: &Gpu, tree: &tree::Tree<T>) -> Result<Self> {
+        Ok(Self { items: gpu.upload(&tree.items)?, boxes: gpu.upload(&tree.levels.concat())? })
+    }
+
+    fn as_argument(&self) -> TreeRef {
+        let level_starts = std::array::from_fn(|level| {
+            level_sizes(self.items.len()).take(level).sum::<usize>() as u32
+        });
+        TreeRef {
+            items: self.items.ptr().cast(),
+            boxes: self.boxes.ptr(),
+            item_count: self.items.len() as u32,
+            level_starts,
+        }
+    }
+}
+
+pub(crate) struct Solid {
+    pub(super) tets: Tree<Tet>,
+    surface: Tree<[DVec3; 3]>,
+    bounds: Bounds,
+    pub(super) is_uniform: bool,
+}
+
+impl Solid {
+    pub(super) fn upload(gpu: &Gpu, solid: &crate::Solid) -> Result<Self> {
+        let (tets, surface) = (Tree::upload(gpu, &solid.tets)?, Tree::upload(gpu, &solid.surface)?);
+        Ok(Self { tets, surface, bounds: solid.bounds, is_uniform: solid.is_uniform })
+    }
+
+    pub(super) fn as_argument(&self) -> SolidRef {
+        SolidRef {
+            tets: self.tets.as_argument(),
+            surface: self.surface.as_argument(),
+            bounds: self.bounds,
+        }
+    }
+}
+
+pub(super) struct Sites {
+    tree: Tree<Site>,
+    pub(super) indices: Buffer<u32>,
+    heaviest: f64,
+}
+
+impl Sites {
+    pub(super) fn new(
+        cuda: &Cuda,
+        solid: &Solid,
+        positions: &Buffer<DVec3>,
+        weights: &Weights<Buffer<f64>>,
+    ) -> Result<Self> {
+        let (count, indices) =
+            (positions.len(), order(cuda, Curve::around(&solid.bounds), positions)?);
+        let (mut items, mut boxes) =
+            (cuda.gpu.alloc(count)?, cuda.gpu.alloc(level_sizes(count).sum())?);
+        // SAFETY: the indices are a permutation of the sites, and `boxes` has room for every level.
+        unsafe {
+            cuda.kernels.gather_sites(
+                Grid::covering(count),
+                positions,
+                &weights.values,
+                &indices,
+                count as u32,
+                &mut items,
+                &mut boxes,
+            )?;
+            let mut first = 0;
+            for size in level_sizes(count).take_while(|&size| size > tree::FAN) {
+                cuda.kernels.bound_level(Grid::covering(size), &mut boxes, first, size as u32)?;
+                first += size as u32;
+            }
+        }
+        Ok(Self { tree: Tree { items, boxes }, indices, heaviest: weights.heaviest })
+    }
+
+    pub(super) fn as_argument(&self) -> SitesRef {
+        SitesRef {
+            tree: self.tree.as_argument(),
+            indices: self.indices.ptr(),
+            heaviest: self.heaviest,
+        }
+    }
+}
+
+/// The sites' indices in their order on the curve.
+fn order(cuda: &Cuda, curve: Curve, positions: &Buffer<DVec3>) -> Result<Buffer<u32>> {
+    let (grid, count) = (Grid::covering(positions.len()), positions.len() as u32);
+    let (mut indices, mut keys) =
+        (cuda.gpu.alloc(positions.len())?, cuda.gpu.alloc(positions.len())?);
+    let mut sort_by = |keys: &mut Buffer<u64>, fine: bool, restart: bool| {
+        // SAFETY: all three buffers have an entry a site, and the first call restarts the indices.
+        unsafe {
+            cuda.kernels.key_sites(
+                grid,
+                positions,
+                count,
+                curve,
+                fine.into(),
+                restart.into(),
+                &mut indices,
+                keys,
+            )?
+        };
+        cuda.sort.by_key(keys, &mut indices, 3 * BITS)
+    };
+    sort_by(&mut keys, false, true)?;
+
+    let mut is_crowded = cuda.gpu.zeros(1)?;
+    // SAFETY: there are `count` keys.
+    unsafe { cuda.kernels.find_crowding(grid, &keys, count, &mut is_crowded)? };
+    if is_crowded.get(0)? != 0 {
+        sort_by(&mut keys, true, false)?;
+        sort_by(&mut keys, false, false)?;
+    }
+    Ok(indices)
+}

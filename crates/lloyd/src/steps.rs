@@ -1,0 +1,76 @@
+//! What a device does. Each step is defined by its result, and its data stays on the device.
+
+use bytemuck::Pod;
+use glam::DVec3;
+use gpuvision_cuda::{Gpu, Result};
+
+use crate::Solid;
+use crate::integrals::{Integrals, Totals};
+
+/// A point or a step for each site.
+pub(crate) type Vectors<S> = <S as Steps>::Array<DVec3>;
+pub(crate) type Cells<S> = <S as Steps>::Array<Integrals>;
+
+/// The sites' weights; all 0 for a Voronoi diagram.
+pub(crate) struct Weights<Array> {
+    pub(crate) values: Array,
+    pub(crate) heaviest: f64,
+}
+
+/// Arrays are in the order of the input, and every sum is taken in a fixed order.
+pub(crate) trait Steps {
+    type Solid<'a>;
+    type Array<T>;
+
+    fn gpu(&self) -> Option<&Gpu>;
+
+    fn upload_solid<'a>(&self, solid: &'a Solid) -> Result<Self::Solid<'a>>;
+
+    fn upload<T: Pod>(&self, values: &[T]) -> Result<Self::Array<T>>;
+
+    fn download<T: Pod>(&self, array: &Self::Array<T>) -> Result<Vec<T>>;
+
+    /// The integrals over each site's cell, about the site.
+    fn cells(
+        &self,
+        solid: &Self::Solid<'_>,
+        sites: &Vectors<Self>,
+        weights: &Weights<Self::Array<f64>>,
+    ) -> Result<Cells<Self>>;
+
+    fn totals(&self, cells: &Cells<Self>, weights: &Self::Array<f64>) -> Result<Totals>;
+
+    /// The energy's gradient: twice each cell's mass times the step from its centroid to its site.
+    fn gradient(&self, cells: &Cells<Self>) -> Result<Vectors<Self>>;
+
+    /// Each vector over twice its cell's mass, or 0 where there is none.
+    fn precondition(&self, cells: &Cells<Self>, vectors: &Vectors<Self>) -> Result<Vectors<Self>>;
+
+    /// `a + factor b`.
+    fn add_scaled(
+        &self,
+        a: &Vectors<Self>,
+        factor: f64,
+        b: &Vectors<Self>,
+    ) -> Result<Vectors<Self>>;
+
+    /// Each site less its vector; one whose cell has no mass stays.
+    fn move_sites(
+        &self,
+        sites: &Vectors<Self>,
+        cells: &Cells<Self>,
+        ascent: &Vectors<Self>,
+    ) -> Result<Vectors<Self>>;
+
+    fn dot(&self, a: &Vectors<Self>, b: &Vectors<Self>) -> Result<f64>;
+
+    /// Counts the sites that have a cell and lie outside the solid; with `bring_in`, also moves each
+    /// to its nearest point.
+    fn outside(
+        &self,
+        solid: &Self::Solid<'_>,
+        cells: &Cells<Self>,
+        sites: &mut Vectors<Self>,
+        bring_in: bool,
+    ) -> Result<usize>;
+}

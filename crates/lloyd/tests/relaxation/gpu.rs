@@ -1,0 +1,110 @@
+//! The GPU's cells against the CPU's.
+
+use gpuvision_lloyd::{Device, Method, Options, Relaxation, Relaxer, Solid};
+use gpuvision_synthetic::solids::{self, cube, turned};
+
+use crate::cases::degenerate;
+use crate::{Point, assert_close, options, solid};
+
+struct Devices([Relaxer; 2]);
+
+impl Devices {
+    fn open() -> Self {
+        Self([Device::Cpu, Device::Cuda(0)].map(|device| Relaxer::new(device).unwrap()))
+    }
+
+    /// To 1e-9 of the mean cell's volume, and likewise for the other measures.
+    #[track_caller]
+    fn assert_agree(&mut self, solid: &Solid, sites: &[Point], options: &Options) {
+        let [cpu, gpu] =
+            self.0.each_mut().map(|relaxer| relaxer.run(solid, sites, options).unwrap());
+        let counts = |found: &Relaxation| {
+            (found.iterations, found.converged, found.empty_cells, found.outside_sites)
+        };
+        assert_eq!(counts(&gpu), counts(&cpu));
+        assert!(gpu.volume_error < 1e-10, "{}", gpu.volume_error);
+
+        let spacing = (solid.volume() / sites.len() as f64).cbrt();
+        let measures = |found: &Relaxation| -> Vec<f64> {
+            let of_cell = |(site, cell): (&Point, &gpuvision_lloyd::Cell)| {
+                let moment = [0, 1, 2].map(|axis| {
+                    cell.centroid.map_or(0.0, |at| at[axis] * cell.mass / spacing.powi(3))
+                });
+                let sizes = [
+                    cell.volume / spacing.powi(3),
+                    cell.mass / spacing.powi(3),
+                    cell.boundary_area / spacing.powi(2),
+                ];
+                [site.map(|at| at / spacing), moment, sizes, [cell.energy / cpu.energy.abs(); 3]]
+            };
+            found.sites.iter().zip(&found.cells).flat_map(of_cell).flatten().collect()
+        };
+        assert_close(measures(&gpu), measures(&cpu), 1e-9);
+        assert!(
+            self.0[1].run(solid, sites, options).unwrap().cells == gpu.cells,
+            "a second run differs"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn degenerate_sites_agree_upright_and_turned() {
+    let (mut devices, (vertices, tets)) = (Devices::open(), cube(4));
+    let (upright, askew) =
+        (solid((vertices.clone(), tets.clone())), solid((turned(&vertices), tets)));
+    for sites in degenerate().into_iter().map(|(sites, _)| sites).chain([solids::grid(24)]) {
+        devices.assert_agree(&upright, &sites, &options(|_| {}));
+        devices.assert_agree(&askew, &turned(&sites), &options(|_| {}));
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn random_sites_agree_inside_and_around_a_bent_bar() {
+    let (mut devices, bar) = (Devices::open(), solid(solids::bent_bar(6)));
+    for count in [1, 31, 32, 33, 1024, 1025, 40_000] {
+        devices.assert_agree(&bar, &bar.sample(count, 1), &options(|_| {}));
+        devices.assert_agree(&bar, &solids::uniform(count, 1), &options(|_| {}));
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn cells_that_overflow_the_first_launches_and_tight_clusters_agree() {
+    let (mut devices, cube) = (Devices::open(), solid(cube(3)));
+    for sites in [
+        solids::centre_and_shell(100, 1),
+        solids::centre_and_shell(5000, 1),
+        solids::clusters(9000, 3, 1e-3, 1),
+        solids::clusters(9000, 3, 1e-9, 1),
+    ] {
+        devices.assert_agree(&cube, &sites, &options(|_| {}));
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn every_option_agrees() {
+    let (mut devices, (vertices, tets)) = (Devices::open(), solids::bent_bar(4));
+    let density: Vec<f64> = vertices.iter().map(|[x, y, _]| 0.1 + x * y).collect();
+    for solid in [
+        Solid::new(&vertices, &tets).unwrap(),
+        Solid::with_density(&vertices, &tets, &density).unwrap(),
+    ] {
+        for count in [3, 200, 9000] {
+            let weights: Vec<f64> =
+                solids::uniform(count, 2).iter().map(|random| random[0] * 1e-3).collect();
+            let changes: [&dyn Fn(&mut Options); 5] = [
+                &|o| o.iterations = 3,
+                &|o| (o.iterations, o.method) = (4, Method::Lbfgs),
+                &|o| (o.iterations, o.weights) = (1, Some(weights.clone())),
+                &|o| (o.iterations, o.keep_inside) = (2, true),
+                &|o| (o.iterations, o.tolerance) = (9, 0.1),
+            ];
+            changes.iter().for_each(|change| {
+                devices.assert_agree(&solid, &solid.sample(count, 1), &options(change))
+            });
+        }
+    }
+}

@@ -1,0 +1,113 @@
+// A site's convex cell in the solid's box, as in cpu/cell.rs. A warp builds it together.
+#pragma once
+
+#include "lloyd/polyhedron.cuh"
+#include "lloyd/tree.cuh"
+
+// The box is this share larger than the solid, so that no face of it lies on the surface.
+constexpr double BOX_MARGIN = 1.0 / 1024;
+
+// The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
+constexpr double FIRST_SHELL = 0.5;
+
+// `SitesRef` in gpu/kernels.rs. A site's place on the curve is its rank, which names its walls.
+struct Sites {
+  Tree<Site> tree;
+  // Each rank's place in the input.
+  const u32* indices;
+  double heaviest;
+};
+
+// A cell, in coordinates from `origin`.
+struct Cell {
+  const Sites& sites;
+  Polyhedron shape;
+  u32 rank;
+  Site site;
+  // The site, or the nearest point of the box if it lies outside: small coordinates round least.
+  Vec origin;
+  // No vertex is farther from the origin.
+  double radius;
+  // No site at this squared distance or more can cut the cell.
+  double security;
+  // The squared distances of the sites that are tried now.
+  double shell_start, shell_end;
+  // TRIMMED once it is built, unless it is empty or too large for its memory.
+  Cut outcome = Cut::TRIMMED;
+
+  __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory)
+      : sites(sites), shape(memory), rank(rank), site(sites.tree.items[rank]), origin(min(max(site.position, box.low), box.high)) {
+    shape.reset_to(box.relative_to(origin).grown(BOX_MARGIN * box.size()));
+    measure();
+
+    // The near sites all round go first, or far ones on one side would make cuts that do not last.
+    const Site* other = sites.tree.item_of_lane(rank / WARP_LANES);
+    const double spread = warp_sum(other ? squared(other->position - site.position) : 0);
+    shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
+    while (sites.tree.search_around(site.position, *this) && isfinite(shell_end)) shell_start = shell_end, shell_end = CUDART_INF;
+  }
+
+  // The site, from the origin.
+  __device__ Vec centre() const { return site.position - origin; }
+
+  // The points that are nearer to this site than to the other.
+  __device__ Plane bisector(const Site& other) const {
+    const Vec normal = other.position - site.position;
+    return {normal, (dot(normal, other.position - origin + centre()) + (site.weight - other.weight)) / 2};
+  }
+
+  __device__ double reach() const { return security < shell_end ? security : shell_end; }
+
+  // Whether a site in the box could be nearer to some vertex than this one. It keeps the search short
+  // for a cell that reaches far through empty space.
+  __device__ bool wants(const Bounds& bounds) const {
+    if (isfinite(shell_end)) return true;
+    const Bounds box = bounds.relative_to(origin);
+    bool is_threatened = false;
+    shape.for_each_vertex([&](Vec vertex) {
+      is_threatened |= box.distance_squared(vertex) <= (squared(vertex - centre()) + (sites.heaviest - site.weight)) * (1 + TOLERANCE);
+    });
+    return __any_sync(ALL_LANES, is_threatened);
+  }
+
+  // Each lane prepares the wall of one site. False if the cell is finished with.
+  __device__ bool visit_leaf(u32 leaf) {
+    const u32 other_rank = leaf * WARP_LANES + lane_index();
+    const Site* other = sites.tree.item_of_lane(leaf);
+    const Plane own_wall = bisector(other ? *other : site);
+    const double distance = squared(own_wall.normal);
+    const bool wanted = other && other_rank != rank && distance >= shell_start && distance < reach();
+
+    // A coincident site has no normal, and its weight or else its index decides.
+    const bool is_twin = wanted && distance == 0 && largest(own_wall.normal) == 0 && own_wall.offset == 0;
+    if (__any_sync(ALL_LANES, is_twin && sites.indices[other_rank] < sites.indices[rank])) {
+      outcome = Cut::LEFT_NOTHING;
+      return false;
+    }
+
+    bool is_trimmed = false;
+    NearestFirst order(wanted, distance);
+    for (u32 lane; order.take(CUDART_INF, lane);) {
+      const Plane wall{from_lane(own_wall.normal, lane), __shfl_sync(ALL_LANES, own_wall.offset, lane)};
+      const Cut cut = shape.cut<true>(wall, wall.slack(radius), leaf * WARP_LANES + lane);
+      if (cut == Cut::LEFT_NOTHING || cut == Cut::OVERFLOWED) {
+        outcome = cut;
+        return false;
+      }
+      is_trimmed |= cut == Cut::TRIMMED;
+    }
+    if (is_trimmed) measure();
+    return true;
+  }
+
+ private:
+  __device__ void measure() {
+    double farthest = 0;
+    shape.for_each_vertex([&](Vec vertex) { farthest = squared(vertex) > farthest ? squared(vertex) : farthest; });
+    radius = sqrt(warp_upper_bound(farthest));
+    const double from_site = radius + fabs(centre().x) + fabs(centre().y) + fabs(centre().z);
+    const double advantage = sites.heaviest - site.weight;
+    const double distance = from_site + (advantage > 0 ? sqrt(from_site * from_site + advantage) : from_site);
+    security = distance * distance;
+  }
+};

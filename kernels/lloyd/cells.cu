@@ -1,0 +1,89 @@
+// The integrals over every site's cell, a warp a cell. A small kernel does the interior ones and hands
+// the others to one that cuts them with tets; what is too large for shared memory goes on to global.
+#include "lloyd/clip.cuh"
+
+// `CELL_THREADS` in gpu/kernels.rs. Small blocks, since one slow cell holds its whole block's memory.
+constexpr u32 CELL_THREADS = 64;
+constexpr u32 CELL_WARPS = CELL_THREADS / WARP_LANES;
+
+// The vertex slots of a polyhedron in shared memory. A random cell has 27 vertices.
+constexpr u32 SHARED_SLOTS = 96;
+
+// For the cell, a piece of it and its walls: `SLOT_DOUBLES` in gpu/kernels.rs.
+constexpr u32 SLOT_DOUBLES = 2 * Polyhedron::SLOT_DOUBLES + Outline::SLOT_DOUBLES;
+static_assert(SLOT_DOUBLES == 16);
+
+// `WorkRef` in gpu/kernels.rs. Task `rank * shares + share` is one share of one cell's tets.
+struct Work {
+  // The tasks to do, or null for all in order.
+  const u32* tasks;
+  u32 task_count, shares;
+  // The integrals of each task.
+  Integrals* parts;
+  // The tasks that are left for the next launch, in any order.
+  u32 *left, *left_count;
+
+  __device__ void finish(u32 task, const Cell& cell, const Integrals& lane_sums) const {
+    const Integrals sums = lane_sums.summed_over_warp().about(cell.centre());
+    if (lane_index() == 0) parts[task] = sums;
+  }
+
+  __device__ void leave(u32 task) const {
+    if (lane_index() == 0) left[atomicAdd(left_count, 1)] = task;
+  }
+};
+
+extern "C" __global__ __launch_bounds__(CELL_THREADS, 12) void integrate_interior_cells(
+    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work) {
+  __shared__ double memory[CELL_WARPS][SHARED_SLOTS * Polyhedron::SLOT_DOUBLES];
+  const u64 task = thread_index() / WARP_LANES;
+  if (task >= work.task_count) return;
+
+  const Cell cell(sites, solid.bounds, task, Polyhedron(memory[warp_in_block()], SHARED_SLOTS));
+  Integrals sums{};
+  if (cell.outcome != Cut::LEFT_NOTHING) {
+    if (cell.outcome == Cut::OVERFLOWED || !is_interior(solid, cell, bounds_of(cell))) return work.leave(task);
+    for_each_simplex(cell.shape, [&](const Vec (&corners)[4]) { sums.add_simplex(volume_of(corners), corners, {1, 1, 1, 1}); });
+  }
+  work.finish(task, cell, sums);
+}
+
+__device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work, u64 item, double* memory, u32 slots) {
+  const u32 task = work.tasks ? work.tasks[item] : item;
+  const Cell cell(sites, solid.bounds, task / work.shares, Polyhedron(memory, slots));
+  Integrals sums{};
+  if (cell.outcome == Cut::OVERFLOWED) return work.leave(task);
+  if (cell.outcome != Cut::LEFT_NOTHING) {
+    Polyhedron piece(memory + u64(slots) * Polyhedron::SLOT_DOUBLES, slots);
+    const Outline outline(cell, bounds_of(cell), memory + u64(slots) * 2 * Polyhedron::SLOT_DOUBLES);
+    if (!add_clipped(sums, solid, outline, piece, task % work.shares, work.shares)) return work.leave(task);
+  }
+  work.finish(task, cell, sums);
+}
+
+extern "C" __global__ __launch_bounds__(CELL_THREADS, 8) void integrate_clipped_cells(
+    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work) {
+  __shared__ double memory[CELL_WARPS][SHARED_SLOTS * SLOT_DOUBLES];
+  const u64 item = thread_index() / WARP_LANES;
+  if (item < work.task_count) integrate_clipped(solid, sites, work, item, memory[warp_in_block()], SHARED_SLOTS);
+}
+
+// `memory` has `slots` slots for each warp of the launch, and the warps take turns at the tasks.
+extern "C" __global__ __launch_bounds__(CELL_THREADS) void integrate_large_cells(
+    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work,
+    double* memory, u32 slots) {
+  const u64 warp = thread_index() / WARP_LANES;
+  for (u64 item = warp; item < work.task_count; item += gridDim.x * CELL_WARPS) {
+    integrate_clipped(solid, sites, work, item, memory + warp * slots * SLOT_DOUBLES, slots);
+    __syncwarp();
+  }
+}
+
+// Sums each cell's shares, and puts the cells back in the order of the input.
+KERNEL gather_cells(const Integrals* parts, const u32* indices, u32 count, u32 shares, Integrals* cells) {
+  const u64 rank = thread_index();
+  if (rank >= count) return;
+  Integrals sums{};
+  for (u32 share = 0; share < shares; ++share) sums = sums.plus(parts[rank * shares + share]);
+  cells[indices[rank]] = sums;
+}

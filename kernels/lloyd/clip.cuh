@@ -1,0 +1,144 @@
+// The part of a convex cell that lies in the solid, as in cpu/clip.rs. Each lane sums its own part.
+#pragma once
+
+#include "lloyd/cell.cuh"
+#include "lloyd/integrals.cuh"
+
+// A cell counts as touching the surface within this share of its radius, far beyond any rounding.
+constexpr double CLEARANCE = 1e-9;
+
+// Calls `visit(corners)` with this lane's share of the simplices from one vertex to the faces' fans.
+template <typename Visit>
+__device__ void for_each_simplex(const Polyhedron& shape, Visit visit) {
+  u32 first_vertex = lane_index();
+  while (first_vertex < shape.slots && !shape.is_vertex(first_vertex)) first_vertex += WARP_LANES;
+  const Vec apex = shape.position(warp_min(first_vertex));
+  shape.for_each_half_edge([&](u32 half_edge, u32 first) {
+    const u32 end = shape.twins[half_edge];
+    if (half_edge == first || after(end) == first) return;
+    const Vec corners[4] = {apex, shape.position(first / 3), shape.position(half_edge / 3), shape.position(end / 3)};
+    visit(corners);
+  });
+}
+
+__device__ inline double volume_of(const Vec (&corners)[4]) {
+  return dot(normal_of(corners[0], corners[1], corners[2]), corners[3] - corners[0]) * (1.0 / 6);
+}
+
+__device__ inline Bounds bounds_of(const Cell& cell) {
+  Bounds bounds = Bounds::empty();
+  cell.shape.for_each_vertex([&](Vec vertex) { bounds = bounds.with(vertex); });
+  return warp_union(bounds).grown(CLEARANCE * cell.radius);
+}
+
+// Whether the cell is clear of the surface and inside it, so that no tet need cut it.
+__device__ inline bool is_interior(const Solid& solid, const Cell& cell, const Bounds& bounds) {
+  const auto meets = [&](const Bounds& box) { return box.relative_to(cell.origin).overlaps(bounds); };
+  const bool is_clear = solid.surface.for_each_leaf(meets, [&](u32 leaf) {
+    const Triangle* triangle = solid.surface.item_of_lane(leaf);
+    return !__any_sync(ALL_LANES, triangle && meets(triangle->bounds()));
+  });
+  // The cell's whole box is on one side of the surface.
+  return is_clear && solid.contains(cell.origin, (bounds.low + bounds.high) * 0.5);
+}
+
+// A cell's box and walls, which find the tets that it may meet.
+struct Outline {
+  // A polyhedron has about half as many faces as vertices. `SLOT_DOUBLES` in gpu/kernels.rs counts on this.
+  static constexpr u32 SLOT_DOUBLES = sizeof(Plane) / sizeof(double) / 2;
+
+  const Cell& cell;
+  Bounds bounds;
+  Plane* walls;
+  u32 wall_count = 0;
+
+  __device__ Outline(const Cell& cell, const Bounds& bounds, double* memory)
+      : cell(cell), bounds(bounds), walls(reinterpret_cast<Plane*>(memory)) {
+    const Polyhedron& shape = cell.shape;
+    for (u32 half_edge = lane_index(); half_edge - lane_index() < 3 * shape.slots; half_edge += WARP_LANES) {
+      const bool starts_wall = shape.is_vertex(half_edge / 3) && shape.faces[half_edge] != NO_WALL && shape.first_in_face(half_edge) == half_edge;
+      const u32 wall = take_number(starts_wall, wall_count);
+      if (starts_wall && !has_overflowed()) walls[wall] = cell.bisector(cell.sites.tree.items[shape.faces[half_edge]]);
+    }
+    __syncwarp();
+  }
+
+  __device__ bool has_overflowed() const { return wall_count > cell.shape.capacity / 2; }
+
+  __device__ bool may_meet(const Bounds& absolute) const {
+    const Bounds box = absolute.relative_to(cell.origin);
+    bool meets = box.overlaps(bounds);
+    for (u32 wall = 0; wall < wall_count && meets; ++wall) meets = walls[wall].least_height(box) <= walls[wall].slack(cell.radius);
+    return meets;
+  }
+
+  // MISSED if the tet is wholly inside the cell, and LEFT_NOTHING if it is beyond one wall.
+  __device__ Cut cut(const Tet& tet, const Vec (&corners)[4]) const {
+    if (!tet.bounds().relative_to(cell.origin).overlaps(bounds)) return Cut::LEFT_NOTHING;
+    Cut outcome = Cut::MISSED;
+    for (u32 wall = 0; wall < wall_count; ++wall) {
+      const double slack = walls[wall].slack(cell.radius);
+      bool any_above = false, any_below = false;
+      for (const Vec& corner : corners) any_above |= walls[wall].height(corner) > slack, any_below |= walls[wall].height(corner) < -slack;
+      if (any_above && !any_below) return Cut::LEFT_NOTHING;
+      if (any_above) outcome = Cut::TRIMMED;
+    }
+    return outcome;
+  }
+};
+
+__device__ inline void add_tet(Integrals& sums, const Tet& tet, const Vec (&corners)[4]) {
+  sums.add_simplex(tet.volume(), corners, tet.densities);
+  for (u32 faces = tet.surface_faces; faces; faces &= faces - 1) {
+    sums.boundary_area += sqrt(squared(tet.plane(lowest_bit(faces), Vec{}).normal)) / 2;
+  }
+}
+
+// The whole warp cuts the cell with one tet. False if the piece is too large for its memory.
+__device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& tet, Polyhedron& piece) {
+  const Plane own_side = tet.plane(lane_index() % 4, cell.origin);
+  const auto side = [&](u32 face) { return Plane{from_lane(own_side.normal, face), __shfl_sync(ALL_LANES, own_side.offset, face)}; };
+  piece.copy_from(cell.shape);
+#pragma unroll 1
+  for (u32 face = 0; face < 4; ++face) {
+    const Plane plane = side(face);
+    const Cut cut = piece.cut<false>(plane, plane.slack(cell.radius), NO_WALL);
+    if (cut == Cut::LEFT_NOTHING || cut == Cut::OVERFLOWED) return cut == Cut::LEFT_NOTHING;
+  }
+
+  const Density density = tet.density(cell.origin);
+  for_each_simplex(piece, [&](const Vec (&corners)[4]) {
+    sums.add_simplex(volume_of(corners), corners, {density(corners[0]), density(corners[1]), density(corners[2]), density(corners[3])});
+  });
+
+  // A wall can lie on the surface too, so the corners decide and not which plane made the face.
+  for (u32 faces = tet.surface_faces; faces; faces &= faces - 1) {
+    const Plane plane = side(lowest_bit(faces));
+    const auto is_on_plane = [&](Vec corner) { return plane.height(corner) >= -plane.slack(cell.radius); };
+    for_each_simplex(piece, [&](const Vec (&corners)[4]) {
+      if (!is_on_plane(corners[1]) || !is_on_plane(corners[2]) || !is_on_plane(corners[3])) return;
+      sums.boundary_area += sqrt(squared(normal_of(corners[1], corners[2], corners[3]))) / 2;
+    });
+  }
+  return true;
+}
+
+// Adds the cell's part in every `shares`-th leaf of tets. A lane sorts out one tet of a leaf, and adds it
+// if it lies wholly in the cell. False if some memory was too small.
+__device__ inline bool add_clipped(Integrals& sums, const Solid& solid, const Outline& outline, Polyhedron& piece, u32 share, u32 shares) {
+  const Cell& cell = outline.cell;
+  return !outline.has_overflowed() && solid.tets.for_each_leaf([&](const Bounds& box) { return outline.may_meet(box); }, [&](u32 leaf) {
+    if (leaf % shares != share) return true;
+    Cut cut = Cut::LEFT_NOTHING;
+    if (const Tet* tet = solid.tets.item_of_lane(leaf)) {
+      Vec corners[4];
+      for (u32 corner = 0; corner < 4; ++corner) corners[corner] = tet->corners[corner] - cell.origin;
+      cut = outline.cut(*tet, corners);
+      if (cut == Cut::MISSED) add_tet(sums, *tet, corners);
+    }
+    for (u32 lanes = __ballot_sync(ALL_LANES, cut == Cut::TRIMMED); lanes; lanes &= lanes - 1) {
+      if (!add_piece(sums, cell, solid.tets.items[leaf * WARP_LANES + lowest_bit(lanes)], piece)) return false;
+    }
+    return true;
+  });
+}

@@ -1,0 +1,59 @@
+// Reductions over a warp. Every lane calls them and gets the same result.
+#pragma once
+
+#include "lloyd/geometry.cuh"
+
+template <typename T, typename Combine>
+__device__ T warp_reduce(T value, Combine combine) {
+#pragma unroll
+  for (u32 distance = WARP_LANES / 2; distance > 0; distance /= 2) value = combine(value, __shfl_xor_sync(ALL_LANES, value, distance));
+  return value;
+}
+
+__device__ inline double warp_sum(double value) {
+  return warp_reduce(value, [](double a, double b) { return a + b; });
+}
+
+__device__ inline Vec warp_sum(Vec value) { return {warp_sum(value.x), warp_sum(value.y), warp_sum(value.z)}; }
+
+__device__ inline u32 warp_min(u32 value) {
+  return warp_reduce(value, [](u32 a, u32 b) { return min(a, b); });
+}
+
+// A little more than the largest of values that are 0 or more; it takes 32 bits of each.
+__device__ inline double warp_upper_bound(double value) {
+  return __hiloint2double(~warp_min(~u32(__double2hiint(value))) + 1, 0);
+}
+
+__device__ inline Bounds warp_union(Bounds bounds) {
+  const auto least = [](double value) { return warp_reduce(value, [](double a, double b) { return a < b ? a : b; }); };
+  const auto &low = bounds.low, &high = bounds.high;
+  return {{least(low.x), least(low.y), least(low.z)}, {-least(-high.x), -least(-high.y), -least(-high.z)}};
+}
+
+__device__ inline Vec from_lane(Vec value, u32 lane) {
+  return {__shfl_sync(ALL_LANES, value.x, lane), __shfl_sync(ALL_LANES, value.y, lane), __shfl_sync(ALL_LANES, value.z, lane)};
+}
+
+// Numbers the lanes for which `wanted` holds, from `count`, and adds them to it.
+__device__ inline u32 take_number(bool wanted, u32& count) {
+  const u32 lanes = __ballot_sync(ALL_LANES, wanted), number = count + __popc(lanes & bits_below(lane_index()));
+  count += __popc(lanes);
+  return number;
+}
+
+// Lanes that are taken by rising distance, of which each keeps a lower bound.
+struct NearestFirst {
+  static constexpr u32 TAKEN = ~0u;
+  u32 key;
+
+  __device__ NearestFirst(bool wanted, double distance) : key(wanted ? (__double2hiint(distance) & ~31u) | lane_index() : TAKEN) {}
+
+  // False when no lane is left within reach.
+  __device__ bool take(double reach, u32& lane) {
+    if (!__any_sync(ALL_LANES, key != TAKEN && (key & ~31u) <= u32(__double2hiint(reach)))) return false;
+    lane = warp_min(key) % WARP_LANES;
+    if (lane == lane_index()) key = TAKEN;
+    return true;
+  }
+};
