@@ -51,7 +51,8 @@ struct PartialSums {
     const u32 slot = lane_index() / CELL_PARTS, part = lane_index() % CELL_PARTS;
     if (first >= last || slot >= WARP_CROSSINGS) return;
 #pragma unroll 4
-    for (i32 cut = edge.cut_of(first) + i32(slot) * edge.scanlines; cut < last; cut += i32(WARP_CROSSINGS) * edge.scanlines) {
+    for (i32 cut = edge.cut_of(first) + i32(slot) * edge.scanlines; cut < last;
+         cut += i32(WARP_CROSSINGS) * edge.scanlines) {
       const Crossing crossing = edge.crossing(cut);
       const i32 x = clamp(crossing.x, window.left * SUBPIXELS, window.right * SUBPIXELS);
       const i32 column = min(i32(u32(x) / SUBPIXELS), window.right - 1);
@@ -126,7 +127,9 @@ __device__ void tally(const Table& table, const Outline& outline, const Outline&
 __device__ void judge(Variant& variant, const Tally& tally, const Sums* elite_sides, float luck) {
   Sums sums = tally.sums;
   for (u32 sides = tally.shared_sides; sides != 0; sides &= sides - 1) {
-    for (u32 moment = 0; moment < MOMENTS; ++moment) sums.moments[moment] += elite_sides[lowest_bit(sides)].moments[moment];
+    for (u32 moment = 0; moment < MOMENTS; ++moment) {
+      sums.moments[moment] += elite_sides[lowest_bit(sides)].moments[moment];
+    }
   }
   variant.price = tally.is_valid ? price(sums) : Price{};
   variant.fitness = tally.is_valid ? variant.price.gain + luck : -FLT_MAX;
@@ -165,7 +168,8 @@ extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, S
     if (is_member) vary(round, population, number, random);
     __syncthreads();
 
-    for (u32 task = warp_in_block(); task < round.population + elite.outline.count; task += BREED_THREADS / WARP_LANES) {
+    for (u32 task = warp_in_block(); task < round.population + elite.outline.count;
+         task += BREED_THREADS / WARP_LANES) {
       if (task < round.population) {
         tally(table, brood[task].outline, elite.outline, tallies[task]);
       } else {

@@ -72,7 +72,8 @@ __device__ inline Price price(const Sums& sums) {
   };
 
   const float spread = fmaxf(ttbb - dot(below, ttb), 0.0f), pull = OPACITY_PULL * tt;
-  const float ideal = fminf(fmaxf((dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull), LEAST_OPACITY), 1.0f);
+  const float ideal =
+      fminf(fmaxf((dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull), LEAST_OPACITY), 1.0f);
   // The ideal may need a colour beyond black or white, and then more opacity can do better.
   const float red = opacity_in_gamut(below.x, residual.x), green = opacity_in_gamut(below.y, residual.y);
   const float in_gamut = fminf(fmaxf(fmaxf(red, green), opacity_in_gamut(below.z, residual.z)), 1.0f);

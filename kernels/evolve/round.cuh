@@ -4,6 +4,7 @@
 #include "evolve/random.cuh"
 
 constexpr u32 FOCUS_TOURNAMENT = 6;
+constexpr i32 MAX_OVERHANG = 1024;
 
 // Less than any real gain.
 constexpr float DOOMED = -1.0f;
@@ -68,7 +69,7 @@ struct Round {
       visit.ancestor = shape.outline;
       margin = 4 + (shape.bounds.width() + shape.bounds.height()) / 16;
     }
-    const i32 overhang = 2 + max(frame.right, frame.bottom) / 4;
+    const i32 overhang = clamp(max(frame.right, frame.bottom), 2, MAX_OVERHANG);
     visit.range = visit.ancestor.bounds().grown(margin).within(frame.grown(overhang));
     visit.window = visit.range.within(frame).is_empty() ? Rect{} : visit.range.within(frame);
     visit.reach = margin * GRID;

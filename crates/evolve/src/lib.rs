@@ -104,7 +104,7 @@ impl Options {
         let (generations, population) = match effort {
             Effort::Fast => (8, 16),
             Effort::Default => (72, 32),
-            Effort::Max => (900, 32),
+            Effort::Max => (1000, 32),
         };
         Self {
             shapes: 200,
@@ -216,6 +216,9 @@ impl Evolver {
         }
         options.check()?;
         let target = Target::new(picture, white, options.size);
+        // More shapes than pixels would all lie on each other, at a quadratic cost and for no gain.
+        let options =
+            &Options { shapes: options.shapes.min(target.pixels.len() as u32), ..*options };
         Ok(match &self.gpu {
             Some(gpu) => steps::run(gpu, target, options, progress)?,
             None => steps::run(&cpu::Cpu, target, options, progress)?,

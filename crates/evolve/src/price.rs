@@ -14,7 +14,7 @@ use crate::outline::FULL_COVERAGE;
 pub(crate) type Pixel = [f32; 4];
 
 pub(crate) const MOMENTS: usize = 9;
-/// One in fixed point. The sum of a row of `MAX_SIZE` moments fits in 32 bits.
+/// One in fixed point. The sum of a row of moments at the largest size fits in 32 bits.
 pub(crate) const FIXED_ONE: f32 = (1 << 18) as f32;
 
 /// The moments in fixed point, summed over pixels and weighted by their coverage.

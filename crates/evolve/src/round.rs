@@ -8,6 +8,8 @@ use crate::random::Random;
 
 /// A newborn starts at the worst of this many pixels.
 const FOCUS_TOURNAMENT: u32 = 6;
+/// How far corners may leave the frame, in pixels. Products of coordinates must fit in 32 bits.
+const MAX_OVERHANG: i32 = 1024;
 
 /// Less than any real gain.
 pub(crate) const DOOMED: f32 = -1.0;
@@ -111,7 +113,7 @@ impl Round {
             ancestor = shape.outline;
             margin = 4 + (shape.bounds.width() + shape.bounds.height()) / 16;
         }
-        let overhang = 2 + frame.right.max(frame.bottom) / 4;
+        let overhang = frame.right.max(frame.bottom).clamp(2, MAX_OVERHANG);
         let range = ancestor.bounds().grown(margin).within(frame.grown(overhang));
         let window =
             if range.within(frame).is_empty() { Rect::default() } else { range.within(frame) };

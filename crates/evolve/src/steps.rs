@@ -16,18 +16,18 @@ use crate::{Drawing, Evolution, Options, Progress, ShapeKind};
 const ROUNDS_A_GENERATION: u32 = 12;
 /// One round in this many is followed by a migration of its shapes.
 const MIGRATE_EVERY: u32 = 3;
-/// The limits of a round's visits, and the most pixels that their tables may cover together.
 const MIN_BIRTHS: u32 = 4;
 const MAX_VISITS: u32 = 64;
+/// The most pixels that the tables of a round may cover together.
 const MAX_TABLE_PIXELS: u32 = 1 << 25;
 const BROODS_A_VISIT: u32 = 8;
 const BROODS_A_BIRTH: u32 = 20;
 /// The genome grows to its length in a quarter of the generations, or in this many.
 const MAX_GROWTH: u32 = 80;
 /// A newborn has not had the others adapt to it, so at first its gain counts this much more.
-const FIRST_FAVOUR: f32 = 4.0;
+const FIRST_FAVOUR: f32 = 1.5;
 /// The first temperature, as a part of one shape's share of the error.
-const FIRST_TEMPERATURE: f32 = 0.25;
+const FIRST_TEMPERATURE: f32 = 0.2;
 /// A shape that gains less than one level of one pixel is left out of the result.
 const LEAST_GAIN: f32 = 3.0 / (255.0 * 255.0);
 
