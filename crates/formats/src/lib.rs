@@ -1,4 +1,4 @@
-//! Reads and writes images, volumes, meshes, points and tables.
+//! Reads and writes images, volumes, meshes, points, polygons and tables.
 //!
 //! Readers take a path, where `-` is standard input, and return samples in their stored type. Their
 //! errors give the cause but leave it to the caller to name that path. Writers take any
@@ -19,6 +19,7 @@ pub mod labels;
 pub mod mesh;
 pub mod numbers;
 pub mod points;
+pub mod polygons;
 pub mod table;
 pub mod volume;
 
@@ -27,6 +28,7 @@ mod gzip;
 mod nifti;
 mod npy;
 mod nrrd;
+mod ply;
 mod raster;
 mod source;
 mod text;

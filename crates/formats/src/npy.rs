@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use gpuvision_samples::{Samples, with_samples};
-use ndarray::{IxDyn, ShapeBuilder};
+use gpuvision_samples::{Sample, Samples, with_samples};
+use ndarray::{IxDyn, ShapeBuilder, s};
 use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
 
 use crate::error::{Error, Result, contain_panics, invalid};
@@ -59,6 +59,25 @@ impl<'a> Array<'a> {
             raster::into_raster_order(stored.expect("`dim` has the shape's product"), dim)
         })
     }
+
+    /// The first `columns` values of each row, from an array of this many `rows` and this `width`.
+    pub(crate) fn read_columns(
+        self,
+        rows: usize,
+        width: usize,
+        columns: usize,
+    ) -> Result<Vec<f64>> {
+        if rows == 0 {
+            return Ok(Vec::new());
+        }
+        Ok(with_samples!(self.read((1, rows, width))?, array => {
+            array.slice(s![.., .., ..columns]).iter().map(|value| value.to_f64()).collect()
+        }))
+    }
+}
+
+pub(crate) fn is_npy(source: &Source) -> Result<bool> {
+    Ok(source.stream()?.head(MAGIC.len() as u64)? == MAGIC)
 }
 
 /// Reads `(y, x)`, `(z, y, x)`, or four axes of which a frame is the first or a channel the last.

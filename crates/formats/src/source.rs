@@ -51,6 +51,11 @@ impl Source {
         })
     }
 
+    /// The whole content in memory, inflated if it is gzip.
+    pub(crate) fn inflated(&self) -> Result<Cow<'_, [u8]>> {
+        if self.is_gzipped()? { Ok(self.stream()?.head(u64::MAX)?.into()) } else { self.bytes() }
+    }
+
     /// A reader with a position of its own.
     pub(crate) fn reader(&self) -> Result<Box<dyn Seekable + '_>> {
         Ok(match self {

@@ -1,8 +1,7 @@
 //! Rows of numbers as people save them: the one reader behind every text format.
 
-use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -24,14 +23,12 @@ pub(crate) struct Text<'a> {
 
 /// Decompresses and decodes a file, and has `parse` read its lines.
 pub(crate) fn read<T>(source: &Source, parse: impl FnOnce(Lines) -> Result<T>) -> Result<T> {
-    let bytes = if source.is_gzipped()? {
-        let mut inflated = Vec::new();
-        source.stream()?.reader.read_to_end(&mut inflated)?;
-        Cow::Owned(inflated)
-    } else {
-        source.bytes()?
-    };
-    let (content, ..) = encoding_rs::UTF_8.decode(&bytes);
+    self::parse(&source.inflated()?, parse)
+}
+
+/// Decodes text, and has `parse` read its lines.
+pub(crate) fn parse<T>(bytes: &[u8], parse: impl FnOnce(Lines) -> Result<T>) -> Result<T> {
+    let (content, ..) = encoding_rs::UTF_8.decode(bytes);
     if content.contains('\0') {
         return Err(invalid!("it is not text: it has NUL bytes"));
     }

@@ -27,6 +27,17 @@ pub fn read(path: &Path) -> Result<Mesh> {
     if mesh.tets.is_empty() { Err(invalid!("it has no tetrahedra")) } else { Ok(mesh) }
 }
 
+/// Reads a mesh and its scalar point field `name`, which has a finite value for each vertex.
+pub fn read_with_field(path: &Path, name: &str) -> Result<(Mesh, Vec<f64>)> {
+    read(path)?;
+    Err(invalid!("it has no point field {name:?}, nor any other"))
+}
+
+/// The other files that [`read`] opens for this path.
+pub fn companions(_path: &Path) -> Vec<std::path::PathBuf> {
+    Vec::new()
+}
+
 /// Writes a `.tet` file that reads back exactly.
 pub fn write_tet(out: impl Write, mesh: &Mesh) -> Result<()> {
     tet::write(out, mesh).map_err(Error::Write)

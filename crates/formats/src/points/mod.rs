@@ -2,12 +2,15 @@
 
 mod columns;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
+use ndarray::aview2;
+
 use crate::error::{Error, Result, invalid};
+use crate::raster::{self, Kind, SampleType, Voxels};
 use crate::source::{self, Source};
-use crate::text;
+use crate::{npy, numbers, ply, text};
 
 /// A format for points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,28 +19,69 @@ pub enum Format {
     Xyz,
     /// The header `x,y,z`, then rows.
     Csv,
+    /// Binary PLY, with vertices of three doubles.
+    Ply,
+    /// A NumPy array of shape `(n, 3)`, in doubles.
+    Npy,
 }
 
 impl Format {
     /// The extensions that name each format.
-    pub const EXTENSIONS: &[(&str, Self)] = &[("xyz", Self::Xyz), ("csv", Self::Csv)];
+    pub const EXTENSIONS: &[(&str, Self)] =
+        &[("xyz", Self::Xyz), ("csv", Self::Csv), ("ply", Self::Ply), ("npy", Self::Npy)];
 }
 
-/// Reads at least one point, with finite coordinates, from an `.xyz` or `.csv` file or a pipe.
+/// Reads at least one point, with finite coordinates, from a file of any [`Format`] or a pipe.
 pub fn read(path: &Path) -> Result<Vec<[f64; 3]>> {
     let source = Source::open(path)?;
-    match source::extension(path).as_deref() {
-        None | Some("xyz" | "csv" | "tsv" | "txt") => text::read(&source, columns::parse),
-        Some(other) => Err(invalid!("points are read from .xyz and .csv files, not .{other}")),
+    let points = match source::extension(path).as_deref() {
+        Some("npy") => read_npy(&source)?,
+        Some("ply") => ply::read_points(&source)?,
+        None if npy::is_npy(&source)? => read_npy(&source)?,
+        None if source.stream()?.head(4)?.trim_ascii() == b"ply" => ply::read_points(&source)?,
+        None | Some("xyz" | "csv" | "tsv" | "txt") => text::read(&source, columns::parse)?,
+        Some(other) => {
+            return Err(invalid!(
+                "points are read from .xyz, .csv, .ply and .npy files, not .{other}"
+            ));
+        }
+    };
+    numbers::check_finite(points.as_flattened(), 3, "point")?;
+    if points.is_empty() { Err(invalid!("it has no points")) } else { Ok(points) }
+}
+
+fn read_npy(source: &Source) -> Result<Vec<[f64; 3]>> {
+    let array = npy::Array::open(source)?;
+    match array.shape[..] {
+        [3, width @ (16..)] => {
+            Err(invalid!("an array of shape [3, {width}] has its points in columns: transpose it"))
+        }
+        [len, width @ (3..)] => Ok(array.read_columns(len, width, 3)?.as_chunks().0.to_vec()),
+        ref shape => Err(invalid!("an array of shape {shape:?} is not (n, 3) or wider")),
     }
 }
 
 /// Writes points so that they read back exactly.
 pub fn write(mut out: impl Write, format: Format, points: &[[f64; 3]]) -> Result<()> {
-    let (first_line, separator) = match format {
-        Format::Xyz => (points.len().to_string(), b' '),
-        Format::Csv => ("x,y,z".to_owned(), b','),
-    };
-    (writeln!(out, "{first_line}").and_then(|()| text::write_points(&mut out, points, separator)))
-        .map_err(Error::Write)
+    match format {
+        Format::Xyz => write_rows(out, &points.len().to_string(), points, b' '),
+        Format::Csv => write_rows(out, "x,y,z", points, b','),
+        Format::Ply => ply::write_points(&mut out, points, None),
+        Format::Npy => {
+            let bytes = raster::little_endian(aview2(points));
+            let sample_type = SampleType::new(Kind::Float, 8);
+            npy::write(out, &Voxels { bytes, sample_type, shape: vec![points.len(), 3] })
+        }
+    }
+    .map_err(Error::Write)
+}
+
+fn write_rows(
+    mut out: impl Write,
+    first_line: &str,
+    points: &[[f64; 3]],
+    separator: u8,
+) -> io::Result<()> {
+    writeln!(out, "{first_line}")?;
+    text::write_points(&mut out, points, separator)
 }
