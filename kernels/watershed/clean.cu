@@ -35,7 +35,7 @@ KERNEL map_dropped_to_zero(const u32* sizes, const u32* touches_border, u32 min_
 KERNEL draw_lines(Lattice lattice, const u32* labels, u32* parted) {
   ITEM_OF_THREAD(voxel, lattice.count());
   u32 highest = 0;
-  lattice.for_each(voxel, lattice.directions(voxel), [&](i64 neighbour, u32) { highest = max(highest, labels[neighbour]); });
+  lattice.gather(voxel, lattice.directions(voxel), from(labels), [&](u32 label, u32) { highest = max(highest, label); });
   parted[voxel] = highest > labels[voxel] ? 0 : labels[voxel];
 }
 

@@ -41,15 +41,36 @@ struct Lattice {
     return voxel + ((direction / 9 - 1) * i64(height) + (direction / 3 % 3 - 1)) * width + (direction % 3 - 1);
   }
 
-  // Calls `visit(neighbour, bit)` for these directions. Unrolled, so that all loads are in flight together.
-  template <typename Visit>
-  __device__ void for_each(u32 voxel, u32 directions, Visit visit) const {
+  // Calls `use(load(neighbour), bit)` for these directions. All loads come before the first use, so
+  // that they are in flight together.
+  template <typename Load, typename Use>
+  __device__ void gather(u32 voxel, u32 directions, Load load, Use use) const {
+    const auto is_wanted = [&](int direction) { return direction != DIRECTIONS / 2 && directions >> direction & 1; };
+    decltype(load(0)) loaded[DIRECTIONS];
 #pragma unroll
     for (int direction = 0; direction < DIRECTIONS; ++direction) {
-      if (direction != DIRECTIONS / 2 && directions >> direction & 1) visit(neighbour(voxel, direction), 1u << direction);
+      if (is_wanted(direction)) loaded[direction] = load(neighbour(voxel, direction));
+    }
+#pragma unroll
+    for (int direction = 0; direction < DIRECTIONS; ++direction) {
+      if (is_wanted(direction)) use(loaded[direction], 1u << direction);
     }
   }
+
+  // Those of the directions in which `test(load(neighbour))` holds.
+  template <typename Load, typename Test>
+  __device__ u32 select(u32 voxel, u32 directions, Load load, Test test) const {
+    u32 selected = 0;
+    gather(voxel, directions, load, [&](auto value, u32 bit) { selected |= test(value) ? bit : 0; });
+    return selected;
+  }
 };
+
+// A `load` for `gather` and `select` that reads an array.
+template <typename T>
+__device__ auto from(const T* array) {
+  return [array](i64 voxel) { return array[voxel]; };
+}
 
 // `Axis` in lattice.rs: the lines of a volume in one direction.
 struct Axis {

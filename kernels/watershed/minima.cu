@@ -15,14 +15,9 @@ KERNEL record_flats(Lattice lattice, Relief relief, RankedSet flats) {
 KERNEL leak_over_edges(Lattice lattice, Relief relief, Pieces flats) {
   ITEM_OF_THREAD(voxel, lattice.count());
   if (!flats.members.contains(voxel)) return;
-  bool leaks = false;
-  relief.visit([&](auto* keys) {
-    const auto key = keys[voxel];
-    lattice.for_each(voxel, lattice.directions(voxel), [&](i64 neighbour, u32) {
-      leaks |= keys[neighbour] == key && !flats.members.contains(neighbour);
-    });
-  });
-  if (leaks) flats.leak(voxel);
+  const u32 equals = relief.visit([&](auto* keys) { return equal_neighbours(lattice, keys, voxel); });
+  const auto is_flat = [&](i64 neighbour) { return flats.members.contains(neighbour); };
+  if (lattice.select(voxel, equals, is_flat, [](bool flat) { return !flat; })) flats.leak(voxel);
 }
 
 // The outside is the first root, so the minima count from 1.

@@ -12,14 +12,12 @@ __device__ void for_each_pass(Lattice lattice, Relief relief, const u32* regions
   relief.visit([&](auto* keys) {
     const auto key = keys[voxel];
     if (key > __ldcg(&heights[group])) return;
-    u32 foreign = 0;
-    lattice.for_each(voxel, lattice.directions(voxel), [&](i64 neighbour, u32 bit) {
-      const u32 other = regions[neighbour];
-      if (other != region && other != 0 && groups[other] != group) foreign |= bit;
-    });
+    const auto group_at = [&](i64 neighbour) { return groups[regions[neighbour]]; };
+    u32 foreign = lattice.select(voxel, lattice.directions(voxel), from(regions), [&](u32 other) { return other != region && other != 0; });
+    if (foreign) foreign = lattice.select(voxel, foreign, group_at, [&](u32 other) { return other != group; });
     for (; foreign; foreign &= foreign - 1) {
       const i64 neighbour = lattice.neighbour(voxel, lowest_bit(foreign));
-      visit(u64(max(key, keys[neighbour])), groups[regions[neighbour]]);
+      visit(u64(max(key, keys[neighbour])), group_at(neighbour));
     }
   });
 }

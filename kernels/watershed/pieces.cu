@@ -16,16 +16,16 @@ KERNEL join_pieces(Lattice lattice, Pieces pieces) {
   if (!pieces.members.contains(voxel)) return;
   const u32 directions = lattice.directions(voxel) & EARLIER;
   const bool continues_run = directions & LEFT && pieces.members.contains(voxel - 1);
-  const u32 x = voxel % lattice.width;
+  const auto members_among = [&](u32 some, int shift) {
+    return lattice.select(voxel, some, [&](i64 neighbour) { return pieces.members.contains(neighbour + shift); }, [](bool is) { return is; });
+  };
 
-  u32 links = 0;
-  lattice.for_each(voxel, directions, [&](i64 neighbour, u32 bit) {
+  u32 links = members_among(directions & ~LEFT, 0);
+  if (continues_run) {
     // The voxel to the left makes the same link, if that neighbour has a member to its left too.
-    const bool neighbour_has_left = !(bit & TOWARD_LOW_X) || x > 1;
-    const bool is_implied = bit == LEFT ? voxel % 32 != 0
-                                        : continues_run && neighbour_has_left && pieces.members.contains(neighbour - 1);
-    if (!is_implied && pieces.members.contains(neighbour)) links |= bit;
-  });
+    links &= ~members_among(voxel % lattice.width > 1 ? links : links & ~TOWARD_LOW_X, -1);
+    if (voxel % 32 == 0) links |= LEFT;
+  }
   for (; links; links &= links - 1) {
     unite(pieces.parents, pieces.node(voxel), pieces.node(lattice.neighbour(voxel, lowest_bit(links))));
   }

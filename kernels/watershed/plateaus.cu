@@ -17,12 +17,8 @@ KERNEL start_plateaus(Lattice lattice, Relief relief, Flood flood, Frontier* fro
   const u32 voxel = thread_index();
   u32 least = PLATEAU;
   if (thread_index() < lattice.count() && flood.steps[voxel] == UNKNOWN) {
-    relief.visit([&](auto* keys) {
-      const auto key = keys[voxel];
-      lattice.for_each(voxel, lattice.directions(voxel), [&](i64 neighbour, u32) {
-        if (keys[neighbour] == key) least = min(least, flood.steps[neighbour]);
-      });
-    });
+    const u32 equals = relief.visit([&](auto* keys) { return equal_neighbours(lattice, keys, voxel); });
+    lattice.gather(voxel, equals, from(flood.steps), [&](u32 step, u32) { least = min(least, step); });
   }
   const u32 place = reserve(&frontier->count, least < PLATEAU);
   if (least == PLATEAU) return;
@@ -38,14 +34,10 @@ __device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 thre
     if (item < frontier.count) {
       voxel = flood.queue[frontier.first + item];
       const u32 step = __ldcg(&flood.steps[voxel]) + 2;
-      u32 farther = 0;
-      lattice.for_each(voxel, lattice.directions(voxel), [&](i64 neighbour, u32 bit) {
-        if (flood.steps[neighbour] > step) farther |= bit;
-      });
+      const u32 farther = lattice.select(voxel, lattice.directions(voxel), from(flood.steps), [&](u32 other) { return other > step; });
       // The minimum, since an even and an odd step reach a voxel in the same round.
-      lattice.for_each(voxel, farther, [&](i64 neighbour, u32 bit) {
-        if (atomicMin(&flood.steps[neighbour], step) == UNKNOWN) claimed |= bit;
-      });
+      const auto lower = [&](i64 neighbour) { return atomicMin(&flood.steps[neighbour], step); };
+      claimed = lattice.select(voxel, farther, lower, [](u32 old) { return old == UNKNOWN; });
     }
     u32 place = frontier.first + frontier.count + reserve(added, __popc(claimed));
     for (; claimed; claimed &= claimed - 1) flood.queue[place++] = lattice.neighbour(voxel, lowest_bit(claimed));

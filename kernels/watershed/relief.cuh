@@ -35,14 +35,22 @@ struct Lowest {
   Key key;
   // The directions that have it. They mean nothing if it is the background.
   u32 directions;
+
+  __device__ void offer(Key other, u32 bit) {
+    directions = (other < key ? 0 : directions) | (other <= key ? bit : 0);
+    key = min(key, other);
+  }
 };
 
 template <typename Key>
 __device__ Lowest<Key> lowest_neighbours(const Lattice& lattice, const Key* keys, u32 voxel) {
   Lowest<Key> lowest{BACKGROUND<Key>, 0};
-  lattice.for_each(voxel, lattice.directions(voxel), [&](i64 neighbour, u32 bit) {
-    const Key key = __ldg(keys + neighbour);
-    if (key <= lowest.key) lowest = {key, key < lowest.key ? bit : lowest.directions | bit};
-  });
+  lattice.gather(voxel, lattice.directions(voxel), from(keys), [&](Key key, u32 bit) { lowest.offer(key, bit); });
   return lowest;
+}
+
+template <typename Key>
+__device__ u32 equal_neighbours(const Lattice& lattice, const Key* keys, u32 voxel) {
+  const Key own = keys[voxel];
+  return lattice.select(voxel, lattice.directions(voxel), from(keys), [&](Key key) { return key == own; });
 }

@@ -4,18 +4,14 @@
 
 __device__ u32 link_of(const Flood& flood, u32 voxel) { return static_cast<volatile u32*>(flood.links)[voxel]; }
 
-// The neighbours with the least (key, step), and that step.
-struct Candidates {
-  u32 directions, step;
-};
+// The least step among the lowest neighbours, and the directions that have it.
+using Candidates = Lowest<u32>;
 
 template <typename Key>
 __device__ Candidates find_candidates(const Lattice& lattice, const Key* keys, const Flood& flood, u32 voxel) {
-  Candidates best{0, UNKNOWN};
-  lattice.for_each(voxel, lowest_neighbours(lattice, keys, voxel).directions, [&](i64 neighbour, u32 bit) {
-    const u32 step = __ldg(flood.steps + neighbour);
-    if (step <= best.step) best = {step < best.step ? bit : best.directions | bit, step};
-  });
+  Candidates best{UNKNOWN, 0};
+  const u32 lowest = lowest_neighbours(lattice, keys, voxel).directions;
+  lattice.gather(voxel, lowest, from(flood.steps), [&](u32 step, u32 bit) { best.offer(step, bit); });
   return best;
 }
 
@@ -42,12 +38,11 @@ __device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& fl
 
   // Most ties end here, after one round of loads: all offers are the same, or are markers.
   u32 least = UNKNOWN, greatest = 0;
-  lattice.for_each(voxel, candidates.directions, [&](i64 candidate, u32) {
-    const u32 offered = offer(candidate);
+  lattice.gather(voxel, candidates.directions, offer, [&](u32 offered, u32) {
     least = min(least, offered), greatest = max(greatest, offered);
   });
   if (greatest == UNKNOWN || greatest == least) return greatest;
-  if (candidates.step == MARKER || (inherits && candidates.step % 2 == MARKER)) return least;
+  if (candidates.key == MARKER || (inherits && candidates.key % 2 == MARKER)) return least;
 
   u32 best = least;
   for (u32 rest = candidates.directions; rest && best != UNKNOWN; rest &= rest - 1) {
@@ -68,7 +63,7 @@ KERNEL break_ties(Lattice lattice, Relief relief, Flood flood, u32 pending, u32*
 
   relief.visit([&](auto* keys) {
     const Candidates candidates = waiting ? find_candidates(lattice, keys, flood, voxel) : Candidates{};
-    const bool inherits = candidates.step >= PLATEAU && flood.steps[voxel] >= PLATEAU;
+    const bool inherits = candidates.key >= PLATEAU && flood.steps[voxel] >= PLATEAU;
 
     // One thread polls for a block that is far ahead of the flood, which keeps the memory free for the others.
     if (threadIdx.x == 0 && inherits) {

@@ -7,6 +7,7 @@ use cust::sys;
 
 use crate::error::{Checked, DeviceError, Result};
 use crate::gpu::Gpu;
+use crate::pages;
 
 /// An array in device memory, freed in stream order when it is dropped.
 pub struct Buffer<T> {
@@ -70,6 +71,7 @@ impl Gpu {
     /// A copy of `values` on the device.
     pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
         let buffer = self.alloc(values.len())?;
+        pages::map_for_reading(values);
         // SAFETY: both sides are `bytes` long. The driver has read pageable memory when it returns.
         buffer.transfer(size_of_val(values), |bytes, stream| unsafe {
             sys::cuMemcpyHtoDAsync_v2(buffer.start.address, values.as_ptr().cast(), bytes, stream)
@@ -148,6 +150,7 @@ impl<T: Pod> Buffer<T> {
     /// The first `len` values, once the work queued so far is done. Panics if there are fewer.
     pub fn download_first(&self, len: usize) -> Result<Vec<T>> {
         let mut values = bytemuck::zeroed_vec(len);
+        pages::map_for_writing(&mut values);
         self.read(0, &mut values)?;
         Ok(values)
     }

@@ -22,6 +22,7 @@ mod driver;
 mod error;
 mod gpu;
 mod launch;
+mod pages;
 mod ptx;
 mod ranked_set;
 mod samples;
