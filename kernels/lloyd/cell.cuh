@@ -9,6 +9,8 @@ constexpr double BOX_MARGIN = 1.0 / 1024;
 
 // The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
 constexpr double FIRST_SHELL = 0.5;
+// Each further one ends at this many times the squared distance of the last.
+constexpr double SHELL_GROWTH = 4;
 
 // `SitesRef` in gpu/kernels.rs. A site's place on the curve is its rank, which names its walls.
 struct Sites {
@@ -32,11 +34,16 @@ struct Cell {
   double security;
   // The squared distances of the sites that are tried now.
   double shell_start, shell_end;
+  // The ranks of up to a warp's worth of sites that wait to be tried.
+  u32* candidates;
+  u32 candidate_count = 0, shells = 0;
+  bool is_whole_box = true;
   // TRIMMED once it is built, unless it is empty or too large for its memory.
   Cut outcome = Cut::TRIMMED;
 
-  __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory)
-      : sites(sites), shape(memory), rank(rank), site(sites.tree.items[rank]), origin(min(max(site.position, box.low), box.high)) {
+  __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory, u32* candidates)
+      : sites(sites), shape(memory), rank(rank), site(sites.tree.items[rank]), origin(min(max(site.position, box.low), box.high)),
+        candidates(candidates) {
     shape.reset_to(box.relative_to(origin).grown(BOX_MARGIN * box.size()));
     measure();
 
@@ -44,7 +51,9 @@ struct Cell {
     const Site* other = sites.tree.item_of_lane(rank / WARP_LANES);
     const double spread = warp_sum(other ? squared(other->position - site.position) : 0);
     shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
-    while (sites.tree.search_around(site.position, *this) && isfinite(shell_end)) shell_start = shell_end, shell_end = CUDART_INF;
+    while (sites.tree.search_around(site.position, *this) && try_candidates() && shell_end < security) {
+      shell_start = shell_end, shell_end = shell_end > 0 ? SHELL_GROWTH * shell_end : CUDART_INF, ++shells;
+    }
   }
 
   // The site, from the origin.
@@ -59,9 +68,9 @@ struct Cell {
   __device__ double reach() const { return security < shell_end ? security : shell_end; }
 
   // Whether a site in the box could be nearer to some vertex than this one. It keeps the search short
-  // for a cell that reaches far through empty space.
+  // for a cell that reaches far through empty space, and does not pay in the first two shells.
   __device__ bool wants(const Bounds& bounds) const {
-    if (isfinite(shell_end)) return true;
+    if (shells < 2 && isfinite(shell_end)) return true;
     const Bounds box = bounds.relative_to(origin);
     bool is_threatened = false;
     shape.for_each_vertex([&](Vec vertex) {
@@ -70,37 +79,53 @@ struct Cell {
     return __any_sync(ALL_LANES, is_threatened);
   }
 
-  // Each lane prepares the wall of one site. False if the cell is finished with.
+  // Lists the leaf's sites that lie in the shell. False if the cell is finished with.
   __device__ bool visit_leaf(u32 leaf) {
     const u32 other_rank = leaf * WARP_LANES + lane_index();
     const Site* other = sites.tree.item_of_lane(leaf);
-    const Plane own_wall = bisector(other ? *other : site);
-    const double distance = squared(own_wall.normal);
-    const bool wanted = other && other_rank != rank && distance >= shell_start && distance < reach();
+    const double distance = other ? squared(other->position - site.position) : CUDART_INF;
+    const bool wanted = other_rank != rank && distance >= shell_start && distance < reach();
+    if (candidate_count + __popc(__ballot_sync(ALL_LANES, wanted)) > WARP_LANES && !try_candidates()) return false;
+    const u32 place = take_number(wanted, candidate_count);
+    if (wanted) candidates[place] = other_rank;
+    return true;
+  }
+
+ private:
+  // Each lane prepares the wall of one candidate; the warp cuts with them, nearest first.
+  __device__ bool try_candidates() {
+    if (candidate_count == 0) return true;
+    __syncwarp();
+    bool wanted = lane_index() < candidate_count;
+    const u32 other = wanted ? candidates[lane_index()] : rank;
+    const Plane own_wall = bisector(sites.tree.items[other]);
+    const double own_slack = own_wall.slack(radius);
+    candidate_count = 0;
+    __syncwarp();
 
     // A coincident site has no normal, and its weight or else its index decides.
-    const bool is_twin = wanted && distance == 0 && largest(own_wall.normal) == 0 && own_wall.offset == 0;
-    if (__any_sync(ALL_LANES, is_twin && sites.indices[other_rank] < sites.indices[rank])) {
+    if (__any_sync(ALL_LANES, own_slack == 0 && own_wall.offset == 0 && sites.indices[other] < sites.indices[rank])) {
       outcome = Cut::LEFT_NOTHING;
       return false;
     }
+    // After the first few, most walls miss, and each lane can tell that of its own.
+    if (!is_whole_box) wanted &= shape.rises_above(own_wall, own_slack);
 
     bool is_trimmed = false;
-    NearestFirst order(wanted, distance);
+    NearestFirst order(wanted, squared(own_wall.normal));
     for (u32 lane; order.take(CUDART_INF, lane);) {
-      const Plane wall{from_lane(own_wall.normal, lane), __shfl_sync(ALL_LANES, own_wall.offset, lane)};
-      const Cut cut = shape.cut<true>(wall, wall.slack(radius), leaf * WARP_LANES + lane);
+      const Plane wall{from_lane(own_wall.normal, lane), from_lane(own_wall.offset, lane)};
+      const Cut cut = shape.cut<true>(wall, from_lane(own_slack, lane), __shfl_sync(ALL_LANES, other, lane));
       if (cut == Cut::LEFT_NOTHING || cut == Cut::OVERFLOWED) {
         outcome = cut;
         return false;
       }
       is_trimmed |= cut == Cut::TRIMMED;
     }
-    if (is_trimmed) measure();
+    if (is_trimmed) measure(), is_whole_box = false;
     return true;
   }
 
- private:
   __device__ void measure() {
     double farthest = 0;
     shape.for_each_vertex([&](Vec vertex) { farthest = squared(vertex) > farthest ? squared(vertex) : farthest; });

@@ -33,13 +33,18 @@ struct Work {
   }
 };
 
-extern "C" __global__ __launch_bounds__(CELL_THREADS, 12) void integrate_interior_cells(
+__device__ u32* candidates_of_warp() {
+  __shared__ u32 candidates[CELL_WARPS][WARP_LANES];
+  return candidates[warp_in_block()];
+}
+
+extern "C" __global__ __launch_bounds__(CELL_THREADS, 10) void integrate_interior_cells(
     const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work) {
   __shared__ double memory[CELL_WARPS][SHARED_SLOTS * Polyhedron::SLOT_DOUBLES];
   const u64 task = thread_index() / WARP_LANES;
   if (task >= work.task_count) return;
 
-  const Cell cell(sites, solid.bounds, task, Polyhedron(memory[warp_in_block()], SHARED_SLOTS));
+  const Cell cell(sites, solid.bounds, task, Polyhedron(memory[warp_in_block()], SHARED_SLOTS), candidates_of_warp());
   Integrals sums{};
   if (cell.outcome != Cut::LEFT_NOTHING) {
     if (cell.outcome == Cut::OVERFLOWED || !is_interior(solid, cell, bounds_of(cell))) return work.leave(task);
@@ -50,7 +55,7 @@ extern "C" __global__ __launch_bounds__(CELL_THREADS, 12) void integrate_interio
 
 __device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work, u64 item, double* memory, u32 slots) {
   const u32 task = work.tasks ? work.tasks[item] : item;
-  const Cell cell(sites, solid.bounds, task / work.shares, Polyhedron(memory, slots));
+  const Cell cell(sites, solid.bounds, task / work.shares, Polyhedron(memory, slots), candidates_of_warp());
   Integrals sums{};
   if (cell.outcome == Cut::OVERFLOWED) return work.leave(task);
   if (cell.outcome != Cut::LEFT_NOTHING) {

@@ -97,7 +97,7 @@ __device__ inline void add_tet(Integrals& sums, const Tet& tet, const Vec (&corn
 // The whole warp cuts the cell with one tet. False if the piece is too large for its memory.
 __device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& tet, Polyhedron& piece) {
   const Plane own_side = tet.plane(lane_index() % 4, cell.origin);
-  const auto side = [&](u32 face) { return Plane{from_lane(own_side.normal, face), __shfl_sync(ALL_LANES, own_side.offset, face)}; };
+  const auto side = [&](u32 face) { return Plane{from_lane(own_side.normal, face), from_lane(own_side.offset, face)}; };
   piece.copy_from(cell.shape);
 #pragma unroll 1
   for (u32 face = 0; face < 4; ++face) {

@@ -109,6 +109,7 @@ struct Tet {
   __device__ bool contains(Vec origin, Vec offset) const {
     const Bounds box = bounds().relative_to(origin);
     bool inside = box.grown(TOLERANCE * box.size()).overlaps({offset, offset});
+#pragma unroll
     for (u32 face = 0; face < 4 && inside; ++face) {
       const Plane side = plane(face, origin);
       inside = side.height(offset) <= side.slack(box.size());

@@ -43,6 +43,14 @@ struct Polyhedron {
     }
   }
 
+  // Whether a plane would cut. Unlike the rest, each lane may ask about a plane of its own.
+  __device__ bool rises_above(const Plane& plane, double slack) const {
+    bool rises = false;
+#pragma unroll 4
+    for (u32 slot = 0; slot < slots; ++slot) rises |= plane.height(position(slot)) > slack;
+    return rises;
+  }
+
   __device__ void reset_to(const Bounds& box) {
     const u32 corner = lane_index() / 3, edge = lane_index() % 3;
     slots = 8, vacancies = 0;

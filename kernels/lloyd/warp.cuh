@@ -31,8 +31,10 @@ __device__ inline Bounds warp_union(Bounds bounds) {
   return {{least(low.x), least(low.y), least(low.z)}, {-least(-high.x), -least(-high.y), -least(-high.z)}};
 }
 
+__device__ inline double from_lane(double value, u32 lane) { return __shfl_sync(ALL_LANES, value, lane); }
+
 __device__ inline Vec from_lane(Vec value, u32 lane) {
-  return {__shfl_sync(ALL_LANES, value.x, lane), __shfl_sync(ALL_LANES, value.y, lane), __shfl_sync(ALL_LANES, value.z, lane)};
+  return {from_lane(value.x, lane), from_lane(value.y, lane), from_lane(value.z, lane)};
 }
 
 // Numbers the lanes for which `wanted` holds, from `count`, and adds them to it.

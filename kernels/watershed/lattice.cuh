@@ -41,19 +41,22 @@ struct Lattice {
     return voxel + ((direction / 9 - 1) * i64(height) + (direction / 3 % 3 - 1)) * width + (direction % 3 - 1);
   }
 
-  // Calls `use(load(neighbour), bit)` for these directions. All loads come before the first use, so
-  // that they are in flight together.
+  // Calls `use(load(neighbour), bit)` for these directions. A batch of loads comes before its first use,
+  // so that they are in flight together; wide values go a plane at a time, to spare the registers.
   template <typename Load, typename Use>
   __device__ void gather(u32 voxel, u32 directions, Load load, Use use) const {
+    using Value = decltype(load(0));
+    constexpr int BATCH = sizeof(Value) == 4 ? DIRECTIONS : DIRECTIONS / 3;
     const auto is_wanted = [&](int direction) { return direction != DIRECTIONS / 2 && directions >> direction & 1; };
-    decltype(load(0)) loaded[DIRECTIONS];
 #pragma unroll
-    for (int direction = 0; direction < DIRECTIONS; ++direction) {
-      if (is_wanted(direction)) loaded[direction] = load(neighbour(voxel, direction));
-    }
+    for (int first = 0; first < DIRECTIONS; first += BATCH) {
+      Value loaded[BATCH];
 #pragma unroll
-    for (int direction = 0; direction < DIRECTIONS; ++direction) {
-      if (is_wanted(direction)) use(loaded[direction], 1u << direction);
+      for (int i = 0; i < BATCH; ++i) loaded[i] = is_wanted(first + i) ? load(neighbour(voxel, first + i)) : Value{};
+#pragma unroll
+      for (int i = 0; i < BATCH; ++i) {
+        if (is_wanted(first + i)) use(loaded[i], 1u << (first + i));
+      }
     }
   }
 
@@ -79,6 +82,9 @@ struct Axis {
 
   __device__ u32 position(u32 voxel) const { return voxel / stride % length; }
 };
+
+// A kernel that gathers from its neighbours. Unbounded, it would take registers for half as many threads.
+#define STENCIL_KERNEL extern "C" __global__ __launch_bounds__(BLOCK_THREADS, 4) void
 
 // Names this thread's item, and ends a thread that has none.
 #define ITEM_OF_THREAD(item, count)      \

@@ -23,7 +23,7 @@ __device__ void for_each_pass(Lattice lattice, Relief relief, const u32* regions
 }
 
 // `heights` starts as all ones.
-KERNEL find_pass_heights(Lattice lattice, Relief relief, const u32* regions, const u32* groups, u64* heights) {
+STENCIL_KERNEL find_pass_heights(Lattice lattice, Relief relief, const u32* regions, const u32* groups, u64* heights) {
   ITEM_OF_THREAD(voxel, lattice.count());
   u64 lowest = BACKGROUND<u64>;
   for_each_pass(lattice, relief, regions, groups, heights, voxel, [&](u64 height, u32) { lowest = min(lowest, height); });
@@ -32,7 +32,7 @@ KERNEL find_pass_heights(Lattice lattice, Relief relief, const u32* regions, con
 }
 
 // `across` starts as all ones. With this tie-break, two groups that choose each other are the only cycle.
-KERNEL find_groups_across(Lattice lattice, Relief relief, const u32* regions, const u32* groups, const u64* heights,
+STENCIL_KERNEL find_groups_across(Lattice lattice, Relief relief, const u32* regions, const u32* groups, const u64* heights,
                           u32* across) {
   ITEM_OF_THREAD(voxel, lattice.count());
   const u32 group = groups[regions[voxel]];

@@ -12,7 +12,7 @@ constexpr u32 ONE_BLOCK_FRONTIER = 4 * BLOCK_THREADS;
 
 // Queues the plateau voxels beside a marker or a shore. Reads race with other threads' writes by
 // design: UNKNOWN and a new step are both ignored.
-KERNEL start_plateaus(Lattice lattice, Relief relief, Flood flood, Frontier* frontier) {
+STENCIL_KERNEL start_plateaus(Lattice lattice, Relief relief, Flood flood, Frontier* frontier) {
   if (warp_is_past(lattice.count())) return;
   const u32 voxel = thread_index();
   u32 least = PLATEAU;
@@ -46,7 +46,7 @@ __device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 thre
 
 // Advances at least one round. Launches take turns on a ring of three frontiers: one is read, one is
 // counted into, and one is cleared for the next launch, so the host need not wait between them.
-KERNEL advance_plateaus(Lattice lattice, Flood flood, Frontier* ring, u32 turn) {
+STENCIL_KERNEL advance_plateaus(Lattice lattice, Flood flood, Frontier* ring, u32 turn) {
   Frontier frontier = ring[turn % 3];
   Frontier& next = ring[(turn + 1) % 3];
   if (thread_index() == 0) ring[(turn + 2) % 3].count = 0;

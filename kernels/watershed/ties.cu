@@ -53,7 +53,7 @@ __device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& fl
 
 // `tickets` starts at zero. Blocks take their share of the queue in the order in which they start,
 // so that whatever a block waits for is running or done.
-KERNEL break_ties(Lattice lattice, Relief relief, Flood flood, u32 pending, u32* tickets) {
+STENCIL_KERNEL break_ties(Lattice lattice, Relief relief, Flood flood, u32 pending, u32* tickets) {
   __shared__ u32 ticket;
   if (threadIdx.x == 0) ticket = atomicAdd(tickets, 1);
   __syncthreads();

@@ -17,6 +17,8 @@ const BOX_MARGIN: f64 = 1.0 / 1024.0;
 
 /// The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
 const FIRST_SHELL: f64 = 0.5;
+/// Each further one ends at this many times the squared distance of the last.
+const SHELL_GROWTH: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Site {
@@ -76,10 +78,11 @@ impl<'a> Cell<'a> {
         let leaf = sites.tree.leaf(rank / FAN);
         let spread: f64 =
             leaf.iter().map(|other| other.position.distance_squared(site.position)).sum();
-        let near = FIRST_SHELL * spread / leaf.len() as f64;
-        for shell in [0.0..near, near..f64::INFINITY] {
-            cell.shell = shell;
+        cell.shell.end = FIRST_SHELL * spread / leaf.len() as f64;
+        while cell.shell.start < cell.security {
             sites.tree.search_around(site.position, &mut cell).continue_value()?;
+            let end = cell.shell.end;
+            cell.shell = end..if end > 0.0 { SHELL_GROWTH * end } else { f64::INFINITY };
         }
         Some(cell)
     }
@@ -144,7 +147,7 @@ impl Search for Cell<'_> {
             bounds.distance_squared(vertex)
                 <= (vertex.distance_squared(centre) + advantage) * (1.0 + TOLERANCE)
         };
-        self.shell.end.is_finite()
+        (self.shell.start == 0.0 && self.shell.end.is_finite())
             || self.shape.slots().fold(false, |any, vertex| any | is_threatened(vertex))
     }
 
