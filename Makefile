@@ -8,7 +8,12 @@ build:
 	cargo build --release --locked
 
 demo: build
+	$(PROGRAM) lloyd testdata/ring.tet testdata/ring.xyz -n 30 -o demo/ring.xyz --table demo/ring.csv
+	$(PROGRAM) watershed testdata/grains.nii.gz --relief distance --sigma 0.3 --depth 0.5 \
+		-o demo/grains.labels.nii.gz --table demo/grains.csv --preview demo/grains.png
 	$(PROGRAM) lanecc testdata/road.png -o demo/road.csv --preview demo/road.png
+	$(PROGRAM) hough testdata/discs.png -o demo/discs.csv --preview demo/discs.png
+	$(PROGRAM) evolve testdata/chelsea.png -o demo/chelsea.svg --preview demo/chelsea.png
 	@echo "The results are in $(CURDIR)/demo"
 
 test:

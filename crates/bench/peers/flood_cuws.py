@@ -1,4 +1,4 @@
-"""The watershed of cuws, on the GPU, of the 16-bit cube in the NIfTI-1 file of the first argument."""
+"""The GPU watershed of cuws, of the 16-bit cube in the NIfTI-1 file of the first argument."""
 
 import sys
 

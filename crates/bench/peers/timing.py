@@ -9,7 +9,7 @@ ENOUGH_RUNS = 21
 
 
 def report(name: str, run: Callable[[], object], *, on_gpu: bool = False) -> None:
-    """Print the median time of `run`, which waits for its own work and returns a few words on it."""
+    """Print the median time of `run`, which waits for its work and returns a few words on it."""
     if on_gpu:
         run()
     times: list[float] = []
