@@ -1,12 +1,22 @@
 //! Tetrahedral meshes.
 
+mod field;
+mod gmsh;
+mod medit;
+mod numbering;
+mod scanner;
 mod tet;
+mod tetgen;
+mod vtk;
 
+use std::borrow::Cow;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use self::field::FieldSearch;
 use crate::error::{Error, Result, invalid};
 use crate::source::{self, Source};
+use crate::text::MAX_ROWS;
 
 /// Tetrahedra that share vertices.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,25 +27,60 @@ pub struct Mesh {
     pub tets: Vec<[u32; 4]>,
 }
 
-/// Reads a mesh of at least one tet from a `.tet` file or a pipe.
+/// Reads a mesh of at least one tet, in the format of the path's extension, or `.tet` from a pipe.
+///
+/// The vertices keep the file's order, and include those that no tet uses.
 pub fn read(path: &Path) -> Result<Mesh> {
-    let source = Source::open(path)?;
-    let mesh = match source::extension(path).as_deref() {
-        None | Some("tet") => tet::read(&source)?,
-        Some(other) => return Err(invalid!("meshes are read from .tet files, not .{other}")),
-    };
-    if mesh.tets.is_empty() { Err(invalid!("it has no tetrahedra")) } else { Ok(mesh) }
+    read_and_search(path, &mut FieldSearch::default())
 }
 
 /// Reads a mesh and its scalar point field `name`, which has a finite value for each vertex.
 pub fn read_with_field(path: &Path, name: &str) -> Result<(Mesh, Vec<f64>)> {
-    read(path)?;
-    Err(invalid!("it has no point field {name:?}, nor any other"))
+    let mut field = FieldSearch::new(name);
+    let mesh = read_and_search(path, &mut field)?;
+    let values = field.finish(mesh.vertices.len())?;
+    Ok((mesh, values))
 }
 
 /// The other files that [`read`] opens for this path.
-pub fn companions(_path: &Path) -> Vec<std::path::PathBuf> {
-    Vec::new()
+pub fn companions(path: &Path) -> Vec<PathBuf> {
+    tetgen::companion(path).into_iter().collect()
+}
+
+fn read_and_search(path: &Path, field: &mut FieldSearch) -> Result<Mesh> {
+    let source = Source::open(path)?;
+    let mesh = match source::extension(path).as_deref() {
+        None | Some("tet") => tet::read(&source)?,
+        Some("node" | "ele") => tetgen::read(path, &source)?,
+        Some("mesh" | "meshb") => medit::read(&content(&source)?)?,
+        Some("msh" | "msh2" | "msh4") => gmsh::read(&content(&source)?, field)?,
+        Some("vtk") => vtk::legacy::read(&content(&source)?, field)?,
+        Some("vtu") => vtk::xml::read(&content(&source)?, field)?,
+        Some(other) => {
+            return Err(invalid!(
+                "meshes are read from .tet, .mesh, .meshb, .msh, .node, .ele, .vtk and .vtu files, \
+                 not .{other}"
+            ));
+        }
+    };
+    if mesh.vertices.len().max(mesh.tets.len()) > MAX_ROWS {
+        return Err(invalid!("it has more vertices or tets than the limit of {MAX_ROWS}"));
+    }
+    if mesh.tets.is_empty() { Err(invalid!("it has no tetrahedra")) } else { Ok(mesh) }
+}
+
+/// The bytes of a file that may be binary, so that only a byte order mark has it decoded.
+fn content(source: &Source) -> Result<Cow<'_, [u8]>> {
+    let bytes = source.inflated()?;
+    Ok(match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes().into(),
+        None => bytes,
+    })
+}
+
+/// Why a solid cell of another shape is refused.
+fn not_a_tet(shape: &str) -> String {
+    format!("a {shape} is not a tetrahedron")
 }
 
 /// Writes a `.tet` file that reads back exactly.

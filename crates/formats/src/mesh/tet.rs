@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Mesh;
+use super::{Mesh, not_a_tet};
 use crate::error::{Error, Result, invalid};
 use crate::source::Source;
 use crate::text::{self, Lines, Row};
@@ -52,7 +52,7 @@ fn read_counts(lines: &mut Lines) -> Result<(usize, usize)> {
 }
 
 /// Parses rows that must all be as wide as the first: `4 a b c` would otherwise pass for a tet.
-fn parse_alike<T: Send + Copy>(
+pub(super) fn parse_alike<T: Send + Copy>(
     lines: Lines,
     parse: impl Fn(&Row) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
@@ -64,9 +64,9 @@ fn parse_tet(row: &Row, vertex_count: usize) -> Result<[u32; 4]> {
     let start = match (row.fields.len(), row.index(0)?) {
         (4, _) => 0,
         (5, 4) => 1,
-        (6, 5) => return Err(row.line.error("a pyramid is not a tetrahedron")),
-        (7, 6) => return Err(row.line.error("a prism is not a tetrahedron")),
-        (9, 8) => return Err(row.line.error("a hexahedron is not a tetrahedron")),
+        (6, 5) => return Err(row.line.error(not_a_tet("pyramid"))),
+        (7, 6) => return Err(row.line.error(not_a_tet("prism"))),
+        (9, 8) => return Err(row.line.error(not_a_tet("hexahedron"))),
         _ => return Err(row.line.error("expected a tet, as `4 a b c d` or `a b c d`")),
     };
     let corner = |corner: usize| match row.index(start + corner)? {

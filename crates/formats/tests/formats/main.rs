@@ -1,15 +1,23 @@
 //! Each format, through the public interface and small literal files.
 
+mod gmsh;
 mod images;
 mod labels;
+mod medit;
 mod meshes;
 mod nifti;
 mod npy;
 mod nrrd;
+mod numbers;
+mod ply;
 mod points;
+mod polygons;
 mod slices;
 mod tables;
+mod tetgen;
 mod tiff;
+mod vtk;
+mod vtu;
 
 use std::fmt::Debug;
 use std::io::{self, Write};

@@ -37,3 +37,45 @@ fn a_bad_cell_is_named() {
 fn another_extension_is_told_which_is_read() {
     assert_refused(with_files(&[("a.stl", b"solid")], mesh::read), ".tet");
 }
+
+/// The mesh that the tests of every other format spell out.
+pub(crate) fn one_tet() -> Mesh {
+    let vertices = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.5]];
+    Mesh { vertices, tets: vec![[3, 1, 2, 0]] }
+}
+
+pub(crate) fn read_as(name: &str, bytes: impl AsRef<[u8]>) -> Result<Mesh> {
+    with_files(&[(name, bytes.as_ref())], mesh::read)
+}
+
+pub(crate) fn read_field(name: &str, bytes: impl AsRef<[u8]>, field: &str) -> Result<Vec<f64>> {
+    Ok(with_files(&[(name, bytes.as_ref())], |path| mesh::read_with_field(path, field))?.1)
+}
+
+/// Checks that a file is [`one_tet`], and that no cut gives another mesh and no damage a panic.
+#[track_caller]
+pub(crate) fn assert_is_one_tet(name: &str, bytes: impl AsRef<[u8]>) {
+    let bytes = bytes.as_ref();
+    assert_eq!(read_as(name, bytes).unwrap(), one_tet());
+    for at in 0..bytes.len() {
+        assert!(
+            read_as(name, &bytes[..at]).ok().is_none_or(|mesh| mesh == one_tet()),
+            "cut at {at}"
+        );
+        for byte in [b'9', 0xff] {
+            let damaged = [&bytes[..at], &[byte], &bytes[at + 1..]].concat();
+            if let Ok(Mesh { vertices, tets }) = read_as(name, &damaged) {
+                assert!(tets.as_flattened().iter().all(|&it| (it as usize) < vertices.len()));
+            }
+            drop(read_field(name, damaged, "rho"));
+        }
+    }
+}
+
+pub(crate) fn big_endian_ints(numbers: &[i32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_be_bytes()).collect()
+}
+
+pub(crate) fn big_endian_doubles(numbers: &[f64]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_be_bytes()).collect()
+}

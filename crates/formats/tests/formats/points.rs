@@ -1,6 +1,7 @@
 use gpuvision_formats::Result;
 use gpuvision_formats::points::{self, Format};
 
+use crate::npy::npy;
 use crate::{assert_refused, gzip, with_files};
 
 const POINTS: [[f64; 3]; 2] = [[0.5, -1.0, 2.25], [3.0, 4.5, 5.0]];
@@ -64,11 +65,25 @@ fn what_is_ambiguous_is_refused() {
 fn written_points_read_back_exactly_and_in_order() {
     // Enough text for several blocks.
     let many: Vec<_> = (0..70_000).map(|n| [f64::from(n) / 3.0, -1e-300, 1e21]).collect();
-    for &(_, format) in &Format::EXTENSIONS[..2] {
+    for &(_, format) in Format::EXTENSIONS {
         let mut bytes = Vec::new();
         points::write(&mut bytes, format, &many).unwrap();
-        assert!(read(&bytes).unwrap() == many);
-        bytes.extend(b"oops\n");
-        assert_refused(read(bytes), "line 70002");
+        // Without an extension, as from a pipe.
+        assert!(with_files(&[("sites", &bytes)], points::read).unwrap() == many);
+        if matches!(format, Format::Xyz | Format::Csv) {
+            bytes.extend(b"oops\n");
+            assert_refused(read(bytes), "line 70002");
+        }
     }
+}
+
+#[test]
+fn an_array_gives_its_first_three_columns() {
+    let read = |shape| {
+        let bytes = npy("|u1", "True", shape, &[1, 2, 3, 4, 5, 6, 7, 8]);
+        with_files(&[("a.npy", &bytes)], points::read)
+    };
+    assert_eq!(read("(2, 4)").unwrap(), [[1.0, 3.0, 5.0], [2.0, 4.0, 6.0]]);
+    assert_refused(read("(4, 2)"), "not (n, 3)");
+    assert_refused(read("(3, 100)"), "transpose");
 }
