@@ -6,7 +6,7 @@
 constexpr u32 NO_GROUP = ~0u;
 
 // Points each voxel at its lowest neighbour if that is lower, and records the floors, which have none.
-STENCIL_KERNEL descend(Lattice lattice, Relief relief, u32* parents, RankedSet floors) {
+KERNEL_WITH_BLOCKS(4) descend(Lattice lattice, Relief relief, u32* parents, RankedSet floors) {
   if (warp_is_past(lattice.count())) return;
   const u32 voxel = thread_index();
   floors.record(voxel, thread_index() < lattice.count() && relief.visit([&](auto* keys) {

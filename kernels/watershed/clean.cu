@@ -32,7 +32,7 @@ KERNEL map_dropped_to_zero(const u32* sizes, const u32* touches_border, u32 min_
   new_labels[label] = sizes[label] < min_voxels || (clear_border && touches_border[label]) ? 0 : label;
 }
 
-STENCIL_KERNEL draw_lines(Lattice lattice, const u32* labels, u32* parted) {
+KERNEL_WITH_BLOCKS(4) draw_lines(Lattice lattice, const u32* labels, u32* parted) {
   ITEM_OF_THREAD(voxel, lattice.count());
   u32 highest = 0;
   lattice.gather(voxel, lattice.directions(voxel), from(labels), [&](u32 label, u32) { highest = max(highest, label); });

@@ -4,7 +4,7 @@
 
 // `flood.links` starts as the markers. Links each voxel that has one lowest neighbour below it, and
 // queues those that have several.
-STENCIL_KERNEL survey(Lattice lattice, Relief relief, Flood flood, u32* queued) {
+KERNEL_WITH_BLOCKS(4) survey(Lattice lattice, Relief relief, Flood flood, u32* queued) {
   if (warp_is_past(lattice.count())) return;
   const u32 voxel = thread_index();
   const bool is_tied = thread_index() < lattice.count() && relief.visit([&](auto* keys) {

@@ -83,8 +83,9 @@ struct Axis {
   __device__ u32 position(u32 voxel) const { return voxel / stride % length; }
 };
 
-// A kernel that gathers from its neighbours. Unbounded, it would take registers for half as many threads.
-#define STENCIL_KERNEL extern "C" __global__ __launch_bounds__(BLOCK_THREADS, 4) void
+// A kernel of which a multiprocessor holds at least this many blocks. One that gathers from its
+// neighbours would otherwise take registers for two.
+#define KERNEL_WITH_BLOCKS(blocks) extern "C" __global__ __launch_bounds__(BLOCK_THREADS, blocks) void
 
 // Names this thread's item, and ends a thread that has none.
 #define ITEM_OF_THREAD(item, count)      \

@@ -3,7 +3,7 @@
 #include "watershed/pieces.cuh"
 #include "watershed/relief.cuh"
 
-STENCIL_KERNEL record_flats(Lattice lattice, Relief relief, RankedSet flats) {
+KERNEL_WITH_BLOCKS(4) record_flats(Lattice lattice, Relief relief, RankedSet flats) {
   if (warp_is_past(lattice.count())) return;
   const u32 voxel = thread_index();
   flats.record(voxel, thread_index() < lattice.count() && relief.visit([&](auto* keys) {
@@ -12,7 +12,7 @@ STENCIL_KERNEL record_flats(Lattice lattice, Relief relief, RankedSet flats) {
   }));
 }
 
-STENCIL_KERNEL leak_over_edges(Lattice lattice, Relief relief, Pieces flats) {
+KERNEL_WITH_BLOCKS(4) leak_over_edges(Lattice lattice, Relief relief, Pieces flats) {
   ITEM_OF_THREAD(voxel, lattice.count());
   if (!flats.members.contains(voxel)) return;
   const u32 equals = relief.visit([&](auto* keys) { return equal_neighbours(lattice, keys, voxel); });

@@ -11,7 +11,7 @@ KERNEL start_pieces(Lattice lattice, Pieces pieces) {
   pieces.parents[pieces.node(voxel)] = pieces.node(voxel) - members_to_the_left;
 }
 
-STENCIL_KERNEL join_pieces(Lattice lattice, Pieces pieces) {
+KERNEL_WITH_BLOCKS(4) join_pieces(Lattice lattice, Pieces pieces) {
   ITEM_OF_THREAD(voxel, lattice.count());
   if (!pieces.members.contains(voxel)) return;
   const u32 directions = lattice.directions(voxel) & EARLIER;

@@ -1,4 +1,5 @@
-// The steps of the plateaus' voxels, by one breadth-first search over all plateaus.
+// The steps of the plateaus' voxels, by one breadth-first search over all plateaus. An even step leads
+// to a marker on the plateau, where the first in raster order wins, so the search links those voxels too.
 #include "common/ranked_set.cuh"
 #include "watershed/flood.cuh"
 
@@ -7,59 +8,83 @@ struct Frontier {
   u32 first, count;
 };
 
+// `SEARCH_THREADS` in gpu/kernels.rs.
+constexpr u32 SEARCH_THREADS = 1024;
+
 // A frontier this small is faster in one block, which needs no launch for each step.
-constexpr u32 ONE_BLOCK_FRONTIER = 4 * BLOCK_THREADS;
+constexpr u32 ONE_BLOCK_FRONTIER = 256;
 
 // Queues the plateau voxels beside a marker or a shore. Reads race with other threads' writes by
 // design: UNKNOWN and a new step are both ignored.
-STENCIL_KERNEL start_plateaus(Lattice lattice, Relief relief, Flood flood, Frontier* frontier) {
+KERNEL_WITH_BLOCKS(4) start_plateaus(Lattice lattice, Relief relief, Flood flood, Frontier* frontier) {
   if (warp_is_past(lattice.count())) return;
   const u32 voxel = thread_index();
-  u32 least = PLATEAU;
+  Lowest<u32> least{PLATEAU, 0};
   if (thread_index() < lattice.count() && flood.steps[voxel] == UNKNOWN) {
     const u32 equals = relief.visit([&](auto* keys) { return equal_neighbours(lattice, keys, voxel); });
-    lattice.gather(voxel, equals, from(flood.steps), [&](u32 step, u32) { least = min(least, step); });
+    lattice.gather(voxel, equals, from(flood.steps), [&](u32 step, u32 bit) { least.offer(step, bit); });
   }
-  const u32 place = reserve(&frontier->count, least < PLATEAU);
-  if (least == PLATEAU) return;
-  flood.steps[voxel] = least + 2;
+  const u32 place = reserve(&frontier->count, least.key < PLATEAU);
+  if (least.key == PLATEAU) return;
+  flood.steps[voxel] = least.key + 2;
+  if (least.key == MARKER) flood.links[voxel] = lattice.neighbour(voxel, lowest_bit(least.directions));
   flood.queue[frontier->first + place] = voxel;
 }
 
-// Queues the frontier's unvisited neighbours after it, counting them in `*added`. Two plateau voxels
-// that touch are equally high, so the relief is not needed.
-__device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 thread, u32 threads, u32* added) {
-  for (u64 item = thread; item - lane_index() < frontier.count; item += threads) {
-    u32 voxel = 0, claimed = 0;
-    if (item < frontier.count) {
-      voxel = flood.queue[frontier.first + item];
-      const u32 step = __ldcg(&flood.steps[voxel]) + 2;
-      const u32 farther = lattice.select(voxel, lattice.directions(voxel), from(flood.steps), [&](u32 other) { return other > step; });
-      // The minimum, since an even and an odd step reach a voxel in the same round.
-      const auto lower = [&](i64 neighbour) { return atomicMin(&flood.steps[neighbour], step); };
-      claimed = lattice.select(voxel, farther, lower, [](u32 old) { return old == UNKNOWN; });
+// Queues the frontier's unvisited neighbours after it, counting them in `*added`. A warp takes VOXELS
+// at a time, with a lane for each direction. Two plateau voxels that touch are equally high, so the
+// relief is not needed.
+template <u32 VOXELS>
+__device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 warp, u32 warps, u32* added) {
+  constexpr u32 IN_FLIGHT = 4;
+  const u32 offset = lattice.neighbour(0, lane_index());
+  for (u64 first = warp * VOXELS; first < frontier.count; first += warps * VOXELS) {
+    const bool has_voxel = lane_index() < VOXELS && first + lane_index() < frontier.count;
+    const u32 own = has_voxel ? flood.queue[frontier.first + first + lane_index()] : 0;
+    const u32 own_directions = has_voxel ? lattice.directions(own) : 0;
+    const u32 own_step = __ldcg(&flood.steps[own]) + 2, own_link = __ldcg(&flood.links[own]);
+
+    u32 claimed = 0;
+    for (u32 batch = 0; batch < VOXELS; batch += IN_FLIGHT) {
+      u32 neighbours[IN_FLIGHT], seen[IN_FLIGHT];
+      for (u32 i = 0; i < IN_FLIGHT; ++i) {
+        neighbours[i] = __shfl_sync(ALL_LANES, own, batch + i) + offset;
+        seen[i] = __shfl_sync(ALL_LANES, own_directions, batch + i) >> lane_index() & 1 ? __ldcg(&flood.steps[neighbours[i]]) : MARKER;
+      }
+      for (u32 i = 0; i < IN_FLIGHT; ++i) {
+        const u32 step = __shfl_sync(ALL_LANES, own_step, batch + i), link = __shfl_sync(ALL_LANES, own_link, batch + i);
+        if (seen[i] >= step && step % 2 == MARKER) atomicMin(&flood.links[neighbours[i]], link);
+        // The minimum, since an even and an odd step reach a voxel in the same round.
+        if (seen[i] > step) seen[i] = atomicMin(&flood.steps[neighbours[i]], step);
+      }
+      for (u32 i = 0; i < IN_FLIGHT; ++i) claimed |= u32(seen[i] == UNKNOWN) << (batch + i);
     }
+
     u32 place = frontier.first + frontier.count + reserve(added, __popc(claimed));
-    for (; claimed; claimed &= claimed - 1) flood.queue[place++] = lattice.neighbour(voxel, lowest_bit(claimed));
+    for (u32 i = 0; i < VOXELS; ++i) {
+      const u32 neighbour = __shfl_sync(ALL_LANES, own, i) + offset;
+      if (claimed >> i & 1) flood.queue[place++] = neighbour;
+    }
   }
 }
 
 // Advances at least one round. Launches take turns on a ring of three frontiers: one is read, one is
 // counted into, and one is cleared for the next launch, so the host need not wait between them.
-STENCIL_KERNEL advance_plateaus(Lattice lattice, Flood flood, Frontier* ring, u32 turn) {
+extern "C" __global__ __launch_bounds__(SEARCH_THREADS, 2) void advance_plateaus(
+    Lattice lattice, Flood flood, Frontier* ring, u32 turn) {
   Frontier frontier = ring[turn % 3];
   Frontier& next = ring[(turn + 1) % 3];
   if (thread_index() == 0) ring[(turn + 2) % 3].count = 0;
 
   if (frontier.count > ONE_BLOCK_FRONTIER) {
     if (thread_index() == 0) next.first = frontier.first + frontier.count;
-    expand(lattice, flood, frontier, thread_index(), gridDim.x * BLOCK_THREADS, &next.count);
+    expand<WARP_LANES>(lattice, flood, frontier, thread_index() / WARP_LANES, gridDim.x * SEARCH_THREADS / WARP_LANES, &next.count);
   } else if (blockIdx.x == 0) {
     __shared__ u32 added;
     while (frontier.count > 0 && frontier.count <= ONE_BLOCK_FRONTIER) {
       if (threadIdx.x == 0) added = 0;
       __syncthreads();
-      expand(lattice, flood, frontier, threadIdx.x, BLOCK_THREADS, &added);
+      expand<4>(lattice, flood, frontier, warp_in_block(), SEARCH_THREADS / WARP_LANES, &added);
       __syncthreads();
       frontier = {frontier.first + frontier.count, added};
       __syncthreads();

@@ -42,7 +42,7 @@ __device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& fl
     least = min(least, offered), greatest = max(greatest, offered);
   });
   if (greatest == UNKNOWN || greatest == least) return greatest;
-  if (candidates.key == MARKER || (inherits && candidates.key % 2 == MARKER)) return least;
+  if (candidates.key == MARKER) return least;
 
   u32 best = least;
   for (u32 rest = candidates.directions; rest && best != UNKNOWN; rest &= rest - 1) {
@@ -53,13 +53,13 @@ __device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& fl
 
 // `tickets` starts at zero. Blocks take their share of the queue in the order in which they start,
 // so that whatever a block waits for is running or done.
-STENCIL_KERNEL break_ties(Lattice lattice, Relief relief, Flood flood, u32 pending, u32* tickets) {
+KERNEL_WITH_BLOCKS(3) break_ties(Lattice lattice, Relief relief, Flood flood, u32 pending, u32* tickets) {
   __shared__ u32 ticket;
   if (threadIdx.x == 0) ticket = atomicAdd(tickets, 1);
   __syncthreads();
   const u64 item = u64(ticket) * BLOCK_THREADS + threadIdx.x;
-  bool waiting = item < pending;
-  const u32 voxel = waiting ? flood.queue[item] : 0;
+  const u32 voxel = item < pending ? flood.queue[item] : 0;
+  bool waiting = item < pending && link_of(flood, voxel) == UNKNOWN;
 
   relief.visit([&](auto* keys) {
     const Candidates candidates = waiting ? find_candidates(lattice, keys, flood, voxel) : Candidates{};

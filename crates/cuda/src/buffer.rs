@@ -71,7 +71,6 @@ impl Gpu {
     /// A copy of `values` on the device.
     pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
         let buffer = self.alloc(values.len())?;
-        pages::map_for_reading(values);
         // SAFETY: both sides are `bytes` long. The driver has read pageable memory when it returns.
         buffer.transfer(size_of_val(values), |bytes, stream| unsafe {
             sys::cuMemcpyHtoDAsync_v2(buffer.start.address, values.as_ptr().cast(), bytes, stream)

@@ -11,11 +11,6 @@ const PAGE_BYTES: usize = 4096;
 /// Less than this is mapped on the calling thread.
 const TASK_PAGES: usize = 1024;
 
-pub(crate) fn map_for_reading<T: Pod>(values: &[T]) {
-    let pages = bytemuck::cast_slice::<T, u8>(values).par_chunks(PAGE_BYTES);
-    pages.with_min_len(TASK_PAGES).for_each(|page| _ = black_box(page[0]));
-}
-
 /// Overwrites a byte of each page.
 pub(crate) fn map_for_writing<T: Pod>(values: &mut [T]) {
     let pages = bytemuck::cast_slice_mut::<T, u8>(values).par_chunks_mut(PAGE_BYTES);

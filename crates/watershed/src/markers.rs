@@ -39,13 +39,9 @@ impl Markers {
         names.par_sort_unstable();
         names.dedup();
 
-        // Zeroed pages cost nothing until they are written, and most voxels have no marker.
-        let mut numbers = vec![0; labels.len()];
-        numbers.par_iter_mut().zip(labels).filter(|(_, sample)| as_label(sample) != 0).for_each(
-            |(number, sample)| {
-                *number = names.partition_point(|&name| name < as_label(sample)) as u32;
-            },
-        );
+        let number =
+            |label| if label == 0 { 0 } else { names.partition_point(|&name| name < label) as u32 };
+        let numbers = labels.par_iter().map(as_label).map(number).collect();
         Ok(Self { numbers, names })
     }
 }

@@ -3,7 +3,7 @@
 
 use gpuvision_cuda::{Buffer, Grid, Result};
 
-use super::kernels::{FloodRef, Frontier};
+use super::kernels::{FloodRef, Frontier, SEARCH_THREADS};
 use super::{Cuda, Relief, over};
 use crate::lattice::Lattice;
 use crate::steps::Steps;
@@ -19,6 +19,7 @@ pub(super) fn flood(
 ) -> Result<Buffer<u32>> {
     let (gpu, kernels, relief) = (&cuda.gpu, &cuda.kernels, levels.as_argument());
     let (grid, voxels) = over(lattice.count());
+    let search = Grid::new(2 * gpu.info().multiprocessors as usize, SEARCH_THREADS);
     let (mut links, steps, queue) =
         (markers, gpu.alloc(lattice.count())?, gpu.alloc(lattice.count())?);
     let flood = FloodRef { steps: steps.ptr(), links: links.ptr(), queue: queue.ptr() };
@@ -40,7 +41,7 @@ pub(super) fn flood(
                 break frontier.first;
             }
             (0..LAUNCHES_A_WAIT).try_for_each(|turn| {
-                kernels.advance_plateaus(cuda.resident_grid(), lattice, flood, &mut ring, turn)
+                kernels.advance_plateaus(search, lattice, flood, &mut ring, turn)
             })?;
         };
 

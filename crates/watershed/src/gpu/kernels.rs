@@ -12,6 +12,9 @@ use crate::values::Scale;
 /// `COLUMN_ROWS` in `measure.cu`.
 pub(super) const COLUMN_ROWS: usize = 32;
 
+/// `SEARCH_THREADS` in `plateaus.cu`.
+pub(super) const SEARCH_THREADS: u32 = 1024;
+
 /// `Relief` in `relief.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -105,10 +108,11 @@ kernels! {
     "watershed/passes.ptx" {
         fn find_pass_heights(
             lattice: Lattice, relief: ReliefRef, regions: &Buffer<u32>, groups: &Buffer<u32>, heights: &mut Buffer<u64>,
+            contenders: RankedSetRef,
         );
         fn find_groups_across(
             lattice: Lattice, relief: ReliefRef, regions: &Buffer<u32>, groups: &Buffer<u32>, heights: &Buffer<u64>,
-            across: &mut Buffer<u32>,
+            contenders: RankedSetRef, across: &mut Buffer<u32>,
         );
     }
     "watershed/basins.ptx" {

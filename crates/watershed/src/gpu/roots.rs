@@ -1,6 +1,6 @@
 //! Groups of regions: forests in which a root is its own parent, and the passes between their trees.
 
-use gpuvision_cuda::{Buffer, Grid, Result};
+use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
 
 use super::{Cuda, Relief, over};
 use crate::lattice::Lattice;
@@ -56,10 +56,19 @@ impl Cuda {
     ) -> Result<LowestPasses> {
         let (mut heights, mut across) =
             (self.gpu.filled(groups.len(), 0xff)?, self.gpu.filled(groups.len(), 0xff)?);
+        let contenders = RankedSet::new(&self.gpu, lattice.count())?;
         let (grid, relief) = (Grid::covering(lattice.count()), relief.as_argument());
         // SAFETY: the caller's obligation.
         unsafe {
-            self.kernels.find_pass_heights(grid, lattice, relief, regions, groups, &mut heights)?;
+            self.kernels.find_pass_heights(
+                grid,
+                lattice,
+                relief,
+                regions,
+                groups,
+                &mut heights,
+                contenders.as_argument(),
+            )?;
             self.kernels.find_groups_across(
                 grid,
                 lattice,
@@ -67,6 +76,7 @@ impl Cuda {
                 regions,
                 groups,
                 &heights,
+                contenders.as_argument(),
                 &mut across,
             )?;
         }
