@@ -2,17 +2,18 @@
 
 use std::ffi::OsStr;
 use std::io::Read;
-use std::num::NonZeroUsize;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
 use gpuvision_batch::is_dash;
+use gpuvision_formats::table;
 use gpuvision_samples::Region;
 
 use crate::engines::DeviceChoice;
 use crate::failure::{About, Usage};
+use crate::output::{Output, format_names, or_default};
 
 /// How any algorithm runs.
 #[derive(clap::Args)]
@@ -23,8 +24,8 @@ pub(crate) struct RunArgs {
     pub(crate) device: DeviceChoice,
 
     /// The number of CPU threads [default: one a core]
-    #[arg(long, value_name = "N")]
-    pub(crate) threads: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
 
     /// Write a line of JSON for each input: its device, its seconds and its main figures
     #[arg(long, value_name = "FILE")]
@@ -50,6 +51,30 @@ pub(crate) struct BatchArgs {
     /// Pass over an input whose outputs all exist
     #[arg(long, help_heading = "Running")]
     skip_existing: bool,
+}
+
+/// Where the table goes, for a command whose main result is one.
+#[derive(clap::Args)]
+pub(crate) struct TableArgs {
+    /// The table, .csv or .jsonl; may be repeated [default: standard output]
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Vec<PathBuf>,
+
+    /// The format of standard output [default: csv]
+    #[arg(long, value_parser = format_names(table::Format::EXTENSIONS), help_heading = "Output")]
+    format: Option<String>,
+}
+
+impl TableArgs {
+    pub(crate) fn outputs<P>(
+        &self,
+        columns: &[&str],
+        product: fn(table::Format) -> P,
+    ) -> Result<Vec<Output<P>>> {
+        or_default(&self.output, "-")
+            .map(|path| Output::table(path, self.format.as_deref(), columns, product))
+            .collect()
+    }
 }
 
 /// What a run reads.

@@ -1,5 +1,6 @@
 //! The `gpuvision` command: arguments, then read, one library call and write for each input.
 
+mod allocator;
 mod args;
 mod commands;
 mod console;

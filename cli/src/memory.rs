@@ -5,6 +5,8 @@ use gpuvision_cuda::Device;
 use rustix::process::{Resource, getrlimit};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+pub(crate) const ADVICE: &str = "crop or split the input, or use a larger machine";
+
 /// A smaller job is not worth asking the system about.
 const SMALL_BYTES: u64 = 64 << 20;
 
@@ -22,10 +24,10 @@ impl Needs {
         let needed = if device == Device::Cpu { self.on_cpu } else { self.beside_gpu };
         if needed > SMALL_BYTES {
             let available = available_bytes();
-            let (needs, has) = (gigabytes(needed), gigabytes(available));
+            let (needs, has) = (amount(needed), amount(available));
             ensure!(
                 needed <= available,
-                "this needs about {needs} of memory and {has} is free; crop or split the input, or use a larger machine"
+                "this needs about {needs} of memory and {has} is free; {ADVICE}"
             );
         }
         Ok(())
@@ -33,17 +35,21 @@ impl Needs {
 
     /// What to say when the GPU has run out.
     pub(crate) fn gpu_advice(&self) -> String {
-        let amount = if self.on_gpu > 0 {
-            format!("this needs about {} on the GPU; ", gigabytes(self.on_gpu))
+        let needs = if self.on_gpu > 0 {
+            format!("this needs about {} on the GPU; ", amount(self.on_gpu))
         } else {
             String::new()
         };
-        format!("{amount}use --device cpu or a smaller input")
+        format!("{needs}use --device cpu or a smaller input")
     }
 }
 
-fn gigabytes(bytes: u64) -> String {
-    format!("{:.1} GB", bytes as f64 / 1e9)
+fn amount(bytes: u64) -> String {
+    if bytes < 10_000_000_000 {
+        format!("{} MB", bytes / 1_000_000)
+    } else {
+        format!("{} GB", bytes / 1_000_000_000)
+    }
 }
 
 /// The least of what the machine, the control group and `ulimit -v` leave.

@@ -36,17 +36,24 @@ struct Lattice {
     return neighbours & ~outside;
   }
 
+  __device__ bool are_neighbours(u32 a, u32 b) const {
+    const uint3 from = position(a), to = position(b);
+    const u32 dx = to.x - from.x + 1, dy = to.y - from.y + 1, dz = to.z - from.z + 1;
+    return dx < 3 && dy < 3 && dz < 3 && neighbours >> (9 * dz + 3 * dy + dx) & 1;
+  }
+
   // Signed and wide, so that a step along x folds into a load's address.
   __device__ i64 neighbour(u32 voxel, int direction) const {
     return voxel + ((direction / 9 - 1) * i64(height) + (direction / 3 % 3 - 1)) * width + (direction % 3 - 1);
   }
 
   // Calls `use(load(neighbour), bit)` for these directions. A batch of loads comes before its first use,
-  // so that they are in flight together; wide values go a plane at a time, to spare the registers.
+  // so that they are in flight together; to spare the registers, wide values go a plane at a time, and
+  // tests, which load for themselves, one at a time.
   template <typename Load, typename Use>
   __device__ void gather(u32 voxel, u32 directions, Load load, Use use) const {
     using Value = decltype(load(0));
-    constexpr int BATCH = sizeof(Value) == 4 ? DIRECTIONS : DIRECTIONS / 3;
+    constexpr int BATCH = sizeof(Value) == 4 ? DIRECTIONS : sizeof(Value) == 8 ? DIRECTIONS / 3 : 1;
     const auto is_wanted = [&](int direction) { return direction != DIRECTIONS / 2 && directions >> direction & 1; };
 #pragma unroll
     for (int first = 0; first < DIRECTIONS; first += BATCH) {

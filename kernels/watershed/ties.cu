@@ -15,19 +15,29 @@ __device__ Candidates find_candidates(const Lattice& lattice, const Key* keys, c
   return best;
 }
 
-// Of two voxels with the same key and step, the one that the flood reaches first; UNKNOWN if a link
-// on the way is. Chains that cross a plateau in the same number of steps differ only after it.
+enum class Order { NOT_LATER, LATER, UNDECIDED, MUST_WAIT };
+
+// When the flood reaches `a`, beside `b`. Chains that cross a plateau in the same number of steps
+// differ only after it. Unless `to_the_end`, it gives up where two chains go on in step down a slope.
 template <typename Key>
-__device__ u32 earlier_of(const Key* keys, const Flood& flood, const u32 first, const u32 second) {
-  for (u32 a = first, b = second; a != b;) {
-    if (keys[a] != keys[b]) return keys[a] < keys[b] ? first : second;
+__device__ Order compare(const Lattice& lattice, const Key* keys, const Flood& flood, u32 a, u32 b, bool to_the_end) {
+  const auto by = [](auto first, auto second) { return first < second ? Order::NOT_LATER : Order::LATER; };
+  for (u32 child_a = UNKNOWN, child_b = UNKNOWN; a != b;) {
+    if (keys[a] != keys[b]) return by(keys[a], keys[b]);
     const u32 step_a = flood.steps[a], step_b = flood.steps[b];
-    if (step_a != step_b) return step_a < step_b ? first : second;
-    if (step_a == MARKER) return a < b ? first : second;
+    if (step_a != step_b) return by(step_a, step_b);
+    if (step_a == MARKER) return by(a, b);
+    if (child_a != UNKNOWN) {
+      // A voxel's parent is the earliest of its neighbours, so this comparison may have been made already.
+      if (lattice.are_neighbours(child_a, b)) return Order::NOT_LATER;
+      if (lattice.are_neighbours(child_b, a)) return Order::LATER;
+      if (!to_the_end) return Order::UNDECIDED;
+    }
+    child_a = step_a == SHORE ? a : UNKNOWN, child_b = b;
     a = link_of(flood, a), b = link_of(flood, b);
-    if (a == UNKNOWN || b == UNKNOWN) return UNKNOWN;
+    if (a == UNKNOWN || b == UNKNOWN) return Order::MUST_WAIT;
   }
-  return first;
+  return Order::NOT_LATER;
 }
 
 // The voxel's link, or UNKNOWN if it must wait.
@@ -37,16 +47,23 @@ __device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& fl
   const auto offer = [&](u32 candidate) { return inherits ? link_of(flood, candidate) : candidate; };
 
   // Most ties end here, after one round of loads: all offers are the same, or are markers.
-  u32 least = UNKNOWN, greatest = 0;
-  lattice.gather(voxel, candidates.directions, offer, [&](u32 offered, u32) {
-    least = min(least, offered), greatest = max(greatest, offered);
-  });
-  if (greatest == UNKNOWN || greatest == least) return greatest;
-  if (candidates.key == MARKER) return least;
+  u32 best = UNKNOWN, greatest = 0;
+  lattice.gather(voxel, candidates.directions, offer, [&](u32 offered, u32) { best = min(best, offered), greatest = max(greatest, offered); });
+  if (greatest == UNKNOWN || greatest == best) return greatest;
+  if (candidates.key == MARKER) return best;
 
-  u32 best = least;
-  for (u32 rest = candidates.directions; rest && best != UNKNOWN; rest &= rest - 1) {
-    best = earlier_of(keys, flood, best, offer(lattice.neighbour(voxel, lowest_bit(rest))));
+  // On an even slope the winner is known to beat each of the others at once, and they are not known to
+  // beat each other. So a first round finds it without following any chain far.
+  bool undecided = true;
+  for (u32 round = 0; round < 2 && undecided; ++round) {
+    undecided = false;
+    for (u32 rest = candidates.directions; rest; rest &= rest - 1) {
+      const u32 offered = offer(lattice.neighbour(voxel, lowest_bit(rest)));
+      const Order order = compare(lattice, keys, flood, best, offered, round == 1);
+      if (order == Order::MUST_WAIT) return UNKNOWN;
+      if (order == Order::LATER) best = offered;
+      undecided |= order == Order::UNDECIDED;
+    }
   }
   return best;
 }

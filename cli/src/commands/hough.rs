@@ -12,11 +12,11 @@ use gpuvision_hough::{
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::args::{BatchArgs, RunArgs, region};
+use crate::args::{BatchArgs, RunArgs, TableArgs, region};
 use crate::console::{Console, counted};
 use crate::failure::{About, Usage};
 use crate::job::{Done, Job, Summary};
-use crate::output::{Output, format_names, or_default};
+use crate::output::Output;
 
 /// Find the circles in a picture, with nothing to tune
 #[derive(clap::Args)]
@@ -69,13 +69,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "T")]
     edge_threshold: Option<f64>,
 
-    /// The table of circles, .csv or .jsonl; may be repeated [default: standard output]
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Vec<PathBuf>,
-
-    /// The format of standard output [default: csv]
-    #[arg(long, value_parser = format_names(table::Format::EXTENSIONS), help_heading = "Output")]
-    format: Option<String>,
+    #[command(flatten)]
+    table: TableArgs,
 
     /// The side of a pixel; adds the column `diameter`, in its unit
     #[arg(long, value_name = "S", value_parser = pixel_size, help_heading = "Output")]
@@ -168,10 +163,7 @@ struct Hough {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let columns = &COLUMNS[..COLUMNS.len() - usize::from(args.pixel_size.is_none())];
-    let mut outputs = Vec::new();
-    for path in or_default(&args.output, "-") {
-        outputs.push(Output::table(path, args.format.as_deref(), columns, Product::Table)?);
-    }
+    let mut outputs = args.table.outputs(columns, Product::Table)?;
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }

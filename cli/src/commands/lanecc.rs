@@ -12,11 +12,11 @@ use gpuvision_samples::{Sample, with_samples};
 use ndarray::{Axis, s};
 use serde_json::json;
 
-use crate::args::{BatchArgs, RunArgs, region};
+use crate::args::{BatchArgs, RunArgs, TableArgs, region};
 use crate::console::{Console, counted};
 use crate::failure::About;
 use crate::job::{Done, Job, Summary};
-use crate::output::{Output, format_names, format_of, or_default};
+use crate::output::{Output, format_of};
 
 /// Label and measure the connected components of a mask
 #[derive(clap::Args)]
@@ -37,13 +37,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
     roi: Option<Region>,
 
-    /// The table of components, .csv or .jsonl; may be repeated [default: standard output]
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Vec<PathBuf>,
-
-    /// The format of standard output [default: csv]
-    #[arg(long, value_parser = format_names(table::Format::EXTENSIONS), help_heading = "Output")]
-    format: Option<String>,
+    #[command(flatten)]
+    table: TableArgs,
 
     /// The label image: .tif or .npy, or a 16-bit .png if the labels fit
     #[arg(long, value_name = "FILE", help_heading = "Output")]
@@ -84,10 +79,7 @@ struct Lanecc {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let mut outputs = Vec::new();
-    for path in or_default(&args.output, "-") {
-        outputs.push(Output::table(path, args.format.as_deref(), &COLUMNS, Product::Table)?);
-    }
+    let mut outputs = args.table.outputs(&COLUMNS, Product::Table)?;
     if let Some(path) = &args.labels {
         outputs.push(Output::file(
             path,

@@ -35,10 +35,10 @@ enum Command {
     Hough(hough::Args),
     Evolve(evolve::Args),
     /// List the GPUs, or say why there are none
-    #[command(after_help = "Example:\n  gpuvision devices")]
+    #[command(after_help = "Examples:\n  gpuvision devices")]
     Devices,
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  source <(gpuvision completions bash)")]
+    #[command(after_help = "Examples:\n  source <(gpuvision completions bash)")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,

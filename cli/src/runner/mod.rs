@@ -14,7 +14,7 @@ use self::plan::Plan;
 use self::worker::Worker;
 use crate::args::{Inputs, RunArgs};
 use crate::console::Console;
-use crate::failure::{Reported, device_error};
+use crate::failure::{Reported, device_error, is_closed_pipe};
 use crate::job::Job;
 use crate::signals;
 
@@ -31,7 +31,7 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let (mut exit_code, mut remaining) = (0, paths.len());
     let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
     let work = |path: &PathBuf| signals::exit_code().is_none().then(|| worker.process(path));
-    gpuvision_batch::in_order(&paths, workers, work, |path, finished| {
+    let ended = gpuvision_batch::in_order(&paths, workers, work, |path, finished| {
         console.input_done();
         remaining -= 1;
         match finished {
@@ -49,10 +49,18 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
             None => {}
         }
         Ok(())
-    })?;
-    if paths.is_empty() {
-        collected.append(&[], false)?;
+    });
+    match ended {
+        // Nobody reads any more, which does not make an earlier failure good.
+        Err(error) if is_closed_pipe(&error) => {}
+        ended => {
+            ended?;
+            if paths.is_empty() {
+                console.say("there is no input left to do");
+                collected.append(&[], false)?;
+            }
+            collected.commit()?;
+        }
     }
-    collected.commit()?;
     if exit_code == 0 { Ok(()) } else { Err(Reported(exit_code).into()) }
 }

@@ -11,6 +11,7 @@ use gpuvision_cuda::{Device, DeviceError};
 use serde_json::{Value, json};
 
 use super::plan::{Content, Plan};
+use crate::allocator;
 use crate::console::Console;
 use crate::engines::{DeviceChoice, Engines};
 use crate::failure::{About, device_error, is_closed_pipe};
@@ -80,7 +81,7 @@ impl<'a, J: Job> Worker<'a, J> {
         let computed =
             engines.run(job.core_seconds(input) * self.inputs as f64, |engine, device| {
                 needs.check(device)?;
-                job.compute(engine, input, self.console)
+                allocator::exit_if_full(|| job.compute(engine, input, self.console))
             });
         computed.map_err(|error| match device_error(&error) {
             Some(DeviceError::OutOfMemory) => {

@@ -102,6 +102,18 @@ fn a_closed_pipe_is_no_error_and_loses_no_file() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_a_bad_file() {
+    let (sandbox, (reader, writer)) = (with_dots(&["a.pgm"]), std::io::pipe().unwrap());
+    drop(reader);
+    let mut command = Command::new(program());
+    command
+        .args(["lanecc", "missing.pgm", "a.pgm", "a.pgm"])
+        .current_dir(sandbox.path("."))
+        .stdout(writer);
+    assert_eq!(command.output().unwrap().status.code(), Some(1));
+}
+
+#[test]
 fn a_signal_leaves_no_half_file() {
     let sandbox = with_dots(&["a.pgm"]);
     // The second input never comes, so the table stays unfinished.

@@ -49,8 +49,12 @@ fn options_that_do_not_suit_the_volume_say_what_would() {
     let sandbox = Sandbox::with(&[GRAINS, "road.png"]);
     let refusal =
         |options: &str, code| sandbox.refusal(&format!("watershed {GRAINS} {options}"), code);
-    assert!(refusal("--mask road.png", 1).contains("1280x720x1 and the volume 72x48x24"));
+    assert!(
+        refusal("--mask road.png", 1)
+            .contains("road.png: it is 1280x720x1 and the volume 72x48x24")
+    );
     assert!(refusal("--connectivity 8", 2).contains("6, 18 or 26"));
+    assert!(refusal("-o labels.png", 1).contains("cannot hold a volume"));
     assert!(refusal("--dark", 2).contains("--threshold"));
     assert!(refusal("--depth 1 --regions 2", 2).contains("--regions"));
     assert_eq!(sandbox.files(), [GRAINS, "road.png"]);
@@ -61,7 +65,7 @@ fn a_volume_too_large_for_the_memory_is_refused_with_the_amount() {
     let sandbox = Sandbox::with(&[]);
     sandbox.write("large.pbm", [b"P4 8192 8192\n".as_slice(), &vec![0; 1 << 23]].concat());
     let limited = format!(
-        "ulimit -v 1500000; exec '{}' watershed large.pbm --device cpu --threads 2",
+        "ulimit -v 1200000; exec '{}' watershed large.pbm --device cpu --threads 2",
         crate::sandbox::program().display()
     );
     let done = std::process::Command::new("sh")
@@ -70,7 +74,46 @@ fn a_volume_too_large_for_the_memory_is_refused_with_the_amount() {
         .output()
         .unwrap();
     assert_eq!(done.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&done.stderr).contains("needs about 2.1 GB"));
+    assert!(String::from_utf8_lossy(&done.stderr).contains("needs about 1342 MB"));
+}
+
+#[test]
+fn no_output_lands_on_a_data_file_or_among_the_slices() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("slices/1.tif", "P2 1 1 9\n1\n");
+    sandbox.write(
+        "a.nhdr",
+        "NRRD0004\ntype: uint8\ndimension: 2\nsizes: 1 1\nencoding: raw\ndata file: a.raw\n",
+    );
+    sandbox.write("a.raw", "x");
+    assert!(sandbox.refusal("watershed a.nhdr --report a.raw", 2).contains("is an input"));
+    assert!(sandbox.refusal("watershed slices -o slices/1.tif", 2).contains("is an input"));
+    assert!(
+        sandbox
+            .refusal("watershed slices -o slices/labels.tif", 1)
+            .contains("one of the input's slices")
+    );
+    sandbox.run("watershed slices -o slices/labels.nii");
+}
+
+#[test]
+fn a_mask_in_another_frame_gets_a_warning() {
+    let sandbox = Sandbox::with(&[]);
+    for (name, x) in [("a.nrrd", 1), ("mirrored.nrrd", -1)] {
+        let space = format!(
+            "space: RAS\nspace directions: ({x},0,0) (0,1,0) (0,0,1)\nspace origin: (0,0,0)"
+        );
+        sandbox.write(
+            name,
+            format!(
+                "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 1 1\nencoding: raw\n{space}\n\nxy"
+            ),
+        );
+    }
+    assert!(
+        sandbox.refusal("watershed a.nrrd --mask mirrored.nrrd", 0).contains("another orientation")
+    );
+    assert!(!sandbox.refusal("watershed a.nrrd --mask a.nrrd", 0).contains("warning"));
 }
 
 #[test]

@@ -37,7 +37,8 @@ impl Pattern {
             .parent()
             .filter(|folder| !folder.as_os_str().is_empty())
             .unwrap_or(Path::new("."));
-        let values = [(STEM, stem(input)), (DIR, folder.as_os_str())];
+        let stem = stem(input);
+        let values = [(STEM, stem.as_os_str()), (DIR, folder.as_os_str())];
         let (mut rest, mut path) = (self.0.as_os_str().as_bytes(), Vec::new());
         while !rest.is_empty() {
             let placeholder = values.iter().find(|(name, _)| rest.starts_with(name));
@@ -50,14 +51,18 @@ impl Pattern {
     }
 }
 
-fn stem(input: &Path) -> &OsStr {
+fn stem(input: &Path) -> OsString {
     if is_dash(input) {
-        return OsStr::new("stdin");
+        return "stdin".into();
+    }
+    if input.is_dir() {
+        // `.` and `..` have a name only once they are resolved.
+        let resolved = input.canonicalize().unwrap_or_default();
+        return input.file_name().or(resolved.file_name()).unwrap_or_default().to_owned();
     }
     let is_gzip = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let name = if is_gzip { input.file_stem().map(Path::new) } else { Some(input) };
-    // `.` and `..` have no name of their own.
-    name.and_then(Path::file_stem).unwrap_or(OsStr::new("folder"))
+    name.and_then(Path::file_stem).unwrap_or_default().to_owned()
 }
 
 #[cfg(test)]
@@ -74,6 +79,18 @@ mod tests {
             [("a/b.c.nii.GZ", "b.c"), ("b.png", "b"), ("slices/", "slices"), ("-", "stdin")]
         {
             assert_eq!(expand("{stem}.csv", input), Path::new(&format!("{stem}.csv")));
+        }
+    }
+
+    #[test]
+    fn a_folder_keeps_its_whole_name() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join("scan.01/inner")).unwrap();
+        for input in ["scan.01", "scan.01/inner/.."] {
+            assert_eq!(
+                Pattern::from("{stem}").for_input(&folder.path().join(input)),
+                Path::new("scan.01")
+            );
         }
     }
 

@@ -107,6 +107,9 @@ struct Values<'a, S: Steps> {
     scale: Scale,
 }
 
+/// The regions, and the relief again if small ones are to be merged across it.
+type Flooded<S> = (Regions<Labels<S>>, Option<<S as Steps>::Relief>);
+
 struct Prepared<S: Steps> {
     relief: S::Relief,
     threshold: Option<f64>,
@@ -210,13 +213,12 @@ impl<S: Steps> Chain<'_, S> {
         Ok(Some(bins.threshold(&self.steps.histogram(&values.samples, mask, bins)?, values.scale)))
     }
 
-    /// The regions, and the relief again if small ones are to be merged across it.
     fn flood(
         &self,
         relief: S::Relief,
         value_per_sample: f64,
         markers: Option<Regions<Labels<S>>>,
-    ) -> Result<(Regions<Labels<S>>, Option<S::Relief>)> {
+    ) -> Result<Flooded<S>> {
         let (steps, lattice) = (self.steps, self.lattice);
         let find_basins = || steps.basins(lattice, &relief);
         let minima_after_pouring = |sources: Sources<Labels<S>>| -> Result<_> {

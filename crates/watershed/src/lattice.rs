@@ -114,6 +114,16 @@ impl Lattice {
             & !outside(voxel % self.width, self.width, TOWARD_LOW_X, 2)
     }
 
+    #[inline]
+    pub(crate) fn are_neighbours(&self, a: u32, b: u32) -> bool {
+        let position = |voxel: u32| {
+            [voxel % self.width, voxel / self.width % self.height, voxel / self.width / self.height]
+        };
+        let (from, to) = (position(a), position(b));
+        let [dx, dy, dz] = [0, 1, 2].map(|axis| (to[axis] + 1).wrapping_sub(from[axis]));
+        dx < 3 && dy < 3 && dz < 3 && self.neighbours >> (9 * dz + 3 * dy + dx) & 1 == 1
+    }
+
     /// What each direction adds to a voxel's index, wrapping.
     pub(crate) fn offsets(&self) -> [u32; 27] {
         std::array::from_fn(|direction| {

@@ -26,7 +26,7 @@ impl Markers {
         if let Some(bad) =
             labels.par_iter().find_first(|&sample| f64::from(as_label(sample)) != sample.to_f64())
         {
-            return Err(Error::Invalid(format!(
+            return Err(Error::Markers(format!(
                 "markers are whole numbers from 0 to {}, and one is {bad}",
                 u32::MAX
             )));

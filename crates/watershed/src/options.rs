@@ -119,13 +119,16 @@ pub(crate) fn validate(volume: &Volume, options: &Options) -> Result<(), Error> 
         (1..=MAX_POINTS).contains(&((depth * height * width) as u64)),
         "a volume has 1 to 2^32 - 1 voxels",
     )?;
-    for (name, companion) in [("mask is", volume.mask), ("markers are", volume.markers)] {
-        let (z, y, x) = companion.unwrap_or(volume.samples).dim();
-        let cause = format!(
-            "the {name} {x}x{y}x{z} and the volume {width}x{height}x{depth}; resample one to the other's grid"
-        );
-        require((z, y, x) == (depth, height, width), &cause)?;
-    }
+    let other_shape = |companion: Option<&Samples>| {
+        let (z, y, x) = companion.map(Samples::dim).filter(|&dim| dim != (depth, height, width))?;
+        Some(format!(
+            "it is {x}x{y}x{z} and the volume {width}x{height}x{depth}; resample one to the other's grid"
+        ))
+    };
+    other_shape(volume.mask)
+        .map(Error::Mask)
+        .or(other_shape(volume.markers).map(Error::Markers))
+        .map_or(Ok(()), Err)?;
     require(
         volume.spacing.iter().all(|&step| is_length(step) && step > 0.0),
         "the spacing must be positive",

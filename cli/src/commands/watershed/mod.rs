@@ -1,6 +1,7 @@
 //! `gpuvision watershed`.
 
 mod args;
+mod scan;
 mod summary;
 mod table;
 
@@ -8,16 +9,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use gpuvision_batch::Pattern;
-use gpuvision_formats::volume::{self, Selection};
-use gpuvision_formats::{image, labels};
+use gpuvision_formats::{image, labels, volume};
 use gpuvision_samples::{Sample, Samples, with_samples};
-use gpuvision_watershed::{Device, Minima, Options, Progress, Segmentation, Segmenter, Volume};
+use gpuvision_watershed::{Device, Error, Minima, Options, Progress, Segmentation, Segmenter};
 
 pub(super) use self::args::Args;
-use self::args::Spacing;
+use self::scan::Scan;
 use crate::console::Console;
-use crate::failure::{About, Usage};
+use crate::failure::About;
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
 use crate::output::{Output, format_of};
@@ -34,12 +33,6 @@ struct Watershed<'a> {
     args: &'a Args,
     options: Options,
     outputs: Vec<Output<Product>>,
-}
-
-struct Scan {
-    volume: volume::Volume,
-    mask: Option<Samples>,
-    markers: Option<Samples>,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
@@ -81,50 +74,33 @@ fn default_output(input: &Path) -> Output<Product> {
     Output::file(Path::new(path), Product::Labels(Some(format)))
 }
 
-fn companion(pattern: Option<&PathBuf>, input: &Path) -> Option<PathBuf> {
-    pattern.map(|pattern| Pattern::from(pattern).for_input(input))
-}
-
-/// A mask or markers, with a scale in the file applied: a converter may have stored 1 as 255.
-fn read_companion(path: &Path) -> Result<Samples> {
-    let volume::Volume { samples, scale, .. } = volume::read_labels(path).about(path)?;
-    let Some(scale) = scale else { return Ok(samples) };
-    Ok(
-        with_samples!(samples, array => array.mapv(|stored| (stored.to_f64() * scale.slope + scale.intercept) as f32).into()),
-    )
-}
-
 impl Watershed<'_> {
-    fn read_volume(&self, path: &Path) -> Result<volume::Volume> {
-        let mut volume =
-            volume::read(path, Selection { frame: self.args.frame, channel: self.args.channel })?;
-        let is_picture = volume.samples.dim().0 == 1;
-        let needs_picture = |cause: &str| Usage(format!("this is a 3D volume: {cause}"));
-        if let Some(Spacing { x, y, z }) = self.args.spacing {
-            ensure!(z.is_some() || is_picture, needs_picture("--spacing takes three numbers"));
-            let z = z.unwrap_or(volume.geometry.spacing()[2]);
-            volume.geometry = volume.geometry.with_spacing([x, y, z]);
-        }
-        let only_in_pictures =
-            self.args.connectivity.is_some_and(|neighbours| neighbours.only_in_pictures);
-        ensure!(is_picture || !only_in_pictures, needs_picture("--connectivity is 6, 18 or 26"));
-        Ok(volume)
-    }
-}
-
-impl Scan {
-    fn as_volume(&self) -> Volume<'_> {
-        let mut volume = Volume::new(&self.volume.samples);
-        if let Some(scale) = self.volume.scale {
-            (volume.slope, volume.intercept) = (scale.slope, scale.intercept);
-        }
-        (volume.spacing, volume.mask, volume.markers) =
-            (self.volume.geometry.spacing(), self.mask.as_ref(), self.markers.as_ref());
-        volume
+    fn is_guided(&self) -> bool {
+        self.args.markers.is_some() || self.options.minima != Minima::All
     }
 
-    fn voxels(&self) -> u64 {
-        with_samples!(&self.volume.samples, array => array.len() as u64)
+    /// Refuses, before the flood, what only the input shows to be impossible or harmful.
+    fn check_outputs(&self, input: &Path, scan: &Scan) -> Result<()> {
+        for output in self.outputs(input) {
+            let path = output.pattern.for_input(input);
+            let is_png = matches!(output.product, Product::Labels(Some(labels::Format::Png)));
+            ensure!(
+                !is_png || scan.is_picture(),
+                "{}: a PNG cannot hold a volume; use .tif or .nii.gz",
+                path.display()
+            );
+            let folder =
+                std::path::absolute(&path)?.parent().and_then(|folder| folder.canonicalize().ok());
+            let joins_slices = volume::is_slice_name(&path)
+                && folder.is_some()
+                && folder == input.canonicalize().ok();
+            ensure!(
+                !joins_slices,
+                "{}: it would become one of the input's slices; write it elsewhere",
+                path.display()
+            );
+        }
+        Ok(())
     }
 }
 
@@ -143,31 +119,35 @@ impl Job for Watershed<'_> {
     }
 
     fn companions(&self, input: &Path) -> Vec<PathBuf> {
-        [&self.args.mask, &self.args.markers]
-            .into_iter()
-            .filter_map(|pattern| companion(pattern.as_ref(), input))
+        let given: Vec<PathBuf> =
+            scan::companion_paths(self.args, input).into_iter().flatten().collect();
+        given
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([input])
+            .flat_map(volume::companions)
+            .chain(given.clone())
             .collect()
     }
 
     fn read(&self, path: &Path) -> Result<Scan> {
-        let read = |pattern: &Option<PathBuf>| {
-            companion(pattern.as_ref(), path).map(|path| read_companion(&path)).transpose()
-        };
-        Ok(Scan {
-            volume: self.read_volume(path).about(path)?,
-            mask: read(&self.args.mask)?,
-            markers: read(&self.args.markers)?,
-        })
+        let scan = Scan::read(self.args, path)?;
+        self.check_outputs(path, &scan).map(|()| scan)
     }
 
     fn core_seconds(&self, scan: &Scan) -> f64 {
-        let is_guided = scan.markers.is_some() || self.options.minima != Minima::All;
-        scan.voxels() as f64 * if is_guided { 200e-9 } else { 80e-9 }
+        scan.voxels() as f64 * if self.is_guided() { 120e-9 } else { 40e-9 }
     }
 
     fn memory(&self, scan: &Scan) -> Needs {
-        let voxels = scan.voxels();
-        Needs { on_cpu: 32 * voxels, on_gpu: 24 * voxels, beside_gpu: 4 * voxels }
+        // On the CPU it depends on the plateaus too, which a flood from markers makes many of.
+        let doubles = if matches!(scan.volume.samples, Samples::F64(_)) { 8 } else { 0 };
+        let (voxels, on_cpu) = (scan.voxels(), if self.is_guided() { 40 } else { 20 });
+        Needs {
+            on_cpu: (on_cpu + doubles) * voxels,
+            on_gpu: (24 + doubles) * voxels,
+            beside_gpu: 4 * voxels,
+        }
     }
 
     fn open(device: Device) -> Result<Segmenter> {
@@ -183,7 +163,15 @@ impl Job for Watershed<'_> {
         let show = |progress: Progress| {
             console.progress(progress.done, progress.total, progress.stage.to_owned())
         };
-        Ok(segmenter.run_with_progress(&scan.as_volume(), &self.options, show)?)
+        match (
+            segmenter.run_with_progress(&scan.as_volume(), &self.options, show),
+            &scan.mask,
+            &scan.markers,
+        ) {
+            (faulty @ Err(Error::Mask(_)), Some(file), _)
+            | (faulty @ Err(Error::Markers(_)), _, Some(file)) => faulty.about(&file.path),
+            (outcome, ..) => Ok(outcome?),
+        }
     }
 
     fn write(

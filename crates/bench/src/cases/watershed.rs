@@ -5,7 +5,7 @@ use gpuvision_formats::labels::Format;
 use gpuvision_formats::volume::{self, Geometry};
 use gpuvision_synthetic::volumes;
 use gpuvision_watershed::{Minima, Options, Relief, Samples, Segmenter, Volume};
-use ndarray::Array3;
+use ndarray::{Array3, s};
 
 use crate::Bench;
 use crate::case::{Case, On};
@@ -48,6 +48,12 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             Some(&markers),
             &Options::default(),
         )?;
+    }
+    if let Some(case) = bench.case("watershed, 512³ box: threshold, distance, flood")? {
+        let (mut options, mut solid) = (Options::default(), Array3::<u16>::zeros(CUBE));
+        options.relief = Relief::Distance;
+        solid.slice_mut(s![1..-1, 1..-1, 1..-1]).fill(1);
+        time(&case, &[On::Gpu(None), On::AllCores], &solid.into(), None, &options)?;
     }
     Ok(())
 }

@@ -62,6 +62,15 @@ pub(crate) fn read_by_data_file(path: &Path, data: &Source, request: Request) ->
 }
 
 /// Bare voxels can start with any bytes, so only the name tells whether they are compressed.
+/// The other file of a `.hdr` and `.img` pair.
+pub(crate) fn companion(path: &Path) -> Option<PathBuf> {
+    match source::extension(path)?.as_str() {
+        "hdr" => Some(partner(path, "img")),
+        "img" => Some(partner(path, "hdr")),
+        _ => None,
+    }
+}
+
 fn ends_in_gz(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }

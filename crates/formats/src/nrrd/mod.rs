@@ -4,7 +4,7 @@ mod header;
 mod space;
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use gpuvision_samples::{Samples, with_samples};
@@ -16,7 +16,7 @@ use crate::error::{Error, Result, invalid};
 use crate::gzip;
 use crate::raster::Kind::{Float, Signed, Unsigned};
 use crate::raster::{self, Dim, SampleType, Voxels};
-use crate::source::{Source, Stream};
+use crate::source::{self, Source, Stream};
 use crate::volume::{Axis, Geometry, Request, Volume};
 
 pub(crate) const MAGIC: &[u8] = b"NRRD000";
@@ -34,6 +34,13 @@ const TYPES: [(SampleType, &[&str]); 10] = [
     (SampleType::new(Float, 4), &["float"]),
     (SampleType::new(Float, 8), &["double"]),
 ];
+
+/// The data file of a detached header.
+pub(crate) fn companion(path: &Path) -> Option<PathBuf> {
+    source::extension(path)
+        .filter(|extension| path.is_file() && ["nhdr", "nrrd"].contains(&extension.as_str()))?;
+    Some(path.with_file_name(Header::read(&Source::open(path).ok()?).ok()?.text("data file")?))
+}
 
 pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Volume> {
     let header = Header::read(source)?;

@@ -52,8 +52,13 @@ pub(super) fn read(folder: &Path, request: Request) -> Result<Volume> {
     Ok(Volume { samples, scale, geometry })
 }
 
+/// Whether a file of this name in a folder would be read as one of its slices.
+pub fn is_slice_name(path: &Path) -> bool {
+    source::extension(path).is_some_and(|extension| SLICE_EXTENSIONS.contains(&extension.as_str()))
+}
+
 /// The pictures in natural order. Hidden files, such as macOS's `._slice1.tif`, are not pictures.
-fn list_slices(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn list_slices(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut slices = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

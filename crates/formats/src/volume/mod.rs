@@ -6,10 +6,11 @@ mod request;
 pub(crate) mod unit;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gpuvision_samples::{Samples, with_samples};
 
+pub use folder::is_slice_name;
 pub use geometry::Geometry;
 pub(crate) use geometry::{Affine, Placement, column_length};
 pub use request::Selection;
@@ -59,6 +60,13 @@ pub fn read(path: &Path, selection: Selection) -> Result<Volume> {
 /// Reads a mask or markers: palette indices stay indices, and a colour becomes `0xRRGGBB`.
 pub fn read_labels(path: &Path) -> Result<Volume> {
     read_as(path, Request { selection: Selection::default(), labels: true })
+}
+
+/// The other files that [`read`] opens for this path.
+pub fn companions(path: &Path) -> Vec<PathBuf> {
+    folder::list_slices(path).unwrap_or_else(|_| {
+        nifti::companion(path).or_else(|| nrrd::companion(path)).into_iter().collect()
+    })
 }
 
 fn read_as(path: &Path, request: Request) -> Result<Volume> {

@@ -17,7 +17,7 @@ pub(super) const PLATEAU: u32 = 2;
 pub(super) const UNKNOWN: u32 = u32::MAX;
 
 pub(super) struct Flood<'a, K> {
-    lattice: Lattice,
+    pub(super) lattice: Lattice,
     offsets: [u32; 27],
     keys: &'a [K],
     pub(super) steps: Shared<'a>,

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::flood::{Flood, MARKER, PLATEAU, Pending};
+use super::flood::{Flood, MARKER, PLATEAU, Pending, SHORE};
 use super::keys::Key;
 use crate::lattice::each;
 
@@ -47,24 +47,49 @@ fn candidates<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending) 
 
 fn link<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending, step: u32) -> u32 {
     let inherits = step >= PLATEAU + 2;
-    let candidates = each(directions).map(|direction| flood.neighbour(voxel, direction));
-    let offers =
-        candidates.map(|candidate| if inherits { flood.links.get(candidate) } else { candidate });
-    offers
-        .reduce(|best, offer| if is_earlier(flood, offer, best) { offer } else { best })
-        .expect("a marker reaches every voxel")
+    let candidates = || each(directions).map(|direction| flood.neighbour(voxel, direction));
+    let offers = || {
+        candidates().map(|candidate| if inherits { flood.links.get(candidate) } else { candidate })
+    };
+
+    // On an even slope the winner is known to beat each of the others at once, and they are not known
+    // to beat each other. So a first round finds it without following any chain far.
+    let mut best = offers().next().expect("a marker reaches every voxel");
+    for to_the_end in [false, true] {
+        let mut undecided = false;
+        for offer in offers() {
+            match is_later(flood, best, offer, to_the_end) {
+                Some(true) => best = offer,
+                Some(false) => {}
+                None => undecided = true,
+            }
+        }
+        if !undecided {
+            break;
+        }
+    }
+    best
 }
 
-/// Whether the flood reaches `a` first. Chains that cross a plateau in the same number of steps
-/// differ only after it.
+/// Whether the flood reaches `a` after `b`; either answer will do if their chains tie and merge.
+/// Chains that cross a plateau in the same number of steps differ only after it. Unless `to_the_end`,
+/// it gives up where two chains go on in step down a slope.
 #[inline]
-fn is_earlier<K: Key>(flood: &Flood<K>, mut a: u32, mut b: u32) -> bool {
+fn is_later<K: Key>(flood: &Flood<K>, mut a: u32, mut b: u32, to_the_end: bool) -> Option<bool> {
+    let mut children = None;
     while a != b {
         let (rank_a, rank_b) = (rank(flood, a), rank(flood, b));
         if rank_a != rank_b || rank_a.1 == MARKER {
-            return (rank_a, a) < (rank_b, b);
+            return Some((rank_a, a) > (rank_b, b));
+        }
+        // A voxel's parent is the earliest of its neighbours, so this comparison may have been made already.
+        match children {
+            Some((child_a, _)) if flood.lattice.are_neighbours(child_a, b) => return Some(false),
+            Some((_, child_b)) if flood.lattice.are_neighbours(child_b, a) => return Some(true),
+            Some(_) if !to_the_end => return None,
+            _ => children = (rank_a.1 == SHORE).then_some((a, b)),
         }
         (a, b) = (flood.links.get(a), flood.links.get(b));
     }
-    false
+    Some(false)
 }

@@ -163,7 +163,7 @@ fn what_makes_no_sense_is_refused_with_its_cause() {
     };
     let (mut masked, mut marked) = (Volume::new(&samples), Volume::new(&samples));
     (masked.mask, marked.markers) = (Some(&short), Some(&negative));
-    assert!(cause(masked, options(|_| {})).contains("the mask is 2x1x1 and the volume 3x1x1"));
+    assert!(cause(masked, options(|_| {})).contains("it is 2x1x1 and the volume 3x1x1"));
     assert!(cause(marked, options(|_| {})).contains("one is -1"));
     assert!(
         cause(Volume::new(&samples), options(|o| o.sigma = 1e9))

@@ -91,6 +91,10 @@ fn floods_agree_on_wide_plateaus_and_long_chains() {
     ] {
         devices.assert_every_flood_agrees(&relief.into(), &markers, depth);
     }
+    let rough_foot = Zip::from(&volumes::staircase(shape, 2))
+        .and(&volumes::noise(shape, 3, 1))
+        .map_collect(|&slope, &rough| if slope < 3 { rough } else { slope });
+    devices.assert_every_flood_agrees(&rough_foot.into(), &markers, 1.0);
     for width in [1, 4] {
         let (walls, ends) = volumes::corridor(40, width);
         devices.assert_every_flood_agrees(&walls.into(), &ends.into(), 0.0);

@@ -67,6 +67,25 @@ fn wide_plateaus_and_long_chains_are_flooded_as_by_a_queue() {
     }
 }
 
+#[test]
+fn even_slopes_with_rough_feet_are_flooded_as_by_a_queue() {
+    let shape = (9, 14, 23);
+    for (connectivity, seed) in CONNECTIVITIES
+        .into_iter()
+        .flat_map(|connectivity| (0..12).map(move |seed| (connectivity, seed)))
+    {
+        let slope = volumes::staircase(shape, 1 + seed as usize % 3);
+        let relief = Zip::from(&slope)
+            .and(&volumes::noise(shape, 3, seed))
+            .map_collect(|&slope, &rough| f64::from(if slope < 3 { rough } else { slope }));
+        let lakes = definition::minima(&relief, 0.0, connectivity);
+        assert!(
+            flooded(&relief, Minima::All, connectivity)
+                == flood_from(&relief, &lakes, connectivity)
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
