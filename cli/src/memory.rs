@@ -33,6 +33,11 @@ impl Needs {
         Ok(())
     }
 
+    /// As [`Self::check`], before the device is chosen.
+    pub(crate) fn check_least(&self) -> Result<()> {
+        Self { on_cpu: self.on_cpu.min(self.beside_gpu), ..*self }.check(Device::Cpu)
+    }
+
     /// What to say when the GPU has run out.
     pub(crate) fn gpu_advice(&self) -> String {
         let needs = if self.on_gpu > 0 {

@@ -8,9 +8,12 @@
 constexpr double BOX_MARGIN = 1.0 / 1024;
 
 // The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
-constexpr double FIRST_SHELL = 0.5;
+constexpr double FIRST_SHELL = 0.6;
 // Each further one ends at this many times the squared distance of the last.
 constexpr double SHELL_GROWTH = 4;
+
+// Nearly every cell is certain after this many shells. Theirs are small enough to search in any order.
+constexpr u32 NEAR_SHELLS = 2;
 
 // `SitesRef` in gpu/kernels.rs. A site's place on the curve is its rank, which names its walls.
 struct Sites {
@@ -36,9 +39,9 @@ struct Cell {
   double shell_start, shell_end;
   // The ranks of up to a warp's worth of sites that wait to be tried.
   u32* candidates;
-  u32 candidate_count = 0, shells = 0;
+  u32 candidate_count = 0;
   bool is_whole_box = true;
-  // TRIMMED once it is built, unless it is empty or too large for its memory.
+  // TRIMMED, unless it is empty or too large for its memory.
   Cut outcome = Cut::TRIMMED;
 
   __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory, u32* candidates)
@@ -51,8 +54,20 @@ struct Cell {
     const Site* other = sites.tree.item_of_lane(rank / WARP_LANES);
     const double spread = warp_sum(other ? squared(other->position - site.position) : 0);
     shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
-    while (sites.tree.search_around(site.position, *this) && try_candidates() && shell_end < security) {
-      shell_start = shell_end, shell_end = shell_end > 0 ? SHELL_GROWTH * shell_end : CUDART_INF, ++shells;
+    const auto is_in_reach = [&](const Bounds& node) { return node.distance_squared(site.position) < reach(); };
+#pragma unroll 1
+    for (u32 shell = 0; shell < NEAR_SHELLS && is_uncertain() && isfinite(shell_end); ++shell) {
+      if (sites.tree.for_each_leaf(is_in_reach, [&](u32 leaf) { return visit_leaf(leaf); })) end_shell();
+    }
+  }
+
+  // Whether a site that has not been tried could still cut it.
+  __device__ bool is_uncertain() const { return outcome == Cut::TRIMMED && shell_start < security; }
+
+  // Goes on past the near shells, as a cell must that reaches far through empty space.
+  __device__ void certify() {
+    while (is_uncertain()) {
+      if (sites.tree.search_around(site.position, *this)) end_shell();
     }
   }
 
@@ -67,10 +82,8 @@ struct Cell {
 
   __device__ double reach() const { return security < shell_end ? security : shell_end; }
 
-  // Whether a site in the box could be nearer to some vertex than this one. It keeps the search short
-  // for a cell that reaches far through empty space, and does not pay in the first two shells.
+  // Whether a site in the box could be nearer to some vertex than this one.
   __device__ bool wants(const Bounds& bounds) const {
-    if (shells < 2 && isfinite(shell_end)) return true;
     const Bounds box = bounds.relative_to(origin);
     bool is_threatened = false;
     shape.for_each_vertex([&](Vec vertex) {
@@ -92,6 +105,13 @@ struct Cell {
   }
 
  private:
+  // A leaf of coincident sites gives no scale, and its last shell is all of space.
+  __device__ void end_shell() {
+    try_candidates();
+    shell_start = shell_end;
+    shell_end = shell_end > 0 ? SHELL_GROWTH * shell_end : CUDART_INF;
+  }
+
   // Each lane prepares the wall of one candidate; the warp cuts with them, nearest first.
   __device__ bool try_candidates() {
     if (candidate_count == 0) return true;

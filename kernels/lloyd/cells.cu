@@ -38,8 +38,20 @@ __device__ u32* candidates_of_warp() {
   return candidates[warp_in_block()];
 }
 
+// For each leaf of sites, a distance from its box that lies wholly inside the solid, or 0. It spares
+// most cells a search of their own. A warp a leaf.
+KERNEL find_clearances(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, u32 leaves, double* clearances) {
+  const u64 leaf = thread_index() / WARP_LANES;
+  if (leaf >= leaves) return;
+  const Bounds box = sites.tree.boxes[leaf];
+  const double clearance = box.size() / 2;
+  const bool is_clear = solid.encloses(box.low, box.relative_to(box.low).grown(clearance * (1 + CLEARANCE)));
+  if (lane_index() == 0) clearances[leaf] = is_clear ? clearance : 0;
+}
+
 extern "C" __global__ __launch_bounds__(CELL_THREADS, 10) void integrate_interior_cells(
-    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work) {
+    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work,
+    const double* clearances) {
   __shared__ double memory[CELL_WARPS][SHARED_SLOTS * Polyhedron::SLOT_DOUBLES];
   const u64 task = thread_index() / WARP_LANES;
   if (task >= work.task_count) return;
@@ -47,7 +59,8 @@ extern "C" __global__ __launch_bounds__(CELL_THREADS, 10) void integrate_interio
   const Cell cell(sites, solid.bounds, task, Polyhedron(memory[warp_in_block()], SHARED_SLOTS), candidates_of_warp());
   Integrals sums{};
   if (cell.outcome != Cut::LEFT_NOTHING) {
-    if (cell.outcome == Cut::OVERFLOWED || !is_interior(solid, cell, bounds_of(cell))) return work.leave(task);
+    if (cell.outcome == Cut::OVERFLOWED || cell.is_uncertain()) return work.leave(task);
+    if (cell.radius >= clearances[task / WARP_LANES] && !solid.encloses(cell.origin, bounds_of(cell))) return work.leave(task);
     for_each_simplex(cell.shape, [&](const Vec (&corners)[4]) { sums.add_simplex(volume_of(corners), corners, {1, 1, 1, 1}); });
   }
   work.finish(task, cell, sums);
@@ -55,7 +68,8 @@ extern "C" __global__ __launch_bounds__(CELL_THREADS, 10) void integrate_interio
 
 __device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work, u64 item, double* memory, u32 slots) {
   const u32 task = work.tasks ? work.tasks[item] : item;
-  const Cell cell(sites, solid.bounds, task / work.shares, Polyhedron(memory, slots), candidates_of_warp());
+  Cell cell(sites, solid.bounds, task / work.shares, Polyhedron(memory, slots), candidates_of_warp());
+  cell.certify();
   Integrals sums{};
   if (cell.outcome == Cut::OVERFLOWED) return work.leave(task);
   if (cell.outcome != Cut::LEFT_NOTHING) {

@@ -31,17 +31,6 @@ __device__ inline Bounds bounds_of(const Cell& cell) {
   return warp_union(bounds).grown(CLEARANCE * cell.radius);
 }
 
-// Whether the cell is clear of the surface and inside it, so that no tet need cut it.
-__device__ inline bool is_interior(const Solid& solid, const Cell& cell, const Bounds& bounds) {
-  const auto meets = [&](const Bounds& box) { return box.relative_to(cell.origin).overlaps(bounds); };
-  const bool is_clear = solid.surface.for_each_leaf(meets, [&](u32 leaf) {
-    const Triangle* triangle = solid.surface.item_of_lane(leaf);
-    return !__any_sync(ALL_LANES, triangle && meets(triangle->bounds()));
-  });
-  // The cell's whole box is on one side of the surface.
-  return is_clear && solid.contains(cell.origin, (bounds.low + bounds.high) * 0.5);
-}
-
 // A cell's box and walls, which find the tets that it may meet.
 struct Outline {
   // A polyhedron has about half as many faces as vertices. `SLOT_DOUBLES` in gpu/kernels.rs counts on this.

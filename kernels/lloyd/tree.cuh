@@ -31,8 +31,9 @@ struct Tree {
       return visit(node);
     } else {
       const u32 first = level_starts[LEVEL] + node * WARP_LANES, end = level_starts[LEVEL + 1];
-      const bool is_above_top = level_starts[LEVEL] == end;
-      auto children = choose(first + lane_index() < end ? boxes + first + lane_index() : nullptr);
+      const bool is_above_top = LEVEL > 0 && level_starts[LEVEL] == end;
+      decltype(choose(boxes)) children{};
+      if (!is_above_top) children = choose(first + lane_index() < end ? boxes + first + lane_index() : nullptr);
       for (u32 child = 0; is_above_top || children.next(boxes + first, child);) {
         if (!walk<LEVEL - 1>(choose, visit, node * WARP_LANES + child)) return false;
         if (is_above_top) break;
@@ -62,17 +63,17 @@ struct Tree {
   template <typename Search>
   __device__ bool search_around(Vec point, Search& search) const {
     struct ByDistance {
-      NearestFirst order;
-      Search& search;
+      NearestFirst order{false, 0};
+      Search* search;
 
       __device__ bool next(const Bounds* boxes, u32& child) {
-        while (order.take(search.reach(), child)) {
-          if (search.wants(boxes[child])) return true;
+        while (order.take(search->reach(), child)) {
+          if (search->wants(boxes[child])) return true;
         }
         return false;
       }
     };
-    const auto choose = [&](const Bounds* box) { return ByDistance{{box != nullptr, box ? box->distance_squared(point) : 0}, search}; };
+    const auto choose = [&](const Bounds* box) { return ByDistance{{box != nullptr, box ? box->distance_squared(point) : 0}, &search}; };
     return walk(choose, [&](u32 leaf) { return search.visit_leaf(leaf); });
   }
 };
@@ -95,5 +96,15 @@ struct Solid {
       const Tet* tet = tets.item_of_lane(leaf);
       return !__any_sync(ALL_LANES, tet && tet->contains(origin, offset));
     });
+  }
+
+  // Whether a box, in coordinates from `origin`, is clear of the surface and inside it.
+  __device__ bool encloses(Vec origin, const Bounds& box) const {
+    const auto meets = [&](const Bounds& other) { return other.relative_to(origin).overlaps(box); };
+    const bool is_clear = surface.for_each_leaf(meets, [&](u32 leaf) {
+      const Triangle* triangle = surface.item_of_lane(leaf);
+      return !__any_sync(ALL_LANES, triangle && meets(triangle->bounds()));
+    });
+    return is_clear && contains(origin, (box.low + box.high) * 0.5);
   }
 };

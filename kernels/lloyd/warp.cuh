@@ -53,9 +53,9 @@ struct NearestFirst {
 
   // False when no lane is left within reach.
   __device__ bool take(double reach, u32& lane) {
-    if (!__any_sync(ALL_LANES, key != TAKEN && (key & ~31u) <= u32(__double2hiint(reach)))) return false;
-    lane = warp_min(key) % WARP_LANES;
-    if (lane == lane_index()) key = TAKEN;
-    return true;
+    const u32 least = warp_min(key);
+    lane = least % WARP_LANES;
+    if (key == least) key = TAKEN;
+    return least - lane <= u32(__double2hiint(reach));
   }
 };

@@ -1,4 +1,6 @@
-use crate::sandbox::{Sandbox, column};
+use std::process::Command;
+
+use crate::sandbox::{Sandbox, column, program};
 
 const RING: [&str; 2] = ["ring.tet", "ring.xyz"];
 
@@ -73,6 +75,57 @@ fn weights_and_densities_are_one_for_each() {
         sandbox
             .refusal("lloyd one.tet two.xyz --weights four.txt", 1)
             .contains("four.txt: it has 4 numbers, and there are 2 sites")
+    );
+}
+
+#[test]
+fn cells_neighbours_and_a_preview_are_written() {
+    let sandbox = with_a_tet();
+    sandbox.write("two.xyz", "2 1 1\n4 1 1\n");
+    let pairs = sandbox.run("lloyd one.tet two.xyz -n 0 -o same.ply --neighbors - --cells cells.ply --preview cells.png");
+    assert_eq!(pairs, "site,neighbor,area\n0,1,4.5\n");
+    assert!(String::from_utf8_lossy(&sandbox.bytes("cells.ply")).contains("element face 9\n"));
+    assert_eq!(
+        gpuvision_formats::image::read(&sandbox.path("cells.png")).unwrap().samples.dim(),
+        (640, 1296, 3)
+    );
+}
+
+#[test]
+fn a_density_can_be_a_field_of_the_mesh() {
+    let sandbox = with_a_tet();
+    let grid = "POINTS 4 double\n0 0 0 6 0 0 0 6 0 0 0 6\nCELLS 1 5\n4 0 1 2 3\nCELL_TYPES 1\n10";
+    let field = "POINT_DATA 4\nSCALARS heat double\nLOOKUP_TABLE default\n8 0 0 0";
+    sandbox.write(
+        "one.vtk",
+        format!(
+            "# vtk DataFile Version 4.2\none\nASCII\nDATASET UNSTRUCTURED_GRID\n{grid}\n{field}\n"
+        ),
+    );
+    assert_eq!(
+        column(&sandbox.run("lloyd one.vtk --count 1 --density heat -o out.xyz --table -"), "mass"),
+        [72.0]
+    );
+    assert!(sandbox.refusal("lloyd one.vtk --count 1 --density cold", 1).contains("heat"));
+}
+
+#[test]
+fn an_interrupted_run_writes_its_sites() {
+    let sandbox = Sandbox::with(&RING);
+    let arguments = "lloyd ring.tet ring.xyz -q --device cpu -n 4000000000 --tolerance 0 --snapshots {n}.csv -o last.csv --report report.json";
+    let mut child = Command::new(program())
+        .args(arguments.split(' '))
+        .current_dir(sandbox.path("."))
+        .spawn()
+        .unwrap();
+    while !sandbox.path("1.csv").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        sandbox.text("last.csv"),
+        sandbox.text(&format!("{}.csv", sandbox.json("report.json")["iterations"]))
     );
 }
 

@@ -17,6 +17,7 @@
 //! ```
 
 mod cpu;
+mod diagram;
 mod geometry;
 mod gpu;
 mod hilbert;
@@ -24,6 +25,7 @@ mod integrals;
 mod lbfgs;
 mod relax;
 mod sample;
+mod section;
 mod solid;
 mod steps;
 mod surface;
@@ -31,6 +33,7 @@ mod tree;
 
 use std::ops::ControlFlow;
 
+pub use diagram::{Diagram, Neighbors, Surfaces};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
 pub use solid::Solid;
 

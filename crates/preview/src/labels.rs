@@ -1,6 +1,6 @@
 //! Labelled regions, each in a colour of its own.
 
-use ndarray::{Array3, ArrayView2};
+use ndarray::{Array3, ArrayView2, s};
 
 /// A bright colour that differs clearly from those of nearby labels.
 pub fn colour(label: u32) -> [u8; 3] {
@@ -20,6 +20,23 @@ pub fn regions(labels: ArrayView2<u32>) -> Array3<u8> {
     let (height, width) = labels.dim();
     let pixels = labels.iter().flat_map(|&label| if label == 0 { [0; 3] } else { colour(label) });
     Array3::from_shape_vec((height, width, 3), pixels.collect()).expect("three channels a pixel")
+}
+
+/// Pictures of the same size in a row, with a darker outline around each region.
+pub fn outlined_in_a_row(pictures: &[ArrayView2<u32>]) -> Array3<u8> {
+    const GAP: usize = 16;
+
+    let (height, width) = pictures.first().map_or((0, 0), ArrayView2::dim);
+    let mut row = Array3::zeros((height, (pictures.len() * (width + GAP)).saturating_sub(GAP), 3));
+    for (labels, left) in pictures.iter().zip((0..).step_by(width + GAP)) {
+        let mut picture = regions(*labels);
+        for ((y, x, _), channel) in picture.indexed_iter_mut() {
+            let differs = |place| labels.get(place).is_some_and(|&other| other != labels[(y, x)]);
+            *channel >>= u8::from(differs((y + 1, x)) || differs((y, x + 1)));
+        }
+        row.slice_mut(s![.., left..left + width, ..]).assign(&picture);
+    }
+    row
 }
 
 #[cfg(test)]

@@ -15,12 +15,12 @@ use crate::output::format_names;
 Examples:
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
   gpuvision lloyd mesh.tet --count 100000 --method lbfgs -o sites.csv --table cells.csv
-  gpuvision lloyd mesh.tet sites.xyz -n 0 --weights weights.txt --table cells.csv")]
+  gpuvision lloyd mesh.msh sites.csv -n 0 --weights weights.txt --cells cells.vtu --neighbors pairs.csv")]
 pub(in crate::commands) struct Args {
-    /// The solid, as a mesh of tets
+    /// The solid, as a mesh of tets: .tet, .mesh, .msh, .node, .vtk or .vtu
     pub(super) mesh: PathBuf,
 
-    /// The sites to start from; - is standard input
+    /// The sites to start from: .xyz, .csv, .ply or .npy; - is standard input
     pub(super) sites: Option<PathBuf>,
 
     /// Start from N random points in the mesh, as dense as the density
@@ -35,8 +35,9 @@ pub(in crate::commands) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     pub(super) weights: Option<PathBuf>,
 
-    /// A density for each vertex of the mesh, linear in each tet
-    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    /// A density for each vertex of the mesh, linear in each tet: a file of numbers, or the name of a
+    /// point field of the mesh
+    #[arg(long, value_name = "FILE|NAME", help_heading = "Input")]
     pub(super) density: Option<PathBuf>,
 
     /// First fit the mesh into the cube from 0 to 1000, as sites made for 3D-Voronoi-GPU expect
@@ -74,6 +75,18 @@ pub(in crate::commands) struct Args {
     /// The volume, mass, centroid, energy and boundary area of each final cell, .csv or .jsonl
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) table: Option<PathBuf>,
+
+    /// The final cells as closed surfaces, with the site of each polygon: .vtu or .ply
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) cells: Option<PathBuf>,
+
+    /// Each pair of sites whose cells share a wall, with its area, .csv or .jsonl
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) neighbors: Option<PathBuf>,
+
+    /// A picture of a plane section through the cells, at the start and at the end
+    #[arg(long, value_name = "FILE.png", help_heading = "Output")]
+    pub(super) preview: Option<PathBuf>,
 
     /// The energy and the RMS move of each evaluation, .csv or .jsonl
     #[arg(long, value_name = "FILE", help_heading = "Output")]

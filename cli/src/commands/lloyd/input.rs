@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-use gpuvision_cuda::Device;
+use anyhow::{Context, Result, ensure};
 use gpuvision_formats::{mesh, numbers, points};
 use gpuvision_lloyd::{Options, Solid};
 
@@ -26,16 +25,12 @@ pub(super) fn memory(sites: usize) -> Needs {
 }
 
 pub(super) fn read(args: &Args) -> Result<Input> {
-    let mut mesh = mesh::read(&args.mesh).about(&args.mesh)?;
+    let (mut mesh, density) = read_mesh(&args.mesh, args.density.as_deref())?;
     if args.rescale_mesh {
         rescale(&mut mesh.vertices);
     }
-    let solid = match &args.density {
-        Some(path) => Solid::with_density(
-            &mesh.vertices,
-            &mesh.tets,
-            &one_for_each(path, mesh.vertices.len(), "vertices")?,
-        ),
+    let solid = match density {
+        Some(density) => Solid::with_density(&mesh.vertices, &mesh.tets, &density),
         None => Solid::new(&mesh.vertices, &mesh.tets),
     };
     let solid = solid.about(&args.mesh)?;
@@ -44,13 +39,28 @@ pub(super) fn read(args: &Args) -> Result<Input> {
         Some(path) => read_sites(path, &solid, args).about(path)?,
         None => {
             let count = args.count.unwrap_or_default() as usize;
-            memory(count).check(Device::Cuda(0)).about(&args.mesh)?;
+            memory(count).check_least().about(&args.mesh)?;
             solid.sample(count, args.seed)
         }
     };
     let weights =
         args.weights.as_deref().map(|path| one_for_each(path, sites.len(), "sites")).transpose()?;
     Ok(Input { solid, tets: mesh.tets.len(), sites, options: args.options(weights) })
+}
+
+/// The mesh, and the density from the file or else the point field of that name.
+fn read_mesh(path: &Path, density: Option<&Path>) -> Result<(mesh::Mesh, Option<Vec<f64>>)> {
+    if let Some(name) = density.filter(|name| !name.exists() && !gpuvision_batch::is_dash(name)) {
+        let read = mesh::read_with_field(path, &name.to_string_lossy()).about(path);
+        let (mesh, field) = read.with_context(|| {
+            format!("--density {} is no file, so it was taken for a field", name.display())
+        })?;
+        return Ok((mesh, Some(field)));
+    }
+    let mesh = mesh::read(path).about(path)?;
+    let density =
+        density.map(|file| one_for_each(file, mesh.vertices.len(), "vertices")).transpose()?;
+    Ok((mesh, density))
 }
 
 fn one_for_each(path: &Path, count: usize, things: &str) -> Result<Vec<f64>> {

@@ -11,14 +11,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use gpuvision_formats::{points, table};
-use gpuvision_lloyd::{Device, Progress, Relaxation, Relaxer};
+use gpuvision_formats::{image, mesh, points, polygons, table};
+use gpuvision_lloyd::{Device, Diagram, Progress, Relaxation, Relaxer};
 use serde_json::json;
 
 pub(super) use self::args::Args;
 use self::input::Input;
 use self::snapshots::Snapshots;
-use self::tables::{CELL_COLUMNS, TRACE_COLUMNS, TraceRow};
+use self::tables::{CELL_COLUMNS, NEIGHBOR_COLUMNS, TRACE_COLUMNS, TraceRow};
 use crate::args::Inputs;
 use crate::console::{Console, counted};
 use crate::job::{Done, Job, Summary};
@@ -28,11 +28,17 @@ use crate::output::{Output, format_of, or_default};
 /// Rounding stays under this, unless sites lie very far from the mesh.
 const USUAL_VOLUME_ERROR: f64 = 1e-10;
 
+/// The longer side of each half of the preview.
+const PREVIEW_PIXELS: usize = 640;
+
 #[derive(Clone, Copy)]
 enum Product {
     Sites(points::Format),
     Table(table::Format),
+    Cells(polygons::Format),
+    Neighbors(table::Format),
     Trace(table::Format),
+    Preview,
 }
 
 struct Lloyd<'a> {
@@ -57,6 +63,18 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.table {
         outputs.push(Output::table(path, None, &CELL_COLUMNS, Product::Table)?);
     }
+    if let Some(path) = &args.cells {
+        outputs.push(Output::file(
+            path,
+            Product::Cells(format_of(path, polygons::Format::EXTENSIONS, "vtu")?),
+        ));
+    }
+    if let Some(path) = &args.neighbors {
+        outputs.push(Output::table(path, None, &NEIGHBOR_COLUMNS, Product::Neighbors)?);
+    }
+    if let Some(path) = &args.preview {
+        outputs.push(Output::preview(path, Product::Preview)?);
+    }
     if let Some(path) = &args.trace {
         outputs.push(Output::table(path, None, &TRACE_COLUMNS, Product::Trace)?);
     }
@@ -70,12 +88,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 fn files_read(args: &Args) -> Vec<PathBuf> {
-    [&args.sites, &args.weights, &args.density]
-        .into_iter()
-        .flatten()
-        .chain([&args.mesh])
-        .cloned()
-        .collect()
+    let named =
+        [&args.sites, &args.weights, &args.density].into_iter().flatten().chain([&args.mesh]);
+    named.cloned().chain(mesh::companions(&args.mesh)).collect()
 }
 
 impl Job for Lloyd<'_> {
@@ -144,9 +159,36 @@ impl Job for Lloyd<'_> {
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
         let Outcome { relaxed, trace } = &done.outcome;
+        let diagram =
+            |sites| Diagram::new(&done.input.solid, sites, done.input.options.weights.as_deref());
         match product {
             Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
             Product::Table(format) => tables::write_cells(out, format, relaxed)?,
+            Product::Cells(format) => {
+                let cells = diagram(&relaxed.sites)?.surfaces()?;
+                polygons::write(
+                    out,
+                    format,
+                    &cells.points,
+                    &cells.corners,
+                    &cells.ends,
+                    &cells.sites,
+                )?;
+            }
+            Product::Neighbors(format) => {
+                tables::write_neighbors(out, format, &diagram(&relaxed.sites)?.neighbors())?
+            }
+            Product::Preview => {
+                let (start, end) = (
+                    diagram(&done.input.sites)?.section(PREVIEW_PIXELS),
+                    diagram(&relaxed.sites)?.section(PREVIEW_PIXELS),
+                );
+                image::write_png(
+                    out,
+                    gpuvision_preview::labels::outlined_in_a_row(&[start.view(), end.view()])
+                        .view(),
+                )?;
+            }
             Product::Trace(format) => tables::write_trace(out, format, trace)?,
         }
         Ok(())

@@ -1,14 +1,16 @@
-//! The rows of `--table` and `--trace`.
+//! The rows of `--table`, `--neighbors` and `--trace`.
 
 use std::io::{self, Write};
 
 use gpuvision_formats::table::{Cell, Format, Rows};
-use gpuvision_lloyd::Relaxation;
+use gpuvision_lloyd::{Neighbors, Relaxation};
 
 #[rustfmt::skip]
 pub(super) const CELL_COLUMNS: [&str; 11] = [
     "site", "x", "y", "z", "volume", "mass", "centroid_x", "centroid_y", "centroid_z", "energy", "boundary_area",
 ];
+
+pub(super) const NEIGHBOR_COLUMNS: [&str; 3] = ["site", "neighbor", "area"];
 
 pub(super) const TRACE_COLUMNS: [&str; 4] = ["iteration", "energy", "rms_move", "seconds"];
 
@@ -34,6 +36,18 @@ pub(super) fn write_cells(out: impl Write, format: Format, relaxed: &Relaxation)
             cell.boundary_area.into(),
         ])?;
     }
+    rows.finish()
+}
+
+pub(super) fn write_neighbors(
+    out: impl Write,
+    format: Format,
+    pairs: &[Neighbors],
+) -> io::Result<()> {
+    let mut rows = Rows::new(out, format, &NEIGHBOR_COLUMNS);
+    pairs.iter().try_for_each(|pair| {
+        rows.push(&[pair.sites[0].into(), pair.sites[1].into(), pair.area.into()])
+    })?;
     rows.finish()
 }
 

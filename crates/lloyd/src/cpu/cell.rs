@@ -5,49 +5,18 @@ use std::ops::{ControlFlow, Range};
 use glam::DVec3;
 
 use super::polyhedron::{BOX_FACE, Cut, Polyhedron};
-use crate::Solid;
+use super::sites::{Site, Sites};
 use crate::geometry::{Bounds, Plane, TOLERANCE};
-use crate::hilbert::Curve;
 use crate::solid::stop_if;
-use crate::steps::Weights;
-use crate::tree::{FAN, Search, Tree, nearest_first};
+use crate::tree::{FAN, Search, nearest_first};
 
 /// The box is this share larger than the solid, so that no face of it lies on the surface.
 const BOX_MARGIN: f64 = 1.0 / 1024.0;
 
 /// The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
-const FIRST_SHELL: f64 = 0.5;
+const FIRST_SHELL: f64 = 0.6;
 /// Each further one ends at this many times the squared distance of the last.
 const SHELL_GROWTH: f64 = 4.0;
-
-#[derive(Clone, Copy)]
-pub(super) struct Site {
-    pub(super) position: DVec3,
-    weight: f64,
-    /// Its place in the input.
-    pub(super) index: u32,
-}
-
-/// The sites along the curve. A site's place there is its rank, which names its walls.
-pub(super) struct Sites {
-    pub(super) tree: Tree<Site>,
-    heaviest: f64,
-    bounds: Bounds,
-}
-
-impl Sites {
-    pub(super) fn new(solid: &Solid, positions: &[DVec3], weights: &Weights<Vec<f64>>) -> Self {
-        let site = |index: usize| Site {
-            position: positions[index],
-            weight: weights.values[index],
-            index: index as u32,
-        };
-        let tree = Tree::new(Curve::around(&solid.bounds), positions.len(), site, |site| {
-            Bounds::around([site.position])
-        });
-        Self { tree, heaviest: weights.heaviest, bounds: solid.bounds }
-    }
-}
 
 /// A cell, in coordinates from `origin`.
 pub(super) struct Cell<'a> {

@@ -3,9 +3,10 @@
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::cell::{Cell, Sites};
+use super::cell::Cell;
 use super::clip::{Outline, Overlap, Piece, add_pyramid, area};
 use super::polyhedron::Polyhedron;
+use super::sites::Sites;
 use crate::Solid;
 use crate::geometry::{Plane, Tet};
 use crate::integrals::Integrals;
@@ -38,15 +39,6 @@ pub(super) fn cells(solid: &Solid, sites: &Sites) -> Vec<Integrals> {
     cells
 }
 
-/// Whether a cell that does not touch the surface is inside.
-pub(super) fn is_inside(solid: &Solid, cell: &Cell) -> bool {
-    let (sum, count) = cell
-        .shape
-        .vertices()
-        .fold((DVec3::ZERO, 0.0), |(sum, count), vertex| (sum + vertex, count + 1.0));
-    solid.contains(cell.origin, sum / count)
-}
-
 /// One share of the integrals over the cell of the site of this rank.
 fn integrate(
     solid: &Solid,
@@ -58,7 +50,7 @@ fn integrate(
     let mut sums = Integrals::default();
     let Some(mut cell) = Cell::build(sites, rank, &mut scratch.cell) else { return sums };
     let outline = Outline::around(&cell);
-    if solid.is_uniform && !outline.may_touch_surface(solid) && is_inside(solid, &cell) {
+    if solid.is_uniform && outline.is_interior(solid) {
         if share == 0 {
             let apex = cell.shape.vertices().next().unwrap_or_default();
             cell.shape.for_each_face(|_, face| add_pyramid(&mut sums, apex, face, |_| 1.0));

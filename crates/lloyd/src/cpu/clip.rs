@@ -54,16 +54,16 @@ impl<'a> Outline<'a> {
             && self.walls.iter().all(|(wall, slack)| wall.least_height(&bounds) <= *slack)
     }
 
-    pub(super) fn may_touch_surface(&self, solid: &Solid) -> bool {
-        let may_touch = |triangle: &[DVec3; 3]| {
-            let is_beyond = |(wall, slack): &(Plane, f64)| {
-                triangle.iter().all(|&corner| wall.height(corner - self.origin) > *slack)
-            };
-            Bounds::around(*triangle).relative_to(self.origin).overlaps(&self.bounds)
-                && !self.walls.iter().any(is_beyond)
+    /// Whether the cell's box is clear of the surface and inside it, so that no tet need cut the cell.
+    pub(super) fn is_interior(&self, solid: &Solid) -> bool {
+        let meets = |bounds: &Bounds| bounds.relative_to(self.origin).overlaps(&self.bounds);
+        let visit = |leaf| {
+            stop_if(
+                solid.surface.leaf(leaf).iter().any(|&triangle| meets(&Bounds::around(triangle))),
+            )
         };
-        let visit = |leaf| stop_if(solid.surface.leaf(leaf).iter().any(may_touch));
-        solid.surface.for_each_leaf(|bounds| self.may_meet(bounds), visit).is_break()
+        solid.surface.for_each_leaf(meets, visit).is_continue()
+            && solid.contains(self.origin, self.bounds.centre())
     }
 
     fn overlap(&self, tet: &Tet) -> Overlap {
@@ -145,7 +145,7 @@ pub(super) fn fan(corners: &[DVec3]) -> impl Iterator<Item = [DVec3; 3]> {
     corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]])
 }
 
-pub(super) fn area(corners: &[DVec3]) -> f64 {
+pub(crate) fn area(corners: &[DVec3]) -> f64 {
     fan(corners).map(normal).sum::<DVec3>().length() / 2.0
 }
 

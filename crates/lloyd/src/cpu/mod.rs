@@ -3,7 +3,9 @@
 mod cell;
 mod cells;
 mod clip;
+mod faces;
 mod polyhedron;
+mod sites;
 
 use std::iter::Sum;
 
@@ -12,7 +14,9 @@ use glam::DVec3;
 use gpuvision_cuda::{Gpu, Result};
 use rayon::prelude::*;
 
-use self::cell::Sites;
+pub(crate) use self::clip::area;
+pub(crate) use self::faces::{Face, map_cells};
+pub(crate) use self::sites::Sites;
 use crate::Solid;
 use crate::integrals::{Integrals, Totals};
 use crate::steps::{Steps, Weights};

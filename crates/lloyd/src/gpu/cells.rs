@@ -50,12 +50,16 @@ pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<
     // polyhedron stops at its capacity, and each warp of a large launch has its slots.
     let mut is_done = unsafe {
         let interior = |work: WorkRef| {
-            kernels.integrate_interior_cells(
-                warps(work.task_count as usize),
+            let leaves = count.div_ceil(FAN);
+            let mut clearances = gpu.alloc(leaves)?;
+            kernels.find_clearances(
+                Grid::covering(leaves * FAN),
                 solid_ref,
                 sites_ref,
-                work,
-            )
+                leaves as u32,
+                &mut clearances,
+            )?;
+            kernels.integrate_interior_cells(warps(count), solid_ref, sites_ref, work, &clearances)
         };
         let clipped = |work: WorkRef| {
             kernels.integrate_clipped_cells(

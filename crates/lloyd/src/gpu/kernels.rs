@@ -70,7 +70,8 @@ kernels! {
         fn bound_level(boxes: &mut Buffer<Bounds>, first: u32, count: u32);
     }
     "lloyd/cells.ptx" {
-        fn integrate_interior_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
+        fn find_clearances(solid: SolidRef, sites: SitesRef, leaves: u32, clearances: &mut Buffer<f64>);
+        fn integrate_interior_cells(solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>);
         fn integrate_clipped_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
         fn integrate_large_cells(solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32);
         fn gather_cells(

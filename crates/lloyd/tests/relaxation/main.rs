@@ -4,6 +4,7 @@ mod cases;
 mod definition;
 mod gpu;
 mod moving;
+mod shapes;
 
 use gpuvision_lloyd::{Device, Options, Relaxation, Relaxer, Solid};
 use gpuvision_synthetic::solids::Mesh;

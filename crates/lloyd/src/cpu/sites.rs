@@ -1,0 +1,84 @@
+//! The sites, in a tree.
+
+use std::ops::ControlFlow;
+
+use glam::DVec3;
+
+use crate::Solid;
+use crate::geometry::Bounds;
+use crate::hilbert::Curve;
+use crate::steps::Weights;
+use crate::tree::{Search, Tree};
+
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub(super) position: DVec3,
+    pub(super) weight: f64,
+    /// Its place in the input.
+    pub(super) index: u32,
+}
+
+/// The sites along the curve. A site's place there is its rank, which names its walls.
+pub(crate) struct Sites {
+    pub(super) tree: Tree<Site>,
+    pub(super) heaviest: f64,
+    /// The solid's.
+    pub(super) bounds: Bounds,
+}
+
+impl Sites {
+    pub(crate) fn new(solid: &Solid, positions: &[DVec3], weights: &Weights<Vec<f64>>) -> Self {
+        let site = |index: usize| Site {
+            position: positions[index],
+            weight: weights.values[index],
+            index: index as u32,
+        };
+        let tree = Tree::new(Curve::around(&solid.bounds), positions.len(), site, |site| {
+            Bounds::around([site.position])
+        });
+        Self { tree, heaviest: weights.heaviest, bounds: solid.bounds }
+    }
+
+    /// The input's index of the site that has the cell of this rank: the first of any that coincide.
+    pub(super) fn owner(&self, rank: usize) -> u32 {
+        let site = &self.tree.items[rank];
+        let coincident = self.tree.items[..=rank]
+            .iter()
+            .rev()
+            .take_while(|other| other.position == site.position);
+        coincident
+            .filter(|other| other.weight == site.weight)
+            .fold(site.index, |first, other| first.min(other.index))
+    }
+
+    /// The input's index of the site whose cell holds a point.
+    pub(crate) fn nearest(&self, point: DVec3) -> u32 {
+        let mut nearest = Nearest { sites: self, point, best: (f64::INFINITY, 0) };
+        let _ = self.tree.search_around(point, &mut nearest);
+        nearest.best.1
+    }
+}
+
+struct Nearest<'a> {
+    sites: &'a Sites,
+    point: DVec3,
+    /// The least power distance so far, and its site's index.
+    best: (f64, u32),
+}
+
+impl Search for Nearest<'_> {
+    fn reach(&self) -> f64 {
+        self.best.0 + self.sites.heaviest
+    }
+
+    fn visit_leaf(&mut self, leaf: usize) -> ControlFlow<()> {
+        let offers = self
+            .sites
+            .tree
+            .leaf(leaf)
+            .iter()
+            .map(|site| (site.position.distance_squared(self.point) - site.weight, site.index));
+        self.best = offers.fold(self.best, |best, offer| if offer < best { offer } else { best });
+        ControlFlow::Continue(())
+    }
+}
