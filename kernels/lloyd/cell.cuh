@@ -14,6 +14,10 @@ constexpr double SHELL_GROWTH = 4;
 
 // Nearly every cell is certain after this many shells. Theirs are small enough to search in any order.
 constexpr u32 NEAR_SHELLS = 2;
+// With more batches of sites than this they are not: the site's leaf spans a gap, or a cluster lies near.
+constexpr u32 MOST_NEAR_BATCHES = 10;
+// Then the first shell starts again, this many times smaller.
+constexpr double CROWDED_SHRINK = 1024;
 
 // `SitesRef` in gpu/kernels.rs. A site's place on the curve is its rank, which names its walls.
 struct Sites {
@@ -39,8 +43,7 @@ struct Cell {
   double shell_start, shell_end;
   // The ranks of up to a warp's worth of sites that wait to be tried.
   u32* candidates;
-  u32 candidate_count = 0;
-  bool is_whole_box = true;
+  u32 candidate_count = 0, batches = 0;
   // TRIMMED, unless it is empty or too large for its memory.
   Cut outcome = Cut::TRIMMED;
 
@@ -55,9 +58,14 @@ struct Cell {
     const double spread = warp_sum(other ? squared(other->position - site.position) : 0);
     shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
     const auto is_in_reach = [&](const Bounds& node) { return node.distance_squared(site.position) < reach(); };
+    const auto visit = [&](u32 leaf) { return batches < MOST_NEAR_BATCHES && visit_leaf(leaf); };
 #pragma unroll 1
     for (u32 shell = 0; shell < NEAR_SHELLS && is_uncertain() && isfinite(shell_end); ++shell) {
-      if (sites.tree.for_each_leaf(is_in_reach, [&](u32 leaf) { return visit_leaf(leaf); })) end_shell();
+      if (!sites.tree.for_each_leaf(is_in_reach, visit)) {
+        if (shell_start == 0) shell_end /= CROWDED_SHRINK;
+        break;
+      }
+      end_shell();
     }
   }
 
@@ -128,8 +136,8 @@ struct Cell {
       outcome = Cut::LEFT_NOTHING;
       return false;
     }
-    // After the first few, most walls miss, and each lane can tell that of its own.
-    if (!is_whole_box) wanted &= shape.rises_above(own_wall, own_slack);
+    // After the first batch, most walls miss, and each lane can tell that of its own.
+    if (batches++ > 0) wanted &= shape.rises_above(own_wall, own_slack);
 
     bool is_trimmed = false;
     NearestFirst order(wanted, squared(own_wall.normal));
@@ -142,7 +150,7 @@ struct Cell {
       }
       is_trimmed |= cut == Cut::TRIMMED;
     }
-    if (is_trimmed) measure(), is_whole_box = false;
+    if (is_trimmed) measure();
     return true;
   }
 

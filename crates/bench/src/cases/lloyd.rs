@@ -6,7 +6,7 @@ use gpuvision_lloyd::{Device, Options, Relaxer, Solid};
 use gpuvision_synthetic::solids::{self, Mesh};
 
 use crate::Bench;
-use crate::case::On;
+use crate::case::{Case, On};
 
 const MILLION: usize = 1_000_000;
 const RANDOM_MS: f64 = 35.0;
@@ -47,15 +47,22 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         )?;
     }
 
+    if let Some(case) = bench.case("lloyd, 10,000 random sites beside geogram")? {
+        let (vertices, tets) = cube();
+        let solid = Solid::new(&vertices, &tets)?;
+        let sites = solid.sample(10_000, 1);
+        evaluate(&case, &[On::Gpu(None), On::AllCores], &solid, &sites)?;
+        save(&case, (vertices, tets), &sites)?;
+        case.peer("cells_geogram.py", &["mesh.tet", "sites.xyz"])?;
+    }
     if let Some(case) =
         bench.case("lloyd, 3,000 sites in a bent bar of 36,000 tets, 120 iterations")?
     {
         let (vertices, tets) = solids::bent_bar(10);
         let sites = Solid::new(&vertices, &tets)?.sample(3000, 1);
-        case.save("sites.xyz", |file| points::write(file, points::Format::Xyz, &sites))?;
-        case.save("bar.tet", |file| mesh::write_tet(file, &mesh::Mesh { vertices, tets }))?;
+        save(&case, (vertices, tets), &sites)?;
         case.command(
-            &["lloyd", "bar.tet", "sites.xyz", "-n", "120", "--tolerance", "0"],
+            &["lloyd", "mesh.tet", "sites.xyz", "-n", "120", "--tolerance", "0"],
             Some(600.0),
         )?;
     }
@@ -78,9 +85,17 @@ fn time(
     let Some(case) = bench.case(&format!("lloyd, {name}"))? else { return Ok(()) };
     let (vertices, tets) = mesh();
     let solid = Solid::new(&vertices, &tets)?;
-    let sites = sites(&solid)?;
+    evaluate(&case, places, &solid, &sites(&solid)?)
+}
+
+fn save(case: &Case, (vertices, tets): Mesh, sites: &[[f64; 3]]) -> Result<()> {
+    case.save("sites.xyz", |file| points::write(file, points::Format::Xyz, sites))?;
+    case.save("mesh.tet", |file| mesh::write_tet(file, &mesh::Mesh { vertices, tets }))
+}
+
+fn evaluate(case: &Case, places: &[On], solid: &Solid, sites: &[[f64; 3]]) -> Result<()> {
     case.kernels(places, Relaxer::new, |relaxer| {
-        let found = relaxer.run(&solid, &sites, &moving(0))?;
+        let found = relaxer.run(solid, sites, &moving(0))?;
         Ok((found.timings, format!("volume off by {:.0e}", found.volume_error)))
     })
 }

@@ -18,6 +18,9 @@ const FIRST_SHELL: f64 = 0.6;
 /// Each further one ends at this many times the squared distance of the last.
 const SHELL_GROWTH: f64 = 4.0;
 
+/// The first leaves are so near that testing their boxes against the vertices does not pay.
+const NEAR_LEAVES: u32 = 8;
+
 /// A cell, in coordinates from `origin`.
 pub(super) struct Cell<'a> {
     sites: &'a Sites,
@@ -31,6 +34,8 @@ pub(super) struct Cell<'a> {
     security: f64,
     /// The squared distances of the sites that are tried now.
     shell: Range<f64>,
+    /// The leaves visited so far.
+    leaves: u32,
 }
 
 impl<'a> Cell<'a> {
@@ -39,8 +44,16 @@ impl<'a> Cell<'a> {
         let site = sites.tree.items[rank];
         let origin = site.position.clamp(sites.bounds.low, sites.bounds.high);
         shape.reset_to(&sites.bounds.relative_to(origin).grown(BOX_MARGIN * sites.bounds.size()));
-        let mut cell =
-            Self { sites, site, origin, shape, radius: 0.0, security: 0.0, shell: 0.0..0.0 };
+        let mut cell = Self {
+            sites,
+            site,
+            origin,
+            shape,
+            radius: 0.0,
+            security: 0.0,
+            shell: 0.0..0.0,
+            leaves: 0,
+        };
         cell.measure();
 
         // The near sites all round go first, or far ones on one side would make cuts that do not last.
@@ -116,7 +129,7 @@ impl Search for Cell<'_> {
             bounds.distance_squared(vertex)
                 <= (vertex.distance_squared(centre) + advantage) * (1.0 + TOLERANCE)
         };
-        (self.shell.start == 0.0 && self.shell.end.is_finite())
+        self.leaves < NEAR_LEAVES
             || self.shape.slots().fold(false, |any, vertex| any | is_threatened(vertex))
     }
 
@@ -124,6 +137,7 @@ impl Search for Cell<'_> {
     fn visit_leaf(&mut self, leaf: usize) -> ControlFlow<()> {
         let (others, position, mut is_trimmed) =
             (self.sites.tree.leaf(leaf), self.site.position, false);
+        self.leaves += 1;
         let distances = others.iter().map(|other| other.position.distance_squared(position));
         for (_, place) in nearest_first(distances, self.shell.start..self.reach()) {
             let other = &others[place];

@@ -39,6 +39,18 @@ fn flood_from(
     definition::flood(relief, &definition::numbered(lakes, relief.dim()), connectivity)
 }
 
+fn assert_floods_as_by_a_queue(
+    relief: Array3<f64>,
+    markers: Array3<u32>,
+    connectivity: Connectivity,
+) {
+    let expected = definition::flood(&relief, &markers, connectivity);
+    let (relief, markers) = (relief.into(), markers.into());
+    let mut volume = Volume::new(&relief);
+    volume.markers = Some(&markers);
+    assert_eq!(segment(&volume, &options(|o| o.connectivity = connectivity)).labels, expected);
+}
+
 #[test]
 fn wide_plateaus_and_long_chains_are_flooded_as_by_a_queue() {
     let shape = (30, 41, 67);
@@ -55,15 +67,11 @@ fn wide_plateaus_and_long_chains_are_flooded_as_by_a_queue() {
         .into_iter()
         .chain([volumes::corridor(24, 2)])
     {
-        let expected = definition::flood(
-            &relief.mapv(f64::from),
-            &markers.mapv(u32::from),
+        assert_floods_as_by_a_queue(
+            relief.mapv(f64::from),
+            markers.mapv(u32::from),
             Connectivity::Corners,
         );
-        let (relief, markers) = (relief.into(), markers.into());
-        let mut volume = Volume::new(&relief);
-        volume.markers = Some(&markers);
-        assert!(segment(&volume, &options(|_| {})).labels == expected);
     }
 }
 
@@ -78,11 +86,9 @@ fn even_slopes_with_rough_feet_are_flooded_as_by_a_queue() {
         let relief = Zip::from(&slope)
             .and(&volumes::noise(shape, 3, seed))
             .map_collect(|&slope, &rough| f64::from(if slope < 3 { rough } else { slope }));
-        let lakes = definition::minima(&relief, 0.0, connectivity);
-        assert!(
-            flooded(&relief, Minima::All, connectivity)
-                == flood_from(&relief, &lakes, connectivity)
-        );
+        let mut labels = 1..;
+        let markers = relief.mapv(|height| if height == 0.0 { labels.next().unwrap() } else { 0 });
+        assert_floods_as_by_a_queue(relief, markers, connectivity);
     }
 }
 
@@ -92,11 +98,7 @@ proptest! {
     #[test]
     fn markers_flood_as_by_a_queue(relief in relief(), connectivity in connectivity(), count in 0..6_u16, seed: u64) {
         let markers = volumes::scattered_markers(relief.dim(), count, seed).mapv(|label| u32::from(label) * 800_000_000);
-        let expected = definition::flood(&relief, &markers, connectivity);
-        let (relief, markers) = (relief.into(), markers.into());
-        let mut volume = Volume::new(&relief);
-        volume.markers = Some(&markers);
-        prop_assert_eq!(segment(&volume, &options(|o| o.connectivity = connectivity)).labels, expected);
+        assert_floods_as_by_a_queue(relief, markers, connectivity);
     }
 
     #[test]
