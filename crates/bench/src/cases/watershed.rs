@@ -52,7 +52,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     if let Some(case) = bench.case("watershed, 512³ box: threshold, distance, flood")? {
         let (mut options, mut solid) = (Options::default(), Array3::<u16>::zeros(CUBE));
         options.relief = Relief::Distance;
-        solid.slice_mut(s![1..-1, 1..-1, 1..-1]).fill(1);
+        solid.slice_mut(s![1..SIDE - 1, 1..SIDE - 1, 1..SIDE - 1]).fill(1);
         time(&case, &[On::Gpu(None), On::AllCores], &solid.into(), None, &options)?;
     }
     Ok(())
