@@ -25,6 +25,8 @@ struct Sites {
   // Each rank's place in the input.
   const u32* indices;
   double heaviest;
+  // The greatest weight under each of the tree's boxes.
+  const double* heaviest_in;
 };
 
 // A cell, in coordinates from `origin`.
@@ -93,9 +95,10 @@ struct Cell {
   // Whether a site in the box could be nearer to some vertex than this one.
   __device__ bool wants(const Bounds& bounds) const {
     const Bounds box = bounds.relative_to(origin);
+    const double advantage = sites.heaviest_in[&bounds - sites.tree.boxes] - site.weight;
     bool is_threatened = false;
     shape.for_each_vertex([&](Vec vertex) {
-      is_threatened |= box.distance_squared(vertex) <= (squared(vertex - centre()) + (sites.heaviest - site.weight)) * (1 + TOLERANCE);
+      is_threatened |= box.distance_squared(vertex) - advantage <= squared(vertex - centre()) * (1 + TOLERANCE);
     });
     return __any_sync(ALL_LANES, is_threatened);
   }

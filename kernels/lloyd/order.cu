@@ -41,21 +41,26 @@ KERNEL find_crowding(const u64* sorted_keys, u32 count, u32* is_crowded) {
   if (rank + WARP_LANES < count && sorted_keys[rank] == sorted_keys[rank + WARP_LANES]) *is_crowded = 1;
 }
 
-// A warp a leaf.
-KERNEL gather_sites(const Vec* positions, const double* weights, const u32* indices, u32 count, Site* sites, Bounds* boxes) {
-  const u64 rank = thread_index();
-  Bounds bounds = Bounds::empty();
-  if (rank < count) {
-    sites[rank] = {positions[indices[rank]], weights[indices[rank]]};
-    bounds = bounds.with(sites[rank].position);
-  }
+// Writes one node's box and greatest weight from those of its children, a lane each.
+__device__ void write_node(Bounds bounds, double weight, bool exists, u64 node, Bounds* boxes, double* heaviest_in) {
   bounds = warp_union(bounds);
-  if (rank < count && lane_index() == 0) boxes[rank / WARP_LANES] = bounds;
+  weight = warp_reduce(weight, [](double a, double b) { return fmax(a, b); });
+  if (exists && lane_index() == 0) boxes[node] = bounds, heaviest_in[node] = weight;
+}
+
+// A warp a leaf.
+KERNEL gather_sites(const Vec* positions, const double* weights, const u32* indices, u32 count, Site* sites,
+                    Bounds* boxes, double* heaviest_in) {
+  const u64 rank = thread_index();
+  // A lane past the end repeats the last site.
+  const u32 index = indices[min(rank, u64(count) - 1)];
+  const Site site{positions[index], weights[index]};
+  if (rank < count) sites[rank] = site;
+  write_node({site.position, site.position}, site.weight, rank < count, rank / WARP_LANES, boxes, heaviest_in);
 }
 
 // A warp a node. The level's `count` boxes start at `first`, and their parents follow them.
-KERNEL bound_level(Bounds* boxes, u32 first, u32 count) {
-  const u64 child = thread_index();
-  const Bounds bounds = warp_union(child < count ? boxes[first + child] : Bounds::empty());
-  if (child < count && lane_index() == 0) boxes[first + count + child / WARP_LANES] = bounds;
+KERNEL bound_level(Bounds* boxes, double* heaviest_in, u32 first, u32 count) {
+  const u64 child = thread_index(), place = first + min(child, u64(count) - 1);
+  write_node(boxes[place], heaviest_in[place], child < count, first + count + child / WARP_LANES, boxes, heaviest_in);
 }

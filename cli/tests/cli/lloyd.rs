@@ -58,7 +58,7 @@ fn the_trace_and_the_snapshots_follow_each_iteration() {
     assert_eq!(sandbox.run("lloyd ring.tet steps/1.xyz -n 1"), sandbox.text("steps/2.xyz"));
     assert!(
         sandbox
-            .refusal("lloyd ring.tet steps/2.xyz --snapshots steps/{n}.xyz", 1)
+            .refusal("lloyd ring.tet steps/2.xyz --snapshots steps/{n}.xyz", 2)
             .contains("is an input")
     );
 }
@@ -83,7 +83,11 @@ fn cells_neighbours_and_a_preview_are_written() {
     let sandbox = with_a_tet();
     sandbox.write("two.xyz", "2 1 1\n4 1 1\n");
     let pairs = sandbox.run("lloyd one.tet two.xyz -n 0 -o same.ply --neighbors - --cells cells.ply --preview cells.png");
-    assert_eq!(pairs, "site,neighbor,area\n0,1,4.5\n");
+    assert!(
+        pairs.starts_with("site,neighbor,area\n0,1,")
+            && (column(&pairs, "area")[0] - 4.5).abs() < 1e-9,
+        "{pairs}"
+    );
     assert!(String::from_utf8_lossy(&sandbox.bytes("cells.ply")).contains("element face 9\n"));
     assert_eq!(
         gpuvision_formats::image::read(&sandbox.path("cells.png")).unwrap().samples.dim(),

@@ -16,7 +16,7 @@ pub enum Conflict {
     IsInput,
     /// Another output has the same path.
     #[error(
-        "two results would be written there; give each its own path, with {{stem}} and {{dir}} for several inputs"
+        "two results would be written there; give each its own path (in a batch, with {{stem}} and {{dir}})"
     )]
     Twice,
     /// The file system would refuse it.

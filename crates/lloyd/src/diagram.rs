@@ -62,7 +62,7 @@ impl<'a> Diagram<'a> {
 
     /// Every pair of neighbours, in the order of their indices.
     pub fn neighbors(&self) -> Vec<Neighbors> {
-        let mut walls = map_cells(self.solid, &self.sites, |walls: &mut Vec<(u32, f64)>, face| {
+        let walls = map_cells(self.solid, &self.sites, |walls: &mut Vec<(u32, f64)>, face| {
             let Some(neighbor) = face.neighbor else { return };
             match walls.binary_search_by_key(&neighbor, |&(other, _)| other) {
                 Ok(known) => walls[known].1 += area(face.corners),
@@ -73,18 +73,18 @@ impl<'a> Diagram<'a> {
             .par_iter()
             .map(|walls| walls.iter().map(|&(_, area)| area).fold(0.0, f64::max))
             .collect();
-        let pairs = walls.par_drain(..).enumerate().flat_map_iter(|(site, walls)| {
-            let largest = &largest;
-            let counts = move |&(neighbor, area): &(u32, f64)| {
-                let typical = largest[site].min(largest[neighbor as usize]);
-                site < neighbor as usize && typical > 0.0 && area > NEGLIGIBLE_WALL * typical
-            };
-            walls
-                .into_iter()
-                .filter(counts)
-                .map(move |(neighbor, area)| Neighbors { sites: [site as u32, neighbor], area })
-        });
-        pairs.collect()
+        // Both cells must have it inside the solid, which a wall along the surface is for one only.
+        let shared = |site: u32, (neighbor, area): (u32, f64)| {
+            let theirs = &walls[neighbor as usize];
+            let area =
+                area.min(theirs[theirs.binary_search_by_key(&site, |&(other, _)| other).ok()?].1);
+            let typical = largest[site as usize].min(largest[neighbor as usize]);
+            (site < neighbor && area > NEGLIGIBLE_WALL * typical)
+                .then_some(Neighbors { sites: [site, neighbor], area })
+        };
+        let of_site =
+            |site: u32| walls[site as usize].iter().filter_map(move |&wall| shared(site, wall));
+        (0..walls.len() as u32).into_par_iter().flat_map_iter(of_site).collect()
     }
 
     /// The cells' surfaces, in the order of their sites.

@@ -72,24 +72,37 @@ pub(crate) fn run<S: Steps>(
             sites: sites.as_deref().map(cast_slice),
         }))
     };
-    let is_converged = |diagram: &Diagram<S>| {
-        diagram.rms_move() < options.tolerance * (solid.volume() / diagram.totals.cells).cbrt()
+    let is_small = |squared_moves: f64, totals: &Totals| {
+        (squared_moves / totals.cells).sqrt()
+            < options.tolerance * (solid.volume() / totals.cells).cbrt()
     };
 
     let mut history =
         History::new(if options.method == Method::Lbfgs { REMEMBERED_STEPS } else { 0 });
     let (mut best, mut iterations) = (evaluate(start)?, 0);
-    while report(iterations, &best)?.is_continue()
-        && iterations < options.iterations
-        && !is_converged(&best)
-    {
+    let converged = loop {
+        let goes_on = report(iterations, &best)?.is_continue() && iterations < options.iterations;
+        let converged = is_small(best.totals.squared_shifts, &best.totals);
+        if converged || !goes_on {
+            break converged;
+        }
         let mut moved = history.next_sites(steps, &best.sites, &best.cells, &best.gradient)?;
-        if options.keep_inside {
-            steps.outside(&on_device, &best.cells, &mut moved, true)?;
+        // A site that is held at the surface never reaches its centroid, so its real move counts.
+        if options.keep_inside
+            && steps.outside(&on_device, &best.cells, &mut moved, true)? > 0
+            && history.is_empty()
+        {
+            let moves = steps.add_scaled(&moved, -1.0, &best.sites)?;
+            if is_small(steps.dot(&moves, &moves)?, &best.totals) {
+                break true;
+            }
         }
         let trial = evaluate(moved)?;
         iterations += 1;
-        if history.is_empty() || trial.totals.energy <= best.totals.energy {
+        // A site that is thrown so far that its cell is empty would never come back.
+        let is_better =
+            trial.totals.energy < best.totals.energy && trial.totals.cells >= best.totals.cells;
+        if is_better || history.is_empty() {
             history.record(
                 steps,
                 [&best.sites, &best.gradient],
@@ -100,7 +113,7 @@ pub(crate) fn run<S: Steps>(
             // With no history the next step is Lloyd's, which is always safe.
             history.clear();
         }
-    }
+    };
     let outside_sites = steps.outside(&on_device, &best.cells, &mut best.sites, false)?;
     stopwatch.computed()?;
 
@@ -113,7 +126,7 @@ pub(crate) fn run<S: Steps>(
             .collect(),
         sites: cast_vec(final_sites),
         iterations,
-        converged: is_converged(&best),
+        converged,
         energy: best.totals.energy,
         empty_cells: sites.len() - best.totals.cells as usize,
         outside_sites,

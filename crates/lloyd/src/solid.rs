@@ -10,7 +10,7 @@ use crate::geometry::{
 };
 use crate::hilbert::Curve;
 use crate::surface::surface_faces;
-use crate::tree::{Search, Tree};
+use crate::tree::{FAN, Search, Tree};
 use crate::{Error, MAX_COUNT, require};
 
 /// A tet whose least height is under this share of its size has no volume to speak of.
@@ -88,7 +88,7 @@ impl Solid {
         tets.retain(|tet| tet.windows(2).all(|pair| pair[0] != pair[1]));
         let corners = |tet: &[u32; 4]| tet.map(|corner| DVec3::from(vertices[corner as usize]));
         let flat: Vec<bool> = tets.par_iter().map(|tet| is_flat(corners(tet))).collect();
-        let surface_faces = surface_faces(&tets, &flat);
+        let surface_faces = surface_faces(&tets, &flat)?;
         let kept: Vec<usize> = (0..tets.len()).filter(|&tet| !flat[tet]).collect();
         let bounds = Bounds::around(kept.iter().flat_map(|&tet| corners(&tets[tet])));
         require(bounds.size() >= 1.0 / MAX_COORDINATE, || {
@@ -135,14 +135,20 @@ impl Solid {
         [self.bounds.low.into(), self.bounds.high.into()]
     }
 
-    /// Whether the point at `origin + offset` is inside or on it.
-    pub(crate) fn contains(&self, origin: DVec3, offset: DVec3) -> bool {
+    /// Whether the point at `origin + offset` is inside or on it. `hint` is the tet that held the last
+    /// point, which often holds this one.
+    pub(crate) fn contains(&self, origin: DVec3, offset: DVec3, hint: &mut usize) -> bool {
+        if self.tets.items[*hint].contains(origin, offset) {
+            return true;
+        }
         let around = Bounds::around([offset]).grown(TOLERANCE * self.bounds.size());
-        let found = self.tets.for_each_leaf(
-            |bounds| bounds.relative_to(origin).overlaps(&around),
-            |leaf| stop_if(self.tets.leaf(leaf).iter().any(|tet| tet.contains(origin, offset))),
-        );
-        found.is_break()
+        let visit = |leaf| {
+            let holder = self.tets.leaf(leaf).iter().position(|tet| tet.contains(origin, offset));
+            stop_if(holder.inspect(|place| *hint = leaf * FAN + place).is_some())
+        };
+        self.tets
+            .for_each_leaf(|bounds| bounds.relative_to(origin).overlaps(&around), visit)
+            .is_break()
     }
 
     /// The step from a point to the nearest one on the surface.

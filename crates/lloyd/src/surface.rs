@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::geometry::FACES;
+use crate::{Error, require};
 
 const NONE: usize = usize::MAX;
 
@@ -10,7 +11,7 @@ const NONE: usize = usize::MAX;
 ///
 /// A flat tet on the surface is peeled off: the faces under it become the surface, since it has no
 /// volume to carry them.
-pub(crate) fn surface_faces(tets: &[[u32; 4]], is_flat: &[bool]) -> Vec<u32> {
+pub(crate) fn surface_faces(tets: &[[u32; 4]], is_flat: &[bool]) -> Result<Vec<u32>, Error> {
     // Face `f` of tet `t` is number `4 t + f`.
     let corners_of = |face: usize| FACES[face % 4].map(|corner| tets[face / 4][corner]);
     let mut faces: Vec<([u32; 3], usize)> =
@@ -18,6 +19,10 @@ pub(crate) fn surface_faces(tets: &[[u32; 4]], is_flat: &[bool]) -> Vec<u32> {
     faces.par_sort_unstable();
     let mut across = vec![NONE; faces.len()];
     for shared in faces.chunk_by(|a, b| a.0 == b.0) {
+        let solid_tets = shared.iter().filter(|&&(_, face)| !is_flat[face / 4]).count();
+        require(solid_tets <= 2, || {
+            format!("{solid_tets} tets share the face {:?}; is a tet listed twice?", shared[0].0)
+        })?;
         for &[(_, a), (_, b)] in shared.as_chunks().0 {
             (across[a], across[b]) = (b, a);
         }
@@ -34,8 +39,8 @@ pub(crate) fn surface_faces(tets: &[[u32; 4]], is_flat: &[bool]) -> Vec<u32> {
             }
         }
     }
-    across
+    Ok(across
         .chunks(4)
         .map(|faces| (0..4).map(|side| u32::from(faces[side] == NONE) << side).sum())
-        .collect()
+        .collect())
 }

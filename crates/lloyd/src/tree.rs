@@ -34,8 +34,8 @@ pub(crate) trait Search {
     /// Boxes at this squared distance or more are not opened. It may shrink during the search.
     fn reach(&self) -> f64;
 
-    /// A second, dearer test of a box within reach.
-    fn wants(&self, _bounds: &Bounds) -> bool {
+    /// A second, dearer test of a node within reach.
+    fn wants(&self, _level: usize, _node: usize) -> bool {
         true
     }
 
@@ -43,6 +43,7 @@ pub(crate) trait Search {
 }
 
 /// Up to `FAN` indices, to be taken by rising distance.
+#[inline(always)]
 pub(crate) fn nearest_first(
     distances: impl Iterator<Item = f64>,
     wanted: Range<f64>,
@@ -130,7 +131,7 @@ impl<T: Copy + Send + Sync> Tree<T> {
             boxes.iter().map(|bounds| bounds.distance_squared(point)),
             0.0..search.reach(),
         ) {
-            if distance < search.reach() && search.wants(&boxes[index]) {
+            if distance < search.reach() && search.wants(level, node * FAN + index) {
                 match level {
                     0 => search.visit_leaf(node * FAN + index)?,
                     _ => {

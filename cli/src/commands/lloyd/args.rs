@@ -11,6 +11,7 @@ use crate::output::format_names;
 /// Spread sites evenly in a tet mesh, and measure their clipped Voronoi cells
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("start").required(true).args(["sites", "count"]))]
+#[command(override_usage = "gpuvision lloyd [OPTIONS] <MESH> <SITES|--count N>")]
 #[command(after_help = "\
 Examples:
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
@@ -92,7 +93,7 @@ pub(in crate::commands) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) trace: Option<PathBuf>,
 
-    /// Write the sites after every iteration; {n} is its number, from 1
+    /// Write the sites after every iteration; an n in curly braces becomes its number, from 1
     #[arg(long, value_name = "PATTERN", help_heading = "Output")]
     pub(super) snapshots: Option<String>,
 

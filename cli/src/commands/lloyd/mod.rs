@@ -78,10 +78,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.trace {
         outputs.push(Output::table(path, None, &TRACE_COLUMNS, Product::Trace)?);
     }
+    let written: Vec<&Path> = outputs
+        .iter()
+        .map(|output| output.pattern.as_path())
+        .chain(args.run.report.as_deref())
+        .collect();
     let snapshots = args
         .snapshots
         .as_deref()
-        .map(|pattern| Snapshots::new(pattern, files_read(args)))
+        .map(|pattern| Snapshots::new(pattern, &files_read(args), &written))
         .transpose()?;
     let inputs = Inputs { paths: vec![args.mesh.clone()], list: None, skip_existing: false };
     crate::runner::run(&Lloyd { args, outputs, snapshots }, inputs, &args.run)
@@ -211,9 +216,22 @@ impl Job for Lloyd<'_> {
             counted(sites.len(), "site"),
             counted(iterations as usize, "iteration")
         );
+        let massless = done
+            .outcome
+            .relaxed
+            .cells
+            .iter()
+            .filter(|cell| cell.volume > 0.0 && cell.centroid.is_none())
+            .count();
         let warnings = [
+            (massless > 0).then(|| {
+                format!(
+                    "{} where the density is 0, whose sites cannot move",
+                    counted(massless, "cell")
+                )
+            }),
             (empty_cells > 0).then(|| {
-                format!("{}, whose sites did not move", counted(empty_cells, "empty cell"))
+                format!("{}, whose sites cannot move", counted(empty_cells, "empty cell"))
             }),
             (outside_sites > 0 && iterations > 0).then(|| {
                 format!(

@@ -1,5 +1,6 @@
 //! The sites after each iteration, which are written while the run goes on.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -14,11 +15,11 @@ const NUMBER: &str = "{n}";
 pub(super) struct Snapshots<'a> {
     pattern: &'a str,
     format: points::Format,
-    inputs: Vec<PathBuf>,
 }
 
 impl<'a> Snapshots<'a> {
-    pub(super) fn new(pattern: &'a str, inputs: Vec<PathBuf>) -> Result<Self> {
+    /// Refuses a pattern of which some iteration's path is one of the run's other files.
+    pub(super) fn new(pattern: &'a str, inputs: &[PathBuf], outputs: &[&Path]) -> Result<Self> {
         ensure!(
             pattern.contains(NUMBER),
             Usage(format!("--snapshots {pattern}: put {NUMBER} where the iteration's number goes"))
@@ -26,18 +27,37 @@ impl<'a> Snapshots<'a> {
         let snapshots = Self {
             pattern,
             format: format_of(Path::new(pattern), points::Format::EXTENSIONS, "")?,
-            inputs,
         };
-        snapshots.path(1).map(|_| snapshots)
+
+        // Only a number that stands in one of their names can collide.
+        let names: Vec<_> = inputs
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(outputs.iter().copied())
+            .map(Path::to_string_lossy)
+            .collect();
+        let numbers = names
+            .iter()
+            .flat_map(|name| name.split(|c: char| !c.is_ascii_digit()))
+            .filter_map(|digits| digits.parse().ok());
+        let mut claims = Claims::new(inputs.iter().cloned());
+        // The runner reports the faults of the other outputs.
+        outputs.iter().for_each(|output| drop(claims.claim(output)));
+        for iteration in
+            numbers.chain([1]).filter(|&iteration| iteration > 0).collect::<BTreeSet<u32>>()
+        {
+            let path = snapshots.path(iteration);
+            claims.claim(&path).map_err(|conflict| Usage(conflict.to_string())).about(&path)?;
+        }
+        Ok(snapshots)
     }
 
-    fn path(&self, iteration: u32) -> Result<PathBuf> {
-        let path = PathBuf::from(self.pattern.replace(NUMBER, &iteration.to_string()));
-        Claims::new(self.inputs.iter().cloned()).claim(&path).about(&path).map(|()| path)
+    fn path(&self, iteration: u32) -> PathBuf {
+        self.pattern.replace(NUMBER, &iteration.to_string()).into()
     }
 
     pub(super) fn write(&self, iteration: u32, sites: &[[f64; 3]]) -> Result<()> {
-        let path = self.path(iteration)?;
+        let path = self.path(iteration);
         let mut sink = Sink::create(&path).about(&path)?;
         points::write(&mut sink, self.format, sites).about(&path)?;
         sink.commit().about(&path)

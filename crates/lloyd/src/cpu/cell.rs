@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::polyhedron::{BOX_FACE, Cut, Polyhedron};
 use super::sites::{Site, Sites};
-use crate::geometry::{Bounds, Plane, TOLERANCE};
+use crate::geometry::{Plane, TOLERANCE};
 use crate::solid::stop_if;
 use crate::tree::{FAN, Search, nearest_first};
 
@@ -98,17 +98,31 @@ impl<'a> Cell<'a> {
         Plane { normal, offset: offset / 2.0 }
     }
 
-    /// The planes of the walls, each with its slack.
-    pub(super) fn walls(&mut self, walls: &mut Vec<(Plane, f64)>) {
+    /// The ranks of the sites across its walls.
+    fn neighbors(&mut self) -> Vec<u32> {
         let mut ranks = Vec::with_capacity(FAN);
         self.shape.for_each_face(|name, _| ranks.extend((name != BOX_FACE).then_some(name)));
+        ranks
+    }
+
+    /// The planes of the walls, each with its slack.
+    pub(super) fn walls(&mut self, walls: &mut Vec<(Plane, f64)>) {
+        let planes = self
+            .neighbors()
+            .into_iter()
+            .map(|rank| self.bisector(&self.sites.tree.items[rank as usize]));
         walls.clear();
-        walls.extend(
-            ranks
-                .iter()
-                .map(|&rank| self.bisector(&self.sites.tree.items[rank as usize]))
-                .map(|wall| (wall, wall.slack(self.radius))),
-        );
+        walls.extend(planes.map(|wall| (wall, wall.slack(self.radius))));
+    }
+
+    /// Moves each wall inward by this share of the distance between its sites, or of the cell's radius
+    /// if that is less. Breaks if nothing is left.
+    pub(super) fn draw_walls_in(&mut self, share: f64) -> ControlFlow<()> {
+        self.neighbors().into_iter().try_for_each(|rank| {
+            let mut wall = self.bisector(&self.sites.tree.items[rank as usize]);
+            wall.offset -= share * wall.normal.length() * wall.normal.length().min(self.radius);
+            stop_if(self.shape.cut(wall, 0.0, rank) == Cut::LeftNothing)
+        })
     }
 }
 
@@ -119,15 +133,13 @@ impl Search for Cell<'_> {
 
     /// Whether a site in the box could be nearer to some vertex than this one. It keeps the search
     /// short for a cell that reaches far through empty space.
-    fn wants(&self, bounds: &Bounds) -> bool {
-        let (bounds, centre, advantage) = (
-            bounds.relative_to(self.origin),
-            self.centre(),
-            self.sites.heaviest - self.site.weight,
-        );
+    fn wants(&self, level: usize, node: usize) -> bool {
+        let (bounds, centre) =
+            (self.sites.tree.levels[level][node].relative_to(self.origin), self.centre());
+        let advantage = self.sites.heaviest_in[level][node] - self.site.weight;
         let is_threatened = |vertex: DVec3| {
-            bounds.distance_squared(vertex)
-                <= (vertex.distance_squared(centre) + advantage) * (1.0 + TOLERANCE)
+            bounds.distance_squared(vertex) - advantage
+                <= vertex.distance_squared(centre) * (1.0 + TOLERANCE)
         };
         self.leaves < NEAR_LEAVES
             || self.shape.slots().fold(false, |any, vertex| any | is_threatened(vertex))

@@ -20,6 +20,7 @@ pub(super) struct Scratch {
     pub(super) cell: Polyhedron,
     pub(super) piece: Polyhedron,
     pub(super) walls: Vec<(Plane, f64)>,
+    pub(super) last_tet: usize,
 }
 
 pub(super) fn cells(solid: &Solid, sites: &Sites) -> Vec<Integrals> {
@@ -50,7 +51,7 @@ fn integrate(
     let mut sums = Integrals::default();
     let Some(mut cell) = Cell::build(sites, rank, &mut scratch.cell) else { return sums };
     let outline = Outline::around(&cell);
-    if solid.is_uniform && outline.is_interior(solid) {
+    if solid.is_uniform && outline.is_interior(solid, &mut scratch.last_tet) {
         if share == 0 {
             let apex = cell.shape.vertices().next().unwrap_or_default();
             cell.shape.for_each_face(|_, face| add_pyramid(&mut sums, apex, face, |_| 1.0));
@@ -76,10 +77,10 @@ fn add_tet(sums: &mut Integrals, tet: &Tet, origin: DVec3) {
 }
 
 fn add_piece(sums: &mut Integrals, cell: &Cell, tet: &Tet, shape: &mut Polyhedron) {
-    let Some(mut piece) = Piece::cut(cell, tet, shape) else { return };
+    let Some(mut piece) = Piece::cut(cell, cell.radius, tet, shape) else { return };
     let (apex, density) =
         (piece.shape.vertices().next().unwrap_or_default(), tet.density(cell.origin));
-    piece.for_each_face(|_, face, on_surface| {
+    piece.for_each_face(|face, on_surface| {
         add_pyramid(sums, apex, face, &density);
         if on_surface {
             sums.boundary_area += area(face);

@@ -55,7 +55,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Whether the cell's box is clear of the surface and inside it, so that no tet need cut the cell.
-    pub(super) fn is_interior(&self, solid: &Solid) -> bool {
+    pub(super) fn is_interior(&self, solid: &Solid, hint: &mut usize) -> bool {
         let meets = |bounds: &Bounds| bounds.relative_to(self.origin).overlaps(&self.bounds);
         let visit = |leaf| {
             stop_if(
@@ -63,7 +63,7 @@ impl<'a> Outline<'a> {
             )
         };
         solid.surface.for_each_leaf(meets, visit).is_continue()
-            && solid.contains(self.origin, self.bounds.centre())
+            && solid.contains(self.origin, self.bounds.centre(), hint)
     }
 
     fn overlap(&self, tet: &Tet) -> Overlap {
@@ -112,11 +112,16 @@ pub(super) struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    /// `None` if they do not meet.
-    pub(super) fn cut(cell: &Cell, tet: &Tet, shape: &'a mut Polyhedron) -> Option<Self> {
+    /// `None` if they do not meet. The planes have the slack of a shape of this size.
+    pub(super) fn cut(
+        cell: &Cell,
+        size: f64,
+        tet: &Tet,
+        shape: &'a mut Polyhedron,
+    ) -> Option<Self> {
         let planes = [0, 1, 2, 3]
             .map(|face| tet.plane(face, cell.origin))
-            .map(|plane| (plane, plane.slack(cell.radius)));
+            .map(|plane| (plane, plane.slack(size)));
         shape.copy_from(cell.shape);
         let meets = (TET_FACE..)
             .zip(planes)
@@ -127,15 +132,15 @@ impl<'a> Piece<'a> {
         })
     }
 
-    /// Calls `visit` with each face's name, its corners and whether it lies on the solid's surface.
+    /// Calls `visit` with each face's corners, and whether it lies on the solid's surface.
     /// A wall can too, so the corners decide that and not the name.
-    pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(u32, &[DVec3], bool)) {
+    pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(&[DVec3], bool)) {
         let surface = &self.surface;
-        self.shape.for_each_face(|name, corners| {
+        self.shape.for_each_face(|_, corners| {
             let holds_face = |(plane, slack): &(Plane, f64)| {
                 corners.iter().all(|&corner| plane.height(corner) >= -slack)
             };
-            visit(name, corners, surface.iter().flatten().any(holds_face));
+            visit(corners, surface.iter().flatten().any(holds_face));
         });
     }
 }

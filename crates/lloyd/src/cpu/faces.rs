@@ -9,6 +9,11 @@ use super::clip::{Outline, Piece, TET_FACE};
 use super::sites::Sites;
 use crate::Solid;
 
+/// How far walls are drawn in, as a share of the distance between their sites: well past the tolerance.
+const INSET: f64 = 3e-11;
+/// The share of the usual slack that tets cut with: still above rounding, and far below the inset.
+const FINER: f64 = 0.01;
+
 /// A polygon of a cell's surface. A wall that crosses several tets is several of them.
 pub(crate) struct Face<'a> {
     /// The site across it; none on the solid's surface.
@@ -39,6 +44,8 @@ pub(crate) fn map_cells<T: Default + Send>(
     cells.into_iter().map(|(_, result)| result).collect()
 }
 
+/// A wall may lie on a tet's face, or within rounding of it, where the tets on its two sides would each
+/// decide for themselves which has it. So the walls are first drawn in a little, and tets cut finely.
 fn for_each_face(
     solid: &Solid,
     sites: &Sites,
@@ -48,27 +55,35 @@ fn for_each_face(
 ) {
     let Some(mut cell) = Cell::build(sites, rank, &mut scratch.cell) else { return };
     let (outline, origin, radius) = (Outline::around(&cell), cell.origin, cell.radius);
-    let mut visit_face = |name: u32, corners: &[DVec3], on_surface: bool| {
-        // Any other face lies between two pieces of this cell.
-        if on_surface || name < TET_FACE {
-            visit(Face {
-                neighbor: (!on_surface).then(|| sites.owner(name as usize)),
-                corners,
-                origin,
-                radius,
-            });
-        }
+    let mut visit_face = |wall: Option<u32>, corners: &[DVec3]| {
+        visit(Face {
+            neighbor: wall.map(|rank| sites.owner(rank as usize)),
+            corners,
+            origin,
+            radius,
+        });
     };
-    if outline.is_interior(solid) {
-        return cell.shape.for_each_face(|name, corners| visit_face(name, corners, false));
+    if outline.is_interior(solid, &mut scratch.last_tet) {
+        return cell.shape.for_each_face(|name, corners| visit_face(Some(name), corners));
     }
-    // A tet that lies wholly in the cell is cut too, since one of its faces may be a wall.
-    outline.with_walls(&mut cell, &mut scratch.walls).for_each_tet(
+    let outline = outline.with_walls(&mut cell, &mut scratch.walls);
+    if cell.draw_walls_in(INSET).is_break() {
+        return;
+    }
+    // A tet that lies wholly in the cell is cut too, since the wall may now pass through it.
+    outline.for_each_tet(
         solid,
         |_| true,
         |tet, _| {
-            if let Some(mut piece) = Piece::cut(&cell, tet, &mut scratch.piece) {
-                piece.for_each_face(&mut visit_face);
+            if let Some(piece) = Piece::cut(&cell, FINER * radius, tet, &mut scratch.piece) {
+                piece.shape.for_each_face(|name, corners| match name.checked_sub(TET_FACE) {
+                    None => visit_face(Some(name), corners),
+                    Some(face) if face < 4 && tet.on_surface(face as usize) => {
+                        visit_face(None, corners)
+                    }
+                    // It lies between two pieces of this cell.
+                    Some(_) => {}
+                });
             }
         },
     );

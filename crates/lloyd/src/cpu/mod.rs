@@ -119,14 +119,13 @@ impl Steps for Cpu {
         sites: &mut Vec<DVec3>,
         bring_in: bool,
     ) -> Result<usize> {
-        let is_outside = |(site, cell): &(&mut DVec3, &Integrals)| {
-            cell.volume > 0.0 && !solid.contains(**site, DVec3::ZERO)
-        };
-        let outside = sites.par_iter_mut().zip(cells).filter(is_outside);
-        Ok(outside
-            .update(|(site, _)| {
-                **site += if bring_in { solid.step_to_surface(**site) } else { DVec3::ZERO }
-            })
-            .count())
+        let outside = sites.par_iter_mut().zip(cells).map_with(0, |last_tet, (site, cell)| {
+            let is_outside = cell.volume > 0.0 && !solid.contains(*site, DVec3::ZERO, last_tet);
+            if is_outside && bring_in {
+                *site += solid.step_to_surface(*site);
+            }
+            usize::from(is_outside)
+        });
+        Ok(outside.sum())
     }
 }

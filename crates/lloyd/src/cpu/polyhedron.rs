@@ -6,6 +6,7 @@
 //! Half-edge `3 v + k` leaves vertex `v`. A face's next half-edge is the one after the twin's.
 
 use glam::DVec3;
+use multiversion::multiversion;
 
 use crate::geometry::{Bounds, Plane};
 
@@ -39,6 +40,23 @@ pub(super) enum Cut {
 #[inline]
 fn after(half_edge: u32) -> u32 {
     if half_edge % 3 == 2 { half_edge - 2 } else { half_edge + 1 }
+}
+
+/// Writes each slot's height, and says whether any is above the slack and any below.
+#[multiversion(targets("x86_64+avx2"))]
+fn classify(
+    coordinates: [&[f64]; 3],
+    plane: Plane,
+    slack: f64,
+    heights: &mut [f64],
+) -> (bool, bool) {
+    let ([x, y, z], mut above, mut below) = (coordinates, 0_u64, 0_u64);
+    for (((height, &x), &y), &z) in heights.iter_mut().zip(x).zip(y).zip(z) {
+        *height = plane.height(DVec3::new(x, y, z));
+        above |= u64::from(*height > slack);
+        below |= u64::from(*height < -slack);
+    }
+    (above != 0, below != 0)
 }
 
 impl Polyhedron {
@@ -102,7 +120,7 @@ impl Polyhedron {
         (twins[a as usize], twins[b as usize]) = (b, a);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_vertex(&mut self, position: DVec3, twins: [u32; 3], faces: [u32; 3]) -> u32 {
         let Some(slot) = self.vacant.pop() else {
             self.x.push(position.x);
@@ -122,14 +140,12 @@ impl Polyhedron {
     pub(super) fn cut(&mut self, plane: Plane, slack: f64, name: u32) -> Cut {
         let (mut heights, mut removed) =
             (std::mem::take(&mut self.heights), std::mem::take(&mut self.removed));
-        heights.clear();
-        heights.extend(self.slots().map(|vertex| plane.height(vertex)));
-        let any = |test: &dyn Fn(f64) -> bool| {
-            heights.iter().fold(false, |any, &height| any | test(height))
-        };
-        let outcome = if !any(&|height| height > slack) {
+        heights.resize(self.x.len(), 0.0);
+        let (any_above, any_below) =
+            classify([&self.x, &self.y, &self.z], plane, slack, &mut heights);
+        let outcome = if !any_above {
             Cut::Missed
-        } else if !any(&|height| height < -slack) {
+        } else if !any_below {
             Cut::LeftNothing
         } else {
             removed.resize(heights.len(), 0);

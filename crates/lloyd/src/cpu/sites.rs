@@ -8,7 +8,7 @@ use crate::Solid;
 use crate::geometry::Bounds;
 use crate::hilbert::Curve;
 use crate::steps::Weights;
-use crate::tree::{Search, Tree};
+use crate::tree::{FAN, Search, Tree};
 
 #[derive(Clone, Copy)]
 pub(super) struct Site {
@@ -22,6 +22,8 @@ pub(super) struct Site {
 pub(crate) struct Sites {
     pub(super) tree: Tree<Site>,
     pub(super) heaviest: f64,
+    /// The greatest weight under each node of the tree.
+    pub(super) heaviest_in: Vec<Vec<f64>>,
     /// The solid's.
     pub(super) bounds: Bounds,
 }
@@ -36,7 +38,17 @@ impl Sites {
         let tree = Tree::new(Curve::around(&solid.bounds), positions.len(), site, |site| {
             Bounds::around([site.position])
         });
-        Self { tree, heaviest: weights.heaviest, bounds: solid.bounds }
+        let greatest = |weights: &[f64]| {
+            weights
+                .chunks(FAN)
+                .map(|node| node.iter().copied().fold(f64::MIN, f64::max))
+                .collect::<Vec<_>>()
+        };
+        let in_leaves = greatest(&tree.items.iter().map(|site| site.weight).collect::<Vec<_>>());
+        let heaviest_in = std::iter::successors(Some(in_leaves), |level| Some(greatest(level)))
+            .take(tree.levels.len())
+            .collect();
+        Self { tree, heaviest_in, heaviest: weights.heaviest, bounds: solid.bounds }
     }
 
     /// The input's index of the site that has the cell of this rank: the first of any that coincide.
@@ -69,6 +81,12 @@ struct Nearest<'a> {
 impl Search for Nearest<'_> {
     fn reach(&self) -> f64 {
         self.best.0 + self.sites.heaviest
+    }
+
+    fn wants(&self, level: usize, node: usize) -> bool {
+        self.sites.tree.levels[level][node].distance_squared(self.point)
+            - self.sites.heaviest_in[level][node]
+            <= self.best.0
     }
 
     fn visit_leaf(&mut self, leaf: usize) -> ControlFlow<()> {

@@ -42,6 +42,7 @@ pub(super) struct SitesRef {
     pub(super) tree: TreeRef,
     pub(super) indices: Ptr<u32>,
     pub(super) heaviest: f64,
+    pub(super) heaviest_in: Ptr<f64>,
 }
 
 /// `Work` in `cells.cu`.
@@ -65,9 +66,9 @@ kernels! {
         fn find_crowding(sorted_keys: &Buffer<u64>, count: u32, is_crowded: &mut Buffer<u32>);
         fn gather_sites(
             positions: &Buffer<DVec3>, weights: &Buffer<f64>, indices: &Buffer<u32>, count: u32,
-            sites: &mut Buffer<Site>, boxes: &mut Buffer<Bounds>,
+            sites: &mut Buffer<Site>, boxes: &mut Buffer<Bounds>, heaviest_in: &mut Buffer<f64>,
         );
-        fn bound_level(boxes: &mut Buffer<Bounds>, first: u32, count: u32);
+        fn bound_level(boxes: &mut Buffer<Bounds>, heaviest_in: &mut Buffer<f64>, first: u32, count: u32);
     }
     "lloyd/cells.ptx" {
         fn find_clearances(solid: SolidRef, sites: SitesRef, leaves: u32, clearances: &mut Buffer<f64>);

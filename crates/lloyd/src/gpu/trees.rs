@@ -60,6 +60,7 @@ pub(super) struct Sites {
     tree: Tree<Site>,
     pub(super) indices: Buffer<u32>,
     heaviest: f64,
+    heaviest_in: Buffer<f64>,
 }
 
 impl Sites {
@@ -73,7 +74,8 @@ impl Sites {
             (positions.len(), order(cuda, Curve::around(&solid.bounds), positions)?);
         let (mut items, mut boxes) =
             (cuda.gpu.alloc(count)?, cuda.gpu.alloc(level_sizes(count).sum())?);
-        // SAFETY: the indices are a permutation of the sites, and `boxes` has room for every level.
+        let mut heaviest_in = cuda.gpu.alloc(boxes.len())?;
+        // SAFETY: the indices are a permutation of the sites, and the boxes and weights have room for every level.
         unsafe {
             cuda.kernels.gather_sites(
                 Grid::covering(count),
@@ -83,14 +85,21 @@ impl Sites {
                 count as u32,
                 &mut items,
                 &mut boxes,
+                &mut heaviest_in,
             )?;
             let mut first = 0;
             for size in level_sizes(count).take_while(|&size| size > tree::FAN) {
-                cuda.kernels.bound_level(Grid::covering(size), &mut boxes, first, size as u32)?;
+                cuda.kernels.bound_level(
+                    Grid::covering(size),
+                    &mut boxes,
+                    &mut heaviest_in,
+                    first,
+                    size as u32,
+                )?;
                 first += size as u32;
             }
         }
-        Ok(Self { tree: Tree { items, boxes }, indices, heaviest: weights.heaviest })
+        Ok(Self { tree: Tree { items, boxes }, indices, heaviest: weights.heaviest, heaviest_in })
     }
 
     pub(super) fn as_argument(&self) -> SitesRef {
@@ -98,6 +107,7 @@ impl Sites {
             tree: self.tree.as_argument(),
             indices: self.indices.ptr(),
             heaviest: self.heaviest,
+            heaviest_in: self.heaviest_in.ptr(),
         }
     }
 }

@@ -152,16 +152,23 @@ fn broken_input_is_refused_with_its_cause() {
     assert!(cause(&vertices, &[[0, 1, 2, 999]]).contains("there are 125 vertices"));
     assert!(cause(&[[f64::NAN; 3]], &[]).contains("vertex 0"));
     assert!(cause(&vertices, &[]).contains("no volume"));
+    assert!(cause(&vertices, &[tets.as_slice(), &tets[..1]].concat()).contains("listed twice"));
 
     let mut relaxer = Relaxer::new(Device::Cpu).unwrap();
-    let mut run = |tets: &[[u32; 4]], sites: &[Point]| {
-        relaxer.run(&Solid::new(&vertices, tets).unwrap(), sites, &options(|_| {}))
+    let mut run = |vertices: &[Point], tets: &[[u32; 4]], sites: &[Point]| {
+        relaxer.run(&Solid::new(vertices, tets).unwrap(), sites, &options(|_| {}))
     };
-    assert!(matches!(run(&tets, &[]), Err(Error::Invalid(_))));
-    assert!(matches!(run(&tets, &[[f64::INFINITY; 3]]), Err(Error::Invalid(_))));
-    let with_a_cube_inside = [tets.as_slice(), &tets[126..132]].concat();
+    assert!(matches!(run(&vertices, &tets, &[]), Err(Error::Invalid(_))));
+    assert!(matches!(run(&vertices, &tets, &[[f64::INFINITY; 3]]), Err(Error::Invalid(_))));
+
+    let inner_vertices = vertices.iter().map(|vertex| vertex.map(|at| 0.25 + at / 2.0));
+    let inner_tets = tets.iter().map(|tet| tet.map(|corner| corner + vertices.len() as u32));
+    let nested: (Vec<_>, Vec<_>) = (
+        vertices.iter().copied().chain(inner_vertices).collect(),
+        tets.iter().copied().chain(inner_tets).collect(),
+    );
     assert!(matches!(
-        run(&with_a_cube_inside, &solids::uniform(20_000, 1)),
+        run(&nested.0, &nested.1, &solids::uniform(5000, 1)),
         Err(Error::VolumeMismatch(_))
     ));
 }

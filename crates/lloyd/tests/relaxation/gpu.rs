@@ -85,6 +85,14 @@ fn cells_that_overflow_the_first_launches_and_tight_clusters_agree() {
 
 #[test]
 #[ignore = "needs a CUDA device"]
+fn weights_that_move_every_cell_off_its_site_agree() {
+    let sites = solids::uniform(40_000, 1);
+    let weights = sites.iter().map(|site| -0.2 * site[0]).collect();
+    Devices::open().assert_agree(&solid(cube(3)), &sites, &options(|o| o.weights = Some(weights)));
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
 fn every_option_agrees() {
     let (mut devices, (vertices, tets)) = (Devices::open(), solids::bent_bar(4));
     let density: Vec<f64> = vertices.iter().map(|[x, y, _]| 0.1 + x * y).collect();

@@ -51,6 +51,24 @@ fn a_centroid_in_a_gap_is_counted_or_brought_to_the_nearest_point() {
 }
 
 #[test]
+fn a_site_that_is_held_at_the_surface_converges() {
+    let ends = solid(solids::cubes(8, |[x, _, _]| !(0.25..0.875).contains(&x)));
+    let found =
+        relax(&ends, &[[0.1; 3]], |o| (o.iterations, o.tolerance, o.keep_inside) = (9, 1e-3, true));
+    assert_eq!((found.iterations, found.converged), (1, true));
+}
+
+#[test]
+fn lbfgs_throws_no_site_of_a_cluster_out_of_the_solid() {
+    for seed in 0..4 {
+        let found = relax(&solid(cube(1)), &solids::clusters(200, 1, 0.01, seed), |o| {
+            (o.iterations, o.method) = (40, Method::Lbfgs)
+        });
+        assert_eq!(found.empty_cells, 0);
+    }
+}
+
+#[test]
 fn a_stopped_run_returns_the_sites_that_it_showed_last() {
     let (mut shown, options) = (Vec::new(), options(|o| (o.iterations, o.show_sites) = (99, true)));
     let found = Relaxer::new(Device::Cpu).unwrap().run_with_progress(
