@@ -8,7 +8,8 @@ build:
 	cargo build --release --locked
 
 demo: build
-	$(PROGRAM) lloyd testdata/ring.tet testdata/ring.xyz -n 30 -o demo/ring.xyz --table demo/ring.csv
+	$(PROGRAM) lloyd testdata/ring.tet testdata/ring.xyz -n 30 -o demo/ring.xyz --table demo/ring.csv \
+		--preview demo/ring.png
 	$(PROGRAM) watershed testdata/grains.nii.gz --relief distance --sigma 0.3 --depth 0.5 \
 		-o demo/grains.labels.nii.gz --table demo/grains.csv --preview demo/grains.png
 	$(PROGRAM) lanecc testdata/road.png -o demo/road.csv --preview demo/road.png

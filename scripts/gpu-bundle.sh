@@ -6,9 +6,9 @@ bundle=$(realpath --canonicalize-missing "$1")
 shift
 cd "$(dirname "$0")/.."
 
+tests=$(cargo test --release --locked --no-run --test '*' --message-format json-render-diagnostics "$@")
 rm -rf "$bundle/tests"
 mkdir -p "$bundle/tests"
-tests=$(cargo test --release --locked --no-run --test '*' --message-format json-render-diagnostics "$@")
 for program in $(grep -oP '"executable":"\K[^"]+/deps/[^"]+' <<<"$tests"); do
   if [[ $("$program" --ignored --list) == *': test'* ]]; then
     name=$(basename "$program")
