@@ -12,16 +12,26 @@ struct Samples {
   template <typename Body>
   __device__ auto visit(Body body) const {
     switch (type_code) {
-      case 0: return body(static_cast<const u8*>(data));
-      case 1: return body(static_cast<const i8*>(data));
-      case 2: return body(static_cast<const u16*>(data));
-      case 3: return body(static_cast<const i16*>(data));
-      case 4: return body(static_cast<const u32*>(data));
-      case 5: return body(static_cast<const i32*>(data));
-      case 6: return body(static_cast<const u64*>(data));
-      case 7: return body(static_cast<const i64*>(data));
-      case 8: return body(static_cast<const float*>(data));
-      default: return body(static_cast<const double*>(data));
+      case 0:
+        return body(static_cast<const u8*>(data));
+      case 1:
+        return body(static_cast<const i8*>(data));
+      case 2:
+        return body(static_cast<const u16*>(data));
+      case 3:
+        return body(static_cast<const i16*>(data));
+      case 4:
+        return body(static_cast<const u32*>(data));
+      case 5:
+        return body(static_cast<const i32*>(data));
+      case 6:
+        return body(static_cast<const u64*>(data));
+      case 7:
+        return body(static_cast<const i64*>(data));
+      case 8:
+        return body(static_cast<const float*>(data));
+      default:
+        return body(static_cast<const double*>(data));
     }
   }
 };

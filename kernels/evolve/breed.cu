@@ -77,7 +77,8 @@ struct PartialSums {
 
  private:
   __device__ void add(int4 part, i32 weight) {
-    moments[0] += i64(weight) * part.x, moments[1] += i64(weight) * part.y, moments[2] += i64(weight) * part.z;
+    moments[0] += i64(weight) * part.x, moments[1] += i64(weight) * part.y,
+        moments[2] += i64(weight) * part.z;
   }
 };
 
@@ -145,13 +146,14 @@ __device__ const Variant& fittest(const Variant* brood, u32 size) {
   for (u32 distance = WARP_LANES / 2; distance > 0; distance /= 2) {
     const u32 rival = __shfl_xor_sync(ALL_LANES, best, distance);
     const float rival_fitness = __shfl_xor_sync(ALL_LANES, fitness, distance);
-    if (rival_fitness > fitness || (rival_fitness == fitness && rival < best)) best = rival, fitness = rival_fitness;
+    if (rival_fitness > fitness || (rival_fitness == fitness && rival < best))
+      best = rival, fitness = rival_fitness;
   }
   return brood[best];
 }
 
-extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, Shape* shapes, const i32* errors,
-                                                                  Cell* tables) {
+extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, Shape* shapes,
+                                                                  const i32* errors, Cell* tables) {
   __shared__ Population population;
   auto& [visit, elite, origin, elite_sides, broods, tallies] = population;
 
@@ -182,7 +184,8 @@ extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, S
 
     if (is_member || is_elite) {
       const Tally tally = is_member ? tallies[threadIdx.x] : Tally{{}, bits_below(elite.outline.count), true};
-      judge(is_member ? brood[threadIdx.x] : elite, tally, elite_sides, round.temperature * random.exponential());
+      judge(is_member ? brood[threadIdx.x] : elite, tally, elite_sides,
+            round.temperature * random.exponential());
     }
     __syncthreads();
 

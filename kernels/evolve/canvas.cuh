@@ -32,15 +32,18 @@ __device__ inline i32 coverage(const Outline& outline, i32 row, i32 column) {
 
   i32 covered = 0;
   for (u32 lanes = __ballot_sync(ALL_LANES, crosses); lanes != 0; lanes &= lanes - 1) {
-    const i32 left_of_it = clamp(__shfl_sync(ALL_LANES, x, lowest_bit(lanes)) - column * SUBPIXELS, 0, SUBPIXELS);
+    const i32 left_of_it =
+        clamp(__shfl_sync(ALL_LANES, x, lowest_bit(lanes)) - column * SUBPIXELS, 0, SUBPIXELS);
     covered += __shfl_sync(ALL_LANES, edge.sign, lowest_bit(lanes)) * left_of_it;
   }
   return clamp(covered, 0, FULL_COVERAGE);
 }
 
-// Calls `draw(colour, opacity)` for each of the shapes first..end, but `absent`, that may touch the warp's pixels.
+// Calls `draw(colour, opacity)` for each of the shapes first..end, but `absent`, that may touch the warp's
+// pixels.
 template <typename Draw>
-__device__ void for_each_layer(const Shape* shapes, u32 first, u32 end, u32 absent, i32 row, i32 column, Draw draw) {
+__device__ void for_each_layer(const Shape* shapes, u32 first, u32 end, u32 absent, i32 row, i32 column,
+                               Draw draw) {
   const i32 left = column - i32(lane_index());
   const Rect strip = {left, row, left + i32(WARP_LANES), row + 1};
   for (; first < end; first += WARP_LANES) {
@@ -56,9 +59,10 @@ __device__ void for_each_layer(const Shape* shapes, u32 first, u32 end, u32 abse
 }
 
 // The genome without the shape `absent`, seen from `depth`. Lanes may lie right of the frame.
-__device__ inline View view(const Scene& scene, const Shape* shapes, const Pixel* target, u32 depth, u32 absent,
-                            i32 row, i32 column) {
-  Pixel below = scene.background, residual = target[row * scene.frame.right + min(column, scene.frame.right - 1)];
+__device__ inline View view(const Scene& scene, const Shape* shapes, const Pixel* target, u32 depth,
+                            u32 absent, i32 row, i32 column) {
+  Pixel below = scene.background,
+        residual = target[row * scene.frame.right + min(column, scene.frame.right - 1)];
   for_each_layer(shapes, 0, depth, absent, row, column,
                  [&](float3 colour, float opacity) { blend(below, colour, opacity); });
 

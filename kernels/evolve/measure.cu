@@ -35,5 +35,6 @@ KERNEL measure(Scene scene, const Shape* __restrict__ shapes, const Pixel* __res
 
   const Totals sum = Reduce(reduce_storage).Sum(own);
   if (threadIdx.x != 0) return;
-  for (u32 term = 0; term < TERMS; ++term) atomicAdd(reinterpret_cast<u64*>(&totals->terms[term]), sum.terms[term]);
+  for (u32 term = 0; term < TERMS; ++term)
+    atomicAdd(reinterpret_cast<u64*>(&totals->terms[term]), sum.terms[term]);
 }

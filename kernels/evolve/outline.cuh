@@ -18,7 +18,9 @@ struct Point {
 };
 
 // Twice the signed area of a triangle.
-__device__ inline i32 turn(Point a, Point b, Point c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
+__device__ inline i32 turn(Point a, Point b, Point c) {
+  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
 
 struct Side {
   Point from, to;
@@ -35,7 +37,9 @@ struct Side {
 struct Rect {
   i32 left, top, right, bottom;
 
-  __device__ Rect grown(i32 margin) const { return {left - margin, top - margin, right + margin, bottom + margin}; }
+  __device__ Rect grown(i32 margin) const {
+    return {left - margin, top - margin, right + margin, bottom + margin};
+  }
 
   __device__ Rect within(Rect other) const {
     return {max(left, other.left), max(top, other.top), min(right, other.right), min(bottom, other.bottom)};
@@ -61,7 +65,8 @@ struct Outline {
 
   __device__ i32 twice_area() const {
     i32 sum = 0;
-    for (u32 corner = 2; corner < count; ++corner) sum += turn(corners[0], corners[corner - 1], corners[corner]);
+    for (u32 corner = 2; corner < count; ++corner)
+      sum += turn(corners[0], corners[corner - 1], corners[corner]);
     return sum;
   }
 

@@ -56,7 +56,9 @@ __device__ inline float opacity_in_gamut(float below, float residual) {
 
 // The best paint for an outline with these sums, and how much it lowers the squared error.
 __device__ inline Price price(const Sums& sums) {
-  const auto sum = [&](u32 moment) { return float(sums.moments[moment]) * (1.0f / (FIXED_ONE * FULL_COVERAGE)); };
+  const auto sum = [&](u32 moment) {
+    return float(sums.moments[moment]) * (1.0f / (FIXED_ONE * FULL_COVERAGE));
+  };
   const float3 ttb = {sum(0), sum(1), sum(2)}, tr = {sum(4), sum(5), sum(6)};
   const float tt = fmaxf(sum(3), TINY), trb = sum(7), ttbb = sum(8);
   const float3 below = ttb / tt, residual = tr / tt;

@@ -19,8 +19,8 @@ KERNEL rank_shapes(Round births, const Shape* shapes, float favour, u32* ranks) 
   const auto merit = [&](u32 shape) { return shapes[shape].gain * (shape < living ? 1.0f : favour); };
 
   const float own = merit(index);
-  const u32 rank =
-      count_in_warp(count, [&](u32 other) { return other < index ? merit(other) >= own : merit(other) > own; });
+  const u32 rank = count_in_warp(
+      count, [&](u32 other) { return other < index ? merit(other) >= own : merit(other) > own; });
   if (lane_index() == 0) ranks[index] = rank;
 }
 

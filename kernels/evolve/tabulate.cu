@@ -13,16 +13,18 @@ struct Moments {
   }
 
   __device__ Cell to_cell() const {
-    return {{{values[0], values[1], values[2]}, {values[3], values[4], values[5]}, {values[6], values[7], values[8]}}};
+    return {{{values[0], values[1], values[2]},
+             {values[3], values[4], values[5]},
+             {values[6], values[7], values[8]}}};
   }
 };
 
 __device__ Moments moments(const View& view) {
   const auto& [b, t, r] = view;
   const float tt = t * t;
-  return {{to_fixed(tt * b.channels[0]), to_fixed(tt * b.channels[1]), to_fixed(tt * b.channels[2]), to_fixed(tt),
-           to_fixed(t * r.channels[0]), to_fixed(t * r.channels[1]), to_fixed(t * r.channels[2]),
-           to_fixed(t * dot(r, b)), to_fixed(tt * dot(b, b))}};
+  return {{to_fixed(tt * b.channels[0]), to_fixed(tt * b.channels[1]), to_fixed(tt * b.channels[2]),
+           to_fixed(tt), to_fixed(t * r.channels[0]), to_fixed(t * r.channels[1]),
+           to_fixed(t * r.channels[2]), to_fixed(t * dot(r, b)), to_fixed(tt * dot(b, b))}};
 }
 
 // The blocks are shared equally among the visits. Each takes whole rows, with a thread a pixel.
@@ -36,14 +38,16 @@ KERNEL tabulate(Round round, const Shape* __restrict__ shapes, const Pixel* __re
   const Rect window = visit.window;
   const Table table(tables, round.scene.frame, number, window);
 
-  for (i32 row = window.top + i32(blockIdx.x / round.visits); row < window.bottom; row += gridDim.x / round.visits) {
+  for (i32 row = window.top + i32(blockIdx.x / round.visits); row < window.bottom;
+       row += gridDim.x / round.visits) {
     Moments carry = {};
     if (threadIdx.x == 0) *table.at(row, window.left) = {};
     for (i32 left = window.left; left < window.right; left += BLOCK_THREADS) {
       const i32 column = left + threadIdx.x;
       const bool warp_is_inside = column - i32(lane_index()) < window.right;
       Moments sums = {}, total;
-      if (warp_is_inside) sums = moments(view(round.scene, shapes, target, visit.depth, visit.subject, row, column));
+      if (warp_is_inside)
+        sums = moments(view(round.scene, shapes, target, visit.depth, visit.subject, row, column));
 
       Scan(scan_storage).InclusiveSum(sums, sums, total);
       __syncthreads();

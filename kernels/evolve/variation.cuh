@@ -40,7 +40,9 @@ __device__ inline void mutate(const Visit& visit, Outline& child, u32 max_corner
   const i32 reach = max(visit.reach >> random.below(SCALES), 2);
   const int2 offset = random.offset(reach), side = to - from;
   const i32 length = max(max(abs(side.x), abs(side.y)), 1);
-  const auto along = [&](i32 distance) { return int2{side.x * distance / length, side.y * distance / length}; };
+  const auto along = [&](i32 distance) {
+    return int2{side.x * distance / length, side.y * distance / length};
+  };
   const u32 kind = random.below(max_corners > 3 ? 10 : 8);
   if (kind < 3) {
     child.corners[corner] = moved(visit, from, offset);
@@ -57,8 +59,10 @@ __device__ inline void mutate(const Visit& visit, Outline& child, u32 max_corner
 }
 
 // Changes the child as the donor was changed from its own parent, `origin`.
-__device__ inline void cross(const Visit& visit, Outline& child, const Outline& donor, const Outline& origin) {
+__device__ inline void cross(const Visit& visit, Outline& child, const Outline& donor,
+                             const Outline& origin) {
   for (u32 corner = 0; corner < child.count; ++corner) {
-    child.corners[corner] = moved(visit, child.corners[corner], donor.corners[corner] - origin.corners[corner]);
+    child.corners[corner] =
+        moved(visit, child.corners[corner], donor.corners[corner] - origin.corners[corner]);
   }
 }

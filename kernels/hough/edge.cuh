@@ -28,9 +28,13 @@ struct alignas(4) Edge {
 
   __device__ float2 unit_normal() const { return {normal_x * (1.f / UNIT), normal_y * (1.f / UNIT)}; }
 
-  __device__ static Edge unpack(u32 word) { return {i8(word), i8(word >> 8), i8(word >> 16), u8(word >> 24)}; }
+  __device__ static Edge unpack(u32 word) {
+    return {i8(word), i8(word >> 8), i8(word >> 16), u8(word >> 24)};
+  }
 
-  __device__ u32 pack() const { return u8(normal_x) | u8(normal_y) << 8 | u8(offset) << 16 | u32(strength) << 24; }
+  __device__ u32 pack() const {
+    return u8(normal_x) | u8(normal_y) << 8 | u8(offset) << 16 | u32(strength) << 24;
+  }
 };
 
 // `EdgeMapRef` in `gpu/kernels.rs`.

@@ -51,7 +51,8 @@ __device__ bool refit(const EdgeMap& edges, Directions directions, Outline& outl
 // Whether enough of the outline is seen to call it neither an ellipse nor a polygon.
 __device__ bool is_round(const Fit& fit) {
   return fit.coverage() >= MIN_COVERAGE && fit.outline.elongation() <= MAX_ELONGATION * fit.coverage() &&
-         fit.lobes <= MAX_LOBES && (fit.outline.radius <= MAX_JUDGED_RADIUS || fit.roughness <= MAX_ROUGHNESS);
+         fit.lobes <= MAX_LOBES &&
+         (fit.outline.radius <= MAX_JUDGED_RADIUS || fit.roughness <= MAX_ROUGHNESS);
 }
 
 // Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no objection.
@@ -103,7 +104,8 @@ __device__ bool polish(const EdgeMap& edges, Directions directions, Fit& fit) {
   return refit(edges, directions, fit.outline, rays, round);
 }
 
-KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline* proposals, u64 count, List<Fit> fits) {
+KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline* proposals, u64 count,
+                    List<Fit> fits) {
   if (thread_index() / WARP_LANES >= count) return;
   const Outline proposal = proposals[thread_index() / WARP_LANES];
   // A finer level that would overrule this one has made the same proposal.

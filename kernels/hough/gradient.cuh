@@ -4,7 +4,9 @@
 #include "hough/pyramid.cuh"
 
 // The derivative filter, with a gain of 8.
-__device__ inline float slope(const float (&taps)[5]) { return (taps[4] - taps[0]) + 2.f * (taps[3] - taps[1]); }
+__device__ inline float slope(const float (&taps)[5]) {
+  return (taps[4] - taps[0]) + 2.f * (taps[3] - taps[1]);
+}
 
 // The gradients of all channels at one pixel.
 struct Gradient {

@@ -25,7 +25,9 @@ struct Outline {
   float x, y, radius, stretch[2], sign;
   u32 level;
 
-  __device__ float elongation() const { return sqrtf(stretch[0] * stretch[0] + stretch[1] * stretch[1]) / radius; }
+  __device__ float elongation() const {
+    return sqrtf(stretch[0] * stretch[0] + stretch[1] * stretch[1]) / radius;
+  }
 };
 
 struct Fit {

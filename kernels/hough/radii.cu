@@ -31,7 +31,8 @@ __device__ void count_edges(EdgeMap edges, Centre centre, i32 reach, Histograms&
 
 // The mean radius of the edges around this bin, if it is a peak and they are enough; otherwise 0.
 __device__ float peak(const u32* counts, i32 bin) {
-  const u32 a = counts[bin - 2], b = counts[bin - 1], c = counts[bin], d = counts[bin + 1], e = counts[bin + 2];
+  const u32 a = counts[bin - 2], b = counts[bin - 1], c = counts[bin], d = counts[bin + 1],
+            e = counts[bin + 2];
   const u32 smoothed = b + 2 * c + d, count = b + c + d;
   const bool is_peak = smoothed > a + 2 * b + c && smoothed >= c + 2 * d + e;
   const bool is_enough = count >= MIN_EDGES && float(count) >= MIN_EDGES_A_RADIUS * float(bin);
@@ -39,7 +40,8 @@ __device__ float peak(const u32* counts, i32 bin) {
 }
 
 // A warp has a centre, and in the end a lane has a radius.
-KERNEL find_radii(const EdgeMap* levels, const Band* bands, const Centre* centres, u64 count, List<Outline> proposals) {
+KERNEL find_radii(const EdgeMap* levels, const Band* bands, const Centre* centres, u64 count,
+                  List<Outline> proposals) {
   __shared__ Histograms histograms[BLOCK_WARPS];
   if (thread_index() / WARP_LANES >= count) return;
   const Centre centre = centres[thread_index() / WARP_LANES];
@@ -55,6 +57,7 @@ KERNEL find_radii(const EdgeMap* levels, const Band* bands, const Centre* centre
   if (bin > band.max_radius) return;
   for (u32 outwards = 0; outwards < 2; ++outwards) {
     const float radius = peak(counts[outwards], bin);
-    if (radius > 0.f) proposals.push({float(centre.x), float(centre.y), radius, {}, outwards ? 1.f : -1.f, band.level});
+    if (radius > 0.f)
+      proposals.push({float(centre.x), float(centre.y), radius, {}, outwards ? 1.f : -1.f, band.level});
   }
 }

@@ -39,7 +39,8 @@ __device__ inline Hit hit_of(const Hit (&hits)[2], u32 ray) {
     return ray % RAYS < WARP_LANES ? low : high;
   };
   Hit hit = {};
-  hit.direction = {fetch(hits[0].direction.x, hits[1].direction.x), fetch(hits[0].direction.y, hits[1].direction.y)};
+  hit.direction = {fetch(hits[0].direction.x, hits[1].direction.x),
+                   fetch(hits[0].direction.y, hits[1].direction.y)};
   hit.turn = fetch(hits[0].turn, hits[1].turn);
   return hit;
 }
@@ -64,7 +65,8 @@ __device__ inline u64 long_arcs(u64 rays) {
 // The runs that curve at two rays in a row, as those between the contacts of packed discs do.
 __device__ inline u64 short_arcs(u64 rays, u64 curving) {
   u64 arcs = curving & rotated(curving, 1);
-  for (u32 step = 0; step < LONG_ARC_RAYS; ++step) arcs = (arcs | rotated(arcs, 1) | rotated(arcs, -1)) & rays;
+  for (u32 step = 0; step < LONG_ARC_RAYS; ++step)
+    arcs = (arcs | rotated(arcs, 1) | rotated(arcs, -1)) & rays;
   return arcs;
 }
 
@@ -109,7 +111,8 @@ __device__ inline bool is_crowded(const Hit (&hits)[2], u64 rays) {
     a += strength, b += miss, aa += strength * strength, ab += strength * miss, bb += miss * miss;
   }
   sum_lanes(sums);
-  const float count = __popcll(rays), variation = fmaxf(count * aa - a * a, count * count * LEAST_STRENGTH_VARIANCE);
+  const float count = __popcll(rays),
+              variation = fmaxf(count * aa - a * a, count * count * LEAST_STRENGTH_VARIANCE);
   const float spread = sqrtf(variation * (count * bb - b * b));
   return count * ab - a * b > CROWDED_CORRELATION * spread;
 }
@@ -127,7 +130,8 @@ __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outlin
     return rays_where([&](u32 half) { return hits[half] && holds(hits[half]); });
   };
   const u64 near = hits_where([&](const Hit& hit) { return fabsf(hit.miss) < tolerance; });
-  const u64 following = near & hits_where([](const Hit& hit) { return hit.turn * hit.turn < turn_allowed(hit); });
+  const u64 following =
+      near & hits_where([](const Hit& hit) { return hit.turn * hit.turn < turn_allowed(hit); });
   const u64 exact = near & hits_where([](const Hit& hit) { return fabsf(hit.turn) < TURN_TOLERANCE; });
   const u64 same_sign = following & hits_where([](const Hit& hit) { return hit.has_sign; });
   const u64 curving = rays_where([&](u32 half) { return curves_at(hits, own_ray(half)); }) & exact &

@@ -22,10 +22,14 @@ struct Hit {
 };
 
 // How far from the outline its edges may lie.
-__device__ inline float tolerance_of(const Outline& outline) { return fminf(0.45f + 0.03f * outline.radius, 2.5f); }
+__device__ inline float tolerance_of(const Outline& outline) {
+  return fminf(0.45f + 0.03f * outline.radius, 2.5f);
+}
 
 // The direction at twice the angle.
-__device__ inline float2 doubled(float2 unit) { return {unit.x * unit.x - unit.y * unit.y, 2.f * unit.x * unit.y}; }
+__device__ inline float2 doubled(float2 unit) {
+  return {unit.x * unit.x - unit.y * unit.y, 2.f * unit.x * unit.y};
+}
 
 __device__ inline float radius_towards(const Outline& outline, float2 twice) {
   return outline.radius + (outline.stretch[0] * twice.x + outline.stretch[1] * twice.y);

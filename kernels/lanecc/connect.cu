@@ -13,7 +13,8 @@ __device__ void for_each_link(const Runs& runs, Place place, u32 word, bool diag
   const Place left{place.row, place.column - 1}, up{place.row - 1, place.column};
   const u32 left_word = runs.word(left), up_word = runs.word(up);
   const auto link_up = [&](u32 bits, int step) {
-    for (; bits; bits &= bits - 1) link(run_at(word, lowest_bit(bits)), up, run_at(up_word, lowest_bit(bits) + step));
+    for (; bits; bits &= bits - 1)
+      link(run_at(word, lowest_bit(bits)), up, run_at(up_word, lowest_bit(bits) + step));
   };
 
   if (word & left_word >> 31) link(0, left, run_at(left_word, 31));
@@ -69,7 +70,8 @@ KERNEL connect_across_tiles(Runs runs, u32 diagonals, u32* parents) {
   const u32 word = on_border ? runs.word(place) : 0;
   if (!word) return;
   for_each_link(runs, place, word, diagonals, [&](u32 run, Place other, u32 other_run) {
-    if (!in_same_tile(place, other)) unite(parents, runs.first_run(place) + run, runs.first_run(other) + other_run);
+    if (!in_same_tile(place, other))
+      unite(parents, runs.first_run(place) + run, runs.first_run(other) + other_run);
   });
 }
 

@@ -68,7 +68,8 @@ constexpr u32 TILE_SLOTS = 512;
 constexpr u32 VACANT = ~0u;
 
 // `components` starts as zeros. The mask's first pixel is at (left, top) of the whole image.
-KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 left, u32 top, Sums* components) {
+KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 left, u32 top,
+                          Sums* components) {
   __shared__ struct {
     u32 owners[TILE_SLOTS];
     Piece pieces[TILE_SLOTS];
@@ -92,7 +93,8 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
   if (const u32 word = runs.word(place)) {
     u32 run = runs.first_run(place), piece_root = parents[run];
     Piece piece{};
-    for (u32 starts = run_starts(word), ends = run_ends(word); starts; starts &= starts - 1, ends &= ends - 1, ++run) {
+    for (u32 starts = run_starts(word), ends = run_ends(word); starts;
+         starts &= starts - 1, ends &= ends - 1, ++run) {
       const u32 root = parents[run];
       const u32 x = (place.column - corner.column) * 32 + lowest_bit(starts), y = place.row - corner.row;
       if (root != piece_root) {
@@ -111,6 +113,7 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
   __syncthreads();
 
   for (u32 slot = threadIdx.x; slot < TILE_SLOTS; slot += BLOCK_THREADS) {
-    if (tile.owners[slot] != VACANT) tile.pieces[slot].add_to(components[tile.owners[slot]], corner_x, corner_y);
+    if (tile.owners[slot] != VACANT)
+      tile.pieces[slot].add_to(components[tile.owners[slot]], corner_x, corner_y);
   }
 }

@@ -26,7 +26,8 @@ KERNEL select_foreground(Samples mask, u32 width, u32 height, u32 channels, u32*
 #pragma unroll 8
     for (u32 lane = 0; lane < WARP_LANES; ++lane) {
       const u32 x = column * 32 + lane_index();
-      const bool set = row < height && x < width && is_foreground(samples + u64(row * width + x) * channels, channels);
+      const bool set =
+          row < height && x < width && is_foreground(samples + u64(row * width + x) * channels, channels);
       const u32 word = __ballot_sync(ALL_LANES, set);
       if (lane == lane_index()) kept = word;
       if (++column == columns) column = 0, row += row < height;

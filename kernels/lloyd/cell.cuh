@@ -50,7 +50,11 @@ struct Cell {
   Cut outcome = Cut::TRIMMED;
 
   __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory, u32* candidates)
-      : sites(sites), shape(memory), rank(rank), site(sites.tree.items[rank]), origin(min(max(site.position, box.low), box.high)),
+      : sites(sites),
+        shape(memory),
+        rank(rank),
+        site(sites.tree.items[rank]),
+        origin(min(max(site.position, box.low), box.high)),
         candidates(candidates) {
     shape.reset_to(box.relative_to(origin).grown(BOX_MARGIN * box.size()));
     measure();
@@ -59,7 +63,9 @@ struct Cell {
     const Site* other = sites.tree.item_of_lane(rank / WARP_LANES);
     const double spread = warp_sum(other ? squared(other->position - site.position) : 0);
     shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
-    const auto is_in_reach = [&](const Bounds& node) { return node.distance_squared(site.position) < reach(); };
+    const auto is_in_reach = [&](const Bounds& node) {
+      return node.distance_squared(site.position) < reach();
+    };
     const auto visit = [&](u32 leaf) { return batches < MOST_NEAR_BATCHES && visit_leaf(leaf); };
 #pragma unroll 1
     for (u32 shell = 0; shell < NEAR_SHELLS && is_uncertain() && isfinite(shell_end); ++shell) {
@@ -98,7 +104,8 @@ struct Cell {
     const double advantage = sites.heaviest_in[&bounds - sites.tree.boxes] - site.weight;
     bool is_threatened = false;
     shape.for_each_vertex([&](Vec vertex) {
-      is_threatened |= box.distance_squared(vertex) - advantage <= squared(vertex - centre()) * (1 + TOLERANCE);
+      is_threatened |=
+          box.distance_squared(vertex) - advantage <= squared(vertex - centre()) * (1 + TOLERANCE);
     });
     return __any_sync(ALL_LANES, is_threatened);
   }
@@ -109,7 +116,8 @@ struct Cell {
     const Site* other = sites.tree.item_of_lane(leaf);
     const double distance = other ? squared(other->position - site.position) : CUDART_INF;
     const bool wanted = other_rank != rank && distance >= shell_start && distance < reach();
-    if (candidate_count + __popc(__ballot_sync(ALL_LANES, wanted)) > WARP_LANES && !try_candidates()) return false;
+    if (candidate_count + __popc(__ballot_sync(ALL_LANES, wanted)) > WARP_LANES && !try_candidates())
+      return false;
     const u32 place = take_number(wanted, candidate_count);
     if (wanted) candidates[place] = other_rank;
     return true;
@@ -135,7 +143,8 @@ struct Cell {
     __syncwarp();
 
     // A coincident site has no normal, and its weight or else its index decides.
-    if (__any_sync(ALL_LANES, own_slack == 0 && own_wall.offset == 0 && sites.indices[other] < sites.indices[rank])) {
+    if (__any_sync(ALL_LANES,
+                   own_slack == 0 && own_wall.offset == 0 && sites.indices[other] < sites.indices[rank])) {
       outcome = Cut::LEFT_NOTHING;
       return false;
     }
@@ -159,7 +168,8 @@ struct Cell {
 
   __device__ void measure() {
     double farthest = 0;
-    shape.for_each_vertex([&](Vec vertex) { farthest = squared(vertex) > farthest ? squared(vertex) : farthest; });
+    shape.for_each_vertex(
+        [&](Vec vertex) { farthest = squared(vertex) > farthest ? squared(vertex) : farthest; });
     radius = sqrt(warp_upper_bound(farthest));
     const double from_site = radius + fabs(centre().x) + fabs(centre().y) + fabs(centre().z);
     const double advantage = sites.heaviest - site.weight;

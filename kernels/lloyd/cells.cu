@@ -40,7 +40,8 @@ __device__ u32* candidates_of_warp() {
 
 // For each leaf of sites, a distance from its box that lies wholly inside the solid, or 0. It spares
 // most cells a search of their own. A warp a leaf.
-KERNEL find_clearances(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, u32 leaves, double* clearances) {
+KERNEL find_clearances(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, u32 leaves,
+                       double* clearances) {
   const u64 leaf = thread_index() / WARP_LANES;
   if (leaf >= leaves) return;
   const Bounds box = sites.tree.boxes[leaf];
@@ -49,24 +50,31 @@ KERNEL find_clearances(const __grid_constant__ Solid solid, const __grid_constan
   if (lane_index() == 0) clearances[leaf] = is_clear ? clearance : 0;
 }
 
-extern "C" __global__ __launch_bounds__(CELL_THREADS, 10) void integrate_interior_cells(
-    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work,
-    const double* clearances) {
+extern "C" __global__ __launch_bounds__(CELL_THREADS,
+                                        10) void integrate_interior_cells(const __grid_constant__ Solid solid,
+                                                                          const __grid_constant__ Sites sites,
+                                                                          const __grid_constant__ Work work,
+                                                                          const double* clearances) {
   __shared__ double memory[CELL_WARPS][SHARED_SLOTS * Polyhedron::SLOT_DOUBLES];
   const u64 task = thread_index() / WARP_LANES;
   if (task >= work.task_count) return;
 
-  const Cell cell(sites, solid.bounds, task, Polyhedron(memory[warp_in_block()], SHARED_SLOTS), candidates_of_warp());
+  const Cell cell(sites, solid.bounds, task, Polyhedron(memory[warp_in_block()], SHARED_SLOTS),
+                  candidates_of_warp());
   Integrals sums{};
   if (cell.outcome != Cut::LEFT_NOTHING) {
     if (cell.outcome == Cut::OVERFLOWED || cell.is_uncertain()) return work.leave(task);
-    if (cell.radius >= clearances[task / WARP_LANES] && !solid.encloses(cell.origin, bounds_of(cell))) return work.leave(task);
-    for_each_simplex(cell.shape, [&](const Vec (&corners)[4]) { sums.add_simplex(volume_of(corners), corners, {1, 1, 1, 1}); });
+    if (cell.radius >= clearances[task / WARP_LANES] && !solid.encloses(cell.origin, bounds_of(cell)))
+      return work.leave(task);
+    for_each_simplex(cell.shape, [&](const Vec(&corners)[4]) {
+      sums.add_simplex(volume_of(corners), corners, {1, 1, 1, 1});
+    });
   }
   work.finish(task, cell, sums);
 }
 
-__device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work, u64 item, double* memory, u32 slots) {
+__device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work,
+                                                  u64 item, double* memory, u32 slots) {
   const u32 task = work.tasks ? work.tasks[item] : item;
   Cell cell(sites, solid.bounds, task / work.shares, Polyhedron(memory, slots), candidates_of_warp());
   cell.certify();
@@ -80,17 +88,20 @@ __device__ __forceinline__ void integrate_clipped(const Solid& solid, const Site
   work.finish(task, cell, sums);
 }
 
-extern "C" __global__ __launch_bounds__(CELL_THREADS, 8) void integrate_clipped_cells(
-    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work) {
+extern "C" __global__ __launch_bounds__(CELL_THREADS,
+                                        8) void integrate_clipped_cells(const __grid_constant__ Solid solid,
+                                                                        const __grid_constant__ Sites sites,
+                                                                        const __grid_constant__ Work work) {
   __shared__ double memory[CELL_WARPS][SHARED_SLOTS * SLOT_DOUBLES];
   const u64 item = thread_index() / WARP_LANES;
-  if (item < work.task_count) integrate_clipped(solid, sites, work, item, memory[warp_in_block()], SHARED_SLOTS);
+  if (item < work.task_count)
+    integrate_clipped(solid, sites, work, item, memory[warp_in_block()], SHARED_SLOTS);
 }
 
 // `memory` has `slots` slots for each warp of the launch, and the warps take turns at the tasks.
 extern "C" __global__ __launch_bounds__(CELL_THREADS) void integrate_large_cells(
-    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites, const __grid_constant__ Work work,
-    double* memory, u32 slots) {
+    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
+    const __grid_constant__ Work work, double* memory, u32 slots) {
   const u64 warp = thread_index() / WARP_LANES;
   for (u64 item = warp; item < work.task_count; item += gridDim.x * CELL_WARPS) {
     integrate_clipped(solid, sites, work, item, memory + warp * slots * SLOT_DOUBLES, slots);

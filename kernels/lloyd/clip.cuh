@@ -16,7 +16,8 @@ __device__ void for_each_simplex(const Polyhedron& shape, Visit visit) {
   shape.for_each_half_edge([&](u32 half_edge, u32 first) {
     const u32 end = shape.twins[half_edge];
     if (half_edge == first || after(end) == first) return;
-    const Vec corners[4] = {apex, shape.position(first / 3), shape.position(half_edge / 3), shape.position(end / 3)};
+    const Vec corners[4] = {apex, shape.position(first / 3), shape.position(half_edge / 3),
+                            shape.position(end / 3)};
     visit(corners);
   });
 }
@@ -45,9 +46,11 @@ struct Outline {
       : cell(cell), bounds(bounds), walls(reinterpret_cast<Plane*>(memory)) {
     const Polyhedron& shape = cell.shape;
     for (u32 half_edge = lane_index(); half_edge - lane_index() < 3 * shape.slots; half_edge += WARP_LANES) {
-      const bool starts_wall = shape.is_vertex(half_edge / 3) && shape.faces[half_edge] != NO_WALL && shape.first_in_face(half_edge) == half_edge;
+      const bool starts_wall = shape.is_vertex(half_edge / 3) && shape.faces[half_edge] != NO_WALL &&
+                               shape.first_in_face(half_edge) == half_edge;
       const u32 wall = take_number(starts_wall, wall_count);
-      if (starts_wall && !has_overflowed()) walls[wall] = cell.bisector(cell.sites.tree.items[shape.faces[half_edge]]);
+      if (starts_wall && !has_overflowed())
+        walls[wall] = cell.bisector(cell.sites.tree.items[shape.faces[half_edge]]);
     }
     __syncwarp();
   }
@@ -57,7 +60,8 @@ struct Outline {
   __device__ bool may_meet(const Bounds& absolute) const {
     const Bounds box = absolute.relative_to(cell.origin);
     bool meets = box.overlaps(bounds);
-    for (u32 wall = 0; wall < wall_count && meets; ++wall) meets = walls[wall].least_height(box) <= walls[wall].slack(cell.radius);
+    for (u32 wall = 0; wall < wall_count && meets; ++wall)
+      meets = walls[wall].least_height(box) <= walls[wall].slack(cell.radius);
     return meets;
   }
 
@@ -68,7 +72,8 @@ struct Outline {
     for (u32 wall = 0; wall < wall_count; ++wall) {
       const double slack = walls[wall].slack(cell.radius);
       bool any_above = false, any_below = false;
-      for (const Vec& corner : corners) any_above |= walls[wall].height(corner) > slack, any_below |= walls[wall].height(corner) < -slack;
+      for (const Vec& corner : corners)
+        any_above |= walls[wall].height(corner) > slack, any_below |= walls[wall].height(corner) < -slack;
       if (any_above && !any_below) return Cut::LEFT_NOTHING;
       if (any_above) outcome = Cut::TRIMMED;
     }
@@ -86,7 +91,9 @@ __device__ inline void add_tet(Integrals& sums, const Tet& tet, const Vec (&corn
 // The whole warp cuts the cell with one tet. False if the piece is too large for its memory.
 __device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& tet, Polyhedron& piece) {
   const Plane own_side = tet.plane(lane_index() % 4, cell.origin);
-  const auto side = [&](u32 face) { return Plane{from_lane(own_side.normal, face), from_lane(own_side.offset, face)}; };
+  const auto side = [&](u32 face) {
+    return Plane{from_lane(own_side.normal, face), from_lane(own_side.offset, face)};
+  };
   piece.copy_from(cell.shape);
 #pragma unroll 1
   for (u32 face = 0; face < 4; ++face) {
@@ -96,15 +103,16 @@ __device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& t
   }
 
   const Density density = tet.density(cell.origin);
-  for_each_simplex(piece, [&](const Vec (&corners)[4]) {
-    sums.add_simplex(volume_of(corners), corners, {density(corners[0]), density(corners[1]), density(corners[2]), density(corners[3])});
+  for_each_simplex(piece, [&](const Vec(&corners)[4]) {
+    sums.add_simplex(volume_of(corners), corners,
+                     {density(corners[0]), density(corners[1]), density(corners[2]), density(corners[3])});
   });
 
   // A wall can lie on the surface too, so the corners decide and not which plane made the face.
   for (u32 faces = tet.surface_faces; faces; faces &= faces - 1) {
     const Plane plane = side(lowest_bit(faces));
     const auto is_on_plane = [&](Vec corner) { return plane.height(corner) >= -plane.slack(cell.radius); };
-    for_each_simplex(piece, [&](const Vec (&corners)[4]) {
+    for_each_simplex(piece, [&](const Vec(&corners)[4]) {
       if (!is_on_plane(corners[1]) || !is_on_plane(corners[2]) || !is_on_plane(corners[3])) return;
       sums.boundary_area += sqrt(squared(normal_of(corners[1], corners[2], corners[3]))) / 2;
     });
@@ -114,20 +122,26 @@ __device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& t
 
 // Adds the cell's part in every `shares`-th leaf of tets. A lane sorts out one tet of a leaf, and adds it
 // if it lies wholly in the cell. False if some memory was too small.
-__device__ inline bool add_clipped(Integrals& sums, const Solid& solid, const Outline& outline, Polyhedron& piece, u32 share, u32 shares) {
+__device__ inline bool add_clipped(Integrals& sums, const Solid& solid, const Outline& outline,
+                                   Polyhedron& piece, u32 share, u32 shares) {
   const Cell& cell = outline.cell;
-  return !outline.has_overflowed() && solid.tets.for_each_leaf([&](const Bounds& box) { return outline.may_meet(box); }, [&](u32 leaf) {
-    if (leaf % shares != share) return true;
-    Cut cut = Cut::LEFT_NOTHING;
-    if (const Tet* tet = solid.tets.item_of_lane(leaf)) {
-      Vec corners[4];
-      for (u32 corner = 0; corner < 4; ++corner) corners[corner] = tet->corners[corner] - cell.origin;
-      cut = outline.cut(*tet, corners);
-      if (cut == Cut::MISSED) add_tet(sums, *tet, corners);
-    }
-    for (u32 lanes = __ballot_sync(ALL_LANES, cut == Cut::TRIMMED); lanes; lanes &= lanes - 1) {
-      if (!add_piece(sums, cell, solid.tets.items[leaf * WARP_LANES + lowest_bit(lanes)], piece)) return false;
-    }
-    return true;
-  });
+  return !outline.has_overflowed() &&
+         solid.tets.for_each_leaf(
+             [&](const Bounds& box) { return outline.may_meet(box); },
+             [&](u32 leaf) {
+               if (leaf % shares != share) return true;
+               Cut cut = Cut::LEFT_NOTHING;
+               if (const Tet* tet = solid.tets.item_of_lane(leaf)) {
+                 Vec corners[4];
+                 for (u32 corner = 0; corner < 4; ++corner)
+                   corners[corner] = tet->corners[corner] - cell.origin;
+                 cut = outline.cut(*tet, corners);
+                 if (cut == Cut::MISSED) add_tet(sums, *tet, corners);
+               }
+               for (u32 lanes = __ballot_sync(ALL_LANES, cut == Cut::TRIMMED); lanes; lanes &= lanes - 1) {
+                 if (!add_piece(sums, cell, solid.tets.items[leaf * WARP_LANES + lowest_bit(lanes)], piece))
+                   return false;
+               }
+               return true;
+             });
 }

@@ -16,7 +16,9 @@ __device__ inline Vec splat(double value) { return {value, value, value}; }
 __device__ inline Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 __device__ inline Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 __device__ inline Vec operator*(Vec a, double factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
-__device__ inline Vec operator/(Vec a, double divisor) { return {a.x / divisor, a.y / divisor, a.z / divisor}; }
+__device__ inline Vec operator/(Vec a, double divisor) {
+  return {a.x / divisor, a.y / divisor, a.z / divisor};
+}
 __device__ inline Vec min(Vec a, Vec b) { return {fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)}; }
 __device__ inline Vec max(Vec a, Vec b) { return {fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)}; }
 __device__ inline double dot(Vec a, Vec b) { return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z)); }
@@ -52,7 +54,9 @@ struct Bounds {
 
   // Comparisons, since fmin and fmax take several instructions each for doubles.
   __device__ double distance_squared(Vec point) const {
-    const auto gap = [](double low, double high, double at) { return at - (at < low ? low : at > high ? high : at); };
+    const auto gap = [](double low, double high, double at) {
+      return at - (at < low ? low : at > high ? high : at);
+    };
     return squared({gap(low.x, high.x, point.x), gap(low.y, high.y, point.y), gap(low.z, high.z, point.z)});
   }
 };
@@ -73,7 +77,8 @@ struct Plane {
 
   __device__ double least_height(const Bounds& bounds) const {
     const auto &low = bounds.low, &high = bounds.high;
-    return height({normal.x > 0 ? low.x : high.x, normal.y > 0 ? low.y : high.y, normal.z > 0 ? low.z : high.z});
+    return height(
+        {normal.x > 0 ? low.x : high.x, normal.y > 0 ? low.y : high.y, normal.z > 0 ? low.z : high.z});
   }
 };
 
@@ -92,7 +97,9 @@ struct Tet {
   i32 orientation;
   u32 surface_faces;
 
-  __device__ Bounds bounds() const { return Bounds{corners[0], corners[0]}.with(corners[1]).with(corners[2]).with(corners[3]); }
+  __device__ Bounds bounds() const {
+    return Bounds{corners[0], corners[0]}.with(corners[1]).with(corners[2]).with(corners[3]);
+  }
 
   __device__ double volume() const {
     return fabs(dot(normal_of(corners[0], corners[1], corners[2]), corners[3] - corners[0])) / 6;
@@ -100,7 +107,8 @@ struct Tet {
 
   // The outward plane of the face opposite a corner, in coordinates from `origin`.
   __device__ Plane plane(u32 face, Vec origin) const {
-    const Vec first = corners[face == 0], sides = normal_of(first, corners[1 + (face <= 1)], corners[2 + (face <= 2)]);
+    const Vec first = corners[face == 0],
+              sides = normal_of(first, corners[1 + (face <= 1)], corners[2 + (face <= 2)]);
     const Vec normal = sides * (face % 2 ? -orientation : orientation);
     return {normal, dot(normal, first - origin)};
   }
@@ -120,7 +128,8 @@ struct Tet {
   __device__ Density density(Vec origin) const {
     const Vec b = corners[1] - corners[0], c = corners[2] - corners[0], d = corners[3] - corners[0];
     const double base = densities[0];
-    const Vec sum = cross(c, d) * (densities[1] - base) + cross(d, b) * (densities[2] - base) + cross(b, c) * (densities[3] - base);
+    const Vec sum = cross(c, d) * (densities[1] - base) + cross(d, b) * (densities[2] - base) +
+                    cross(b, c) * (densities[3] - base);
     return {corners[0] - origin, sum * (1 / dot(cross(b, c), d)), base};
   }
 };
@@ -128,7 +137,9 @@ struct Tet {
 struct Triangle {
   Vec corners[3];
 
-  __device__ Bounds bounds() const { return Bounds{corners[0], corners[0]}.with(corners[1]).with(corners[2]); }
+  __device__ Bounds bounds() const {
+    return Bounds{corners[0], corners[0]}.with(corners[1]).with(corners[2]);
+  }
 
   // The step from a point to the triangle's nearest.
   __device__ Vec step_from(Vec point) const {

@@ -35,6 +35,7 @@ struct Integrals {
 
   // The same integrals with positions counted from `point`.
   __device__ Integrals about(Vec point) const {
-    return {volume, mass, moment - point * mass, energy + dot(point, point * mass - moment * 2), boundary_area};
+    return {volume, mass, moment - point * mass, energy + dot(point, point * mass - moment * 2),
+            boundary_area};
   }
 };

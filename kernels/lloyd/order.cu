@@ -11,7 +11,9 @@ struct Curve {
   // The place of the point's cell on the curve; with `fine`, its place inside that cell.
   __device__ u64 key(Vec point, bool fine) const {
     const Vec steps = (point - corner) * steps_per_unit;
-    const auto digits = [&](double at) { return u32(min(u64(fmax(at, 0.0)), (1ull << 2 * BITS) - 1) >> (fine ? 0 : BITS)); };
+    const auto digits = [&](double at) {
+      return u32(min(u64(fmax(at, 0.0)), (1ull << 2 * BITS) - 1) >> (fine ? 0 : BITS));
+    };
     u32 axes[3] = {digits(steps.x), digits(steps.y), digits(steps.z)};
     u64 key = 0;
     for (int bit = BITS - 1; bit >= 0; --bit) {
@@ -28,7 +30,8 @@ struct Curve {
 };
 
 // With `restart`, the indices first become the input's order.
-KERNEL key_sites(const Vec* positions, u32 count, Curve curve, u32 fine, u32 restart, u32* indices, u64* keys) {
+KERNEL key_sites(const Vec* positions, u32 count, Curve curve, u32 fine, u32 restart, u32* indices,
+                 u64* keys) {
   const u64 rank = thread_index();
   if (rank >= count) return;
   if (restart) indices[rank] = rank;
@@ -42,7 +45,8 @@ KERNEL find_crowding(const u64* sorted_keys, u32 count, u32* is_crowded) {
 }
 
 // Writes one node's box and greatest weight from those of its children, a lane each.
-__device__ void write_node(Bounds bounds, double weight, bool exists, u64 node, Bounds* boxes, double* heaviest_in) {
+__device__ void write_node(Bounds bounds, double weight, bool exists, u64 node, Bounds* boxes,
+                           double* heaviest_in) {
   bounds = warp_union(bounds);
   weight = warp_reduce(weight, [](double a, double b) { return fmax(a, b); });
   if (exists && lane_index() == 0) boxes[node] = bounds, heaviest_in[node] = weight;
@@ -56,11 +60,13 @@ KERNEL gather_sites(const Vec* positions, const double* weights, const u32* indi
   const u32 index = indices[min(rank, u64(count) - 1)];
   const Site site{positions[index], weights[index]};
   if (rank < count) sites[rank] = site;
-  write_node({site.position, site.position}, site.weight, rank < count, rank / WARP_LANES, boxes, heaviest_in);
+  write_node({site.position, site.position}, site.weight, rank < count, rank / WARP_LANES, boxes,
+             heaviest_in);
 }
 
 // A warp a node. The level's `count` boxes start at `first`, and their parents follow them.
 KERNEL bound_level(Bounds* boxes, double* heaviest_in, u32 first, u32 count) {
   const u64 child = thread_index(), place = first + min(child, u64(count) - 1);
-  write_node(boxes[place], heaviest_in[place], child < count, first + count + child / WARP_LANES, boxes, heaviest_in);
+  write_node(boxes[place], heaviest_in[place], child < count, first + count + child / WARP_LANES, boxes,
+             heaviest_in);
 }

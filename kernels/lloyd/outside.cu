@@ -21,7 +21,8 @@ struct NearestOnSurface {
 };
 
 // A warp a site. `outside` starts at zero.
-KERNEL find_outside(const __grid_constant__ Solid solid, const Integrals* cells, u32 count, u32 bring_in, Vec* sites, u32* outside) {
+KERNEL find_outside(const __grid_constant__ Solid solid, const Integrals* cells, u32 count, u32 bring_in,
+                    Vec* sites, u32* outside) {
   const u64 site = thread_index() / WARP_LANES;
   if (site >= count || cells[site].volume <= 0 || solid.contains(sites[site], Vec{})) return;
   if (lane_index() == 0) atomicAdd(outside, 1);

@@ -25,12 +25,20 @@ struct Polyhedron {
   u32 capacity, slots = 0, vacancies = 0;
 
   __device__ Polyhedron(double* memory, u32 capacity)
-      : x(memory), y(x + capacity), z(y + capacity), twins(reinterpret_cast<u32*>(z + capacity)),
-        faces(twins + 3 * capacity), vacant(faces + 3 * capacity), removed(vacant + capacity), capacity(capacity) {}
+      : x(memory),
+        y(x + capacity),
+        z(y + capacity),
+        twins(reinterpret_cast<u32*>(z + capacity)),
+        faces(twins + 3 * capacity),
+        vacant(faces + 3 * capacity),
+        removed(vacant + capacity),
+        capacity(capacity) {}
 
   __device__ Vec position(u32 vertex) const { return {x[vertex], y[vertex], z[vertex]}; }
 
-  __device__ void place(u32 vertex, Vec position) { x[vertex] = position.x, y[vertex] = position.y, z[vertex] = position.z; }
+  __device__ void place(u32 vertex, Vec position) {
+    x[vertex] = position.x, y[vertex] = position.y, z[vertex] = position.z;
+  }
 
   __device__ bool is_vertex(u32 slot) const { return slot < slots && !isnan(x[slot]); }
 
@@ -60,7 +68,9 @@ struct Polyhedron {
       twins[lane_index()] = 3 * (corner ^ 1 << axis) + mirrored_edge;
       faces[lane_index()] = NO_WALL;
       const auto &low = box.low, &high = box.high;
-      if (edge == 0) place(corner, {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z});
+      if (edge == 0)
+        place(corner,
+              {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z});
     }
     __syncwarp();
   }
@@ -71,7 +81,8 @@ struct Polyhedron {
     for (u32 slot = lane_index(); slot < slots; slot += WARP_LANES) {
       place(slot, other.position(slot));
       if (slot < vacancies) vacant[slot] = other.vacant[slot];
-      for (u32 half_edge = 3 * slot; half_edge < 3 * slot + 3; ++half_edge) twins[half_edge] = other.twins[half_edge];
+      for (u32 half_edge = 3 * slot; half_edge < 3 * slot + 3; ++half_edge)
+        twins[half_edge] = other.twins[half_edge];
     }
     __syncwarp();
   }
@@ -94,7 +105,8 @@ struct Polyhedron {
     return remove<NAMED>(plane, slack, name, removed_count) ? Cut::TRIMMED : Cut::OVERFLOWED;
   }
 
-  // Calls `visit(half_edge, first)` for this lane's share of the half-edges. `first` is the lowest in its face.
+  // Calls `visit(half_edge, first)` for this lane's share of the half-edges. `first` is the lowest in its
+  // face.
   template <typename Visit>
   __device__ void for_each_half_edge(Visit visit) const {
 #pragma unroll 1
@@ -105,7 +117,8 @@ struct Polyhedron {
 
   __device__ u32 first_in_face(u32 half_edge) const {
     u32 first = half_edge;
-    for (u32 next = after(twins[half_edge]); next != half_edge; next = after(twins[next])) first = min(first, next);
+    for (u32 next = after(twins[half_edge]); next != half_edge; next = after(twins[next]))
+      first = min(first, next);
     return first;
   }
 
@@ -135,7 +148,8 @@ struct Polyhedron {
       const double depth = low < 0 ? low : 0;
       place(vertex, kept + (lost - kept) * (depth / (depth - plane.height(lost))));
       twins[3 * vertex] = inner, twins[inner] = 3 * vertex, twins[outer] = CUT_EDGE | vertex;
-      if (NAMED) faces[3 * vertex] = faces[outer], faces[3 * vertex + 1] = faces[inner], faces[3 * vertex + 2] = name;
+      if (NAMED)
+        faces[3 * vertex] = faces[outer], faces[3 * vertex + 1] = faces[inner], faces[3 * vertex + 2] = name;
     }
     __syncwarp();
     const u32 reused = min(created, vacancies);

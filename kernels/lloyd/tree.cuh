@@ -33,7 +33,8 @@ struct Tree {
       const u32 first = level_starts[LEVEL] + node * WARP_LANES, end = level_starts[LEVEL + 1];
       const bool is_above_top = LEVEL > 0 && level_starts[LEVEL] == end;
       decltype(choose(boxes)) children{};
-      if (!is_above_top) children = choose(first + lane_index() < end ? boxes + first + lane_index() : nullptr);
+      if (!is_above_top)
+        children = choose(first + lane_index() < end ? boxes + first + lane_index() : nullptr);
       for (u32 child = 0; is_above_top || children.next(boxes + first, child);) {
         if (!walk<LEVEL - 1>(choose, visit, node * WARP_LANES + child)) return false;
         if (is_above_top) break;
@@ -55,7 +56,8 @@ struct Tree {
         return true;
       }
     };
-    return walk([&](const Bounds* box) { return InOrder{__ballot_sync(ALL_LANES, box && test(*box))}; }, visit);
+    return walk([&](const Bounds* box) { return InOrder{__ballot_sync(ALL_LANES, box && test(*box))}; },
+                visit);
   }
 
   // Visits the leaves within `search.reach()` of a point that `search.wants(box)`, the nearer children
@@ -73,7 +75,9 @@ struct Tree {
         return false;
       }
     };
-    const auto choose = [&](const Bounds* box) { return ByDistance{{box != nullptr, box ? box->distance_squared(point) : 0}, &search}; };
+    const auto choose = [&](const Bounds* box) {
+      return ByDistance{{box != nullptr, box ? box->distance_squared(point) : 0}, &search};
+    };
     return walk(choose, [&](u32 leaf) { return search.visit_leaf(leaf); });
   }
 };
@@ -92,10 +96,11 @@ struct Solid {
   // Whether the point at `origin + offset` is inside or on it.
   __device__ bool contains(Vec origin, Vec offset) const {
     const Bounds around = Bounds{offset, offset}.grown(TOLERANCE * bounds.size());
-    return !tets.for_each_leaf([&](const Bounds& box) { return box.relative_to(origin).overlaps(around); }, [&](u32 leaf) {
-      const Tet* tet = tets.item_of_lane(leaf);
-      return !__any_sync(ALL_LANES, tet && tet->contains(origin, offset));
-    });
+    return !tets.for_each_leaf([&](const Bounds& box) { return box.relative_to(origin).overlaps(around); },
+                               [&](u32 leaf) {
+                                 const Tet* tet = tets.item_of_lane(leaf);
+                                 return !__any_sync(ALL_LANES, tet && tet->contains(origin, offset));
+                               });
   }
 
   // Whether a box, in coordinates from `origin`, is clear of the surface and inside it.

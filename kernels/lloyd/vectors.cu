@@ -8,7 +8,8 @@ struct Totals {
   double volume, energy, squared_shifts, cells;
 
   __device__ Totals operator+(const Totals& other) const {
-    return {volume + other.volume, energy + other.energy, squared_shifts + other.squared_shifts, cells + other.cells};
+    return {volume + other.volume, energy + other.energy, squared_shifts + other.squared_shifts,
+            cells + other.cells};
   }
 };
 
@@ -26,7 +27,8 @@ KERNEL sum_totals(const Integrals* cells, const double* weights, u32 count, Tota
   const auto term = [&](u32 site) {
     const Integrals cell = cells[site];
     const double squared_shift = cell.mass > 0 ? squared(cell.moment / cell.mass) : 0;
-    return Totals{cell.volume, cell.energy - weights[site] * cell.mass, squared_shift, double(cell.volume > 0)};
+    return Totals{cell.volume, cell.energy - weights[site] * cell.mass, squared_shift,
+                  double(cell.volume > 0)};
   };
   sum_in_blocks(count, term, block_sums);
 }

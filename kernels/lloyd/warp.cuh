@@ -6,7 +6,8 @@
 template <typename T, typename Combine>
 __device__ T warp_reduce(T value, Combine combine) {
 #pragma unroll
-  for (u32 distance = WARP_LANES / 2; distance > 0; distance /= 2) value = combine(value, __shfl_xor_sync(ALL_LANES, value, distance));
+  for (u32 distance = WARP_LANES / 2; distance > 0; distance /= 2)
+    value = combine(value, __shfl_xor_sync(ALL_LANES, value, distance));
   return value;
 }
 
@@ -14,7 +15,9 @@ __device__ inline double warp_sum(double value) {
   return warp_reduce(value, [](double a, double b) { return a + b; });
 }
 
-__device__ inline Vec warp_sum(Vec value) { return {warp_sum(value.x), warp_sum(value.y), warp_sum(value.z)}; }
+__device__ inline Vec warp_sum(Vec value) {
+  return {warp_sum(value.x), warp_sum(value.y), warp_sum(value.z)};
+}
 
 __device__ inline u32 warp_min(u32 value) {
   return warp_reduce(value, [](u32 a, u32 b) { return min(a, b); });
@@ -26,7 +29,9 @@ __device__ inline double warp_upper_bound(double value) {
 }
 
 __device__ inline Bounds warp_union(Bounds bounds) {
-  const auto least = [](double value) { return warp_reduce(value, [](double a, double b) { return a < b ? a : b; }); };
+  const auto least = [](double value) {
+    return warp_reduce(value, [](double a, double b) { return a < b ? a : b; });
+  };
   const auto &low = bounds.low, &high = bounds.high;
   return {{least(low.x), least(low.y), least(low.z)}, {-least(-high.x), -least(-high.y), -least(-high.z)}};
 }
@@ -39,7 +44,8 @@ __device__ inline Vec from_lane(Vec value, u32 lane) {
 
 // Numbers the lanes for which `wanted` holds, from `count`, and adds them to it.
 __device__ inline u32 take_number(bool wanted, u32& count) {
-  const u32 lanes = __ballot_sync(ALL_LANES, wanted), number = count + __popc(lanes & bits_below(lane_index()));
+  const u32 lanes = __ballot_sync(ALL_LANES, wanted),
+            number = count + __popc(lanes & bits_below(lane_index()));
   count += __popc(lanes);
   return number;
 }
@@ -49,7 +55,8 @@ struct NearestFirst {
   static constexpr u32 TAKEN = ~0u;
   u32 key;
 
-  __device__ NearestFirst(bool wanted, double distance) : key(wanted ? (__double2hiint(distance) & ~31u) | lane_index() : TAKEN) {}
+  __device__ NearestFirst(bool wanted, double distance)
+      : key(wanted ? (__double2hiint(distance) & ~31u) | lane_index() : TAKEN) {}
 
   // False when no lane is left within reach.
   __device__ bool take(double reach, u32& lane) {

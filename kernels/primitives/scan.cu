@@ -50,7 +50,8 @@ KERNEL sum_tiles(const u32* values, u64 count, u32* tile_sums) {
 // One block. The total goes after the last tile's entry.
 KERNEL scan_tile_sums(u32* tile_sums, u32 tiles) {
   u32 total = 0;
-  for (u32 first = 0; first < tiles; first += SCAN_TILE) total = scan_tile(tile_sums + first, tiles - first, total);
+  for (u32 first = 0; first < tiles; first += SCAN_TILE)
+    total = scan_tile(tile_sums + first, tiles - first, total);
   if (threadIdx.x == 0) tile_sums[tiles] = total;
 }
 

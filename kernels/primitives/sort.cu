@@ -75,10 +75,12 @@ KERNEL count_digits(const u64* keys, u32 count, u32 shift, u32* counts) {
 
 KERNEL scatter_by_digit(const u64* keys, const u32* values, u32 count, u32 shift, const u32* starts,
                         u64* sorted_keys, u32* sorted_values) {
-  scatter_tile(count, [&](u32 place) { return u8(keys[place] >> shift); }, starts, [&](u32 from, u32 to) {
-    sorted_keys[to] = keys[from];
-    sorted_values[to] = values[from];
-  });
+  scatter_tile(
+      count, [&](u32 place) { return u8(keys[place] >> shift); }, starts,
+      [&](u32 from, u32 to) {
+        sorted_keys[to] = keys[from];
+        sorted_values[to] = values[from];
+      });
 }
 
 // `Lookup` in sort.rs: one byte of each key in a table.
@@ -93,7 +95,9 @@ KERNEL count_looked_up_digits(const u32* indices, u32 count, Lookup digit, u32* 
   count_tile(count, [&](u32 place) { return digit(indices[place]); }, counts);
 }
 
-KERNEL scatter_by_looked_up_digit(const u32* indices, u32 count, Lookup digit, const u32* starts, u32* sorted) {
-  scatter_tile(count, [&](u32 place) { return digit(indices[place]); }, starts,
-               [&](u32 from, u32 to) { sorted[to] = indices[from]; });
+KERNEL scatter_by_looked_up_digit(const u32* indices, u32 count, Lookup digit, const u32* starts,
+                                  u32* sorted) {
+  scatter_tile(
+      count, [&](u32 place) { return digit(indices[place]); }, starts,
+      [&](u32 from, u32 to) { sorted[to] = indices[from]; });
 }

@@ -12,7 +12,8 @@ KERNEL_WITH_BLOCKS(4) descend(Lattice lattice, Relief relief, u32* parents, Rank
   floors.record(voxel, thread_index() < lattice.count() && relief.visit([&](auto* keys) {
     const auto key = keys[voxel];
     const auto lowest = lowest_neighbours(lattice, keys, voxel);
-    const bool descends = !is_background(key) && (lowest.key < key || (lowest.key == key && lowest.directions & EARLIER));
+    const bool descends =
+        !is_background(key) && (lowest.key < key || (lowest.key == key && lowest.directions & EARLIER));
     parents[voxel] = descends ? lattice.neighbour(voxel, lowest_bit(lowest.directions)) : voxel;
     return !descends && !is_background(key);
   }));

@@ -15,7 +15,8 @@ KERNEL take_census(Lattice lattice, const u32* labels, u32* sizes, u32* touches_
 }
 
 // Each small region follows its lowest pass. Of two that choose each other the larger stays, then the first.
-KERNEL follow_if_small(const u32* across, const u32* sizes, u32 min_voxels, u32 count, u32* groups, u32* any_followed) {
+KERNEL follow_if_small(const u32* across, const u32* sizes, u32 min_voxels, u32 count, u32* groups,
+                       u32* any_followed) {
   ITEM_OF_THREAD(label, count);
   const u32 other = across[label];
   if (other == NO_GROUP || sizes[label] >= min_voxels) return;
@@ -26,8 +27,8 @@ KERNEL follow_if_small(const u32* across, const u32* sizes, u32 min_voxels, u32 
 }
 
 // Maps the regions that are too small, or on the border if `clear_border`, to 0.
-KERNEL map_dropped_to_zero(const u32* sizes, const u32* touches_border, u32 min_voxels, u32 clear_border, u32 count,
-                           u32* new_labels) {
+KERNEL map_dropped_to_zero(const u32* sizes, const u32* touches_border, u32 min_voxels, u32 clear_border,
+                           u32 count, u32* new_labels) {
   ITEM_OF_THREAD(label, count);
   new_labels[label] = sizes[label] < min_voxels || (clear_border && touches_border[label]) ? 0 : label;
 }
@@ -35,7 +36,8 @@ KERNEL map_dropped_to_zero(const u32* sizes, const u32* touches_border, u32 min_
 KERNEL_WITH_BLOCKS(4) draw_lines(Lattice lattice, const u32* labels, u32* parted) {
   ITEM_OF_THREAD(voxel, lattice.count());
   u32 highest = 0;
-  lattice.gather(voxel, lattice.directions(voxel), from(labels), [&](u32 label, u32) { highest = max(highest, label); });
+  lattice.gather(voxel, lattice.directions(voxel), from(labels),
+                 [&](u32 label, u32) { highest = max(highest, label); });
   parted[voxel] = highest > labels[voxel] ? 0 : labels[voxel];
 }
 

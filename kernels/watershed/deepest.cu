@@ -31,7 +31,8 @@ KERNEL merge_basins(Forest forest, u64* merges) {
     const u64 height = forest.passes[edge];
     const u64 merge_a = climb(forest, merges, a, height), merge_b = climb(forest, merges, b, height);
     if (a == b) return;
-    const bool a_is_elder = forest.floors[a] != forest.floors[b] ? forest.floors[a] < forest.floors[b] : a < b;
+    const bool a_is_elder =
+        forest.floors[a] != forest.floors[b] ? forest.floors[a] < forest.floors[b] : a < b;
     const u32 elder = a_is_elder ? a : b, younger = a_is_elder ? b : a;
     const u64 displaced = a_is_elder ? merge_b : merge_a;
     if (atomicCAS(&merges[younger], displaced, Merge::packed(elder, edge)) != displaced) continue;
@@ -44,7 +45,9 @@ KERNEL merge_basins(Forest forest, u64* merges) {
 // `Encoding::depth_between` in keys.rs.
 __device__ u64 depth_between(u64 floor, u64 pass, Encoding encoding) {
   if (floor == pass || encoding.kind == Encoding::INTEGER) return pass - floor;
-  const auto value = [&](u64 key) { return encoding.kind == Encoding::SINGLE ? float_of_ordered(key) : double_of_ordered(key); };
+  const auto value = [&](u64 key) {
+    return encoding.kind == Encoding::SINGLE ? float_of_ordered(key) : double_of_ordered(key);
+  };
   return __double_as_longlong(value(pass) - value(floor));
 }
 
@@ -53,7 +56,9 @@ KERNEL rank_depths(Forest forest, const u64* merges, Encoding encoding, u64* sha
   ITEM_OF_THREAD(basin, forest.count);
   if (basin == 0) shallowness[basin] = BACKGROUND<u64>;
   else if (!merges[basin]) shallowness[basin] = 0;
-  else shallowness[basin] = ~depth_between(forest.floors[basin], forest.passes[Merge(merges[basin]).edge], encoding);
+  else
+    shallowness[basin] =
+        ~depth_between(forest.floors[basin], forest.passes[Merge(merges[basin]).edge], encoding);
 }
 
 KERNEL pour_at_deepest(Forest forest, const u64* shallowness, const u32* basins, u32 wanted, u64* levels) {

@@ -28,7 +28,8 @@ __device__ bool is_hidden(Parabola first, Parabola middle, Parabola last, double
 // A thread a line. `stacks` is scratch of the volume's shape, in which a line keeps its envelope.
 KERNEL spread_distances(const double* squares, u32 count, Axis axis, u32* stacks, double* spread) {
   if (thread_index() >= count / axis.length) return;
-  const u32 line = thread_index(), first = line / axis.stride * axis.stride * axis.length + line % axis.stride;
+  const u32 line = thread_index(),
+            first = line / axis.stride * axis.stride * axis.length + line % axis.stride;
   const auto slot = [&](u32 position) { return first + position * axis.stride; };
   const auto stacked = [&](u32 index) {
     const u32 position = stacks[slot(index)];
@@ -50,7 +51,9 @@ KERNEL spread_distances(const double* squares, u32 count, Axis axis, u32* stacks
     top = next;
   }
 
-  const auto stacked_or_none = [&](u32 index) { return index < size ? stacked(index) : Parabola{0, CUDART_INF}; };
+  const auto stacked_or_none = [&](u32 index) {
+    return index < size ? stacked(index) : Parabola{0, CUDART_INF};
+  };
   Parabola lowest = stacked_or_none(0), next = stacked_or_none(1);
   for (u32 position = 0, index = 1; position < axis.length; ++position) {
     while (next.at(position, axis.spacing) < lowest.at(position, axis.spacing)) {

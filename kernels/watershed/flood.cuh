@@ -20,7 +20,8 @@ struct Flood {
   u32* queue;
 };
 
-// Reserves `wanted` places for each lane after `*count`, and returns this lane's first. The whole warp calls it.
+// Reserves `wanted` places for each lane after `*count`, and returns this lane's first. The whole warp calls
+// it.
 __device__ inline u32 reserve(u32* count, u32 wanted) {
   if (!__any_sync(ALL_LANES, wanted)) return 0;
   cub::WarpScan<u32>::TempStorage unused_by_shuffles;

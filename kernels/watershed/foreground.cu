@@ -7,7 +7,8 @@
 // Keeps the voxels where the mask is neither zero nor NaN.
 KERNEL keep_masked(Samples mask, u32 count, u8* foreground) {
   ITEM_OF_THREAD(voxel, count);
-  if (mask.visit([&](auto* stored) { return stored[voxel] == 0 || is_nan(stored[voxel]); })) foreground[voxel] = 0;
+  if (mask.visit([&](auto* stored) { return stored[voxel] == 0 || is_nan(stored[voxel]); }))
+    foreground[voxel] = 0;
 }
 
 // Keeps the values above the threshold, or with `dark` those at or below it. NaN is neither.
@@ -61,7 +62,8 @@ KERNEL count_in_bins(Samples samples, const u8* foreground, u32 count, Bins bins
   for_each_finite(samples, foreground, count, [&](auto stored) {
     const u32 bin = min(u64((double(stored) - bins.start) * bins.per_unit), bins.count - 1);
     const u32 peers = __match_any_sync(__activemask(), bin);
-    if (lane_index() == lowest_bit(peers)) atomicAdd((bin < SHARED_BINS ? block_histogram : histogram) + bin, __popc(peers));
+    if (lane_index() == lowest_bit(peers))
+      atomicAdd((bin < SHARED_BINS ? block_histogram : histogram) + bin, __popc(peers));
   });
   __syncthreads();
   for (u32 bin = threadIdx.x; bin < SHARED_BINS; bin += BLOCK_THREADS) {

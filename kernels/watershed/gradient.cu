@@ -13,7 +13,8 @@ __device__ double squared_slope(const T* stored, Scale scale, Axis axis, u32 vox
   return slope * slope;
 }
 
-KERNEL gradient_magnitude(Samples samples, Scale scale, u32 count, Axis z, Axis y, Axis x, float* magnitudes) {
+KERNEL gradient_magnitude(Samples samples, Scale scale, u32 count, Axis z, Axis y, Axis x,
+                          float* magnitudes) {
   ITEM_OF_THREAD(voxel, count);
   magnitudes[voxel] = samples.visit([&](auto* stored) {
     const auto along = [&](Axis axis) { return squared_slope(stored, scale, axis, voxel); };

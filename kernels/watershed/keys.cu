@@ -5,7 +5,8 @@
 template <typename T>
 __device__ u64 encode(T stored, Encoding encoding) {
   if (encoding.kind == Encoding::INTEGER) {
-    return min(encoding.inverted ? encoding.base - ordered(stored) : ordered(stored) - encoding.base, encoding.highest);
+    return min(encoding.inverted ? encoding.base - ordered(stored) : ordered(stored) - encoding.base,
+               encoding.highest);
   }
   const double value = encoding.inverted ? -double(stored) : double(stored);
   return encoding.kind == Encoding::SINGLE ? ordered_float(float(value)) : ordered_double(value);

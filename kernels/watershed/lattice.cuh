@@ -44,7 +44,8 @@ struct Lattice {
 
   // Signed and wide, so that a step along x folds into a load's address.
   __device__ i64 neighbour(u32 voxel, int direction) const {
-    return voxel + ((direction / 9 - 1) * i64(height) + (direction / 3 % 3 - 1)) * width + (direction % 3 - 1);
+    return voxel + ((direction / 9 - 1) * i64(height) + (direction / 3 % 3 - 1)) * width +
+           (direction % 3 - 1);
   }
 
   // Calls `use(load(neighbour), bit)` for these directions. A batch of loads comes before its first use,
@@ -54,12 +55,15 @@ struct Lattice {
   __device__ void gather(u32 voxel, u32 directions, Load load, Use use) const {
     using Value = decltype(load(0));
     constexpr int BATCH = sizeof(Value) == 4 ? DIRECTIONS : sizeof(Value) == 8 ? DIRECTIONS / 3 : 1;
-    const auto is_wanted = [&](int direction) { return direction != DIRECTIONS / 2 && directions >> direction & 1; };
+    const auto is_wanted = [&](int direction) {
+      return direction != DIRECTIONS / 2 && directions >> direction & 1;
+    };
 #pragma unroll
     for (int first = 0; first < DIRECTIONS; first += BATCH) {
       Value loaded[BATCH];
 #pragma unroll
-      for (int i = 0; i < BATCH; ++i) loaded[i] = is_wanted(first + i) ? load(neighbour(voxel, first + i)) : Value{};
+      for (int i = 0; i < BATCH; ++i)
+        loaded[i] = is_wanted(first + i) ? load(neighbour(voxel, first + i)) : Value{};
 #pragma unroll
       for (int i = 0; i < BATCH; ++i) {
         if (is_wanted(first + i)) use(loaded[i], 1u << (first + i));

@@ -73,7 +73,8 @@ KERNEL measure_extents(Lattice lattice, const u32* labels, Samples samples, Scal
 
 // `Sums::fixed_point_factor` in region.rs.
 __device__ double fixed_point_factor(const Sums& region) {
-  const double largest = fmax(fabs(double_of_ordered(~region.not_least)), fabs(double_of_ordered(region.greatest)));
+  const double largest =
+      fmax(fabs(double_of_ordered(~region.not_least)), fabs(double_of_ordered(region.greatest)));
   return __longlong_as_double((2107 - max(__double_as_longlong(largest) >> 52, 61ll)) << 52);
 }
 

@@ -5,7 +5,8 @@
 
 // Calls `visit(height, other_group)` for the passes from a voxel.
 template <typename Key, typename Visit>
-__device__ void for_each_pass(Lattice lattice, const Key* keys, const u32* regions, const u32* groups, u32 voxel, Visit visit) {
+__device__ void for_each_pass(Lattice lattice, const Key* keys, const u32* regions, const u32* groups,
+                              u32 voxel, Visit visit) {
   const u32 region = regions[voxel], group = groups[region];
   const auto is_foreign = [&](i64 neighbour) {
     const u32 other = regions[neighbour];
@@ -20,8 +21,9 @@ __device__ void for_each_pass(Lattice lattice, const Key* keys, const u32* regio
 
 // `heights` starts as all ones. Most voxels lie above the lowest pass known so far and look no further;
 // the few that might have their group's lowest are recorded. A stale height only costs time.
-KERNEL_WITH_BLOCKS(6) find_pass_heights(
-    Lattice lattice, Relief relief, const u32* regions, const u32* groups, u64* heights, RankedSet contenders) {
+KERNEL_WITH_BLOCKS(6)
+find_pass_heights(Lattice lattice, Relief relief, const u32* regions, const u32* groups, u64* heights,
+                  RankedSet contenders) {
   if (warp_is_past(lattice.count())) return;
   const u32 voxel = thread_index();
   contenders.record(voxel, thread_index() < lattice.count() && relief.visit([&](auto* keys) {
@@ -36,8 +38,9 @@ KERNEL_WITH_BLOCKS(6) find_pass_heights(
 }
 
 // `across` starts as all ones. With this tie-break, two groups that choose each other are the only cycle.
-KERNEL_WITH_BLOCKS(6) find_groups_across(
-    Lattice lattice, Relief relief, const u32* regions, const u32* groups, const u64* heights, RankedSet contenders, u32* across) {
+KERNEL_WITH_BLOCKS(6)
+find_groups_across(Lattice lattice, Relief relief, const u32* regions, const u32* groups, const u64* heights,
+                   RankedSet contenders, u32* across) {
   ITEM_OF_THREAD(voxel, lattice.count());
   if (!contenders.contains(voxel)) return;
   const u32 group = groups[regions[voxel]];

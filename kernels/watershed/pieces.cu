@@ -17,7 +17,9 @@ KERNEL_WITH_BLOCKS(4) join_pieces(Lattice lattice, Pieces pieces) {
   const u32 directions = lattice.directions(voxel) & EARLIER;
   const bool continues_run = directions & LEFT && pieces.members.contains(voxel - 1);
   const auto members_among = [&](u32 some, int shift) {
-    return lattice.select(voxel, some, [&](i64 neighbour) { return pieces.members.contains(neighbour + shift); }, [](bool is) { return is; });
+    return lattice.select(
+        voxel, some, [&](i64 neighbour) { return pieces.members.contains(neighbour + shift); },
+        [](bool is) { return is; });
   };
 
   u32 links = members_among(directions & ~LEFT, 0);

@@ -18,5 +18,7 @@ struct Pieces {
   __device__ void leak(u32 voxel) const { unite(parents, OUTSIDE, node(voxel)); }
 
   // Once `find_sealed` has run: the node of the first voxel of a sealed piece, or else OUTSIDE.
-  __device__ u32 sealed_root(u32 voxel) const { return members.contains(voxel) ? parents[node(voxel)] : OUTSIDE; }
+  __device__ u32 sealed_root(u32 voxel) const {
+    return members.contains(voxel) ? parents[node(voxel)] : OUTSIDE;
+  }
 };

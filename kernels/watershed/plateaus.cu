@@ -49,10 +49,13 @@ __device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 warp
       u32 neighbours[IN_FLIGHT], seen[IN_FLIGHT];
       for (u32 i = 0; i < IN_FLIGHT; ++i) {
         neighbours[i] = __shfl_sync(ALL_LANES, own, batch + i) + offset;
-        seen[i] = __shfl_sync(ALL_LANES, own_directions, batch + i) >> lane_index() & 1 ? __ldcg(&flood.steps[neighbours[i]]) : MARKER;
+        seen[i] = __shfl_sync(ALL_LANES, own_directions, batch + i) >> lane_index() & 1
+                      ? __ldcg(&flood.steps[neighbours[i]])
+                      : MARKER;
       }
       for (u32 i = 0; i < IN_FLIGHT; ++i) {
-        const u32 step = __shfl_sync(ALL_LANES, own_step, batch + i), link = __shfl_sync(ALL_LANES, own_link, batch + i);
+        const u32 step = __shfl_sync(ALL_LANES, own_step, batch + i),
+                  link = __shfl_sync(ALL_LANES, own_link, batch + i);
         if (seen[i] >= step && step % 2 == MARKER) atomicMin(&flood.links[neighbours[i]], link);
         // The minimum, since an even and an odd step reach a voxel in the same round.
         if (seen[i] > step) seen[i] = atomicMin(&flood.steps[neighbours[i]], step);
@@ -70,15 +73,16 @@ __device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 warp
 
 // Advances at least one round. Launches take turns on a ring of three frontiers: one is read, one is
 // counted into, and one is cleared for the next launch, so the host need not wait between them.
-extern "C" __global__ __launch_bounds__(SEARCH_THREADS, 2) void advance_plateaus(
-    Lattice lattice, Flood flood, Frontier* ring, u32 turn) {
+extern "C" __global__ __launch_bounds__(SEARCH_THREADS, 2) void advance_plateaus(Lattice lattice, Flood flood,
+                                                                                 Frontier* ring, u32 turn) {
   Frontier frontier = ring[turn % 3];
   Frontier& next = ring[(turn + 1) % 3];
   if (thread_index() == 0) ring[(turn + 2) % 3].count = 0;
 
   if (frontier.count > ONE_BLOCK_FRONTIER) {
     if (thread_index() == 0) next.first = frontier.first + frontier.count;
-    expand<WARP_LANES>(lattice, flood, frontier, thread_index() / WARP_LANES, gridDim.x * SEARCH_THREADS / WARP_LANES, &next.count);
+    expand<WARP_LANES>(lattice, flood, frontier, thread_index() / WARP_LANES,
+                       gridDim.x * SEARCH_THREADS / WARP_LANES, &next.count);
   } else if (blockIdx.x == 0) {
     __shared__ u32 added;
     while (frontier.count > 0 && frontier.count <= ONE_BLOCK_FRONTIER) {

@@ -45,7 +45,8 @@ struct Lowest {
 template <typename Key>
 __device__ Lowest<Key> lowest_neighbours(const Lattice& lattice, const Key* keys, u32 voxel) {
   Lowest<Key> lowest{BACKGROUND<Key>, 0};
-  lattice.gather(voxel, lattice.directions(voxel), from(keys), [&](Key key, u32 bit) { lowest.offer(key, bit); });
+  lattice.gather(voxel, lattice.directions(voxel), from(keys),
+                 [&](Key key, u32 bit) { lowest.offer(key, bit); });
   return lowest;
 }
 

@@ -4,7 +4,8 @@
 
 // The line goes on as its mirror image: c b a | a b c | c b a.
 __device__ u32 mirrored(i64 position, i64 length) {
-  while (position < 0 || position >= length) position = position < 0 ? -1 - position : 2 * length - 1 - position;
+  while (position < 0 || position >= length)
+    position = position < 0 ? -1 - position : 2 * length - 1 - position;
   return position;
 }
 
@@ -15,7 +16,9 @@ KERNEL smooth_axis(Samples samples, Scale scale, u32 count, Axis axis, const dou
   const i64 position = axis.position(voxel);
   smoothed[voxel] = samples.visit([&](auto* stored) {
     const auto* line = stored + (voxel - position * axis.stride);
-    const auto at = [&](i64 step) { return scale(line[mirrored(position + step, axis.length) * axis.stride]); };
+    const auto at = [&](i64 step) {
+      return scale(line[mirrored(position + step, axis.length) * axis.stride]);
+    };
 
     const double centre = at(0);
     double sum = centre * weights[0];

@@ -2,13 +2,16 @@
 // only on earlier ones, so a thread can simply try again until those are linked.
 #include "watershed/flood.cuh"
 
-__device__ u32 link_of(const Flood& flood, u32 voxel) { return static_cast<volatile u32*>(flood.links)[voxel]; }
+__device__ u32 link_of(const Flood& flood, u32 voxel) {
+  return static_cast<volatile u32*>(flood.links)[voxel];
+}
 
 // The least step among the lowest neighbours, and the directions that have it.
 using Candidates = Lowest<u32>;
 
 template <typename Key>
-__device__ Candidates find_candidates(const Lattice& lattice, const Key* keys, const Flood& flood, u32 voxel) {
+__device__ Candidates find_candidates(const Lattice& lattice, const Key* keys, const Flood& flood,
+                                      u32 voxel) {
   Candidates best{UNKNOWN, 0};
   const u32 lowest = lowest_neighbours(lattice, keys, voxel).directions;
   lattice.gather(voxel, lowest, from(flood.steps), [&](u32 step, u32 bit) { best.offer(step, bit); });
@@ -20,7 +23,8 @@ enum class Order { NOT_LATER, LATER, UNDECIDED, MUST_WAIT };
 // When the flood reaches `a`, beside `b`. Chains that cross a plateau in the same number of steps
 // differ only after it. Unless `to_the_end`, it gives up where two chains go on in step down a slope.
 template <typename Key>
-__device__ Order compare(const Lattice& lattice, const Key* keys, const Flood& flood, u32 a, u32 b, bool to_the_end) {
+__device__ Order compare(const Lattice& lattice, const Key* keys, const Flood& flood, u32 a, u32 b,
+                         bool to_the_end) {
   const auto by = [](auto first, auto second) { return first < second ? Order::NOT_LATER : Order::LATER; };
   for (u32 child_a = UNKNOWN, child_b = UNKNOWN; a != b;) {
     if (keys[a] != keys[b]) return by(keys[a], keys[b]);
@@ -42,13 +46,14 @@ __device__ Order compare(const Lattice& lattice, const Key* keys, const Flood& f
 
 // The voxel's link, or UNKNOWN if it must wait.
 template <typename Key>
-__device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& flood, u32 voxel, Candidates candidates,
-                        bool inherits) {
+__device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& flood, u32 voxel,
+                        Candidates candidates, bool inherits) {
   const auto offer = [&](u32 candidate) { return inherits ? link_of(flood, candidate) : candidate; };
 
   // Most ties end here, after one round of loads: all offers are the same, or are markers.
   u32 best = UNKNOWN, greatest = 0;
-  lattice.gather(voxel, candidates.directions, offer, [&](u32 offered, u32) { best = min(best, offered), greatest = max(greatest, offered); });
+  lattice.gather(voxel, candidates.directions, offer,
+                 [&](u32 offered, u32) { best = min(best, offered), greatest = max(greatest, offered); });
   if (greatest == UNKNOWN || greatest == best) return greatest;
   if (candidates.key == MARKER) return best;
 
@@ -82,9 +87,11 @@ KERNEL_WITH_BLOCKS(3) break_ties(Lattice lattice, Relief relief, Flood flood, u3
     const Candidates candidates = waiting ? find_candidates(lattice, keys, flood, voxel) : Candidates{};
     const bool inherits = candidates.key >= PLATEAU && flood.steps[voxel] >= PLATEAU;
 
-    // One thread polls for a block that is far ahead of the flood, which keeps the memory free for the others.
+    // One thread polls for a block that is far ahead of the flood, which keeps the memory free for the
+    // others.
     if (threadIdx.x == 0 && inherits) {
-      while (link_of(flood, lattice.neighbour(voxel, lowest_bit(candidates.directions))) == UNKNOWN) {}
+      while (link_of(flood, lattice.neighbour(voxel, lowest_bit(candidates.directions))) == UNKNOWN) {
+      }
     }
     __syncthreads();
 

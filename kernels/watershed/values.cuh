@@ -32,7 +32,9 @@ __device__ inline u32 ordered_float(float value) {
   return bits >> 31 ? ~bits : bits | 1u << 31;
 }
 
-__device__ inline float float_of_ordered(u32 bits) { return __uint_as_float(bits >> 31 ? bits ^ 1u << 31 : ~bits); }
+__device__ inline float float_of_ordered(u32 bits) {
+  return __uint_as_float(bits >> 31 ? bits ^ 1u << 31 : ~bits);
+}
 
 // `ordered` in values.rs.
 template <typename T>
