@@ -28,7 +28,7 @@ lint: $(LINTERS)/ready
 	$(LINTERS)/bin/mypy crates/bench/peers
 
 # Only for a change to kernels/. It needs nvcc 12.4: name one in NVCC, or have micromamba.
-ptx: $(NVCC)
+ptx: $(filter $(CURDIR)/%,$(NVCC))
 	NVCC=$(NVCC) kernels/compile.sh
 
 testdata:

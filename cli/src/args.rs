@@ -1,14 +1,11 @@
 //! The options that the commands share, and parsers of their values.
 
-use std::ffi::OsStr;
-use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::Result;
 use gpuvision_batch::is_dash;
-use gpuvision_formats::table;
+use gpuvision_formats::{list, table};
 use gpuvision_samples::Region;
 
 use crate::engines::DeviceChoice;
@@ -88,28 +85,13 @@ impl BatchArgs {
     pub(crate) fn resolve(&self) -> Result<Inputs> {
         let mut paths = self.inputs.clone();
         if let Some(list) = &self.files_from {
-            paths.extend(read_list(list).about(list)?);
+            paths.extend(list::read(list).about(list)?);
         }
         if paths.iter().chain(&self.files_from).filter(|path| is_dash(path)).count() > 1 {
             return Err(Usage("standard input can be read only once".to_owned()).into());
         }
         Ok(Inputs { paths, list: self.files_from.clone(), skip_existing: self.skip_existing })
     }
-}
-
-/// A name a line. Names are bytes, since a file's name need not be UTF-8.
-fn read_list(list: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut text = Vec::new();
-    if is_dash(list) {
-        std::io::stdin().read_to_end(&mut text)?
-    } else {
-        std::fs::File::open(list)?.read_to_end(&mut text)?
-    };
-    let lines = text
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(&text)
-        .split(|byte| b"\r\n".contains(byte));
-    Ok(lines.filter(|line| !line.is_empty()).map(|line| OsStr::from_bytes(line).into()).collect())
 }
 
 /// Exactly `N` values between commas.

@@ -16,6 +16,7 @@
 
 pub mod image;
 pub mod labels;
+pub mod list;
 pub mod mesh;
 pub mod numbers;
 pub mod points;
