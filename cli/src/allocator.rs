@@ -1,4 +1,5 @@
-//! Ends with an error, not an abort, when an algorithm outgrows its estimate and the memory runs out.
+//! Ends with an error, not an abort, when an algorithm outgrows its estimate and the memory runs
+//! out.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;

@@ -36,8 +36,8 @@ pub(crate) struct RunArgs {
 /// The inputs of a command that takes many.
 #[derive(clap::Args)]
 pub(crate) struct BatchArgs {
-    /// The files to read; - is standard input. In other paths, {stem} is each one's name without its
-    /// extension and {dir} its folder
+    /// The files to read; - is standard input. In other paths, {stem} is each one's name without
+    /// its extension and {dir} its folder
     #[arg(value_name = "INPUT", required_unless_present = "files_from")]
     inputs: Vec<PathBuf>,
 

@@ -8,7 +8,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::{failure, signals};
 
-/// One bar counts the files of a batch, or the steps of a single input. It shows on a terminal only.
+/// One bar counts the files of a batch, or the steps of a single input. It shows on a terminal
+/// only.
 pub(crate) struct Console {
     bar: ProgressBar,
     quiet: bool,

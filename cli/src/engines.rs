@@ -46,13 +46,15 @@ pub(crate) struct Engines<E> {
 impl<E> Engines<E> {
     pub(crate) fn new(choice: DeviceChoice, open: fn(Device) -> Result<E>) -> Self {
         if let DeviceChoice::Fixed(Device::Cuda(index)) = choice {
-            // The driver starts while the input is read. A failure comes again when the engine opens.
+            // The driver starts while the input is read. A failure comes again when the engine
+            // opens.
             std::thread::spawn(move || Gpu::open(index).map(drop));
         }
         Self { choice, open, usual: None, gpu: None }
     }
 
-    /// Runs `compute` on the chosen device. `core_seconds` is the whole batch's work on one CPU core.
+    /// Runs `compute` on the chosen device. `core_seconds` is the whole batch's work on one CPU
+    /// core.
     pub(crate) fn run<T>(
         &mut self,
         core_seconds: f64,

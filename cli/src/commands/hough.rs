@@ -45,7 +45,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = Options::default().min_score)]
     min_score: f64,
 
-    /// The share of the outline that must be seen, from 0.25 to 1 [default: a third, more if small or rough]
+    /// The share of the outline that must be seen, from 0.25 to 1 [default: a third, more if small
+    /// or rough]
     #[arg(long, value_name = "C")]
     min_coverage: Option<f64>,
 

@@ -1,4 +1,5 @@
-//! Runs a [`Job`] on every input: reading, the device and writing overlap, and a bad file stops nothing.
+//! Runs a [`Job`] on every input: reading, the device and writing overlap, and a bad file stops
+//! nothing.
 
 mod collected;
 mod plan;

@@ -91,8 +91,8 @@ impl<'a, J: Job> Worker<'a, J> {
         })
     }
 
-    /// Writes the input's own outputs, and names none of them unless all are whole. Returns its rows
-    /// for the collecting outputs, and the files that hold its results.
+    /// Writes the input's own outputs, and names none of them unless all are whole. Returns its
+    /// rows for the collecting outputs, and the files that hold its results.
     fn write(
         &self,
         done: &Done<J>,

@@ -61,7 +61,8 @@ impl Sandbox {
         names
     }
 
-    /// The program with these arguments, which spaces separate, on the CPU unless they say otherwise.
+    /// The program with these arguments, which spaces separate, on the CPU unless they say
+    /// otherwise.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(program());
         command

@@ -9,7 +9,8 @@ use crate::is_dash;
 const STEM: &[u8] = b"{stem}";
 const DIR: &[u8] = b"{dir}";
 
-/// A path in which `{stem}` is an input's name without `.gz` and one extension, and `{dir}` its folder.
+/// A path in which `{stem}` is an input's name without `.gz` and one extension, and `{dir}` its
+/// folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern(PathBuf);
 

@@ -19,7 +19,8 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every temporary file and blocks the making of more. Call it just before the process exits.
+/// Removes every temporary file and blocks the making of more. Call it just before the process
+/// exits.
 pub fn discard_unfinished() {
     let paths = unfinished();
     for path in paths.iter() {

@@ -120,7 +120,8 @@ impl Case<'_> {
         Ok(())
     }
 
-    /// Runs a peer's script, which prints a line of name, seconds and notes, between tabs, for each peer.
+    /// Runs a peer's script, which prints a line of name, seconds and notes, between tabs, for each
+    /// peer.
     pub(crate) fn peer(&self, script: &str, arguments: &[&str]) -> Result<()> {
         let Some(peers) = self.bench.peers.as_ref().filter(|_| !self.bench.gpu_only) else {
             return Ok(());
@@ -150,7 +151,8 @@ impl Case<'_> {
         gpu.into_iter().chain((!self.bench.gpu_only).then_some(Device::Cpu)).collect()
     }
 
-    /// The run with the median time. A GPU's first run fills its caches and memory pool, and is left out.
+    /// The run with the median time. A GPU's first run fills its caches and memory pool, and is
+    /// left out.
     fn median<T>(
         &self,
         device: Device,

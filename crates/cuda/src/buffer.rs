@@ -16,7 +16,8 @@ pub struct Buffer<T> {
     len: usize,
 }
 
-/// The address of a [`Buffer`], for a struct that a kernel takes. It does not keep the buffer alive.
+/// The address of a [`Buffer`], for a struct that a kernel takes. It does not keep the buffer
+/// alive.
 #[derive(Debug, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Ptr<T> {
@@ -164,7 +165,8 @@ impl<T: Pod> Buffer<T> {
     fn read(&self, first: usize, values: &mut [T]) -> Result<()> {
         assert!(first <= self.len && values.len() <= self.len - first);
         let from = self.start.address + (first * size_of::<T>()) as u64;
-        // SAFETY: the range lies in this buffer, and `values` is borrowed until the wait below ends.
+        // SAFETY: the range lies in this buffer, and `values` is borrowed until the wait below
+        // ends.
         self.transfer(size_of_val(values), |bytes, stream| unsafe {
             sys::cuMemcpyDtoHAsync_v2(values.as_mut_ptr().cast(), from, bytes, stream)
         })?;
@@ -176,7 +178,8 @@ impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
         self.gpu.count_freed(self.bytes());
         // A failure here is that of an earlier launch, which the next wait reports.
-        // SAFETY: the address came from this pool, and the stream frees it after all work that uses it.
+        // SAFETY: the address came from this pool, and the stream frees it after all work that uses
+        // it.
         let _ = self.transfer(self.bytes(), |_, stream| unsafe {
             sys::cuMemFreeAsync(self.start.address, stream)
         });

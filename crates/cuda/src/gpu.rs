@@ -76,7 +76,8 @@ impl Gpu {
     }
 }
 
-/// The GPU's primary context. It is kept until the process ends, as it is slow to make and to destroy.
+/// The GPU's primary context. It is kept until the process ends, as it is slow to make and to
+/// destroy.
 fn context(index: u32) -> Result<&'static Context> {
     static CONTEXTS: Mutex<BTreeMap<u32, &Context>> = Mutex::new(BTreeMap::new());
 

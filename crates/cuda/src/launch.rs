@@ -31,7 +31,8 @@ impl Grid {
         Self { blocks, threads, shared_bytes: 0 }
     }
 
-    /// The same with dynamic shared memory. Turing, the oldest GPU supported, has 64 KB for a block.
+    /// The same with dynamic shared memory. Turing, the oldest GPU supported, has 64 KB for a
+    /// block.
     pub fn with_shared_bytes(self, shared_bytes: u32) -> Self {
         Self { shared_bytes, ..self }
     }
@@ -120,11 +121,12 @@ impl Drop for Module {
     }
 }
 
-/// Declares `Kernels`, which loads some files of `kernels/ptx` and has a typed method for each kernel.
+/// Declares `Kernels`, which loads some files of `kernels/ptx` and has a typed method for each
+/// kernel.
 ///
-/// A launch checks nothing, so this also writes a test that each file has exactly these entries, with
-/// parameters of these sizes. The methods are `unsafe`: the caller vouches that the kernel stays
-/// inside its buffers.
+/// A launch checks nothing, so this also writes a test that each file has exactly these entries,
+/// with parameters of these sizes. The methods are `unsafe`: the caller vouches that the kernel
+/// stays inside its buffers.
 #[macro_export]
 macro_rules! kernels {
     (@ptx $file:literal) => {

@@ -24,9 +24,12 @@ kernels! {
             keys: &Buffer<u64>, values: &Buffer<u32>, count: u32, shift: u32, starts: &Buffer<u32>,
             sorted_keys: &mut Buffer<u64>, sorted_values: &mut Buffer<u32>,
         );
-        fn count_looked_up_digits(indices: &Buffer<u32>, count: u32, digit: Lookup, counts: &mut Buffer<u32>);
+        fn count_looked_up_digits(
+            indices: &Buffer<u32>, count: u32, digit: Lookup, counts: &mut Buffer<u32>,
+        );
         fn scatter_by_looked_up_digit(
-            indices: &Buffer<u32>, count: u32, digit: Lookup, starts: &Buffer<u32>, sorted: &mut Buffer<u32>,
+            indices: &Buffer<u32>, count: u32, digit: Lookup, starts: &Buffer<u32>,
+            sorted: &mut Buffer<u32>,
         );
     }
 }

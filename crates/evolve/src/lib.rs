@@ -150,7 +150,8 @@ pub struct Progress {
 pub struct Evolution {
     /// The best picture that the search came upon.
     pub drawing: Drawing,
-    /// Its root mean square error as rendered at the working size, in premultiplied RGB of 0 to 255.
+    /// Its root mean square error as rendered at the working size, in premultiplied RGB of 0 to
+    /// 255.
     pub rmse: f64,
     /// How many outlines were bred.
     pub candidates: u64,
@@ -197,7 +198,8 @@ impl Evolver {
     /// Redraws a picture indexed `(y, x, channel)`: grey or RGB from 0 to `white`, with or without
     /// alpha. Values outside that range are clamped, and NaN is 0.
     ///
-    /// `progress` is called after each generation. If it breaks, the best picture so far is returned.
+    /// `progress` is called after each generation. If it breaks, the best picture so far is
+    /// returned.
     pub fn run(
         &mut self,
         picture: &Samples,

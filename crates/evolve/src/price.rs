@@ -1,9 +1,10 @@
 //! What a shape is worth, and its best paint, from nine sums over its pixels. As in `price.cuh`.
 //!
-//! At one depth let B be the canvas below, T the transmittance of the shapes above, and R the target
-//! minus the picture without the shape. Colour c at opacity a adds `a T (c - B)` to a pixel, which
-//! lowers its squared error by `2a TR·(c - B) - a² T² |c - B|²`. That is linear in the nine moments
-//! T²B, T², TR, TR·B and T²|B|². A pixel on the edge counts by the share of it that is covered.
+//! At one depth let B be the canvas below, T the transmittance of the shapes above, and R the
+//! target minus the picture without the shape. Colour c at opacity a adds `a T (c - B)` to a pixel,
+//! which lowers its squared error by `2a TR·(c - B) - a² T² |c - B|²`. That is linear in the nine
+//! moments T²B, T², TR, TR·B and T²|B|². A pixel on the edge counts by the share of it that is
+//! covered.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,5 +1,5 @@
-//! Counter-based random numbers (SplitMix64), as in `random.cuh`. A stream depends on its key alone,
-//! never on the thread that draws from it.
+//! Counter-based random numbers (SplitMix64), as in `random.cuh`. A stream depends on its key
+//! alone, never on the thread that draws from it.
 
 use bytemuck::{Pod, Zeroable};
 

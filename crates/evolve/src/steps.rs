@@ -12,7 +12,8 @@ use crate::round::{Purpose, Round, Scene, Shape};
 use crate::target::Target;
 use crate::{Drawing, Evolution, Options, Progress, ShapeKind};
 
-/// Shapes visited at once do not see each other's changes, so a round takes only this share of them.
+/// Shapes visited at once do not see each other's changes, so a round takes only this share of
+/// them.
 const ROUNDS_A_GENERATION: u32 = 12;
 /// One round in this many is followed by a migration of its shapes.
 const MIGRATE_EVERY: u32 = 3;
@@ -57,8 +58,8 @@ pub(crate) trait Steps {
     /// the round's [`Purpose`] says.
     fn breed(&self, state: &mut Self::State, round: &Round) -> Result<()>;
 
-    /// Keeps the `survivors` that gain most among the living and the newborn of this round, in order
-    /// of depth. A newborn's gain counts `favour` times.
+    /// Keeps the `survivors` that gain most among the living and the newborn of this round, in
+    /// order of depth. A newborn's gain counts `favour` times.
     fn select(
         &self,
         state: &mut Self::State,

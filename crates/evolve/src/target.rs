@@ -17,8 +17,8 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// Shrinks a picture until its longer side is at most `size`. Each pixel is the mean of the area
-    /// that it stands for, which is also what a renderer makes of a shape's edge.
+    /// Shrinks a picture until its longer side is at most `size`. Each pixel is the mean of the
+    /// area that it stands for, which is also what a renderer makes of a shape's edge.
     pub(crate) fn new(picture: &Samples, white: f64, size: u32) -> Self {
         let (height, width, _) = picture.dim();
         let scale = (f64::from(size) / width.max(height) as f64).min(1.0);

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 
-/// Reads a name from each line that is not blank. The list may be empty, as a search may find nothing.
+/// Reads a name from each line that is not blank. The list may be empty, as a search may find
+/// nothing.
 pub fn read(path: &Path) -> Result<Vec<PathBuf>> {
     if path != Path::new("-") {
         return Ok(parse(&std::fs::read(path)?));

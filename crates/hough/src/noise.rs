@@ -54,9 +54,9 @@ impl Gradients {
         variance * EDGE_SIGMAS.powi(2)
     }
 
-    /// The power that stands out of the noise, which is taken from the flattest quarter. In a crowd of
-    /// small circles that quarter is edges too: if the strong edges would not be well clear of it,
-    /// the flattest hundredth has a say, which for true noise is the same.
+    /// The power that stands out of the noise, which is taken from the flattest quarter. In a crowd
+    /// of small circles that quarter is edges too: if the strong edges would not be well clear of
+    /// it, the flattest hundredth has a say, which for true noise is the same.
     fn above_noise(&self) -> f32 {
         const CONTRAST_RATIO: f32 = 4.0;
 

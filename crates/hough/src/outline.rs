@@ -38,8 +38,8 @@ pub(crate) struct Centre {
     pub(crate) band: u32,
 }
 
-/// A circle that may be a slight ellipse: at angle `t` it lies `radius + stretch · (cos 2t, sin 2t)`
-/// from its centre.
+/// A circle that may be a slight ellipse: at angle `t` it lies `radius + stretch · (cos 2t, sin
+/// 2t)` from its centre.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Outline {

@@ -8,8 +8,8 @@ use bytemuck::{Pod, Zeroable};
 pub(crate) const REACH: u32 = 32;
 
 /// The radii of a level's two accumulators, and the edges that must point at a centre in each.
-/// They overlap, and span more than three octaves, so a circle is proposed by a fine level if it is thin
-/// or crowded, and by a coarse one if it is faint or rough.
+/// They overlap, and span more than three octaves, so a circle is proposed by a fine level if it is
+/// thin or crowded, and by a coarse one if it is faint or rough.
 const BANDS: [(RangeInclusive<u32>, u32); 2] = [(2..=11, 12), (10..=REACH, 24)];
 
 /// What an edge adds to the smoothed votes of a cell that it misses by half a pixel.

@@ -75,8 +75,8 @@ fn pack<P>(pixels: &[P], is_set: impl Fn(&P) -> bool) -> u64 {
     bytes.rev().fold(0, |word, byte| word << 8 | byte)
 }
 
-/// Calls `touch` with the indices of each pair of runs in two adjacent rows that overlap when one is
-/// widened by `reach`.
+/// Calls `touch` with the indices of each pair of runs in two adjacent rows that overlap when one
+/// is widened by `reach`.
 pub fn for_each_contact(
     above: &[Run],
     below: &[Run],

@@ -32,7 +32,8 @@ impl UnionFind {
         self.parents[a.max(b) as usize] = a.min(b);
     }
 
-    /// Each member's set, counted from 0 in the order of their smallest members, and how many there are.
+    /// Each member's set, counted from 0 in the order of their smallest members, and how many there
+    /// are.
     pub fn into_numbers(self) -> (Vec<u32>, usize) {
         let (mut numbers, mut count) = (self.parents, 0);
         for member in 0..numbers.len() {

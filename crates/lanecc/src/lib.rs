@@ -1,8 +1,8 @@
 //! Connected components of a mask, with their measurements, on a GPU or the CPU.
 //!
-//! Both devices join horizontal runs of foreground pixels in a union-find, and sum each run's moments
-//! in integers, so they agree exactly. Labels count from 1 in the raster order of each component's
-//! first pixel, as those of `scipy.ndimage.label` do.
+//! Both devices join horizontal runs of foreground pixels in a union-find, and sum each run's
+//! moments in integers, so they agree exactly. Labels count from 1 in the raster order of each
+//! component's first pixel, as those of `scipy.ndimage.label` do.
 //!
 //! ```
 //! use gpuvision_lanecc::{Device, Labeler, Options};

@@ -129,23 +129,38 @@ proptest! {
 
     #[test]
     fn labels_and_measurements_are_those_of_a_flood_fill(
-        width in 1..200_usize, height in 1..20_usize, block in 1..4_usize, density in 0.0..1.0, seed: u64, which in 0..2_usize,
+        width in 1..200_usize,
+        height in 1..20_usize,
+        block in 1..4_usize,
+        density in 0.0..1.0,
+        seed: u64,
+        which in 0..2_usize,
     ) {
         let mask = masks::blocks(width, height, block, density, seed);
         let (expected, found) = (flood_fill(&mask, BOTH[which]), label(&grey(mask), BOTH[which]));
         prop_assert_eq!(found.labels.as_ref(), Some(&expected));
 
         let mut members = vec![Vec::new(); found.components.len() + 1];
-        expected.indexed_iter().for_each(|((y, x), &label)| members[label as usize].push([x as u32, y as u32]));
+        expected
+            .indexed_iter()
+            .for_each(|((y, x), &label)| members[label as usize].push([x as u32, y as u32]));
         for (component, pixels) in found.components.iter().zip(&members[1..]) {
             let mean = |of: &dyn Fn(f64, f64) -> f64| {
-                pixels.iter().map(|&[x, y]| of(x.into(), y.into())).sum::<f64>() / pixels.len() as f64
+                pixels.iter().map(|&[x, y]| of(x.into(), y.into())).sum::<f64>()
+                    / pixels.len() as f64
             };
-            let (cx, cy, bounds, ellipse) = (mean(&|x, _| x), mean(&|_, y| y), component.bounds(), component.ellipse());
-            prop_assert_eq!((component.area() as usize, component.first_pixel()), (pixels.len(), pixels[0]));
+            let (cx, cy, bounds, ellipse) =
+                (mean(&|x, _| x), mean(&|_, y| y), component.bounds(), component.ellipse());
+            prop_assert_eq!(
+                (component.area() as usize, component.first_pixel()),
+                (pixels.len(), pixels[0])
+            );
             prop_assert_eq!(component.centroid(), [cx, cy]);
             prop_assert_eq!(pixels.iter().map(|pixel| pixel[0]).min(), Some(bounds.x));
-            prop_assert_eq!(pixels.iter().map(|pixel| pixel[0]).max(), Some(bounds.x + bounds.width - 1));
+            prop_assert_eq!(
+                pixels.iter().map(|pixel| pixel[0]).max(),
+                Some(bounds.x + bounds.width - 1)
+            );
             prop_assert_eq!(pixels[pixels.len() - 1][1], bounds.y + bounds.height - 1);
             let (sin, cos) = ellipse.orientation.to_radians().sin_cos();
             let along = mean(&|x, y| ((x - cx) * cos + (y - cy) * sin).powi(2));

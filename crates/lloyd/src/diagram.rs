@@ -14,7 +14,8 @@ use crate::{Error, Solid, require};
 /// Corners of one cell within about this share of its radius become one point.
 const WELDED: f64 = 1e-9;
 
-/// A wall under this share of the largest of both its cells is rounding, as where a grid's cells meet in an edge.
+/// A wall under this share of the largest of both its cells is rounding, as where a grid's cells
+/// meet in an edge.
 const NEGLIGIBLE_WALL: f64 = 1e-7;
 
 /// The geometry of some sites' clipped cells. It is found on the CPU, when it is asked for.
@@ -103,7 +104,8 @@ impl<'a> Diagram<'a> {
         Ok(all)
     }
 
-    /// A plane section as a picture with this longer side: each pixel's site plus one, or 0 outside.
+    /// A plane section as a picture with this longer side: each pixel's site plus one, or 0
+    /// outside.
     ///
     /// The plane is the one of the three through the middle of the solid's box that cuts the most
     /// area, or if all lie in gaps, one through the largest tet.
@@ -135,7 +137,8 @@ impl CellSurface {
         }
     }
 
-    /// The number of the point at this corner, which the pieces on either side of an edge must share.
+    /// The number of the point at this corner, which the pieces on either side of an edge must
+    /// share.
     fn point(&mut self, corner: glam::DVec3, face: &Face) -> u32 {
         let cube = (corner / (WELDED * face.radius)).round().to_array().map(|steps| steps as i64);
         *self.by_cube.entry(cube).or_insert_with(|| {

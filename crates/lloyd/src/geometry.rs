@@ -94,7 +94,8 @@ pub(crate) const FACES: [[usize; 3]; 4] = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Tet {
-    /// In the order of their indices, so that two tets compute exactly opposite planes for a shared face.
+    /// In the order of their indices, so that two tets compute exactly opposite planes for a shared
+    /// face.
     pub(crate) corners: [DVec3; 4],
     pub(crate) densities: [f64; 4],
     /// The sign of the corners' determinant.

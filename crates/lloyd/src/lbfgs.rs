@@ -1,5 +1,5 @@
-//! Limited-memory BFGS (Nocedal, 1980) on the energy, preconditioned so that with no history its step
-//! is Lloyd's.
+//! Limited-memory BFGS (Nocedal, 1980) on the energy, preconditioned so that with no history its
+//! step is Lloyd's.
 
 use std::collections::VecDeque;
 

@@ -1,8 +1,9 @@
 //! Voronoi cells clipped to a tet mesh, and their relaxation, on a GPU or the CPU.
 //!
 //! A site's cell is the part of the solid that is nearer to it than to any other site. Each cell is
-//! built alone, in `f64`, by cutting a box with the bisectors of as many neighbours as it takes, and
-//! is then cut against the tets. Every evaluation checks that the cells sum to the solid's volume.
+//! built alone, in `f64`, by cutting a box with the bisectors of as many neighbours as it takes,
+//! and is then cut against the tets. Every evaluation checks that the cells sum to the solid's
+//! volume.
 //!
 //! ```
 //! use gpuvision_lloyd::{Device, Options, Relaxer, Solid};
@@ -116,7 +117,8 @@ pub struct Relaxation {
     pub empty_cells: usize,
     /// The number of sites that have a cell and lie outside the solid.
     pub outside_sites: usize,
-    /// The largest relative difference, in any evaluation, between the cells' volume and the solid's.
+    /// The largest relative difference, in any evaluation, between the cells' volume and the
+    /// solid's.
     pub volume_error: f64,
     /// Where the time went.
     pub timings: Timings,

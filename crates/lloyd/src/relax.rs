@@ -17,7 +17,8 @@ use crate::{Error, MAX_COUNT, Method, Options, Progress, Relaxation, Solid, requ
 /// The steps that L-BFGS remembers. Each takes 48 bytes a site.
 const REMEMBERED_STEPS: usize = 7;
 
-/// Rounding leaves the volume within about 1e-10, even with sites far away. Past this, the mesh is at fault.
+/// Rounding leaves the volume within about 1e-10, even with sites far away. Past this, the mesh is
+/// at fault.
 const MOST_VOLUME_ERROR: f64 = 1e-6;
 
 /// Sites, and their evaluated diagram.

@@ -16,8 +16,8 @@ use crate::{Error, MAX_COUNT, require};
 /// A tet whose least height is under this share of its size has no volume to speak of.
 const FLATNESS: f64 = 1e-13;
 
-/// The region that a mesh's tets fill, with a density. It may have holes and several bodies, and its
-/// tets may be inverted or flat, but must not overlap.
+/// The region that a mesh's tets fill, with a density. It may have holes and several bodies, and
+/// its tets may be inverted or flat, but must not overlap.
 #[derive(Clone, Debug)]
 pub struct Solid {
     pub(crate) tets: Tree<Tet>,
@@ -135,8 +135,8 @@ impl Solid {
         [self.bounds.low.into(), self.bounds.high.into()]
     }
 
-    /// Whether the point at `origin + offset` is inside or on it. `hint` is the tet that held the last
-    /// point, which often holds this one.
+    /// Whether the point at `origin + offset` is inside or on it. `hint` is the tet that held the
+    /// last point, which often holds this one.
     pub(crate) fn contains(&self, origin: DVec3, offset: DVec3, hint: &mut usize) -> bool {
         if self.tets.items[*hint].contains(origin, offset) {
             return true;

@@ -64,8 +64,8 @@ pub(crate) trait Steps {
 
     fn dot(&self, a: &Vectors<Self>, b: &Vectors<Self>) -> Result<f64>;
 
-    /// Counts the sites that have a cell and lie outside the solid; with `bring_in`, also moves each
-    /// to its nearest point.
+    /// Counts the sites that have a cell and lie outside the solid; with `bring_in`, also moves
+    /// each to its nearest point.
     fn outside(
         &self,
         solid: &Self::Solid<'_>,

@@ -114,7 +114,8 @@ impl<T: Copy + Send + Sync> Tree<T> {
         })
     }
 
-    /// Visits the leaves within the search's reach of a point, the nearer children of each node first.
+    /// Visits the leaves within the search's reach of a point, the nearer children of each node
+    /// first.
     pub(crate) fn search_around(&self, point: DVec3, search: &mut impl Search) -> ControlFlow<()> {
         self.descend_nearest_first(self.levels.len() - 1, 0, point, search)
     }

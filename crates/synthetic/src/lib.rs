@@ -1,4 +1,5 @@
-//! Seeded generators for the tests, the benchmark and `make testdata`. A seed always gives the same data.
+//! Seeded generators for the tests, the benchmark and `make testdata`. A seed always gives the same
+//! data.
 
 pub mod masks;
 pub mod scenes;

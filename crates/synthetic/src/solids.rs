@@ -13,8 +13,8 @@ type Point = [f64; 3];
 /// Vertices, and four of their indices for each tet.
 pub type Mesh = (Vec<Point>, Vec<[u32; 4]>);
 
-/// The little cubes of the unit cube, `side` to an edge, whose centres `keeps` takes; six tets each,
-/// of which half are inverted.
+/// The little cubes of the unit cube, `side` to an edge, whose centres `keeps` takes; six tets
+/// each, of which half are inverted.
 pub fn cubes(side: usize, keeps: impl Fn(Point) -> bool) -> Mesh {
     const AXIS_ORDERS: [[usize; 3]; 6] =
         [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];

@@ -9,7 +9,8 @@ use crate::seeded;
 
 type Shape = (usize, usize, usize);
 
-/// Gaussian noise smoothed with a sigma of 3 voxels, wrapping at the faces, and scaled to all 16 bits.
+/// Gaussian noise smoothed with a sigma of 3 voxels, wrapping at the faces, and scaled to all 16
+/// bits.
 pub fn field((depth, height, width): Shape, seed: u64) -> Array3<u16> {
     let mut values = vec![0.0_f32; depth * height * width];
     values.par_chunks_mut(height * width).enumerate().for_each(|(z, slice)| {

@@ -1,5 +1,5 @@
-//! The relief as unsigned keys in the order of its values, so that the flood exists for two types only.
-//! The largest key of a width stands for the background.
+//! The relief as unsigned keys in the order of its values, so that the flood exists for two types
+//! only. The largest key of a width stands for the background.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -83,7 +83,8 @@ impl Encoding {
         }
     }
 
-    /// A number in the order of how far `pass` lies above `floor`: 0 if not at all, never `u64::MAX`.
+    /// A number in the order of how far `pass` lies above `floor`: 0 if not at all, never
+    /// `u64::MAX`.
     pub(crate) fn depth_between(&self, floor: u64, pass: u64) -> u64 {
         if floor == pass || self.kind == INTEGER {
             return pass - floor;

@@ -1,6 +1,7 @@
 //! Voxels and their neighbours.
 //!
-//! Direction `9 (dz + 1) + 3 (dy + 1) + dx + 1` is one bit of a mask, so the bits are in raster order.
+//! Direction `9 (dz + 1) + 3 (dy + 1) + dx + 1` is one bit of a mask, so the bits are in raster
+//! order.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,8 +1,8 @@
 //! Watershed segmentation of volumes and pictures, on a GPU or the CPU.
 //!
 //! One run goes from raw values to labelled, measured regions: smoothing, a foreground, a relief,
-//! markers, the flood and a clean-up. The flood's labels are those of ITK's morphological watershed,
-//! voxel for voxel, on plateaus too; docs/watershed.md defines them.
+//! markers, the flood and a clean-up. The flood's labels are those of ITK's morphological
+//! watershed, voxel for voxel, on plateaus too; docs/watershed.md defines them.
 //!
 //! ```
 //! use gpuvision_watershed::{Device, Options, Segmenter, Volume};
@@ -41,7 +41,8 @@ pub use region::Measurements;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Segmentation {
-    /// Each voxel's label, indexed `(z, y, x)`: 0 for none, else its marker's or 1 to [`Self::regions`].
+    /// Each voxel's label, indexed `(z, y, x)`: 0 for none, else its marker's or 1 to
+    /// [`Self::regions`].
     pub labels: Array3<u32>,
     /// The number of regions.
     pub regions: u32,

@@ -34,8 +34,8 @@ impl Bins {
         (((stored - self.start) * self.per_unit) as u64).min(self.count - 1) as usize
     }
 
-    /// The value at the centre of the last bin of the lower class, for the two classes with the most
-    /// variance between them.
+    /// The value at the centre of the last bin of the lower class, for the two classes with the
+    /// most variance between them.
     pub(crate) fn threshold(&self, histogram: &[u32], scale: Scale) -> f64 {
         let mut bins: Vec<(f64, f64)> =
             histogram.iter().enumerate().map(|(bin, &n)| (bin as f64, n.into())).collect();

@@ -33,14 +33,16 @@ pub struct Measurements {
     pub max: f64,
 }
 
-/// `Sums` in `kernels/watershed/measure.cu`. All zero is the empty region: the lower bounds are inverted.
+/// `Sums` in `kernels/watershed/measure.cu`. All zero is the empty region: the lower bounds are
+/// inverted.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Sums {
     positions: [u64; 3],
     not_least: u64,
     greatest: u64,
-    /// The values in fixed point, whose sum is the same in any order: their high and their low halves.
+    /// The values in fixed point, whose sum is the same in any order: their high and their low
+    /// halves.
     value_high: i64,
     value_low: u64,
     not_lower: [u32; 3],

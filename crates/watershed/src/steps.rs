@@ -17,7 +17,8 @@ pub(crate) enum Sources<'a, Labels> {
     Markers(&'a Labels),
     /// Into each basin, to this far above its floor.
     AboveFloors(f64),
-    /// On the floors of this many of the deepest basins, and of the lowest in each piece of foreground.
+    /// On the floors of this many of the deepest basins, and of the lowest in each piece of
+    /// foreground.
     Deepest(u32),
 }
 
@@ -112,7 +113,8 @@ pub(crate) trait Steps {
     /// The basins of steepest descent, and the lowest passes that join them.
     fn basins(&self, lattice: Lattice, relief: &Self::Relief) -> Result<Self::Basins>;
 
-    /// For each voxel, the lowest level at which water from a source reaches it; else the background.
+    /// For each voxel, the lowest level at which water from a source reaches it; else the
+    /// background.
     fn levels(
         &self,
         relief: &Self::Relief,
@@ -131,8 +133,9 @@ pub(crate) trait Steps {
         markers: Labels<Self>,
     ) -> Result<Labels<Self>>;
 
-    /// Joins each region under `min_voxels` to the one across its lowest pass, and says if any had one.
-    /// Among equal passes the lower label wins; of two that choose each other the larger stays.
+    /// Joins each region under `min_voxels` to the one across its lowest pass, and says if any had
+    /// one. Among equal passes the lower label wins; of two that choose each other the larger
+    /// stays.
     fn merge_small(
         &self,
         lattice: Lattice,

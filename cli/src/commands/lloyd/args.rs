@@ -36,8 +36,8 @@ pub(in crate::commands) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     pub(super) weights: Option<PathBuf>,
 
-    /// A density for each vertex of the mesh, linear in each tet: a file of numbers, or the name of a
-    /// point field of the mesh
+    /// A density for each vertex of the mesh, linear in each tet: a file of numbers, or the name of
+    /// a point field of the mesh
     #[arg(long, value_name = "FILE|NAME", help_heading = "Input")]
     pub(super) density: Option<PathBuf>,
 
@@ -53,7 +53,8 @@ pub(in crate::commands) struct Args {
     #[arg(short = 'n', long, value_name = "N", default_value_t = Options::default().iterations, help_heading = "Relaxation")]
     iterations: u32,
 
-    /// Stop when the RMS distance from site to centroid is under T mean spacings; 0 never stops early
+    /// Stop when the RMS distance from site to centroid is under T mean spacings; 0 never stops
+    /// early
     #[arg(long, value_name = "T", default_value_t = Options::default().tolerance, value_parser = non_negative, help_heading = "Relaxation")]
     tolerance: f64,
 

@@ -20,7 +20,8 @@ pub(super) struct Scan {
 pub(super) struct Companion {
     pub(super) path: PathBuf,
     samples: Samples,
-    /// Whether its own frame puts its voxels elsewhere than the volume's. They are matched by index.
+    /// Whether its own frame puts its voxels elsewhere than the volume's. They are matched by
+    /// index.
     pub(super) lies_elsewhere: bool,
 }
 

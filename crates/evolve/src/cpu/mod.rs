@@ -1,4 +1,5 @@
-//! The steps on the CPU: a thread takes a whole visit, so that its table stays in that core's cache.
+//! The steps on the CPU: a thread takes a whole visit, so that its table stays in that core's
+//! cache.
 
 mod breed;
 mod canvas;

@@ -1,4 +1,5 @@
-//! Eight floats at a time. Everything here is inlined, so that it takes its caller's instruction set.
+//! Eight floats at a time. Everything here is inlined, so that it takes its caller's instruction
+//! set.
 
 use std::array::from_fn;
 use std::ops::{Add, Mul, Sub};
@@ -18,7 +19,8 @@ impl Lanes {
         Self([value; LANES])
     }
 
-    /// The nearest fixed-point numbers. Adding 1.5 * 2^23 rounds to even, and unlike `as` it vectorises.
+    /// The nearest fixed-point numbers. Adding 1.5 * 2^23 rounds to even, and unlike `as` it
+    /// vectorises.
     #[inline(always)]
     pub(super) fn to_fixed(self) -> [i32; LANES] {
         const ROUNDER: f32 = 12_582_912.0;

@@ -19,21 +19,26 @@ const _: () = assert!(*crate::Options::POPULATION.end() == 128 && size_of::<Shap
 kernels! {
     "evolve/measure.ptx" {
         fn measure(
-            scene: Scene, shapes: &Buffer<Shape>, target: &Buffer<Pixel>, errors: &mut Buffer<i32>, totals: &mut Buffer<Totals>,
+            scene: Scene, shapes: &Buffer<Shape>, target: &Buffer<Pixel>, errors: &mut Buffer<i32>,
+            totals: &mut Buffer<Totals>,
         );
     }
     "evolve/tabulate.ptx" {
         fn tabulate(
-            round: Round, shapes: &Buffer<Shape>, target: &Buffer<Pixel>, errors: &Buffer<i32>, tables: &mut Buffer<Cell>,
+            round: Round, shapes: &Buffer<Shape>, target: &Buffer<Pixel>, errors: &Buffer<i32>,
+            tables: &mut Buffer<Cell>,
         );
     }
     "evolve/breed.ptx" {
-        fn breed(round: Round, shapes: &mut Buffer<Shape>, errors: &Buffer<i32>, tables: &Buffer<Cell>);
+        fn breed(
+            round: Round, shapes: &mut Buffer<Shape>, errors: &Buffer<i32>, tables: &Buffer<Cell>,
+        );
     }
     "evolve/select.ptx" {
         fn rank_shapes(births: Round, shapes: &Buffer<Shape>, favour: f32, ranks: &mut Buffer<u32>);
         fn keep_survivors(
-            births: Round, shapes: &Buffer<Shape>, ranks: &Buffer<u32>, survivors: u32, kept: &mut Buffer<Shape>,
+            births: Round, shapes: &Buffer<Shape>, ranks: &Buffer<u32>, survivors: u32,
+            kept: &mut Buffer<Shape>,
         );
     }
 }

@@ -75,8 +75,8 @@ impl Steps for Cuda {
             visits * round.scene.frame.bottom.min(BLOCKS_A_TABLE) as usize,
             Grid::BLOCK_THREADS,
         );
-        // SAFETY: a round has no more visits than `upload` made room for, each writes a shape of its
-        // own, windows lie in the frame, and the population is within `Options::POPULATION`.
+        // SAFETY: a round has no more visits than `upload` made room for, each writes a shape of
+        // its own, windows lie in the frame, and the population is within `Options::POPULATION`.
         unsafe {
             self.kernels.tabulate(rows, *round, shapes, target, errors, tables)?;
             self.kernels.breed(Grid::new(visits, BREED_THREADS), *round, shapes, errors, tables)

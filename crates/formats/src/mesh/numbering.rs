@@ -1,4 +1,5 @@
-//! The numbers that a file gives its nodes, which may start anywhere, have gaps and be in any order.
+//! The numbers that a file gives its nodes, which may start anywhere, have gaps and be in any
+//! order.
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,6 +1,7 @@
 //! The fields of NIfTI-1 and NIfTI-2 headers, which differ only in place and width.
 //!
-//! The `nifti` crate knows only the first version, so one table here serves both, in both directions.
+//! The `nifti` crate knows only the first version, so one table here serves both, in both
+//! directions.
 
 use std::array;
 

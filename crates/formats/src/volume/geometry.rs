@@ -15,7 +15,8 @@ pub struct Geometry {
     pub(crate) placement: Placement,
 }
 
-/// A place in the world in the terms of the format that gave it, so that it is written back exactly.
+/// A place in the world in the terms of the format that gave it, so that it is written back
+/// exactly.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Placement {
     None,
@@ -58,7 +59,8 @@ impl Geometry {
         self
     }
 
-    /// The rows of the map from voxel indices `(x, y, z, 1)` to the file's own frame, if it has one.
+    /// The rows of the map from voxel indices `(x, y, z, 1)` to the file's own frame, if it has
+    /// one.
     pub fn to_world(&self) -> Option<[[f64; 4]; 3]> {
         match &self.placement {
             Placement::None => None,

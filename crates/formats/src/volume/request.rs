@@ -56,8 +56,8 @@ impl Request {
         }
     }
 
-    /// Checks the selection against `axes` (slowest first), has `read` load them all as one row, and
-    /// returns the selected part as `(z, y, x)`.
+    /// Checks the selection against `axes` (slowest first), has `read` load them all as one row,
+    /// and returns the selected part as `(z, y, x)`.
     pub(crate) fn read_selected(
         self,
         axes: &[(Axis, usize)],

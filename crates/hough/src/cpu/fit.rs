@@ -50,7 +50,8 @@ const MAX_ELONGATION: f32 = 0.085;
 /// A third of a sharp hexagon's.
 const MAX_LOBES: f32 = 0.12;
 
-/// A large outline can hop between the lines of a fine target. Such edges, met at random, have a third.
+/// A large outline can hop between the lines of a fine target. Such edges, met at random, have a
+/// third.
 const MAX_ROUGHNESS: f32 = 0.2;
 
 /// A finer level takes over if it shows this share of what the coarser one did.
@@ -129,7 +130,8 @@ fn is_round(fit: &Fit) -> bool {
         && (fit.outline.radius <= MAX_JUDGED_RADIUS || fit.roughness <= MAX_ROUGHNESS)
 }
 
-/// Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no objection.
+/// Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no
+/// objection.
 fn is_proven(fit: &Fit) -> bool {
     fit.outline.radius >= PROVEN_RADIUS
         && fit.coverage() >= PROVEN_COVERAGE

@@ -35,7 +35,8 @@ impl Gradient {
         sum
     }
 
-    /// The direction in which the colour changes fastest (Di Zenzo, 1986), towards the brighter side.
+    /// The direction in which the colour changes fastest (Di Zenzo, 1986), towards the brighter
+    /// side.
     pub(super) fn normal(&self) -> [f32; 2] {
         let power = self.xx + self.yy;
         let (half_difference, xy) = (0.5 * (self.xx - self.yy) / power, self.xy / power);

@@ -1,4 +1,5 @@
-//! The steps on the CPU: strips of rows in parallel up to the centres, then the centres in parallel.
+//! The steps on the CPU: strips of rows in parallel up to the centres, then the centres in
+//! parallel.
 
 mod centres;
 mod edges;

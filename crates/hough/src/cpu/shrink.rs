@@ -128,7 +128,8 @@ fn halve(fine: &Level, channels: usize) -> Planes {
     Planes { size, channels, top: 0, values }
 }
 
-/// A coarse pixel lies on the middle tap if the fine side is odd, and half a pixel on if it is even.
+/// A coarse pixel lies on the middle tap if the fine side is odd, and half a pixel on if it is
+/// even.
 fn blend(taps: [f32; 5], side: u32) -> f32 {
     let [_, b, c, d, e] = taps;
     if side % 2 == 1 { smooth(taps) * 0.0625 } else { ((b + e) + 3.0 * (c + d)) * 0.125 }

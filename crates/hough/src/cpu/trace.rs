@@ -54,7 +54,8 @@ impl Crossing {
         if !(is_inside(x, edges.size.width) && is_inside(y, edges.size.height)) {
             return None;
         }
-        // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.
+        // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer
+        // axis.
         let (x, y, reach) = ((x + 0.5) as i32, (y + 0.5) as i32, (tolerance + 1.5) as i32);
         let (first, stride, steps) = if ray[0].abs() >= ray[1].abs() {
             ([x - reach, y], [1, 0], edges.along_row(x - reach, y, 2 * reach + 1))

@@ -51,16 +51,20 @@ kernels! {
     }
     "hough/centres.ptx" {
         fn cast_votes(edges: EdgeMapRef, band: Band, votes: &mut Buffer<u32>);
-        fn find_centres(votes: &Buffer<u32>, size: Size, min_votes: u32, band: u32, centres: ListRef);
+        fn find_centres(
+            votes: &Buffer<u32>, size: Size, min_votes: u32, band: u32, centres: ListRef,
+        );
     }
     "hough/radii.ptx" {
         fn find_radii(
-            levels: &Buffer<EdgeMapRef>, bands: &Buffer<Band>, centres: &Buffer<Centre>, count: u64, proposals: ListRef,
+            levels: &Buffer<EdgeMapRef>, bands: &Buffer<Band>, centres: &Buffer<Centre>, count: u64,
+            proposals: ListRef,
         );
     }
     "hough/fit.ptx" {
         fn fit_outlines(
-            levels: &Buffer<EdgeMapRef>, directions: &Buffer<[f32; 2]>, proposals: &Buffer<Outline>, count: u64, fits: ListRef,
+            levels: &Buffer<EdgeMapRef>, directions: &Buffer<[f32; 2]>, proposals: &Buffer<Outline>,
+            count: u64, fits: ListRef,
         );
     }
 }

@@ -72,7 +72,8 @@ impl<'a> Candidate<'a> {
             .then_some(Self { circle, fit, scale, power, min_coverage, claim })
     }
 
-    /// The strongest claim first. Ties go by the fit's bytes, so the order of the list cannot matter.
+    /// The strongest claim first. Ties go by the fit's bytes, so the order of the list cannot
+    /// matter.
     pub(super) fn by_claim(&self, other: &Self) -> Ordering {
         let by_bytes = || bytemuck::bytes_of(self.fit).cmp(bytemuck::bytes_of(other.fit));
         other.claim.total_cmp(&self.claim).then_with(by_bytes)
@@ -90,8 +91,9 @@ fn shows_its_shape(fit: &Fit) -> bool {
         && (fit.strength >= FAINT_STRENGTH || fit.outline.elongation() <= FAINT_ELONGATION)
 }
 
-/// A third of what the frame leaves. It is more for a small circle, as blur rounds every corner into
-/// a short arc, and more if little of it is seen to curve, as lines that touch a circle do not.
+/// A third of what the frame leaves. It is more for a small circle, as blur rounds every corner
+/// into a short arc, and more if little of it is seen to curve, as lines that touch a circle do
+/// not.
 fn coverage_needed(fit: &Fit) -> f64 {
     const SHARE_OF_FRAMED: f64 = 0.34;
     const ARC_PIXELS: f64 = 28.0;
@@ -107,8 +109,9 @@ fn coverage_needed(fit: &Fit) -> f64 {
     (SHARE_OF_FRAMED * framed).max(arc.min(NEARLY_WHOLE)).max(f64::from(unproven) / f64::from(RAYS))
 }
 
-/// Minus the logarithm of the number of false alarms (Desolneux, Moisan and Morel): of all the circles that the level could
-/// hold, how many would have as many gradients this strong and aligned if they fell at random?
+/// Minus the logarithm of the number of false alarms (Desolneux, Moisan and Morel): of all the
+/// circles that the level could hold, how many would have as many gradients this strong and aligned
+/// if they fell at random?
 fn evidence(fit: &Fit, level: &Level, power: f32) -> f64 {
     let radius = f64::from(fit.outline.radius);
     let trials = TAU * radius / INDEPENDENT_PIXELS * f64::from(fit.framed) / f64::from(RAYS);

@@ -1,4 +1,5 @@
-//! From fitted outlines to the circles that are returned. The lists are short, so the host does this.
+//! From fitted outlines to the circles that are returned. The lists are short, so the host does
+//! this.
 
 mod evidence;
 mod neighbours;
@@ -57,7 +58,8 @@ fn by_score(a: &Circle, b: &Circle) -> Ordering {
     b.score.total_cmp(&a.score)
 }
 
-/// Drops each circle whose centre is nearer than its `distance` to that of an earlier one that stays.
+/// Drops each circle whose centre is nearer than its `distance` to that of an earlier one that
+/// stays.
 fn thin_out(
     mut circles: Vec<Circle>,
     size: Size,

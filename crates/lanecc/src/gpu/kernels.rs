@@ -22,7 +22,8 @@ pub(super) struct RunsRef {
 kernels! {
     "lanecc/select.ptx" {
         fn select_foreground(
-            mask: SamplesRef, width: u32, height: u32, channels: u32, words: &mut Buffer<u32>, run_counts: &mut Buffer<u32>,
+            mask: SamplesRef, width: u32, height: u32, channels: u32, words: &mut Buffer<u32>,
+            run_counts: &mut Buffer<u32>,
         );
     }
     "lanecc/connect.ptx" {
@@ -32,10 +33,14 @@ kernels! {
     }
     "lanecc/measure.ptx" {
         fn measure_components(
-            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, left: u32, top: u32, components: &mut Buffer<Sums>,
+            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, left: u32, top: u32,
+            components: &mut Buffer<Sums>,
         );
     }
     "lanecc/paint.ptx" {
-        fn paint_labels(runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, width: u32, labels: &mut Buffer<u32>);
+        fn paint_labels(
+            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, width: u32,
+            labels: &mut Buffer<u32>,
+        );
     }
 }

@@ -92,7 +92,8 @@ impl Steps for Cuda {
         let diagonals = u32::from(connectivity == Connectivity::Eight);
         let mut parents = self.gpu.alloc(runs.count as usize)?;
         let mut roots = RankedSet::new(&self.gpu, parents.len())?;
-        // SAFETY: `parents` and `roots` cover the runs, and the first launch makes every parent a run.
+        // SAFETY: `parents` and `roots` cover the runs, and the first launch makes every parent a
+        // run.
         unsafe {
             self.kernels.connect_in_tiles(
                 runs.tiles(),

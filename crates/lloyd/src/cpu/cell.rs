@@ -13,7 +13,8 @@ use crate::tree::{FAN, Search, nearest_first};
 /// The box is this share larger than the solid, so that no face of it lies on the surface.
 const BOX_MARGIN: f64 = 1.0 / 1024.0;
 
-/// The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
+/// The first shell of neighbours ends at this share of the mean squared distance in the site's
+/// leaf.
 const FIRST_SHELL: f64 = 0.6;
 /// Each further one ends at this many times the squared distance of the last.
 const SHELL_GROWTH: f64 = 4.0;
@@ -56,7 +57,8 @@ impl<'a> Cell<'a> {
         };
         cell.measure();
 
-        // The near sites all round go first, or far ones on one side would make cuts that do not last.
+        // The near sites all round go first, or far ones on one side would make cuts that do not
+        // last.
         let leaf = sites.tree.leaf(rank / FAN);
         let spread: f64 =
             leaf.iter().map(|other| other.position.distance_squared(site.position)).sum();
@@ -115,8 +117,8 @@ impl<'a> Cell<'a> {
         walls.extend(planes.map(|wall| (wall, wall.slack(self.radius))));
     }
 
-    /// Moves each wall inward by this share of the distance between its sites, or of the cell's radius
-    /// if that is less. Breaks if nothing is left.
+    /// Moves each wall inward by this share of the distance between its sites, or of the cell's
+    /// radius if that is less. Breaks if nothing is left.
     pub(super) fn draw_walls_in(&mut self, share: f64) -> ControlFlow<()> {
         self.neighbors().into_iter().try_for_each(|rank| {
             let mut wall = self.bisector(&self.sites.tree.items[rank as usize]);

@@ -54,7 +54,8 @@ impl<'a> Outline<'a> {
             && self.walls.iter().all(|(wall, slack)| wall.least_height(&bounds) <= *slack)
     }
 
-    /// Whether the cell's box is clear of the surface and inside it, so that no tet need cut the cell.
+    /// Whether the cell's box is clear of the surface and inside it, so that no tet need cut the
+    /// cell.
     pub(super) fn is_interior(&self, solid: &Solid, hint: &mut usize) -> bool {
         let meets = |bounds: &Bounds| bounds.relative_to(self.origin).overlaps(&self.bounds);
         let visit = |leaf| {

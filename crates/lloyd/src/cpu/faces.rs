@@ -9,7 +9,8 @@ use super::clip::{Outline, Piece, TET_FACE};
 use super::sites::Sites;
 use crate::Solid;
 
-/// How far walls are drawn in, as a share of the distance between their sites: well past the tolerance.
+/// How far walls are drawn in, as a share of the distance between their sites: well past the
+/// tolerance.
 const INSET: f64 = 3e-11;
 /// The share of the usual slack that tets cut with: still above rounding, and far below the inset.
 const FINER: f64 = 0.01;
@@ -44,8 +45,9 @@ pub(crate) fn map_cells<T: Default + Send>(
     cells.into_iter().map(|(_, result)| result).collect()
 }
 
-/// A wall may lie on a tet's face, or within rounding of it, where the tets on its two sides would each
-/// decide for themselves which has it. So the walls are first drawn in a little, and tets cut finely.
+/// A wall may lie on a tet's face, or within rounding of it, where the tets on its two sides would
+/// each decide for themselves which has it. So the walls are first drawn in a little, and tets cut
+/// finely.
 fn for_each_face(
     solid: &Solid,
     sites: &Sites,

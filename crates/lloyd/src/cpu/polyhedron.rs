@@ -1,7 +1,8 @@
 //! A convex polyhedron that planes cut, after Powell and Abel's r3d (2015).
 //!
-//! Each vertex has three edges. Its side of a plane is decided once, and new vertices are placed along
-//! the cut edges, so the graph stays valid whatever the rounding and no exact predicate is needed.
+//! Each vertex has three edges. Its side of a plane is decided once, and new vertices are placed
+//! along the cut edges, so the graph stays valid whatever the rounding and no exact predicate is
+//! needed.
 //!
 //! Half-edge `3 v + k` leaves vertex `v`. A face's next half-edge is the one after the twin's.
 
@@ -65,7 +66,8 @@ impl Polyhedron {
         [&mut self.twins, &mut self.faces].into_iter().for_each(Vec::clear);
         self.vacant.clear();
         for corner in 0..8_u32 {
-            // A corner's bits choose its sides. The edges' order alternates, so that all faces turn one way.
+            // A corner's bits choose its sides. The edges' order alternates, so that all faces turn
+            // one way.
             let position = DVec3::select(
                 [0, 1, 2].map(|axis| corner >> axis & 1 == 1).into(),
                 bounds.high,
@@ -136,7 +138,8 @@ impl Polyhedron {
         slot
     }
 
-    /// Keeps what is below the plane, and names the new face. A vertex within `slack` is on the plane.
+    /// Keeps what is below the plane, and names the new face. A vertex within `slack` is on the
+    /// plane.
     pub(super) fn cut(&mut self, plane: Plane, slack: f64, name: u32) -> Cut {
         let (mut heights, mut removed) =
             (std::mem::take(&mut self.heights), std::mem::take(&mut self.removed));
@@ -198,7 +201,8 @@ impl Polyhedron {
         self.vacant.extend(removed);
     }
 
-    /// Calls `visit` with each face's name and vertices, which turn anticlockwise seen from outside.
+    /// Calls `visit` with each face's name and vertices, which turn anticlockwise seen from
+    /// outside.
     pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(u32, &[DVec3])) {
         let mut unseen = std::mem::take(&mut self.removed);
         unseen.clear();

@@ -51,7 +51,8 @@ impl Sites {
         Self { tree, heaviest_in, heaviest: weights.heaviest, bounds: solid.bounds }
     }
 
-    /// The input's index of the site that has the cell of this rank: the first of any that coincide.
+    /// The input's index of the site that has the cell of this rank: the first of any that
+    /// coincide.
     pub(super) fn owner(&self, rank: usize) -> u32 {
         let site = &self.tree.items[rank];
         let coincident = self.tree.items[..=rank]

@@ -11,7 +11,8 @@ use crate::tree::FAN;
 /// With fewer sites than this, several warps share each cell's tets.
 const LEAST_TASKS: usize = 8192;
 
-/// The vertex slots of the first launch in global memory; each later one has `GROWTH` times as many.
+/// The vertex slots of the first launch in global memory; each later one has `GROWTH` times as
+/// many.
 const FIRST_LARGE_SLOTS: usize = 512;
 const GROWTH: usize = 8;
 

@@ -60,31 +60,51 @@ pub(super) struct WorkRef {
 kernels! {
     "lloyd/order.ptx" {
         fn key_sites(
-            positions: &Buffer<DVec3>, count: u32, curve: Curve, fine: u32, restart: u32, indices: &mut Buffer<u32>,
-            keys: &mut Buffer<u64>,
+            positions: &Buffer<DVec3>, count: u32, curve: Curve, fine: u32, restart: u32,
+            indices: &mut Buffer<u32>, keys: &mut Buffer<u64>,
         );
         fn find_crowding(sorted_keys: &Buffer<u64>, count: u32, is_crowded: &mut Buffer<u32>);
         fn gather_sites(
             positions: &Buffer<DVec3>, weights: &Buffer<f64>, indices: &Buffer<u32>, count: u32,
             sites: &mut Buffer<Site>, boxes: &mut Buffer<Bounds>, heaviest_in: &mut Buffer<f64>,
         );
-        fn bound_level(boxes: &mut Buffer<Bounds>, heaviest_in: &mut Buffer<f64>, first: u32, count: u32);
+        fn bound_level(
+            boxes: &mut Buffer<Bounds>, heaviest_in: &mut Buffer<f64>, first: u32, count: u32,
+        );
     }
     "lloyd/cells.ptx" {
-        fn find_clearances(solid: SolidRef, sites: SitesRef, leaves: u32, clearances: &mut Buffer<f64>);
-        fn integrate_interior_cells(solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>);
+        fn find_clearances(
+            solid: SolidRef, sites: SitesRef, leaves: u32, clearances: &mut Buffer<f64>,
+        );
+        fn integrate_interior_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>,
+        );
         fn integrate_clipped_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
-        fn integrate_large_cells(solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32);
+        fn integrate_large_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
+        );
         fn gather_cells(
-            parts: &Buffer<Integrals>, indices: &Buffer<u32>, count: u32, shares: u32, cells: &mut Buffer<Integrals>,
+            parts: &Buffer<Integrals>, indices: &Buffer<u32>, count: u32, shares: u32,
+            cells: &mut Buffer<Integrals>,
         );
     }
     "lloyd/vectors.ptx" {
-        fn sum_totals(cells: &Buffer<Integrals>, weights: &Buffer<f64>, count: u32, block_sums: &mut Buffer<Totals>);
-        fn sum_products(a: &Buffer<DVec3>, b: &Buffer<DVec3>, count: u32, block_sums: &mut Buffer<f64>);
+        fn sum_totals(
+            cells: &Buffer<Integrals>, weights: &Buffer<f64>, count: u32,
+            block_sums: &mut Buffer<Totals>,
+        );
+        fn sum_products(
+            a: &Buffer<DVec3>, b: &Buffer<DVec3>, count: u32, block_sums: &mut Buffer<f64>,
+        );
         fn gradient(cells: &Buffer<Integrals>, count: u32, result: &mut Buffer<DVec3>);
-        fn precondition(cells: &Buffer<Integrals>, vectors: &Buffer<DVec3>, count: u32, result: &mut Buffer<DVec3>);
-        fn add_scaled(a: &Buffer<DVec3>, factor: f64, b: &Buffer<DVec3>, count: u32, result: &mut Buffer<DVec3>);
+        fn precondition(
+            cells: &Buffer<Integrals>, vectors: &Buffer<DVec3>, count: u32,
+            result: &mut Buffer<DVec3>,
+        );
+        fn add_scaled(
+            a: &Buffer<DVec3>, factor: f64, b: &Buffer<DVec3>, count: u32,
+            result: &mut Buffer<DVec3>,
+        );
         fn move_sites(
             sites: &Buffer<DVec3>, cells: &Buffer<Integrals>, ascent: &Buffer<DVec3>, count: u32,
             result: &mut Buffer<DVec3>,
@@ -92,8 +112,8 @@ kernels! {
     }
     "lloyd/outside.ptx" {
         fn find_outside(
-            solid: SolidRef, cells: &Buffer<Integrals>, count: u32, bring_in: u32, sites: &mut Buffer<DVec3>,
-            outside: &mut Buffer<u32>,
+            solid: SolidRef, cells: &Buffer<Integrals>, count: u32, bring_in: u32,
+            sites: &mut Buffer<DVec3>, outside: &mut Buffer<u32>,
         );
     }
 }

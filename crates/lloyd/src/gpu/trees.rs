@@ -75,7 +75,8 @@ impl Sites {
         let (mut items, mut boxes) =
             (cuda.gpu.alloc(count)?, cuda.gpu.alloc(level_sizes(count).sum())?);
         let mut heaviest_in = cuda.gpu.alloc(boxes.len())?;
-        // SAFETY: the indices are a permutation of the sites, and the boxes and weights have room for every level.
+        // SAFETY: the indices are a permutation of the sites, and the boxes and weights have room
+        // for every level.
         unsafe {
             cuda.kernels.gather_sites(
                 Grid::covering(count),

@@ -1,4 +1,5 @@
-//! Random diagrams against the definition: each tet, halved by every bisector in turn into more tets.
+//! Random diagrams against the definition: each tet, halved by every bisector in turn into more
+//! tets.
 
 use gpuvision_lloyd::Solid;
 use gpuvision_synthetic::solids::{self, Mesh};
@@ -115,8 +116,19 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn cells_in_a_bent_bar_are_as_defined(count in 1..70_usize, seed: u64, heaviest in prop::sample::select(&[0.0, 0.05]), is_uniform: bool) {
-        let weights: Vec<f64> = solids::uniform(count, !seed).iter().map(|random| heaviest * random[0]).collect();
-        assert_cells_are_as_defined(solids::bent_bar(2), &solids::uniform(count, seed), &weights, is_uniform);
+    fn cells_in_a_bent_bar_are_as_defined(
+        count in 1..70_usize,
+        seed: u64,
+        heaviest in prop::sample::select(&[0.0, 0.05]),
+        is_uniform: bool,
+    ) {
+        let weights: Vec<f64> =
+            solids::uniform(count, !seed).iter().map(|random| heaviest * random[0]).collect();
+        assert_cells_are_as_defined(
+            solids::bent_bar(2),
+            &solids::uniform(count, seed),
+            &weights,
+            is_uniform,
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The CPU's cells against literal cases and a brute-force definition, and the GPU's against the CPU's.
+//! The CPU's cells against literal cases and a brute-force definition, and the GPU's against the
+//! CPU's.
 
 mod cases;
 mod definition;

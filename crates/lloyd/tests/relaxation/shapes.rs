@@ -43,7 +43,8 @@ fn a_site_with_no_cell_has_no_neighbours() {
 fn each_surface_is_closed_and_holds_its_cells_volume() {
     let bar = solid(solids::bent_bar(2));
     let random = [5, 2000].map(|count| (bar.clone(), bar.sample(count, 1)));
-    // Where a tet's face nearly holds a cell's edge, two pieces may split that edge at different points.
+    // Where a tet's face nearly holds a cell's edge, two pieces may split that edge at different
+    // points.
     let watertight = [true, true, false, false, true, true];
     for ((solid, sites), is_watertight) in grids().into_iter().chain(random).zip(watertight) {
         let surfaces = Diagram::new(&solid, &sites, None).unwrap().surfaces().unwrap();

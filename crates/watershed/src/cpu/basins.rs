@@ -17,7 +17,8 @@ pub(crate) struct Basins {
     pub(super) merges: Vec<Merge>,
 }
 
-/// Where rising water first joins a basin to an elder: one with a lower floor, or an equal and earlier one.
+/// Where rising water first joins a basin to an elder: one with a lower floor, or an equal and
+/// earlier one.
 pub(super) struct Merge {
     pub(super) younger: usize,
     pub(super) elder: usize,

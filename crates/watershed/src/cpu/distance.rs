@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use crate::lattice::Axis;
 
-/// Lines across the rows are copied out this many at a time, so that each cache line is fetched once.
+/// Lines across the rows are copied out this many at a time, so that each cache line is fetched
+/// once.
 const BUNDLE: usize = 16;
 
 pub(super) fn distance(foreground: &[u8], axes: [Axis; 3]) -> Vec<f32> {

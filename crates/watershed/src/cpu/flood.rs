@@ -1,5 +1,5 @@
-//! The flood, which docs/watershed.md defines: one pass links most voxels to their parents, the rest
-//! wait for the plateaus' steps and the ties, and then each takes the label at its root.
+//! The flood, which docs/watershed.md defines: one pass links most voxels to their parents, the
+//! rest wait for the plateaus' steps and the ties, and then each takes the label at its root.
 
 use rayon::prelude::*;
 
@@ -9,8 +9,8 @@ use super::rows::Lowest;
 use super::{plateaus, ties};
 use crate::lattice::{Lattice, each};
 
-/// A voxel's step is 0 on a marker or the background, 1 beside a lower voxel, and on a plateau 2 more
-/// than its neighbours' least.
+/// A voxel's step is 0 on a marker or the background, 1 beside a lower voxel, and on a plateau 2
+/// more than its neighbours' least.
 pub(super) const MARKER: u32 = 0;
 pub(super) const SHORE: u32 = 1;
 pub(super) const PLATEAU: u32 = 2;

@@ -1,5 +1,5 @@
-//! Water stands at a source's level in some basins and spills over the passes. A basin's level is the
-//! lowest at which any reaches it.
+//! Water stands at a source's level in some basins and spills over the passes. A basin's level is
+//! the lowest at which any reaches it.
 
 use std::cmp::Reverse;
 

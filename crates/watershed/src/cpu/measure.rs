@@ -28,7 +28,8 @@ pub(super) fn measure<T: Sample>(
     sums.into_iter().map(|sums| sums.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
 }
 
-/// Calls `add` with the region's sums, the first voxel's position and the indices of each run of one label.
+/// Calls `add` with the region's sums, the first voxel's position and the indices of each run of
+/// one label.
 fn for_each_run(
     lattice: Lattice,
     labels: &[u32],

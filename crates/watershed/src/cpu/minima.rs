@@ -1,5 +1,5 @@
-//! A voxel with no lower neighbour is flat. A regional minimum is a piece of flat voxels that does not
-//! leak into an equal voxel which has one.
+//! A voxel with no lower neighbour is flat. A regional minimum is a piece of flat voxels that does
+//! not leak into an equal voxel which has one.
 
 use gpuvision_labelling::Run;
 use rayon::prelude::*;

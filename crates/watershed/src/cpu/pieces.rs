@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use crate::lattice::{Lattice, TOWARD_LOW_X, each, step};
 
-/// The union-find's first member. A piece that leaks joins it; a run's member is its index plus one.
+/// The union-find's first member. A piece that leaks joins it; a run's member is its index plus
+/// one.
 const OUTSIDE: u32 = 0;
 
 /// The directions straight across to the four earlier rows that a row can touch.

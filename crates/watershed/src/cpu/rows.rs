@@ -30,8 +30,8 @@ impl Lattice {
         voxels.par_chunks_mut(self.width as usize).enumerate().with_min_len(self.task_rows())
     }
 
-    /// For each of these directions: its bit, the columns of the row that have a neighbour that way,
-    /// and those neighbours' indices.
+    /// For each of these directions: its bit, the columns of the row that have a neighbour that
+    /// way, and those neighbours' indices.
     pub(super) fn shifted_rows(
         &self,
         row: usize,

@@ -52,8 +52,8 @@ fn link<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending, step: 
         candidates().map(|candidate| if inherits { flood.links.get(candidate) } else { candidate })
     };
 
-    // On an even slope the winner is known to beat each of the others at once, and they are not known
-    // to beat each other. So a first round finds it without following any chain far.
+    // On an even slope the winner is known to beat each of the others at once, and they are not
+    // known to beat each other. So a first round finds it without following any chain far.
     let mut best = offers().next().expect("a marker reaches every voxel");
     for to_the_end in [false, true] {
         let mut undecided = false;
@@ -72,8 +72,8 @@ fn link<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending, step: 
 }
 
 /// Whether the flood reaches `a` after `b`; either answer will do if their chains tie and merge.
-/// Chains that cross a plateau in the same number of steps differ only after it. Unless `to_the_end`,
-/// it gives up where two chains go on in step down a slope.
+/// Chains that cross a plateau in the same number of steps differ only after it. Unless
+/// `to_the_end`, it gives up where two chains go on in step down a slope.
 #[inline]
 fn is_later<K: Key>(flood: &Flood<K>, mut a: u32, mut b: u32, to_the_end: bool) -> Option<bool> {
     let mut children = None;
@@ -82,7 +82,8 @@ fn is_later<K: Key>(flood: &Flood<K>, mut a: u32, mut b: u32, to_the_end: bool) 
         if rank_a != rank_b || rank_a.1 == MARKER {
             return Some((rank_a, a) > (rank_b, b));
         }
-        // A voxel's parent is the earliest of its neighbours, so this comparison may have been made already.
+        // A voxel's parent is the earliest of its neighbours, so this comparison may have been made
+        // already.
         match children {
             Some((child_a, _)) if flood.lattice.are_neighbours(child_a, b) => return Some(false),
             Some((_, child_b)) if flood.lattice.are_neighbours(child_b, a) => return Some(true),

@@ -56,7 +56,8 @@ fn descend(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<Basins> {
     let (gpu, relief, (grid, voxels)) = (&cuda.gpu, relief.as_argument(), over(lattice.count()));
     let (mut of_voxel, mut floor_voxels) =
         (gpu.alloc(lattice.count())?, RankedSet::new(gpu, lattice.count())?);
-    // SAFETY: the relief, the parents and the set have the lattice's shape, and a parent is a voxel.
+    // SAFETY: the relief, the parents and the set have the lattice's shape, and a parent is a
+    // voxel.
     unsafe {
         cuda.kernels.descend(grid, lattice, relief, &mut of_voxel, floor_voxels.as_argument())?;
         cuda.climb_to_roots(&mut of_voxel)?;
@@ -89,7 +90,8 @@ pub(super) fn levels(
     let (mut poured, mut levels) =
         (cuda.gpu.filled(basins.count(), 0xff)?, cuda.gpu.alloc(basins.count())?);
     let raised = cuda.new_relief(basins.of_voxel.len(), encoding)?;
-    // SAFETY: the levels have an entry for each basin, and the markers and both reliefs one for each voxel.
+    // SAFETY: the levels have an entry for each basin, and the markers and both reliefs one for
+    // each voxel.
     unsafe {
         match sources {
             Sources::Markers(markers) => kernels.pour_at_markers(

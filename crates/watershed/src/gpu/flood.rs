@@ -1,5 +1,5 @@
-//! The flood: one pass links most voxels to their parents, the rest wait for the plateaus' steps and
-//! the ties, and then each takes the label at its root.
+//! The flood: one pass links most voxels to their parents, the rest wait for the plateaus' steps
+//! and the ties, and then each takes the label at its root.
 
 use gpuvision_cuda::{Buffer, Grid, Result};
 

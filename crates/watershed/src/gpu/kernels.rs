@@ -61,18 +61,22 @@ pub(super) struct Frontier {
 kernels! {
     "watershed/smooth.ptx" {
         fn smooth_axis(
-            samples: SamplesRef, scale: Scale, count: u32, axis: Axis, weights: &Buffer<f64>, radius: u32,
-            smoothed: &mut Buffer<f64>,
+            samples: SamplesRef, scale: Scale, count: u32, axis: Axis, weights: &Buffer<f64>,
+            radius: u32, smoothed: &mut Buffer<f64>,
         );
     }
     "watershed/foreground.ptx" {
         fn keep_masked(mask: SamplesRef, count: u32, foreground: &mut Buffer<u8>);
         fn keep_beyond(
-            samples: SamplesRef, scale: Scale, count: u32, threshold: f64, dark: u32, foreground: &mut Buffer<u8>,
+            samples: SamplesRef, scale: Scale, count: u32, threshold: f64, dark: u32,
+            foreground: &mut Buffer<u8>,
         );
-        fn find_extent(samples: SamplesRef, foreground: Ptr<u8>, count: u32, extent: &mut Buffer<u64>);
+        fn find_extent(
+            samples: SamplesRef, foreground: Ptr<u8>, count: u32, extent: &mut Buffer<u64>,
+        );
         fn count_in_bins(
-            samples: SamplesRef, foreground: &Buffer<u8>, count: u32, bins: Bins, histogram: &mut Buffer<u32>,
+            samples: SamplesRef, foreground: &Buffer<u8>, count: u32, bins: Bins,
+            histogram: &mut Buffer<u32>,
         );
     }
     "watershed/pieces.ptx" {
@@ -87,18 +91,23 @@ kernels! {
     }
     "watershed/gradient.ptx" {
         fn gradient_magnitude(
-            samples: SamplesRef, scale: Scale, count: u32, z: Axis, y: Axis, x: Axis, magnitudes: &mut Buffer<f32>,
+            samples: SamplesRef, scale: Scale, count: u32, z: Axis, y: Axis, x: Axis,
+            magnitudes: &mut Buffer<f32>,
         );
     }
     "watershed/distance.ptx" {
         fn start_distances(foreground: &Buffer<u8>, count: u32, squares: &mut Buffer<f64>);
         fn spread_distances(
-            squares: &Buffer<f64>, count: u32, axis: Axis, stacks: &mut Buffer<u32>, spread: &mut Buffer<f64>,
+            squares: &Buffer<f64>, count: u32, axis: Axis, stacks: &mut Buffer<u32>,
+            spread: &mut Buffer<f64>,
         );
         fn finish_distances(squares: &Buffer<f64>, count: u32, negated_distances: &mut Buffer<f32>);
     }
     "watershed/keys.ptx" {
-        fn encode_keys(samples: SamplesRef, foreground: Ptr<u8>, count: u32, encoding: Encoding, relief: ReliefRef);
+        fn encode_keys(
+            samples: SamplesRef, foreground: Ptr<u8>, count: u32, encoding: Encoding,
+            relief: ReliefRef,
+        );
     }
     "watershed/roots.ptx" {
         fn count_up(numbers: &mut Buffer<u32>, count: u32);
@@ -107,72 +116,109 @@ kernels! {
     }
     "watershed/passes.ptx" {
         fn find_pass_heights(
-            lattice: Lattice, relief: ReliefRef, regions: &Buffer<u32>, groups: &Buffer<u32>, heights: &mut Buffer<u64>,
-            contenders: RankedSetRef,
+            lattice: Lattice, relief: ReliefRef, regions: &Buffer<u32>, groups: &Buffer<u32>,
+            heights: &mut Buffer<u64>, contenders: RankedSetRef,
         );
         fn find_groups_across(
-            lattice: Lattice, relief: ReliefRef, regions: &Buffer<u32>, groups: &Buffer<u32>, heights: &Buffer<u64>,
-            contenders: RankedSetRef, across: &mut Buffer<u32>,
+            lattice: Lattice, relief: ReliefRef, regions: &Buffer<u32>, groups: &Buffer<u32>,
+            heights: &Buffer<u64>, contenders: RankedSetRef, across: &mut Buffer<u32>,
         );
     }
     "watershed/basins.ptx" {
-        fn descend(lattice: Lattice, relief: ReliefRef, parents: &mut Buffer<u32>, floors: RankedSetRef);
-        fn number_basins(
-            relief: ReliefRef, floors: RankedSetRef, count: u32, basins: &mut Buffer<u32>, floor_keys: &mut Buffer<u64>,
+        fn descend(
+            lattice: Lattice, relief: ReliefRef, parents: &mut Buffer<u32>, floors: RankedSetRef,
         );
-        fn follow_passes(across: &Buffer<u32>, count: u32, groups: &mut Buffer<u32>, any_followed: &mut Buffer<u32>);
+        fn number_basins(
+            relief: ReliefRef, floors: RankedSetRef, count: u32, basins: &mut Buffer<u32>,
+            floor_keys: &mut Buffer<u64>,
+        );
+        fn follow_passes(
+            across: &Buffer<u32>, count: u32, groups: &mut Buffer<u32>,
+            any_followed: &mut Buffer<u32>,
+        );
         fn grow_forest(groups: &Buffer<u32>, heights: &Buffer<u64>, forest: ForestRef);
     }
     "watershed/levels.ptx" {
         fn pour_at_markers(
-            relief: ReliefRef, markers: &Buffer<u32>, basins: &Buffer<u32>, count: u32, levels: &mut Buffer<u64>,
+            relief: ReliefRef, markers: &Buffer<u32>, basins: &Buffer<u32>, count: u32,
+            levels: &mut Buffer<u64>,
         );
-        fn pour_above_floors(forest: ForestRef, encoding: Encoding, depth: f64, levels: &mut Buffer<u64>);
+        fn pour_above_floors(
+            forest: ForestRef, encoding: Encoding, depth: f64, levels: &mut Buffer<u64>,
+        );
         fn spill_to_ancestors(forest: ForestRef, levels: &mut Buffer<u64>);
-        fn spill_from_ancestors(forest: ForestRef, partial_levels: &Buffer<u64>, levels: &mut Buffer<u64>);
-        fn raise_to_levels(relief: ReliefRef, basins: &Buffer<u32>, levels: &Buffer<u64>, count: u32, raised: ReliefRef);
+        fn spill_from_ancestors(
+            forest: ForestRef, partial_levels: &Buffer<u64>, levels: &mut Buffer<u64>,
+        );
+        fn raise_to_levels(
+            relief: ReliefRef, basins: &Buffer<u32>, levels: &Buffer<u64>, count: u32,
+            raised: ReliefRef,
+        );
     }
     "watershed/deepest.ptx" {
         fn merge_basins(forest: ForestRef, merges: &mut Buffer<u64>);
-        fn rank_depths(forest: ForestRef, merges: &Buffer<u64>, encoding: Encoding, shallowness: &mut Buffer<u64>);
+        fn rank_depths(
+            forest: ForestRef, merges: &Buffer<u64>, encoding: Encoding,
+            shallowness: &mut Buffer<u64>,
+        );
         fn pour_at_deepest(
-            forest: ForestRef, shallowness: &Buffer<u64>, basins: &Buffer<u32>, wanted: u32, levels: &mut Buffer<u64>,
+            forest: ForestRef, shallowness: &Buffer<u64>, basins: &Buffer<u32>, wanted: u32,
+            levels: &mut Buffer<u64>,
         );
     }
     "watershed/minima.ptx" {
         fn record_flats(lattice: Lattice, relief: ReliefRef, flats: RankedSetRef);
         fn leak_over_edges(lattice: Lattice, relief: ReliefRef, flats: PiecesRef);
-        fn number_minima(flats: PiecesRef, roots: RankedSetRef, count: u32, markers: &mut Buffer<u32>);
+        fn number_minima(
+            flats: PiecesRef, roots: RankedSetRef, count: u32, markers: &mut Buffer<u32>,
+        );
     }
     "watershed/flood.ptx" {
         fn survey(lattice: Lattice, relief: ReliefRef, flood: FloodRef, queued: &mut Buffer<u32>);
         fn root_at_markers(flood: FloodRef, count: u32);
     }
     "watershed/plateaus.ptx" {
-        fn start_plateaus(lattice: Lattice, relief: ReliefRef, flood: FloodRef, frontier: &mut Buffer<Frontier>);
-        fn advance_plateaus(lattice: Lattice, flood: FloodRef, ring: &mut Buffer<Frontier>, turn: u32);
+        fn start_plateaus(
+            lattice: Lattice, relief: ReliefRef, flood: FloodRef, frontier: &mut Buffer<Frontier>,
+        );
+        fn advance_plateaus(
+            lattice: Lattice, flood: FloodRef, ring: &mut Buffer<Frontier>, turn: u32,
+        );
     }
     "watershed/ties.ptx" {
-        fn break_ties(lattice: Lattice, relief: ReliefRef, flood: FloodRef, pending: u32, tickets: &mut Buffer<u32>);
+        fn break_ties(
+            lattice: Lattice, relief: ReliefRef, flood: FloodRef, pending: u32,
+            tickets: &mut Buffer<u32>,
+        );
     }
     "watershed/clean.ptx" {
-        fn take_census(lattice: Lattice, labels: &Buffer<u32>, sizes: &mut Buffer<u32>, touches_border: &mut Buffer<u32>);
+        fn take_census(
+            lattice: Lattice, labels: &Buffer<u32>, sizes: &mut Buffer<u32>,
+            touches_border: &mut Buffer<u32>,
+        );
         fn follow_if_small(
-            across: &Buffer<u32>, sizes: &Buffer<u32>, min_voxels: u32, count: u32, groups: &mut Buffer<u32>,
-            any_followed: &mut Buffer<u32>,
+            across: &Buffer<u32>, sizes: &Buffer<u32>, min_voxels: u32, count: u32,
+            groups: &mut Buffer<u32>, any_followed: &mut Buffer<u32>,
         );
         fn map_dropped_to_zero(
-            sizes: &Buffer<u32>, touches_border: &Buffer<u32>, min_voxels: u32, clear_border: u32, count: u32,
-            new_labels: &mut Buffer<u32>,
+            sizes: &Buffer<u32>, touches_border: &Buffer<u32>, min_voxels: u32, clear_border: u32,
+            count: u32, new_labels: &mut Buffer<u32>,
         );
         fn draw_lines(lattice: Lattice, labels: &Buffer<u32>, parted: &mut Buffer<u32>);
         fn record_present(sizes: &Buffer<u32>, count: u32, present: RankedSetRef);
-        fn number_present(present: RankedSetRef, count: u32, new_labels: &mut Buffer<u32>, old_labels: &mut Buffer<u32>);
+        fn number_present(
+            present: RankedSetRef, count: u32, new_labels: &mut Buffer<u32>,
+            old_labels: &mut Buffer<u32>,
+        );
     }
     "watershed/measure.ptx" {
         fn measure_extents(
-            lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale, regions: &mut Buffer<Sums>,
+            lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale,
+            regions: &mut Buffer<Sums>,
         );
-        fn sum_values(lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale, regions: &mut Buffer<Sums>);
+        fn sum_values(
+            lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale,
+            regions: &mut Buffer<Sums>,
+        );
     }
 }

@@ -12,8 +12,8 @@ struct Pieces {
 }
 
 impl Pieces {
-    /// `record` must record every voxel of the lattice, and `leak` join some members to the outside.
-    /// Also returns the roots, not yet ranked.
+    /// `record` must record every voxel of the lattice, and `leak` join some members to the
+    /// outside. Also returns the roots, not yet ranked.
     fn find(
         cuda: &Cuda,
         lattice: Lattice,
@@ -26,7 +26,8 @@ impl Pieces {
         let (pieces, roots) =
             (Self { members, parents: cuda.gpu.alloc(nodes)? }, RankedSet::new(&cuda.gpu, nodes)?);
         let grid = Grid::covering(lattice.count());
-        // SAFETY: there is a node for the outside and each member, and the first launch gives each a parent.
+        // SAFETY: there is a node for the outside and each member, and the first launch gives each
+        // a parent.
         unsafe {
             cuda.kernels.start_pieces(grid, lattice, pieces.as_argument())?;
             cuda.kernels.join_pieces(grid, lattice, pieces.as_argument())?;

@@ -1,4 +1,5 @@
-//! Groups of regions: forests in which a root is its own parent, and the passes between their trees.
+//! Groups of regions: forests in which a root is its own parent, and the passes between their
+//! trees.
 
 use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
 
@@ -46,7 +47,8 @@ impl Cuda {
 
     /// # Safety
     ///
-    /// `regions` and `relief` must have the lattice's shape, and each region and group be an index of `groups`.
+    /// `regions` and `relief` must have the lattice's shape, and each region and group be an index
+    /// of `groups`.
     pub(super) unsafe fn lowest_passes(
         &self,
         lattice: Lattice,

@@ -25,7 +25,8 @@ pub(crate) fn neighbours(
     voxels.filter(|&voxel| relief.get(voxel).is_some_and(|value| !value.is_nan())).collect()
 }
 
-/// Meyer's flood from a first-in first-out queue for each level, as ITK runs it. The relief is whole numbers.
+/// Meyer's flood from a first-in first-out queue for each level, as ITK runs it. The relief is
+/// whole numbers.
 pub(crate) fn flood(
     relief: &Array3<f64>,
     markers: &Array3<u32>,
@@ -73,7 +74,8 @@ pub(crate) fn lake(
     lake
 }
 
-/// The lakes `depth` deep over each voxel that is the lowest and first of its own, by their first voxels.
+/// The lakes `depth` deep over each voxel that is the lowest and first of its own, by their first
+/// voxels.
 pub(crate) fn minima(
     relief: &Array3<f64>,
     depth: f64,
@@ -121,7 +123,8 @@ pub(crate) fn distances(foreground: &Array3<bool>, spacing: [f64; 3]) -> Array3<
     })
 }
 
-/// A Gaussian cut off at four sigma, over the volume and its mirror images; `sigmas` are in voxels along z, y and x.
+/// A Gaussian cut off at four sigma, over the volume and its mirror images; `sigmas` are in voxels
+/// along z, y and x.
 pub(crate) fn smoothed(values: &Array3<f64>, sigmas: [f64; 3]) -> Array3<f64> {
     let lengths = <[usize; 3]>::from(values.dim());
     let taps = |axis: usize, position: usize| {

@@ -1,4 +1,5 @@
-//! The CPU's regions against literal cases and brute-force definitions, and the GPU's against the CPU's.
+//! The CPU's regions against literal cases and brute-force definitions, and the GPU's against the
+//! CPU's.
 
 mod cases;
 mod definition;

@@ -96,56 +96,111 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn markers_flood_as_by_a_queue(relief in relief(), connectivity in connectivity(), count in 0..6_u16, seed: u64) {
-        let markers = volumes::scattered_markers(relief.dim(), count, seed).mapv(|label| u32::from(label) * 800_000_000);
+    fn markers_flood_as_by_a_queue(
+        relief in relief(),
+        connectivity in connectivity(),
+        count in 0..6_u16,
+        seed: u64,
+    ) {
+        let markers = volumes::scattered_markers(relief.dim(), count, seed)
+            .mapv(|label| u32::from(label) * 800_000_000);
         assert_floods_as_by_a_queue(relief, markers, connectivity);
     }
 
     #[test]
-    fn minima_are_the_lakes_that_hold_their_depth(relief in relief(), connectivity in connectivity(), depth in 0..4_u8) {
+    fn minima_are_the_lakes_that_hold_their_depth(
+        relief in relief(),
+        connectivity in connectivity(),
+        depth in 0..4_u8,
+    ) {
         let minima = if depth == 0 { Minima::All } else { Minima::DeeperThan(depth.into()) };
         let lakes = definition::minima(&relief, depth.into(), connectivity);
-        prop_assert_eq!(flooded(&relief, minima, connectivity), flood_from(&relief, &lakes, connectivity));
+        prop_assert_eq!(
+            flooded(&relief, minima, connectivity),
+            flood_from(&relief, &lakes, connectivity)
+        );
     }
 
     #[test]
-    fn the_deepest_minima_are_kept_and_one_in_each_piece(relief in relief(), connectivity in connectivity(), wanted in 1..6_usize) {
+    fn the_deepest_minima_are_kept_and_one_in_each_piece(
+        relief in relief(),
+        connectivity in connectivity(),
+        wanted in 1..6_usize,
+    ) {
         let mut lakes = definition::minima(&relief, 0.0, connectivity);
         let depth = |lake: &Vec<Voxel>| definition::depth_of(&relief, lake[0], connectivity);
         lakes.sort_by_cached_key(|lake| Reverse(depth(lake)));
         lakes.truncate(wanted.max(lakes.iter().filter(|lake| depth(lake) == u32::MAX).count()));
         lakes.sort();
-        prop_assert_eq!(flooded(&relief, Minima::Deepest(wanted as u32), connectivity), flood_from(&relief, &lakes, connectivity));
+        prop_assert_eq!(
+            flooded(&relief, Minima::Deepest(wanted as u32), connectivity),
+            flood_from(&relief, &lakes, connectivity)
+        );
     }
 
     #[test]
-    fn the_distance_relief_is_that_of_the_nearest_background(relief in relief(), spacing in [0.3..3.0, 0.3..3.0, 0.3..3.0]) {
+    fn the_distance_relief_is_that_of_the_nearest_background(
+        relief in relief(),
+        spacing in [0.3..3.0, 0.3..3.0, 0.3..3.0],
+    ) {
         let foreground = relief.mapv(|value| value > 0.0);
         let distances = definition::distances(&foreground, spacing);
-        let negated = Zip::from(&distances).and(&foreground).map_collect(|&d, &inside| if inside { -d as f32 } else { f32::NAN });
+        let negated = Zip::from(&distances)
+            .and(&foreground)
+            .map_collect(|&d, &inside| if inside { -d as f32 } else { f32::NAN });
         let samples = relief.into();
         let mut volume = Volume::new(&samples);
         volume.spacing = spacing;
-        let found = segment(&volume, &options(|o| (o.relief, o.threshold) = (Relief::Distance, Some(Threshold::Value(0.0)))));
-        prop_assert_eq!(found.labels, segment(&Volume::new(&negated.into()), &options(|_| {})).labels);
+        let found = segment(
+            &volume,
+            &options(|o| (o.relief, o.threshold) = (Relief::Distance, Some(Threshold::Value(0.0)))),
+        );
+        prop_assert_eq!(
+            found.labels,
+            segment(&Volume::new(&negated.into()), &options(|_| {})).labels
+        );
     }
 
     #[test]
-    fn smoothing_is_a_gaussian_with_mirrored_edges(seed: u64, spacing in [0.5..2.0, 0.5..2.0, 0.5..2.0], threshold in 450.0..550.0) {
+    fn smoothing_is_a_gaussian_with_mirrored_edges(
+        seed: u64,
+        spacing in [0.5..2.0, 0.5..2.0, 0.5..2.0],
+        threshold in 450.0..550.0,
+    ) {
         let values = volumes::noise((3, 4, 9), 1000, seed);
-        let expected = definition::smoothed(&values.mapv(f64::from), [2, 1, 0].map(|axis| 0.9 / spacing[axis]));
+        let expected = definition::smoothed(
+            &values.mapv(f64::from),
+            [2, 1, 0].map(|axis| 0.9 / spacing[axis]),
+        );
         let samples = values.into();
         let mut volume = Volume::new(&samples);
         volume.spacing = spacing;
-        let found = segment(&volume, &options(|o| (o.sigma, o.threshold) = (0.9, Some(Threshold::Value(threshold)))));
-        prop_assert_eq!(found.labels.mapv(|label| label > 0), expected.mapv(|value| value > threshold));
+        let found = segment(
+            &volume,
+            &options(|o| (o.sigma, o.threshold) = (0.9, Some(Threshold::Value(threshold)))),
+        );
+        prop_assert_eq!(
+            found.labels.mapv(|label| label > 0),
+            expected.mapv(|value| value > threshold)
+        );
     }
 
     #[test]
-    fn merging_leaves_no_small_region_and_drops_only_small_pieces(relief in relief(), connectivity in connectivity(), least in 2..12_u32) {
-        let set = options(|o| (o.min_voxels, o.connectivity, o.measure) = (least, connectivity, true));
+    fn merging_leaves_no_small_region_and_drops_only_small_pieces(
+        relief in relief(),
+        connectivity in connectivity(),
+        least in 2..12_u32,
+    ) {
+        let set =
+            options(|o| (o.min_voxels, o.connectivity, o.measure) = (least, connectivity, true));
         let found = segment(&Volume::new(&relief.clone().into()), &set);
-        prop_assert!(found.measurements.iter().zip(1..).all(|(region, label)| region.voxels >= least && region.label == label));
+        prop_assert!(
+            found
+                .measurements
+                .iter()
+                .zip(1..)
+                .all(|(region, label)| region.voxels >= least && region.label == label)
+        );
         for (voxel, _) in relief.indexed_iter().filter(|(_, value)| !value.is_nan()) {
             let piece = definition::lake(&relief, voxel, f64::INFINITY, connectivity);
             prop_assert_eq!(found.labels[voxel] == 0, piece.len() < least as usize);
@@ -154,18 +209,37 @@ proptest! {
 
     #[test]
     fn measurements_are_those_of_the_labelled_voxels(relief in relief()) {
-        let found = segment(&Volume::new(&relief.clone().into()), &options(|o| (o.measure, o.lines) = (true, true)));
-        prop_assert_eq!(found.measurements.len() as u32, found.labels.iter().copied().max().unwrap());
+        let found = segment(
+            &Volume::new(&relief.clone().into()),
+            &options(|o| (o.measure, o.lines) = (true, true)),
+        );
+        prop_assert_eq!(
+            found.measurements.len() as u32,
+            found.labels.iter().copied().max().unwrap()
+        );
         for region in found.measurements {
-            let voxels: Vec<Voxel> = found.labels.indexed_iter().filter(|(_, label)| **label == region.label).map(|(voxel, _)| voxel).collect();
+            let voxels: Vec<Voxel> = found
+                .labels
+                .indexed_iter()
+                .filter(|(_, label)| **label == region.label)
+                .map(|(voxel, _)| voxel)
+                .collect();
             let summarised = |of: &dyn Fn(Voxel) -> f64| {
                 let all = || voxels.iter().map(|&voxel| of(voxel));
-                [all().fold(f64::MAX, f64::min), all().sum::<f64>() / voxels.len() as f64, all().fold(0.0, f64::max)]
+                [
+                    all().fold(f64::MAX, f64::min),
+                    all().sum::<f64>() / voxels.len() as f64,
+                    all().fold(0.0, f64::max),
+                ]
             };
             prop_assert_eq!(region.voxels as usize, voxels.len());
-            prop_assert_eq!([region.min, region.mean, region.max], summarised(&|voxel| relief[voxel]));
+            prop_assert_eq!(
+                [region.min, region.mean, region.max],
+                summarised(&|voxel| relief[voxel])
+            );
             for axis in 0..3 {
-                let found = [region.lower[axis].into(), region.centroid[axis], region.upper[axis].into()];
+                let found =
+                    [region.lower[axis].into(), region.centroid[axis], region.upper[axis].into()];
                 prop_assert_eq!(found, summarised(&|(z, y, x)| [x, y, z][axis] as f64));
             }
         }

@@ -1,4 +1,5 @@
-//! The numbers of a `.vtu` file's arrays: text, base64 or raw; inline or appended; compressed or not.
+//! The numbers of a `.vtu` file's arrays: text, base64 or raw; inline or appended; compressed or
+//! not.
 
 use std::borrow::Cow;
 use std::io::Read;
