@@ -66,8 +66,7 @@ pub(crate) fn run(
     }
     let region =
         options.region.unwrap_or(Region { x: 0, y: 0, width: width as u32, height: height as u32 });
-    let part = region.crop(picture).filter(|_| region.width > 0 && region.height > 0);
-    let part = part.ok_or(Error::Region { region, width, height })?;
+    let part = region.crop(picture).ok_or(Error::Region { region, width, height })?;
 
     let mut stopwatch = Stopwatch::start(steps.gpu());
     let part = steps.upload(&part)?;

@@ -32,8 +32,12 @@ impl Region {
         self.y as usize..self.y as usize + self.height as usize
     }
 
-    /// This part of a picture indexed `(y, x, channel)`, or `None` if it leaves the picture.
+    /// This part of a picture indexed `(y, x, channel)`, or `None` if it is empty or leaves the
+    /// picture.
     pub fn crop<'a>(&self, picture: &'a Samples) -> Option<Cow<'a, Samples>> {
+        if self.width == 0 || self.height == 0 {
+            return None;
+        }
         let (height, width, _) = picture.dim();
         if self.columns() == (0..width) && self.rows() == (0..height) {
             return Some(Cow::Borrowed(picture));
