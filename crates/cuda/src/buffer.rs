@@ -135,13 +135,6 @@ impl<T: Pod> Buffer<T> {
         })
     }
 
-    /// A second buffer with the same values.
-    pub fn duplicate(&self) -> Result<Self> {
-        let mut copy = self.gpu.alloc(self.len)?;
-        copy.copy_from(self)?;
-        Ok(copy)
-    }
-
     /// The values, once the work queued so far is done.
     pub fn download(&self) -> Result<Vec<T>> {
         self.download_first(self.len)

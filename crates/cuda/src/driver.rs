@@ -95,7 +95,6 @@ forward! {
     );
     fn cuModuleGetFunction(function: *mut Handle, module: Handle, name: *const c_char);
     fn cuModuleUnload(module: Handle);
-    fn cuFuncSetAttribute(function: Handle, attribute: c_uint, value: c_int);
     fn cuMemAllocAsync(address: *mut u64, bytes: usize, stream: Handle);
     fn cuMemFreeAsync(address: u64, stream: Handle);
     fn cuMemsetD8Async(address: u64, value: u8, bytes: usize, stream: Handle);

@@ -3,7 +3,6 @@
 use std::ffi::c_void;
 
 use bytemuck::Pod;
-use cust::sys;
 
 use crate::buffer::{Buffer, Ptr};
 use crate::error::{Checked, Result};
@@ -14,7 +13,6 @@ use crate::gpu::Gpu;
 pub struct Grid {
     blocks: usize,
     threads: u32,
-    shared_bytes: u32,
 }
 
 impl Grid {
@@ -28,13 +26,7 @@ impl Grid {
 
     /// A row of blocks. Only this axis reaches 2^31 - 1, so kernels split the index themselves.
     pub fn new(blocks: usize, threads: u32) -> Self {
-        Self { blocks, threads, shared_bytes: 0 }
-    }
-
-    /// The same with dynamic shared memory. Turing, the oldest GPU supported, has 64 KB for a
-    /// block.
-    pub fn with_shared_bytes(self, shared_bytes: u32) -> Self {
-        Self { shared_bytes, ..self }
+        Self { blocks, threads }
     }
 }
 
@@ -79,9 +71,6 @@ pub struct Module {
 }
 
 impl Module {
-    /// The shared memory that a kernel gets without asking for more.
-    const DEFAULT_SHARED_BYTES: u32 = 48 << 10;
-
     /// Has the driver compile the PTX, or take it from its cache.
     pub fn load(gpu: &Gpu, ptx: &str) -> Result<Self> {
         gpu.stream()?;
@@ -100,17 +89,10 @@ impl Module {
         }
         let stream = self.gpu.stream()?;
         let function = self.module.get_function(name).checked()?;
-        if grid.shared_bytes > Self::DEFAULT_SHARED_BYTES {
-            let limit = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-            // SAFETY: the function's module is loaded.
-            unsafe { sys::cuFuncSetAttribute(function.to_raw(), limit, grid.shared_bytes as i32) }
-                .checked()?;
-        }
         // The driver refuses a grid that is too large, where a cast would shrink it.
         let blocks = u32::try_from(grid.blocks).unwrap_or(u32::MAX);
         // SAFETY: the caller's obligation.
-        unsafe { stream.launch(&function, blocks, grid.threads, grid.shared_bytes, arguments) }
-            .checked()
+        unsafe { stream.launch(&function, blocks, grid.threads, 0, arguments) }.checked()
     }
 }
 
