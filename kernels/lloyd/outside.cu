@@ -20,13 +20,18 @@ struct NearestOnSurface {
   }
 };
 
+// `Outside` in steps.rs.
+enum class Outside : u32 { COUNT, COUNT_AT_SURFACE, BRING_IN };
+
 // A warp a site. `outside` starts at zero.
-KERNEL find_outside(const __grid_constant__ Solid solid, const Integrals* cells, u32 count, u32 bring_in,
+KERNEL find_outside(const __grid_constant__ Solid solid, const Integrals* cells, u32 count, Outside task,
                     Vec* sites, u32* outside) {
   const u64 site = thread_index() / WARP_LANES;
-  if (site >= count || cells[site].volume <= 0 || solid.contains(sites[site], Vec{})) return;
+  if (site >= count) return;
+  const double doubt = task == Outside::COUNT_AT_SURFACE ? cells[site].boundary_area : cells[site].volume;
+  if (doubt <= 0 || solid.contains(sites[site], Vec{})) return;
   if (lane_index() == 0) atomicAdd(outside, 1);
-  if (!bring_in) return;
+  if (task != Outside::BRING_IN) return;
   NearestOnSurface nearest{solid.surface, sites[site]};
   solid.surface.search_around(nearest.point, nearest);
   __syncwarp();

@@ -71,11 +71,21 @@ fn weights_and_densities_are_one_for_each() {
     sandbox
         .run("lloyd one.tet two.xyz -n 0 --weights two.txt --density four.txt --table cells.csv");
     assert_eq!(column(&sandbox.text("cells.csv"), "mass"), [0.0, 36.0]);
-    assert!(
-        sandbox
-            .refusal("lloyd one.tet two.xyz --weights four.txt", 1)
-            .contains("four.txt: it has 4 numbers, and there are 2 sites")
-    );
+}
+
+#[test]
+fn an_error_names_the_file_at_fault() {
+    let sandbox = with_a_tet();
+    sandbox.write("bad.txt", "4\n-1\n0\n0\n");
+    sandbox.write("far.xyz", "1 1 1\n1e99 0 0\n");
+    for (arguments, start) in [
+        ("two.xyz --weights bad.txt", "error: bad.txt: there are 4 weights for 2 sites"),
+        ("two.xyz --density bad.txt", "error: bad.txt: the density at vertex 1 is -1"),
+        ("far.xyz", "error: far.xyz: site 1 is at [1e99"),
+    ] {
+        let message = sandbox.refusal(&format!("lloyd one.tet {arguments}"), 1);
+        assert!(message.starts_with(start), "{message}");
+    }
 }
 
 #[test]

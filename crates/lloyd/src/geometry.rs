@@ -57,7 +57,12 @@ impl Bounds {
 
     #[inline]
     pub(crate) fn distance_squared(&self, point: DVec3) -> f64 {
-        (self.low - point).max(point - self.high).max(DVec3::ZERO).length_squared()
+        self.gap_squared(&Self { low: point, high: point })
+    }
+
+    #[inline]
+    pub(crate) fn gap_squared(&self, other: &Self) -> f64 {
+        (self.low - other.high).max(other.low - self.high).max(DVec3::ZERO).length_squared()
     }
 }
 

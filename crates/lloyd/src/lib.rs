@@ -83,6 +83,13 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// Finds any fault in the sites or their weights that a run would, without a device.
+    pub fn check(&self, sites: &[[f64; 3]]) -> Result<(), Error> {
+        relax::checked_weights(sites, self.weights.as_deref()).map(drop)
+    }
+}
+
 /// The integrals over one site's cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -142,9 +149,18 @@ pub struct Progress<'a> {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The mesh, the sites or an option is out of range.
+    /// The mesh or an option is out of range.
     #[error("{0}")]
     Invalid(String),
+    /// The sites are too few, too many or too far away.
+    #[error("{0}")]
+    Sites(String),
+    /// There is not one usable weight for each site.
+    #[error("{0}")]
+    Weights(String),
+    /// There is not one usable density for each vertex.
+    #[error("{0}")]
+    Density(String),
     /// The cells' volume is this many times the tets'.
     #[error("the cells' volume is {0} times the tets'; do some tets overlap?")]
     VolumeMismatch(f64),

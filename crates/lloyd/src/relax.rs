@@ -11,7 +11,7 @@ use crate::geometry::MAX_COORDINATE;
 use crate::integrals::Totals;
 use crate::lbfgs::History;
 use crate::solid::first_out_of_range;
-use crate::steps::{Cells, Steps, Vectors, Weights};
+use crate::steps::{Cells, Outside, Steps, Vectors, Weights};
 use crate::{Error, MAX_COUNT, Method, Options, Progress, Relaxation, Solid, require};
 
 /// The steps that L-BFGS remembers. Each takes 48 bytes a site.
@@ -90,7 +90,7 @@ pub(crate) fn run<S: Steps>(
         let mut moved = history.next_sites(steps, &best.sites, &best.cells, &best.gradient)?;
         // A site that is held at the surface never reaches its centroid, so its real move counts.
         if options.keep_inside
-            && steps.outside(&on_device, &best.cells, &mut moved, true)? > 0
+            && steps.outside(&on_device, &best.cells, &mut moved, Outside::BringIn)? > 0
             && history.is_empty()
         {
             let moves = steps.add_scaled(&moved, -1.0, &best.sites)?;
@@ -115,7 +115,8 @@ pub(crate) fn run<S: Steps>(
             history.clear();
         }
     };
-    let outside_sites = steps.outside(&on_device, &best.cells, &mut best.sites, false)?;
+    let task = if options.weights.is_some() { Outside::Count } else { Outside::CountAtSurface };
+    let outside_sites = steps.outside(&on_device, &best.cells, &mut best.sites, task)?;
     stopwatch.computed()?;
 
     let (final_sites, integrals) = (steps.download(&best.sites)?, steps.download(&best.cells)?);
@@ -141,20 +142,21 @@ pub(crate) fn checked_weights(
     sites: &[[f64; 3]],
     weights: Option<&[f64]>,
 ) -> Result<Weights<Vec<f64>>, Error> {
-    require((1..=MAX_COUNT).contains(&sites.len()), || {
-        "there must be 1 to 2^31 - 1 sites".to_owned()
-    })?;
+    if !(1..=MAX_COUNT).contains(&sites.len()) {
+        return Err(Error::Sites("there must be 1 to 2^31 - 1 sites".to_owned()));
+    }
     if let Some(site) = first_out_of_range(sites) {
-        return Err(Error::Invalid(format!("site {site} is at {:?}", sites[site])));
+        return Err(Error::Sites(format!("site {site} is at {:?}", sites[site])));
     }
     let values = weights.map_or_else(|| vec![0.0; sites.len()], Vec::from);
-    require(values.len() == sites.len(), || {
-        format!("there are {} weights for {} sites", values.len(), sites.len())
-    })?;
+    if values.len() != sites.len() {
+        let cause = format!("there are {} weights for {} sites", values.len(), sites.len());
+        return Err(Error::Weights(cause));
+    }
     if let Some(site) =
         values.iter().position(|weight| !(0.0..=MAX_COORDINATE.powi(2)).contains(&weight.abs()))
     {
-        return Err(Error::Invalid(format!("the weight of site {site} is {}", values[site])));
+        return Err(Error::Weights(format!("the weight of site {site} is {:e}", values[site])));
     }
     Ok(Weights { heaviest: values.iter().copied().fold(f64::MIN, f64::max), values })
 }

@@ -46,21 +46,24 @@ impl Solid {
         tets: &[[u32; 4]],
         density: &[f64],
     ) -> Result<Self, Error> {
-        require(density.len() == vertices.len(), || {
-            format!("there are {} densities for {} vertices", density.len(), vertices.len())
-        })?;
+        if density.len() != vertices.len() {
+            let (values, vertices) = (density.len(), vertices.len());
+            return Err(Error::Density(format!(
+                "there are {values} densities for {vertices} vertices"
+            )));
+        }
         if let Some(vertex) =
             density.iter().position(|density| !(0.0..=MAX_COORDINATE).contains(density))
         {
-            return Err(Error::Invalid(format!(
-                "the density at vertex {vertex} is {}; it must be 0 or more",
+            return Err(Error::Density(format!(
+                "the density at vertex {vertex} is {:?}; it must be from 0 to {MAX_COORDINATE:e}",
                 density[vertex]
             )));
         }
         let solid = Self::build(vertices, tets, Some(density))?;
-        require(solid.tets.items.iter().any(|tet| tet.densities != [0.0; 4]), || {
-            "the density is 0 everywhere".to_owned()
-        })?;
+        if solid.tets.items.iter().all(|tet| tet.densities == [0.0; 4]) {
+            return Err(Error::Density("the density is 0 everywhere".to_owned()));
+        }
         Ok(solid)
     }
 

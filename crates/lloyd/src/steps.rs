@@ -17,6 +17,16 @@ pub(crate) struct Weights<Array> {
     pub(crate) heaviest: f64,
 }
 
+/// What to do about sites outside the solid. `Outside` in `kernels/lloyd/outside.cu`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Outside {
+    Count,
+    /// Each site is known to lie in its cell, so one whose cell is clear of the surface is inside.
+    CountAtSurface,
+    /// Also move each to the solid's nearest point.
+    BringIn,
+}
+
 /// Arrays are in the order of the input, and every sum is taken in a fixed order.
 pub(crate) trait Steps {
     type Solid<'a>;
@@ -64,13 +74,12 @@ pub(crate) trait Steps {
 
     fn dot(&self, a: &Vectors<Self>, b: &Vectors<Self>) -> Result<f64>;
 
-    /// Counts the sites that have a cell and lie outside the solid; with `bring_in`, also moves
-    /// each to its nearest point.
+    /// Counts the sites that have a cell and lie outside the solid.
     fn outside(
         &self,
         solid: &Self::Solid<'_>,
         cells: &Cells<Self>,
         sites: &mut Vectors<Self>,
-        bring_in: bool,
+        task: Outside,
     ) -> Result<usize>;
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use gpuvision_formats::{mesh, numbers, points};
-use gpuvision_lloyd::{Options, Solid};
+use gpuvision_lloyd::{Error, Options, Solid};
 
 use super::Args;
 use crate::failure::About;
@@ -33,7 +33,7 @@ pub(super) fn read(args: &Args) -> Result<Input> {
         Some(density) => Solid::with_density(&mesh.vertices, &mesh.tets, &density),
         None => Solid::new(&mesh.vertices, &mesh.tets),
     };
-    let solid = solid.about(&args.mesh)?;
+    let solid = solid.map_err(|error| blame(error, args))?;
 
     let sites = match &args.sites {
         Some(path) => read_sites(path, &solid, args).about(path)?,
@@ -43,9 +43,21 @@ pub(super) fn read(args: &Args) -> Result<Input> {
             solid.sample(count, args.seed)
         }
     };
-    let weights =
-        args.weights.as_deref().map(|path| one_for_each(path, sites.len(), "sites")).transpose()?;
-    Ok(Input { solid, tets: mesh.tets.len(), sites, options: args.options(weights) })
+    let weights = args.weights.as_deref().map(|path| numbers::read(path).about(path));
+    let options = args.options(weights.transpose()?);
+    options.check(&sites).map_err(|error| blame(error, args))?;
+    Ok(Input { solid, tets: mesh.tets.len(), sites, options })
+}
+
+/// Puts the name of the file at fault before an error.
+fn blame(error: Error, args: &Args) -> anyhow::Error {
+    let path = match error {
+        Error::Sites(_) => &args.sites,
+        Error::Weights(_) => &args.weights,
+        Error::Density(_) => &args.density,
+        _ => &None,
+    };
+    anyhow::Error::from(error).context(path.as_ref().unwrap_or(&args.mesh).display().to_string())
 }
 
 /// The mesh, and the density from the file or else the point field of that name.
@@ -58,20 +70,7 @@ fn read_mesh(path: &Path, density: Option<&Path>) -> Result<(mesh::Mesh, Option<
         return Ok((mesh, Some(field)));
     }
     let mesh = mesh::read(path).about(path)?;
-    let density =
-        density.map(|file| one_for_each(file, mesh.vertices.len(), "vertices")).transpose()?;
-    Ok((mesh, density))
-}
-
-fn one_for_each(path: &Path, count: usize, things: &str) -> Result<Vec<f64>> {
-    let values = numbers::read(path).about(path)?;
-    ensure!(
-        values.len() == count,
-        "{}: it has {} numbers, and there are {count} {things}",
-        path.display(),
-        values.len()
-    );
-    Ok(values)
+    Ok((mesh, density.map(|file| numbers::read(file).about(file)).transpose()?))
 }
 
 fn read_sites(path: &Path, solid: &Solid, args: &Args) -> Result<Vec<Point>> {

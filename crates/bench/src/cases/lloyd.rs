@@ -18,8 +18,8 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     let cube = || solids::cube(16);
     let random = |count| move |solid: &Solid| Ok(solid.sample(count, 1));
     let on = |target| [On::Gpu(Some(target)), On::AllCores];
-    time(bench, "100,000 random sites", &[On::Gpu(None), On::TwoCores], cube, random(100_000))?;
-    time(bench, "1 M random sites", &on(RANDOM_MS), cube, random(MILLION))?;
+    let everywhere = [On::Gpu(Some(RANDOM_MS)), On::AllCores, On::TwoCores];
+    time(bench, "1 M random sites", &everywhere, cube, random(MILLION))?;
     time(bench, "1 M sites on a grid", &on(3.0 * RANDOM_MS), cube, |_| Ok(solids::grid(100)))?;
     time(bench, "1 M sites in 100 tight clusters", &on(3.0 * RANDOM_MS), cube, |_| {
         Ok(solids::clusters(MILLION, 100, 1e-3, 1))

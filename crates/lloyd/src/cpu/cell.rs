@@ -4,6 +4,8 @@ use std::ops::{ControlFlow, Range};
 
 use glam::DVec3;
 
+use super::nearby::Nearby;
+use super::points::Block;
 use super::polyhedron::{BOX_FACE, Cut, Polyhedron};
 use super::sites::{Site, Sites};
 use crate::geometry::{Plane, TOLERANCE};
@@ -14,13 +16,10 @@ use crate::tree::{FAN, Search, nearest_first};
 const BOX_MARGIN: f64 = 1.0 / 1024.0;
 
 /// The first shell of neighbours ends at this share of the mean squared distance in the site's
-/// leaf.
-const FIRST_SHELL: f64 = 0.6;
-/// Each further one ends at this many times the squared distance of the last.
+/// leaf. It holds nearly all that leave a wall.
+const FIRST_SHELL: f64 = 0.5;
+/// Each shell in the tree ends at this many times the squared distance of the last.
 const SHELL_GROWTH: f64 = 4.0;
-
-/// The first leaves are so near that testing their boxes against the vertices does not pay.
-const NEAR_LEAVES: u32 = 8;
 
 /// A cell, in coordinates from `origin`.
 pub(super) struct Cell<'a> {
@@ -35,40 +34,68 @@ pub(super) struct Cell<'a> {
     security: f64,
     /// The squared distances of the sites that are tried now.
     shell: Range<f64>,
-    /// The leaves visited so far.
-    leaves: u32,
 }
 
 impl<'a> Cell<'a> {
     /// The cell of the site of this rank, unless it is empty.
-    pub(super) fn build(sites: &'a Sites, rank: usize, shape: &'a mut Polyhedron) -> Option<Self> {
+    pub(super) fn build(
+        sites: &'a Sites,
+        rank: usize,
+        nearby: &mut Nearby,
+        shape: &'a mut Polyhedron,
+    ) -> Option<Self> {
         let site = sites.tree.items[rank];
         let origin = site.position.clamp(sites.bounds.low, sites.bounds.high);
         shape.reset_to(&sites.bounds.relative_to(origin).grown(BOX_MARGIN * sites.bounds.size()));
-        let mut cell = Self {
-            sites,
-            site,
-            origin,
-            shape,
-            radius: 0.0,
-            security: 0.0,
-            shell: 0.0..0.0,
-            leaves: 0,
-        };
-        cell.measure();
 
         // The near sites all round go first, or far ones on one side would make cuts that do not
         // last.
         let leaf = sites.tree.leaf(rank / FAN);
         let spread: f64 =
             leaf.iter().map(|other| other.position.distance_squared(site.position)).sum();
-        cell.shell.end = FIRST_SHELL * spread / leaf.len() as f64;
+        let shell = 0.0..FIRST_SHELL * spread / leaf.len() as f64;
+        let mut cell = Self { sites, site, origin, shape, radius: 0.0, security: 0.0, shell };
+        cell.measure();
+
+        nearby.gather(sites, rank / FAN);
+        if nearby.reach > 0.0 {
+            nearby.centre_on(site.position);
+            for end in [cell.shell.end.min(nearby.reach), nearby.reach] {
+                cell.shell.end = end;
+                cell.cut_by(nearby.shell(cell.shell.start..cell.reach())).continue_value()?;
+                cell.next_shell();
+            }
+        }
         while cell.shell.start < cell.security {
             sites.tree.search_around(site.position, &mut cell).continue_value()?;
-            let end = cell.shell.end;
-            cell.shell = end..if end > 0.0 { SHELL_GROWTH * end } else { f64::INFINITY };
+            cell.next_shell();
         }
         Some(cell)
+    }
+
+    fn next_shell(&mut self) {
+        let end = self.shell.end;
+        self.shell = end..if end > 0.0 { SHELL_GROWTH * end } else { f64::INFINITY };
+    }
+
+    /// Cuts with the walls of the sites of these ranks. Breaks if nothing is left.
+    fn cut_by(&mut self, ranks: impl Iterator<Item = u32>) -> ControlFlow<()> {
+        let mut is_trimmed = false;
+        for rank in ranks {
+            let other = &self.sites.tree.items[rank as usize];
+            let wall = self.bisector(other);
+            // A coincident site has no normal, and its weight or else its index decides.
+            stop_if(
+                wall.normal == DVec3::ZERO && wall.offset == 0.0 && other.index < self.site.index,
+            )?;
+            let cut = self.shape.cut(wall, wall.slack(self.radius), rank);
+            stop_if(cut == Cut::LeftNothing)?;
+            is_trimmed |= cut == Cut::Trimmed;
+        }
+        if is_trimmed {
+            self.measure();
+        }
+        ControlFlow::Continue(())
     }
 
     /// The site, from the origin.
@@ -77,15 +104,9 @@ impl<'a> Cell<'a> {
     }
 
     fn measure(&mut self) {
-        let centre = self.centre();
-        let (mut from_origin, mut from_site) = (0.0, 0.0);
-        for vertex in self.shape.slots() {
-            // Written so that a vacant slot's NaN loses.
-            let larger = |new: f64, old: f64| if new > old { new } else { old };
-            from_origin = larger(vertex.length_squared(), from_origin);
-            from_site = larger(vertex.distance_squared(centre), from_site);
-        }
-        self.radius = from_origin.sqrt();
+        let (centre, vertices) = (self.centre(), self.shape.slots());
+        let from_site = vertices.greatest(|block| block.distance_squared(centre));
+        self.radius = vertices.greatest(|block| block.distance_squared(DVec3::ZERO)).sqrt();
         let security =
             from_site.sqrt() + (from_site + (self.sites.heaviest - self.site.weight)).sqrt();
         self.security = security * security * (1.0 + TOLERANCE);
@@ -139,34 +160,17 @@ impl Search for Cell<'_> {
         let (bounds, centre) =
             (self.sites.tree.levels[level][node].relative_to(self.origin), self.centre());
         let advantage = self.sites.heaviest_in[level][node] - self.site.weight;
-        let is_threatened = |vertex: DVec3| {
-            bounds.distance_squared(vertex) - advantage
-                <= vertex.distance_squared(centre) * (1.0 + TOLERANCE)
+        let threat = |block: &Block| {
+            block.distance_squared(centre) * (1.0 + TOLERANCE) - block.gap_squared(&bounds)
         };
-        self.leaves < NEAR_LEAVES
-            || self.shape.slots().fold(false, |any, vertex| any | is_threatened(vertex))
+        self.shape.slots().greatest(threat) >= -advantage
     }
 
     /// Breaks if nothing is left of the cell.
     fn visit_leaf(&mut self, leaf: usize) -> ControlFlow<()> {
-        let (others, position, mut is_trimmed) =
-            (self.sites.tree.leaf(leaf), self.site.position, false);
-        self.leaves += 1;
+        let (others, position) = (self.sites.tree.leaf(leaf), self.site.position);
         let distances = others.iter().map(|other| other.position.distance_squared(position));
-        for (_, place) in nearest_first(distances, self.shell.start..self.reach()) {
-            let other = &others[place];
-            let wall = self.bisector(other);
-            // A coincident site has no normal, and its weight or else its index decides.
-            stop_if(
-                wall.normal == DVec3::ZERO && wall.offset == 0.0 && other.index < self.site.index,
-            )?;
-            let cut = self.shape.cut(wall, wall.slack(self.radius), (leaf * FAN + place) as u32);
-            stop_if(cut == Cut::LeftNothing)?;
-            is_trimmed |= cut == Cut::Trimmed;
-        }
-        if is_trimmed {
-            self.measure();
-        }
-        ControlFlow::Continue(())
+        let places = nearest_first(distances, self.shell.start..self.reach());
+        self.cut_by(places.map(|(_, place)| (leaf * FAN + place) as u32))
     }
 }

@@ -4,7 +4,8 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::cell::Cell;
-use super::clip::{Outline, Overlap, Piece, add_pyramid, area};
+use super::clip::{Outline, Overlap, Piece, add_pyramid, area, fan};
+use super::nearby::Nearby;
 use super::polyhedron::Polyhedron;
 use super::sites::Sites;
 use crate::Solid;
@@ -17,6 +18,7 @@ const LEAST_TASKS: usize = 64;
 /// What a thread keeps from one cell to the next.
 #[derive(Default)]
 pub(super) struct Scratch {
+    pub(super) nearby: Nearby,
     pub(super) cell: Polyhedron,
     pub(super) piece: Polyhedron,
     pub(super) walls: Vec<(Plane, f64)>,
@@ -49,12 +51,13 @@ fn integrate(
     scratch: &mut Scratch,
 ) -> Integrals {
     let mut sums = Integrals::default();
-    let Some(mut cell) = Cell::build(sites, rank, &mut scratch.cell) else { return sums };
+    let Some(mut cell) = Cell::build(sites, rank, &mut scratch.nearby, &mut scratch.cell) else {
+        return sums;
+    };
     let outline = Outline::around(&cell);
     if solid.is_uniform && outline.is_interior(solid, &mut scratch.last_tet) {
         if share == 0 {
-            let apex = cell.shape.vertices().next().unwrap_or_default();
-            cell.shape.for_each_face(|_, face| add_pyramid(&mut sums, apex, face, |_| 1.0));
+            sums = integrate_uniform(cell.shape);
         }
     } else {
         let outline = outline.with_walls(&mut cell, &mut scratch.walls);
@@ -68,6 +71,22 @@ fn integrate(
         );
     }
     sums.about(cell.centre())
+}
+
+/// Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a corner at 0.
+fn integrate_uniform(shape: &mut Polyhedron) -> Integrals {
+    let apex = shape.vertices().next().unwrap_or_default();
+    let (mut volume, mut moment, mut energy) = (0.0, DVec3::ZERO, 0.0);
+    shape.for_each_face(|_, face| {
+        for [a, b, c] in fan(face).map(|corners| corners.map(|corner| corner - apex)) {
+            let (determinant, sum) = (a.cross(b).dot(c), a + b + c);
+            volume += determinant;
+            moment += sum * determinant;
+            energy += (sum * sum + a * a + b * b + c * c).element_sum() * determinant;
+        }
+    });
+    let (volume, moment, energy) = (volume / 6.0, moment / 24.0, energy / 120.0);
+    Integrals { volume, mass: volume, moment, energy, boundary_area: 0.0 }.about(-apex)
 }
 
 fn add_tet(sums: &mut Integrals, tet: &Tet, origin: DVec3) {

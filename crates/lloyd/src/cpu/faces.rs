@@ -55,7 +55,9 @@ fn for_each_face(
     scratch: &mut Scratch,
     mut visit: impl FnMut(Face),
 ) {
-    let Some(mut cell) = Cell::build(sites, rank, &mut scratch.cell) else { return };
+    let Some(mut cell) = Cell::build(sites, rank, &mut scratch.nearby, &mut scratch.cell) else {
+        return;
+    };
     let (outline, origin, radius) = (Outline::around(&cell), cell.origin, cell.radius);
     let mut visit_face = |wall: Option<u32>, corners: &[DVec3]| {
         visit(Face {

@@ -4,6 +4,8 @@ mod cell;
 mod cells;
 mod clip;
 mod faces;
+mod nearby;
+mod points;
 mod polyhedron;
 mod sites;
 
@@ -19,7 +21,7 @@ pub(crate) use self::faces::{Face, map_cells};
 pub(crate) use self::sites::Sites;
 use crate::Solid;
 use crate::integrals::{Integrals, Totals};
-use crate::steps::{Steps, Weights};
+use crate::steps::{Outside, Steps, Weights};
 
 /// Sums are taken in chunks of this size whatever the threads, so that they round the same way.
 const CHUNK: usize = 4096;
@@ -117,11 +119,13 @@ impl Steps for Cpu {
         solid: &&Solid,
         cells: &Vec<Integrals>,
         sites: &mut Vec<DVec3>,
-        bring_in: bool,
+        task: Outside,
     ) -> Result<usize> {
         let outside = sites.par_iter_mut().zip(cells).map_with(0, |last_tet, (site, cell)| {
-            let is_outside = cell.volume > 0.0 && !solid.contains(*site, DVec3::ZERO, last_tet);
-            if is_outside && bring_in {
+            let doubt =
+                if task == Outside::CountAtSurface { cell.boundary_area } else { cell.volume };
+            let is_outside = doubt > 0.0 && !solid.contains(*site, DVec3::ZERO, last_tet);
+            if is_outside && task == Outside::BringIn {
                 *site += solid.step_to_surface(*site);
             }
             usize::from(is_outside)

@@ -4,11 +4,13 @@
 //! along the cut edges, so the graph stays valid whatever the rounding and no exact predicate is
 //! needed.
 //!
-//! Half-edge `3 v + k` leaves vertex `v`. A face's next half-edge is the one after the twin's.
+//! Half-edge `4 v + k` leaves vertex `v`. A face's next half-edge is the one after the twin's.
 
+use bytemuck::cast_slice;
 use glam::DVec3;
-use multiversion::multiversion;
+use wide::f64x4;
 
+use super::points::{LANES, Points, list_slots};
 use crate::geometry::{Bounds, Plane};
 
 /// The face of the box that a cell starts as.
@@ -16,18 +18,24 @@ pub(super) const BOX_FACE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Polyhedron {
-    /// The coordinates of each slot, apart so that a plane's test vectorises. NaN in a vacant one.
-    x: Vec<f64>,
-    y: Vec<f64>,
-    z: Vec<f64>,
-    twins: Vec<[u32; 3]>,
+    /// NaN in a vacant slot, which is on neither side of any plane.
+    slots: Points,
+    /// The fourth of each slot is padding, which spares a division at every step along an edge.
+    twins: Vec<[u32; 4]>,
     /// The name of each half-edge's face.
-    faces: Vec<[u32; 3]>,
+    faces: Vec<[u32; 4]>,
     vacant: Vec<u32>,
-    /// Scratch of a cut.
-    heights: Vec<f64>,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
+    heights: Vec<f64x4>,
     removed: Vec<u32>,
-    created: Vec<(u32, u32)>,
+    /// The removed vertices' half-edges that lead to kept ones.
+    crossing: Vec<u32>,
+    unseen: Vec<[bool; 4]>,
+    corners: Vec<DVec3>,
 }
 
 /// What a plane did.
@@ -38,187 +46,150 @@ pub(super) enum Cut {
     LeftNothing,
 }
 
-#[inline]
 fn after(half_edge: u32) -> u32 {
-    if half_edge % 3 == 2 { half_edge - 2 } else { half_edge + 1 }
+    half_edge + 1 - 3 * (half_edge >> 1 & 1)
 }
 
-/// Writes each slot's height, and says whether any is above the slack and any below.
-#[multiversion(targets("x86_64+avx2"))]
-fn classify(
-    coordinates: [&[f64]; 3],
-    plane: Plane,
-    slack: f64,
-    heights: &mut [f64],
-) -> (bool, bool) {
-    let ([x, y, z], mut above, mut below) = (coordinates, 0_u64, 0_u64);
-    for (((height, &x), &y), &z) in heights.iter_mut().zip(x).zip(y).zip(z) {
-        *height = plane.height(DVec3::new(x, y, z));
-        above |= u64::from(*height > slack);
-        below |= u64::from(*height < -slack);
-    }
-    (above != 0, below != 0)
+fn start_of(half_edge: u32) -> usize {
+    half_edge as usize / 4
 }
 
 impl Polyhedron {
     pub(super) fn reset_to(&mut self, bounds: &Bounds) {
-        [&mut self.x, &mut self.y, &mut self.z].into_iter().for_each(Vec::clear);
+        self.slots.resize(0);
         [&mut self.twins, &mut self.faces].into_iter().for_each(Vec::clear);
+        self.vacant.clear();
+        self.make_room(8);
         self.vacant.clear();
         for corner in 0..8_u32 {
             // A corner's bits choose its sides. The edges' order alternates, so that all faces turn
             // one way.
-            let position = DVec3::select(
-                [0, 1, 2].map(|axis| corner >> axis & 1 == 1).into(),
-                bounds.high,
-                bounds.low,
-            );
+            let is_high = [0, 1, 2].map(|axis| corner >> axis & 1 == 1);
             let axes = if corner.count_ones().is_multiple_of(2) { [0, 1, 2] } else { [0, 2, 1] };
-            self.add_vertex(
-                position,
-                [0, 1, 2].map(|edge| 3 * (corner ^ 1 << axes[edge]) + [0, 2, 1][edge]),
-                [BOX_FACE; 3],
-            );
+            let twin = |edge: usize| 4 * (corner ^ 1 << axes[edge]) + [0, 2, 1][edge];
+            self.slots.set(corner as usize, DVec3::select(is_high.into(), bounds.high, bounds.low));
+            self.twins[corner as usize] = [twin(0), twin(1), twin(2), 0];
         }
     }
 
     pub(super) fn copy_from(&mut self, other: &Self) {
-        self.x.clone_from(&other.x);
-        self.y.clone_from(&other.y);
-        self.z.clone_from(&other.z);
+        self.slots.copy_from(&other.slots);
         self.twins.clone_from(&other.twins);
         self.faces.clone_from(&other.faces);
         self.vacant.clone_from(&other.vacant);
     }
 
     /// The vertices, and NaN for each vacant slot.
-    #[inline]
-    pub(super) fn slots(&self) -> impl Iterator<Item = DVec3> {
-        self.x.iter().zip(&self.y).zip(&self.z).map(|((&x, &y), &z)| DVec3::new(x, y, z))
+    pub(super) fn slots(&self) -> &Points {
+        &self.slots
     }
 
     pub(super) fn vertices(&self) -> impl Iterator<Item = DVec3> {
-        self.slots().filter(|vertex| !vertex.x.is_nan())
+        self.slots.iter().filter(|vertex| !vertex.x.is_nan())
     }
 
-    #[inline]
-    pub(super) fn position(&self, vertex: u32) -> DVec3 {
-        DVec3::new(self.x[vertex as usize], self.y[vertex as usize], self.z[vertex as usize])
-    }
-
-    #[inline]
-    fn twin(&self, half_edge: u32) -> u32 {
-        self.twins.as_flattened()[half_edge as usize]
-    }
-
-    #[inline]
-    fn face(&self, half_edge: u32) -> u32 {
-        self.faces.as_flattened()[half_edge as usize]
-    }
-
-    #[inline]
-    fn join(&mut self, a: u32, b: u32) {
-        let twins = self.twins.as_flattened_mut();
-        (twins[a as usize], twins[b as usize]) = (b, a);
-    }
-
-    #[inline(always)]
-    fn add_vertex(&mut self, position: DVec3, twins: [u32; 3], faces: [u32; 3]) -> u32 {
-        let Some(slot) = self.vacant.pop() else {
-            self.x.push(position.x);
-            self.y.push(position.y);
-            self.z.push(position.z);
-            self.twins.push(twins);
-            self.faces.push(faces);
-            return self.x.len() as u32 - 1;
-        };
-        let index = slot as usize;
-        (self.x[index], self.y[index], self.z[index]) = position.into();
-        (self.twins[index], self.faces[index]) = (twins, faces);
-        slot
+    fn make_room(&mut self, vertices: usize) {
+        while self.vacant.len() < vertices {
+            let slots = self.twins.len() as u32;
+            self.slots.resize(slots as usize + LANES);
+            self.twins.extend([[0; 4]; LANES]);
+            self.faces.extend([[BOX_FACE; 4]; LANES]);
+            self.vacant.extend((slots..slots + LANES as u32).rev());
+        }
     }
 
     /// Keeps what is below the plane, and names the new face. A vertex within `slack` is on the
     /// plane.
+    #[inline]
     pub(super) fn cut(&mut self, plane: Plane, slack: f64, name: u32) -> Cut {
-        let (mut heights, mut removed) =
-            (std::mem::take(&mut self.heights), std::mem::take(&mut self.removed));
-        heights.resize(self.x.len(), 0.0);
-        let (any_above, any_below) =
-            classify([&self.x, &self.y, &self.z], plane, slack, &mut heights);
-        let outcome = if !any_above {
-            Cut::Missed
-        } else if !any_below {
-            Cut::LeftNothing
-        } else {
-            removed.resize(heights.len(), 0);
-            let mut count = 0;
-            for (vertex, &height) in heights.iter().enumerate() {
-                removed[count] = vertex as u32;
-                count += usize::from(height > slack);
-            }
-            self.remove(&removed[..count], &heights, slack, name);
-            Cut::Trimmed
-        };
-        (self.heights, self.removed) = (heights, removed);
-        outcome
+        let heights = self.slots.blocks().iter().map(|block| block.height(plane));
+        let above = heights.fold(f64x4::ZERO, |any, height| any | height.simd_gt(slack));
+        if above.any() { self.remove_above(plane, slack, name) } else { Cut::Missed }
     }
 
-    fn remove(&mut self, removed: &[u32], heights: &[f64], slack: f64, name: u32) {
-        // A new vertex on each cut edge. Its half-edge 0 leads to the kept end.
-        let mut created = std::mem::take(&mut self.created);
-        created.clear();
+    fn remove_above(&mut self, plane: Plane, slack: f64, name: u32) -> Cut {
+        let heights = &mut self.scratch.heights;
+        heights.clear();
+        heights.extend(self.slots.blocks().iter().map(|block| block.height(plane)));
+        if heights.iter().fold(f64x4::ZERO, |any, height| any | height.simd_lt(-slack)).none() {
+            return Cut::LeftNothing;
+        }
+        let (removed, crossing) = self.list_above(slack);
+        self.make_room(crossing);
+        self.close_hole(crossing, slack, name);
+        for &vertex in &self.scratch.removed[..removed] {
+            self.slots.set(vertex as usize, DVec3::NAN);
+            self.vacant.push(vertex);
+        }
+        Cut::Trimmed
+    }
+
+    /// Lists the removed vertices and the crossing half-edges, and counts them.
+    fn list_above(&mut self, slack: f64) -> (usize, usize) {
+        let Scratch { heights, removed, crossing, .. } = &mut self.scratch;
+        let removed = list_slots(heights.iter().map(|height| height.simd_gt(slack)), removed);
+        if crossing.len() < 3 * removed.len() {
+            crossing.resize(3 * removed.len(), 0);
+        }
+        let (heights, mut count): (&[f64], _) = (cast_slice(heights), 0);
         for &vertex in removed {
-            for outer in 3 * vertex..3 * vertex + 3 {
-                let inner = self.twin(outer);
-                let (low, high) = (heights[inner as usize / 3], heights[vertex as usize]);
-                if low <= slack {
-                    let (kept, lost, low) =
-                        (self.position(inner / 3), self.position(vertex), low.min(0.0));
-                    let faces = [self.face(outer), self.face(inner), name];
-                    let new = self.add_vertex(
-                        kept + (lost - kept) * (low / (low - high)),
-                        [inner; 3],
-                        faces,
-                    );
-                    self.twins.as_flattened_mut()[inner as usize] = 3 * new;
-                    created.push((new, outer));
-                }
+            for (edge, &twin) in self.twins[vertex as usize][..3].iter().enumerate() {
+                crossing[count] = 4 * vertex + edge as u32;
+                count += usize::from(heights[start_of(twin)] <= slack);
             }
+        }
+        (removed.len(), count)
+    }
+
+    /// Makes the new face, with a vertex on each crossing edge.
+    fn close_hole(&mut self, count: usize, slack: f64, name: u32) {
+        let heights: &[f64] = cast_slice(&self.scratch.heights);
+        let crossing = &self.scratch.crossing[..count];
+        let (twins, faces) = (self.twins.as_flattened_mut(), self.faces.as_flattened_mut());
+        let spare = self.vacant.len() - count;
+        let created = || crossing.iter().zip(&self.vacant[spare..]);
+
+        // A new vertex's half-edge 0 leads to the kept end.
+        for (&outer, &vertex) in created() {
+            let (inner, new) = (twins[outer as usize], 4 * vertex as usize);
+            let (kept, lost) = (self.slots.get(start_of(inner)), self.slots.get(start_of(outer)));
+            let (low, high) = (heights[start_of(inner)].min(0.0), heights[start_of(outer)]);
+            self.slots.set(vertex as usize, kept + (lost - kept) * (low / (low - high)));
+            let names = [faces[outer as usize], faces[inner as usize], name];
+            faces[new..new + 3].copy_from_slice(&names);
+            (twins[new], twins[inner as usize]) = (inner, new as u32);
         }
 
         // Each old face leaves the kept part at one new vertex and comes back at another.
-        let is_removed = |half_edge: u32| heights[half_edge as usize / 3] > slack;
-        for &(new, outer) in &created {
-            let mut half_edge = after(outer);
-            while is_removed(self.twin(half_edge)) {
-                half_edge = after(self.twin(half_edge));
+        for (&outer, &vertex) in created() {
+            let mut end = twins[after(outer) as usize];
+            while heights[start_of(end)] > slack {
+                end = twins[after(end) as usize];
             }
-            self.join(3 * new + 1, self.twin(self.twin(half_edge)) + 2);
+            let (leaving, returning) = (4 * vertex + 1, twins[end as usize] + 2);
+            (twins[leaving as usize], twins[returning as usize]) = (returning, leaving);
         }
-        self.created = created;
-        removed.iter().for_each(|&vertex| self.x[vertex as usize] = f64::NAN);
-        self.vacant.extend(removed);
+        self.vacant.truncate(spare);
     }
 
     /// Calls `visit` with each face's name and vertices, which turn anticlockwise seen from
     /// outside.
     pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(u32, &[DVec3])) {
-        let mut unseen = std::mem::take(&mut self.removed);
+        let Scratch { unseen, corners, .. } = &mut self.scratch;
         unseen.clear();
-        unseen.extend(self.x.iter().flat_map(|x| [u32::from(!x.is_nan()); 3]));
-        let mut corners = Vec::with_capacity(16);
-        for first in 0..unseen.len() as u32 {
-            let mut half_edge = first;
-            corners.clear();
-            while std::mem::take(&mut unseen[half_edge as usize]) == 1 {
-                corners.push(self.position(half_edge / 3));
-                half_edge = after(self.twin(half_edge));
-            }
-            if !corners.is_empty() {
-                visit(self.face(first), &corners);
+        unseen.resize(self.twins.len(), [true, true, true, false]);
+        self.vacant.iter().for_each(|&slot| unseen[slot as usize] = [false; 4]);
+        let (unseen, twins) = (unseen.as_flattened_mut(), self.twins.as_flattened());
+        for first in 0..unseen.len() {
+            if unseen[first] {
+                let mut half_edge = first as u32;
+                corners.clear();
+                while std::mem::take(&mut unseen[half_edge as usize]) {
+                    corners.push(self.slots.get(start_of(half_edge)));
+                    half_edge = after(twins[half_edge as usize]);
+                }
+                visit(self.faces.as_flattened()[first], corners);
             }
         }
-        self.removed = unseen;
     }
 }

@@ -112,7 +112,7 @@ kernels! {
     }
     "lloyd/outside.ptx" {
         fn find_outside(
-            solid: SolidRef, cells: &Buffer<Integrals>, count: u32, bring_in: u32,
+            solid: SolidRef, cells: &Buffer<Integrals>, count: u32, task: u32,
             sites: &mut Buffer<DVec3>, outside: &mut Buffer<u32>,
         );
     }

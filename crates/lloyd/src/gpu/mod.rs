@@ -13,7 +13,7 @@ use gpuvision_cuda::{Buffer, Gpu, Grid, Result, Sort};
 use self::kernels::Kernels;
 use self::trees::{Sites, Solid};
 use crate::integrals::{Integrals, Totals};
-use crate::steps::{Steps, Weights};
+use crate::steps::{Outside, Steps, Weights};
 use crate::tree::FAN;
 
 /// The most blocks of a sum. It does not depend on the GPU, so neither does the rounding.
@@ -137,7 +137,7 @@ impl Steps for Cuda {
         solid: &Solid,
         cells: &Buffer<Integrals>,
         sites: &mut Vectors,
-        bring_in: bool,
+        task: Outside,
     ) -> Result<usize> {
         let (grid, mut outside) = (Grid::covering(sites.len() * FAN), self.gpu.zeros(1)?);
         // SAFETY: as in `totals`, and the solid outlives the launch.
@@ -147,7 +147,7 @@ impl Steps for Cuda {
                 solid.as_argument(),
                 cells,
                 sites.len() as u32,
-                bring_in.into(),
+                task as u32,
                 sites,
                 &mut outside,
             )?

@@ -158,8 +158,8 @@ fn broken_input_is_refused_with_its_cause() {
     let mut run = |vertices: &[Point], tets: &[[u32; 4]], sites: &[Point]| {
         relaxer.run(&Solid::new(vertices, tets).unwrap(), sites, &options(|_| {}))
     };
-    assert!(matches!(run(&vertices, &tets, &[]), Err(Error::Invalid(_))));
-    assert!(matches!(run(&vertices, &tets, &[[f64::INFINITY; 3]]), Err(Error::Invalid(_))));
+    assert!(matches!(run(&vertices, &tets, &[]), Err(Error::Sites(_))));
+    assert!(matches!(run(&vertices, &tets, &[[f64::INFINITY; 3]]), Err(Error::Sites(_))));
 
     let inner_vertices = vertices.iter().map(|vertex| vertex.map(|at| 0.25 + at / 2.0));
     let inner_tets = tets.iter().map(|tet| tet.map(|corner| corner + vertices.len() as u32));
