@@ -1,5 +1,6 @@
 //! The options that the commands share, and parsers of their values.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -108,6 +109,20 @@ pub(crate) fn non_negative(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|value: &f64| value.is_finite() && *value >= 0.0)
         .ok_or("expected a number, 0 or more")
+}
+
+/// A finite number over 0.
+pub(crate) fn positive(text: &str) -> Result<f64, &'static str> {
+    non_negative(text).ok().filter(|&value| value > 0.0).ok_or("expected a number over 0")
+}
+
+pub(crate) fn number_in(
+    range: RangeInclusive<f64>,
+) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let value = text.parse().ok().filter(|value| range.contains(value));
+        value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
 }
 
 /// `X,Y,W,H`.

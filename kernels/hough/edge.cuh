@@ -41,6 +41,8 @@ struct alignas(4) Edge {
 struct EdgeMap {
   const u32* words;
   Size size;
+  // How many times the usual tolerance an edge's direction has.
+  float leeway;
 
   // There is no edge outside the level.
   __device__ Edge get(i32 x, i32 y) const {

@@ -8,6 +8,9 @@ constexpr u32 SQUARE = WARP_LANES;
 constexpr u32 EDGE_TILE = SQUARE - 2;
 constexpr u32 THREAD_ROWS = SQUARE / BLOCK_WARPS;
 
+// `cpu/edges.rs` explains it.
+constexpr float SHARPNESS = 0.04f;
+
 __device__ i8 rounded(float value) { return i8(i32(value + copysignf(0.5f, value))); }
 
 __device__ bool is_peak(float3 profile) { return profile.y > profile.x && profile.y >= profile.z; }
@@ -19,8 +22,8 @@ __device__ Edge locate(const Gradient& gradient, float3 along_x, float3 along_y,
   Edge edge = {rounded(normal.x * UNIT), rounded(normal.y * UNIT)};
   const float3 profile = edge.is_upright() ? along_x : along_y;
   const float before = sqrtf(profile.x), peak = sqrtf(profile.y), after = sqrtf(profile.z);
-  const float offset = 0.5f * (after - before) / ((peak - before) + (peak - after));
-  if (!is_peak(profile) || !isfinite(offset + normal.x + peak)) return {};
+  const float relief = (peak - before) + (peak - after), offset = 0.5f * (after - before) / relief;
+  if (!is_peak(profile) || relief < SHARPNESS * peak || !isfinite(offset + normal.x + peak)) return {};
 
   const u32 bins = (__float_as_uint(profile.y) - __float_as_uint(threshold)) >> BIN_SHIFT;
   edge.offset = rounded(fminf(fmaxf(offset * 256.f, -UNIT), UNIT));

@@ -2,7 +2,7 @@
 //
 // A warp has a proposal and a lane every 32nd ray. All lanes hold the same outline, so they branch
 // together. `cpu/fit.rs` explains the constants.
-#include "hough/survey.cuh"
+#include "hough/peel.cuh"
 
 struct Round {
   float slack, stiffness;
@@ -20,6 +20,7 @@ constexpr float PROVEN_COVERAGE = 0.8f;
 constexpr float MIN_COVERAGE = 0.25f;
 constexpr float MAX_ELONGATION = 0.085f;
 constexpr float MAX_LOBES = 0.12f;
+constexpr float HOPPING_RADIUS = 18.f;
 constexpr float MAX_ROUGHNESS = 0.2f;
 constexpr float HOLDING = 0.75f;
 constexpr float ELLIPSE_COVERAGE = 0.75f;
@@ -51,8 +52,7 @@ __device__ bool refit(const EdgeMap& edges, Directions directions, Outline& outl
 // Whether enough of the outline is seen to call it neither an ellipse nor a polygon.
 __device__ bool is_round(const Fit& fit) {
   return fit.coverage() >= MIN_COVERAGE && fit.outline.elongation() <= MAX_ELONGATION * fit.coverage() &&
-         fit.lobes <= MAX_LOBES &&
-         (fit.outline.radius <= MAX_JUDGED_RADIUS || fit.roughness <= MAX_ROUGHNESS);
+         fit.lobes <= MAX_LOBES && (fit.outline.radius <= HOPPING_RADIUS || fit.roughness <= MAX_ROUGHNESS);
 }
 
 // Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no objection.
@@ -70,7 +70,9 @@ __device__ Fit settle(const EdgeMap& edges, Directions directions, Outline outli
     const float dx = outline.x - before.x, dy = outline.y - before.y, dr = outline.radius - before.radius;
     if (dx * dx + dy * dy + dr * dr < SETTLED * SETTLED) round = max(round, LAST_ROUND - 1);
   }
-  return survey(edges, directions, outline);
+  const Fit fit = survey(edges, directions, outline);
+  const bool is_arc = fit.coverage() < ELLIPSE_COVERAGE && fit.outline.radius <= MAX_JUDGED_RADIUS;
+  return is_arc && is_round(fit) && peels_off(edges, directions, fit) ? Fit{} : fit;
 }
 
 // The same outline on the next finer level.

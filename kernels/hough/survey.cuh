@@ -26,13 +26,13 @@ __device__ u64 rays_where(Holds holds) {
 // Each ray moved on by `by`, which may be negative.
 __device__ inline u64 rotated(u64 rays, i32 by) { return rays << (by & 63) | rays >> (-by & 63); }
 
-// The squared turn that an edge may have: noise adds up to two deviations.
-__device__ inline float turn_allowed(const Hit& hit) {
+// The squared turn that two deviations of the noise give an edge.
+__device__ inline float noise_turn(const Hit& hit) {
   const float power = __uint_as_float(__float_as_uint(1.f) + ((hit.strength - 1) << BIN_SHIFT));
-  return TURN_TOLERANCE * TURN_TOLERANCE + 4.f / (EDGE_SIGMAS * EDGE_SIGMAS) / power;
+  return 4.f / (EDGE_SIGMAS * EDGE_SIGMAS) / power;
 }
 
-// The direction and the turn of any ray's hit, from the lane that has it.
+// The direction, the miss and the turn of any ray's hit, from the lane that has it.
 __device__ inline Hit hit_of(const Hit (&hits)[2], u32 ray) {
   const auto fetch = [&](float low, float high) {
     low = __shfl_sync(ALL_LANES, low, ray), high = __shfl_sync(ALL_LANES, high, ray);
@@ -41,6 +41,7 @@ __device__ inline Hit hit_of(const Hit (&hits)[2], u32 ray) {
   Hit hit = {};
   hit.direction = {fetch(hits[0].direction.x, hits[1].direction.x),
                    fetch(hits[0].direction.y, hits[1].direction.y)};
+  hit.miss = fetch(hits[0].miss, hits[1].miss);
   hit.turn = fetch(hits[0].turn, hits[1].turn);
   return hit;
 }
@@ -49,8 +50,7 @@ __device__ inline Hit hit_of(const Hit (&hits)[2], u32 ray) {
 // a straight edge's, which turns from the outline's by the whole angle between them.
 __device__ inline bool curves_at(const Hit (&hits)[2], u32 ray) {
   const Hit before = hit_of(hits, ray + RAYS - 1), after = hit_of(hits, ray + 1);
-  const float angle = before.direction.x * after.direction.y - before.direction.y * after.direction.x;
-  return fabsf(after.turn - before.turn) < 0.5f * angle;
+  return fabsf(after.turn - before.turn) < 0.5f * before.angle_to(after);
 }
 
 // The rays in runs of at least LONG_ARC_RAYS, once single gaps are closed.
@@ -130,9 +130,10 @@ __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outlin
     return rays_where([&](u32 half) { return hits[half] && holds(hits[half]); });
   };
   const u64 near = hits_where([&](const Hit& hit) { return fabsf(hit.miss) < tolerance; });
+  const float turn = TURN_TOLERANCE * edges.leeway;
   const u64 following =
-      near & hits_where([](const Hit& hit) { return hit.turn * hit.turn < turn_allowed(hit); });
-  const u64 exact = near & hits_where([](const Hit& hit) { return fabsf(hit.turn) < TURN_TOLERANCE; });
+      near & hits_where([&](const Hit& hit) { return hit.turn * hit.turn < turn * turn + noise_turn(hit); });
+  const u64 exact = near & hits_where([&](const Hit& hit) { return fabsf(hit.turn) < turn; });
   const u64 same_sign = following & hits_where([](const Hit& hit) { return hit.has_sign; });
   const u64 curving = rays_where([&](u32 half) { return curves_at(hits, own_ray(half)); }) & exact &
                       rotated(exact, 1) & rotated(exact, -1);
@@ -140,7 +141,7 @@ __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outlin
   const u64 loose = long_arcs(same_sign), whole = __popcll(loose) >= whole_rays(framed) ? loose : 0;
   u64 arcs = long_arcs(exact) | short_arcs(exact, curving) | whole;
 
-  float lobes = lobes_of(hits, directions, outline.radius);
+  float lobes = lobes_of(hits, directions, outline.radius) / edges.leeway;
   const u64 rim = near & hits_where([](const Hit& hit) { return hit.has_sign; });
   if (lobes > 0.f && __popcll(rim) >= CROWDED_RAYS && is_crowded(hits, rim)) arcs |= rim, lobes = 0.f;
 

@@ -19,6 +19,11 @@ struct Hit {
   u32 strength;
 
   __device__ explicit operator bool() const { return strength > 0; }
+
+  // The sine of the angle at the centre from this one to the other.
+  __device__ float angle_to(const Hit& other) const {
+    return direction.x * other.direction.y - direction.y * other.direction.x;
+  }
 };
 
 // How far from the outline its edges may lie.
@@ -56,8 +61,9 @@ struct Crossing {
   __device__ Crossing(const EdgeMap& edges, const Outline& outline, float2 ray, float tolerance) {
     const float radius = radius_towards(outline, doubled(ray));
     const float2 point = {outline.x + radius * ray.x, outline.y + radius * ray.y};
-    const auto is_inside = [](float place, i32 side) {
-      return place >= FRAME_MARGIN && place <= float(side - 1) - FRAME_MARGIN;
+    const float margin = FRAME_MARGIN + float(min(outline.level, 1u));
+    const auto is_inside = [&](float place, i32 side) {
+      return place >= margin && place <= float(side - 1) - margin;
     };
     is_framed = is_inside(point.x, edges.size.width) && is_inside(point.y, edges.size.height);
     if (!is_framed) return;

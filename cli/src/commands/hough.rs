@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use gpuvision_formats::image;
 use gpuvision_formats::table::{self, Cell, Rows};
 use gpuvision_hough::{
@@ -12,10 +12,11 @@ use gpuvision_hough::{
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::args::{BatchArgs, RunArgs, TableArgs, region};
+use crate::args::{BatchArgs, RunArgs, TableArgs, non_negative, number_in, positive, region};
 use crate::console::{Console, counted};
 use crate::failure::{About, Usage};
 use crate::job::{Done, Job, Summary};
+use crate::memory::Needs;
 use crate::output::Output;
 
 /// Find the circles in a picture, with nothing to tune
@@ -30,11 +31,11 @@ pub(super) struct Args {
     batch: BatchArgs,
 
     /// The least radius, in pixels
-    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius)]
+    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius, value_parser = non_negative)]
     min_radius: f64,
 
     /// The greatest radius, in pixels [default: half the longer side]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", value_parser = non_negative)]
     max_radius: Option<f64>,
 
     /// The inside against the outside
@@ -42,16 +43,16 @@ pub(super) struct Args {
     polarity: PolarityChoice,
 
     /// The least score, from 0 to 1
-    #[arg(long, value_name = "S", default_value_t = Options::default().min_score)]
+    #[arg(long, value_name = "S", default_value_t = Options::default().min_score, value_parser = number_in(0.0..=1.0))]
     min_score: f64,
 
     /// The share of the outline that must be seen, from 0.25 to 1 [default: a third, more if small
-    /// or rough]
-    #[arg(long, value_name = "C")]
+    /// or not plainly curved]
+    #[arg(long, value_name = "C", value_parser = number_in(0.25..=1.0))]
     min_coverage: Option<f64>,
 
     /// Keep only the best of circles whose centres are nearer than this
-    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance)]
+    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance, value_parser = non_negative)]
     min_distance: f64,
 
     /// Which of the circles around one centre to keep
@@ -67,14 +68,14 @@ pub(super) struct Args {
     roi: Option<Region>,
 
     /// The least slope of an edge, in grey levels a pixel [default: set from the noise]
-    #[arg(long, value_name = "T")]
+    #[arg(long, value_name = "T", value_parser = positive)]
     edge_threshold: Option<f64>,
 
     #[command(flatten)]
     table: TableArgs,
 
     /// The side of a pixel; adds the column `diameter`, in its unit
-    #[arg(long, value_name = "S", value_parser = pixel_size, help_heading = "Output")]
+    #[arg(long, value_name = "S", value_parser = positive, help_heading = "Output")]
     pixel_size: Option<f64>,
 
     /// The picture with its circles drawn
@@ -101,13 +102,11 @@ enum ConcentricChoice {
     Inner,
 }
 
-fn pixel_size(text: &str) -> Result<f64, &'static str> {
-    let size = text.parse().ok().filter(|&size: &f64| size > 0.0 && size.is_finite());
-    size.ok_or("expected a number over 0")
-}
-
 impl Args {
     fn options(&self) -> Result<Options> {
+        if let Some(most) = self.max_radius.filter(|&most| most < self.min_radius) {
+            bail!(Usage(format!("--max-radius {most} is under --min-radius {}", self.min_radius)));
+        }
         let mut options = Options::default();
         options.min_radius = self.min_radius;
         options.max_radius = self.max_radius;
@@ -129,7 +128,6 @@ impl Args {
         options.max_circles = self.max_circles;
         options.region = self.roi;
         options.edge_threshold = self.edge_threshold;
-        options.check().map_err(blame)?;
         Ok(options)
     }
 }
@@ -189,6 +187,14 @@ impl Job for Hough {
     fn core_seconds(&self, picture: &Samples) -> f64 {
         let (height, width, channels) = picture.dim();
         6e-8 * (height * width * channels) as f64
+    }
+
+    fn memory(&self, picture: &Samples) -> Needs {
+        let (height, width, channels) = picture.dim();
+        let bytes = |a_sample: usize, a_pixel: usize| {
+            (height * width * (channels * a_sample + a_pixel)) as u64
+        };
+        Needs { on_cpu: bytes(2, 3), on_gpu: bytes(8, 8), beside_gpu: 0 }
     }
 
     fn open(device: Device) -> Result<Detector> {

@@ -73,7 +73,9 @@ fn a_blank_picture_has_a_header_and_no_rows() {
 #[test]
 fn senseless_options_are_usage_errors() {
     for (options, cause) in [
-        ("--min-radius 20 --max-radius 10", "radius"),
+        ("--max-radius 2", "--max-radius 2 is under --min-radius 3"),
+        ("--min-radius 500", "half the picture's longer side"),
+        ("--min-coverage 0.1", "from 0.25 to 1"),
         ("--min-score nan", "score"),
         ("--pixel-size 0", "pixel-size"),
         ("--roi 400,0,100,100", "480x320"),

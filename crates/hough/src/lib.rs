@@ -20,6 +20,7 @@
 
 mod circle;
 mod cpu;
+mod dead_pixels;
 mod gpu;
 mod noise;
 mod outline;
@@ -162,7 +163,8 @@ impl Detector {
 
     /// Finds the circles of a picture indexed `(y, x, channel)`.
     ///
-    /// An edge in any channel counts, alpha included. There is none beside a NaN or an infinity.
+    /// An edge in any channel counts, alpha included. Lone NaNs and infinities are filled in,
+    /// and there is no edge beside a patch of them.
     pub fn run(&mut self, picture: &Samples, options: &Options) -> Result<Detection, Error> {
         match &self.gpu {
             Some(gpu) => steps::run(gpu, picture, options),

@@ -16,6 +16,19 @@ pub(crate) const EDGE_SIGMAS: f32 = 3.0;
 /// What the gradient filter gives for a slope of 1.
 const FILTER_GAIN: f64 = 128.0;
 
+/// A picture with no noise was drawn, and its edges may be staircases of whole pixels. Their
+/// normals stray this many times as far as a smooth edge's.
+const STAIRCASE_LEEWAY: f32 = 1.4;
+
+/// What a level takes for an edge.
+#[derive(Clone, Copy)]
+pub(crate) struct Threshold {
+    /// The least power.
+    pub(crate) power: f32,
+    /// How many times the usual tolerance its direction has.
+    pub(crate) leeway: f32,
+}
+
 /// The distribution of one level's gradients.
 pub(crate) struct Gradients {
     /// How many samples lie in each bin or a higher one.
@@ -59,11 +72,21 @@ impl Gradients {
     /// it, the flattest hundredth has a say, which for true noise is the same.
     fn above_noise(&self) -> f32 {
         const CONTRAST_RATIO: f32 = 4.0;
+        const FEW_ZEROS: f64 = 0.005;
+        /// The strongest gradients of true noise have 1.5 times the power of its threshold.
+        const LIGHT_TAIL: f32 = 1.25;
 
+        let usual = self.above_flattest(0.25);
         let zeros = 1.0 - f64::from(self.at_least[1]) / f64::from(self.at_least[0] + 1);
         let in_a_crowd = self.above_flattest(0.01).max(self.strong() / CONTRAST_RATIO.powi(2));
-        // A blank margin or a burnt-out sky is flatter than the noise.
-        self.above_flattest(0.25).min(if zeros < 0.005 { in_a_crowd } else { f32::MAX })
+        // A blank margin or a burnt-out sky is flatter than the noise, and is no sign of a crowd.
+        let may_be_crowded = zeros < FEW_ZEROS || self.strong() < LIGHT_TAIL * usual;
+        if may_be_crowded { usual.min(in_a_crowd) } else { usual }
+    }
+
+    /// Whether its flattest quarter varies by no more than floats round.
+    fn is_noiseless(&self) -> bool {
+        self.above_flattest(0.25) <= self.strong() * (64.0 * f32::EPSILON).powi(2)
     }
 
     /// Where there is no noise, steps this far under the strong edges are taken for rounding.
@@ -87,15 +110,23 @@ fn above_banding(levels: &[Gradients]) -> f32 {
     }
 }
 
-/// The least power of an edge at each level, unless the user's least `slope` sets them.
-pub(crate) fn thresholds(levels: &[Gradients], slope: Option<f64>, is_integer: bool) -> Vec<f32> {
+/// Each level's threshold. The user's least `slope`, if any, sets the powers.
+pub(crate) fn thresholds(
+    levels: &[Gradients],
+    slope: Option<f64>,
+    is_integer: bool,
+) -> Vec<Threshold> {
     let banding = if is_integer { above_banding(levels) } else { 0.0 };
-    // Shrinking adds no noise, but it can leave a crowded level with nothing flat.
-    let mut noise = f32::MAX;
-    let threshold = |level: &Gradients| {
+    let chosen = slope.map(|slope| (slope * FILTER_GAIN).powi(2) as f32);
+    let (is_drawn, mut noise) = (levels[0].is_noiseless(), f32::MAX);
+    let threshold = |(index, level): (usize, &Gradients)| {
+        // Shrinking adds no noise, but it can leave a crowded level with nothing flat.
         noise = noise.min(level.above_noise());
-        let chosen = slope.map(|slope| (slope * FILTER_GAIN).powi(2) as f32);
-        chosen.unwrap_or(noise.max(level.above_rounding()).max(banding)).max(f32::MIN_POSITIVE)
+        let rounding = if is_drawn { level.above_rounding() } else { 0.0 };
+        Threshold {
+            power: chosen.unwrap_or(noise.max(rounding).max(banding)).max(f32::MIN_POSITIVE),
+            leeway: if is_drawn && index == 0 { STAIRCASE_LEEWAY } else { 1.0 },
+        }
     };
-    levels.iter().map(threshold).collect()
+    levels.iter().enumerate().map(threshold).collect()
 }

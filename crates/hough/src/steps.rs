@@ -3,12 +3,12 @@
 use gpuvision_cuda::{Gpu, Result, Stopwatch};
 use gpuvision_samples::{MAX_POINTS, Region, Samples};
 
-use crate::noise::{self, BINS, Gradients};
+use crate::noise::{self, BINS, Gradients, Threshold};
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{self, Band, Size};
 use crate::select::{self, Level};
 use crate::siblings::Siblings;
-use crate::{Circle, Detection, Error, Options};
+use crate::{Circle, Detection, Error, Options, dead_pixels};
 
 /// Votes are cast in 1/256 pixel, in 32 bits.
 const MAX_SIDE: usize = 1 << 22;
@@ -32,7 +32,7 @@ pub(crate) trait Steps {
     fn gradients(&self, pyramid: &Self::Pyramid<'_>) -> Result<Vec<u32>>;
 
     /// The ridges of each level's gradient whose power reaches its threshold.
-    fn edges(&self, pyramid: Self::Pyramid<'_>, thresholds: &[f32]) -> Result<Self::Edges>;
+    fn edges(&self, pyramid: Self::Pyramid<'_>, thresholds: &[Threshold]) -> Result<Self::Edges>;
 
     /// The peaks of each band's votes, which the edges cast along their normals.
     fn centres(&self, edges: &Self::Edges, bands: &[Band]) -> Result<Self::List<Centre>>;
@@ -67,6 +67,13 @@ pub(crate) fn run(
     let region =
         options.region.unwrap_or(Region { x: 0, y: 0, width: width as u32, height: height as u32 });
     let part = region.crop(picture).ok_or(Error::Region { region, width, height })?;
+    let part = dead_pixels::filled(part);
+
+    // A picture may be too small for any circle, but not for the radius that was asked for.
+    let max_radius = options.max_radius.unwrap_or(width.max(height) as f64 / 2.0);
+    if options.min_radius > max_radius.max(Options::default().min_radius) {
+        return Err(Error::Options("the least radius is over half the picture's longer side"));
+    }
 
     let mut stopwatch = Stopwatch::start(steps.gpu());
     let part = steps.upload(&part)?;
@@ -74,7 +81,7 @@ pub(crate) fn run(
 
     let size = Size { width: region.width, height: region.height };
     let is_integer = !matches!(picture, Samples::F32(_) | Samples::F64(_));
-    let mut circles = detect(steps, part, size, is_integer, options)?;
+    let mut circles = detect(steps, part, size, is_integer, max_radius, options)?;
     for circle in &mut circles {
         circle.x += f64::from(region.x);
         circle.y += f64::from(region.y);
@@ -88,9 +95,9 @@ fn detect<S: Steps>(
     picture: S::Picture<'_>,
     size: Size,
     is_integer: bool,
+    max_radius: f64,
     options: &Options,
 ) -> Result<Vec<Circle>> {
-    let max_radius = options.max_radius.unwrap_or(f64::from(size.width.max(size.height)) / 2.0);
     let radii = options.min_radius..=max_radius;
     let sizes = pyramid::levels(size, max_radius);
     let bands = pyramid::bands(sizes.len(), &radii);
@@ -114,7 +121,9 @@ fn detect<S: Steps>(
         fits.extend(found);
     }
 
-    let levels = (sizes.into_iter().zip(gradients).zip(thresholds))
-        .map(|((size, gradients), threshold)| Level { size, gradients, threshold });
+    let levels =
+        (sizes.into_iter().zip(gradients).zip(thresholds)).map(|((size, gradients), threshold)| {
+            Level { size, gradients, threshold: threshold.power }
+        });
     Ok(select::select(&fits, &levels.collect::<Vec<_>>(), &radii, options))
 }

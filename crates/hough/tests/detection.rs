@@ -1,5 +1,7 @@
 //! The detector on scenes whose circles are known.
 
+use std::ops::RangeInclusive;
+
 use gpuvision_hough::{
     Circle, Concentric, Detector, Device, Error, Options, Polarity, Region, Samples,
 };
@@ -128,6 +130,54 @@ fn the_bands_of_smooth_shading_are_not_circles() {
 }
 
 #[test]
+fn a_lens_that_darkens_the_corners_makes_no_circle() {
+    let noise = Scene::new(640, 480).noise(2.0, 1, 1).picture();
+    let picture = Array2::from_shape_fn(noise.dim(), |(y, x)| {
+        let slope = (x as f64 - 320.0).hypot(y as f64 - 240.0) / 500.0;
+        200.0 * slope.atan().cos().powi(4) + f64::from(noise[(y, x)])
+    });
+    assert_finds(&detect(&samples(picture), &Options::default()).unwrap(), &[], 0.0);
+}
+
+#[test]
+fn a_bright_disc_does_not_hide_a_dim_one() {
+    let (dim, bright) = ([50.0, 50.0, 30.0], [140.0, 50.0, 30.0]);
+    let [noisy, clean] = [
+        Scene::new(200, 100).disc(dim, DARK).noise(2.0, 1, 1),
+        Scene::new(200, 100).disc(bright, BRIGHT),
+    ]
+    .map(|scene| scene.picture().mapv(f32::from));
+    let found = detect(&samples(noisy + 500.0 * clean), &Options::default()).unwrap();
+    assert_finds(&found, &[dim, bright], 0.1);
+}
+
+/// A mask of the pixels whose distance from the middle is in this range.
+fn mask(distances: RangeInclusive<f64>) -> Samples {
+    let distance = |(y, x): (usize, usize)| (x as f64 - 50.0).hypot(y as f64 - 50.0);
+    samples(Array2::from_shape_fn((101, 101), |pixel| {
+        u8::from(distances.contains(&distance(pixel)))
+    }))
+}
+
+#[test]
+fn the_staircases_of_a_mask_are_round() {
+    for radius in (4..40).map(f64::from) {
+        let find = |distances| detect(&mask(distances), &Options::default()).unwrap();
+        assert_finds(&find(0.0..=radius), &[[50.0, 50.0, radius]], 0.3);
+        assert_finds(&find(radius + 2.5..=radius + 3.5), &[[50.0, 50.0, radius + 3.0]], 0.3);
+    }
+}
+
+#[test]
+fn a_dense_grid_with_no_noise_is_not_taken_for_noise() {
+    let place =
+        |cell: u32| [5.0 + 10.0 * f64::from(cell % 12), 5.0 + 10.0 * f64::from(cell / 12), 4.0];
+    let scene =
+        (0..144).map(place).fold(Scene::new(120, 120), |scene, disc| scene.disc(disc, DARK));
+    assert!(circles(&scene).len() >= 100, "those off the frame are whole");
+}
+
+#[test]
 fn a_disc_fainter_than_the_noise_is_found() {
     let disc = [150.0, 140.0, 90.0];
     let scene = Scene::new(300, 300).disc(disc, BACKGROUND + 8.0).noise(12.0, 1, 1);
@@ -163,6 +213,13 @@ fn concentric_circles_can_be_thinned_out() {
     let bitten = target().polygon([20.0, 60.0, 16.0], 4, 0.0, BACKGROUND);
     let best = circles_with(&bitten, |options| options.concentric = Concentric::Best);
     assert_finds(&best, &TARGET[1..], 0.05);
+}
+
+#[test]
+fn a_spot_off_the_centre_is_not_concentric() {
+    let discs = [[110.0, 110.0, 100.0], [125.0, 110.0, 10.0]];
+    let scene = Scene::new(220, 220).discs(&discs, 70.0);
+    assert_finds(&circles_with(&scene, |all| all.concentric = Concentric::Inner), &discs, 0.05);
 }
 
 #[test]
@@ -211,10 +268,16 @@ fn senseless_options_are_refused() {
 }
 
 #[test]
+fn a_least_radius_beyond_the_default_greatest_is_refused() {
+    let found = detect(&samples(target().picture()), &options(|all| all.min_radius = 86.0));
+    assert!(matches!(found, Err(Error::Options(_))));
+}
+
+#[test]
 fn huge_limits_do_no_harm() {
     let keep = |set: fn(&mut Options)| circles_with(&target(), set).len();
     assert_eq!(keep(|options| options.max_radius = Some(f64::INFINITY)), 3);
-    assert_eq!(keep(|options| options.min_radius = 1e300), 0);
+    assert_eq!(keep(|all| (all.min_radius, all.max_radius) = (1e300, Some(1e301))), 0);
     assert_eq!(keep(|options| options.min_distance = f64::INFINITY), 1);
     assert_eq!(keep(|options| options.edge_threshold = Some(1e300)), 0);
 }
@@ -229,6 +292,14 @@ fn target_with_holes() -> Samples {
 #[test]
 fn values_that_are_not_numbers_hide_only_what_they_touch() {
     assert_finds(&detect(&target_with_holes(), &Options::default()).unwrap(), &TARGET, 0.05);
+}
+
+#[test]
+fn dead_pixels_do_not_hide_a_large_disc() {
+    let disc = [100.0, 100.0, 80.0];
+    let mut picture = Scene::new(200, 200).disc(disc, DARK).picture().mapv(f64::from);
+    picture.iter_mut().step_by(47).for_each(|sample| *sample = f64::NAN);
+    assert_finds(&detect(&samples(picture), &Options::default()).unwrap(), &[disc], 0.05);
 }
 
 #[test]
@@ -294,6 +365,12 @@ proptest! {
     }
 
     #[test]
+    fn long_ellipses_are_not_circles(radius in 20.0..65.0, ratio in 0.5..0.78, seed: u64) {
+        let scene = Scene::new(140, 140).ellipse([70.0, 70.0, radius], ratio, DARK);
+        assert_finds(&circles(&scene.noise(3.0, 1, seed)), &[], 0.0);
+    }
+
+    #[test]
     fn texture_has_no_circles(grain in 1..6_usize, seed: u64) {
         assert_finds(&circles(&Scene::new(256, 256).noise(20.0, grain, seed)), &[], 0.0);
     }
@@ -321,7 +398,14 @@ fn the_gpu_finds_the_same_circles() {
         samples(Array2::<u8>::zeros((7, 9))),
         samples(fine_target().0.picture()),
         target_with_holes(),
+        mask(0.0..=9.0),
+        mask(34.5..=35.5),
     ];
+    pictures.extend((10..16).map(|twentieths| {
+        let scene =
+            Scene::new(140, 140).ellipse([70.0, 70.0, 40.0], f64::from(twentieths) / 20.0, DARK);
+        samples(scene.noise(3.0, 1, 1).picture())
+    }));
     pictures.extend((0..16).map(|seed| samples(twelve_discs(seed).0.picture())));
 
     let mut gpu = Detector::new(Device::Cuda(0)).unwrap();

@@ -3,7 +3,9 @@
 use std::f64::consts::TAU;
 
 use gpuvision_samples::{Sample, Samples, with_samples};
-use ndarray::{Array3, ArrayView3, s};
+use ndarray::{Array3, ArrayView3, Axis};
+
+use crate::window::window;
 
 const GREEN: [u8; 3] = [0, 255, 64];
 const BLACK: [u8; 3] = [0; 3];
@@ -26,16 +28,20 @@ pub fn outlined(picture: &Samples, circles: &[[f64; 3]]) -> Array3<u8> {
     canvas
 }
 
-/// RGB from the least finite value to the greatest. Alpha is left out.
+/// RGB at full contrast, over grey where it is transparent.
 fn stretched<T: Sample>(picture: ArrayView3<T>) -> Array3<u8> {
+    const PAPER: f64 = 160.0;
+
     let (height, width, channels) = picture.dim();
-    let colours = picture.slice(s![.., .., ..if channels < 3 { 1 } else { 3 }]);
-    let values = colours.iter().map(|sample| sample.to_f64()).filter(|value| value.is_finite());
-    let (low, high) =
-        values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let (colours, alpha) = picture.split_at(Axis(2), if channels < 3 { 1 } else { 3 });
+    let [black, white] = window(colours.iter().map(|sample| sample.to_f64()));
+    let opaque = alpha.fold(f64::MIN_POSITIVE, |most, sample| most.max(sample.to_f64()));
     let colours = colours.broadcast((height, width, 3)).expect("there are one or three colours");
-    Array3::from_shape_fn(colours.dim(), |index| {
-        (255.0 * (colours[index].to_f64() - low) / (high - low)).round() as u8
+    Array3::from_shape_fn(colours.dim(), |index @ (y, x, _)| {
+        // The cast makes NaN black.
+        let shade = (255.0 * (colours[index].to_f64() - black) / (white - black)).round() as u8;
+        let opacity = alpha.get((y, x, 0)).map_or(1.0, |alpha| alpha.to_f64() / opaque);
+        (PAPER + opacity * (f64::from(shade) - PAPER)).round() as u8
     })
 }
 
@@ -58,6 +64,8 @@ fn dab(canvas: &mut Array3<u8>, [x, y]: [f64; 2], radius: f64, colour: [u8; 3]) 
 
 #[cfg(test)]
 mod tests {
+    use ndarray::s;
+
     use super::*;
 
     #[test]
@@ -67,5 +75,11 @@ mod tests {
         let canvas = outlined(&picture.into(), &[[2.0, 10.0, 8.0]]);
         assert_eq!(canvas.slice(s![10, 10, ..]).to_vec(), GREEN);
         assert_eq!(canvas.slice(s![10, 6, ..]).to_vec(), [255; 3]);
+    }
+
+    #[test]
+    fn a_black_shape_shows_on_a_transparent_ground() {
+        let picture = ndarray::array![[[0_u8, 255], [0, 0]]];
+        assert_eq!(outlined(&picture.into(), &[]).slice(s![0, .., 0]).to_vec(), [0, 160]);
     }
 }

@@ -3,3 +3,4 @@
 pub mod circles;
 pub mod labels;
 pub mod slices;
+mod window;

@@ -3,6 +3,7 @@
 use ndarray::{Array2, Array3, ArrayView3, s};
 
 use crate::labels::colour;
+use crate::window::window;
 
 /// The length that the volume's longest side is drawn at lies between these, in pixels.
 const LEAST_PIXELS: f64 = 512.0;
@@ -11,8 +12,6 @@ const GAP: usize = 8;
 const PAPER: u8 = 40;
 /// The share of a region's colour inside it. Its outline has all of it.
 const TINT: f64 = 0.35;
-/// This share of the values at each end is black or white.
-const CLIPPED: f64 = 0.002;
 
 /// A value and a label for each pixel.
 type Panel = Array2<(f64, u32)>;
@@ -57,16 +56,6 @@ pub fn orthogonal(
             .assign(&paint(&panel, window));
     }
     picture
-}
-
-/// The values that are drawn black and white.
-fn window(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let mut finite: Vec<f64> = values.filter(|value| value.is_finite()).collect();
-    let last = finite.len().saturating_sub(1) as f64;
-    [CLIPPED, 1.0 - CLIPPED].map(|share| match finite.is_empty() {
-        true => 0.0,
-        false => *finite.select_nth_unstable_by((share * last) as usize, f64::total_cmp).1,
-    })
 }
 
 fn paint(panel: &Panel, [black, white]: [f64; 2]) -> Array3<u8> {

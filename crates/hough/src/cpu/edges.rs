@@ -7,11 +7,15 @@ use rayon::prelude::*;
 
 use super::gradients::{Gradient, RowFilter};
 use super::shrink::{Level, Planes, STRIP_ROWS};
-use crate::noise::BIN_SHIFT;
+use crate::noise::{BIN_SHIFT, Threshold};
 use crate::pyramid::Size;
 
 /// What 1 is stored as in [`Edge::normal`].
 const UNIT: f32 = 127.0;
+
+/// A ridge is this much higher than its two sides together, as a share of its height. That is an
+/// edge blurred by 5 pixels: a softer one belongs to a coarser level, or is only shading.
+const SHARPNESS: f32 = 0.04;
 
 /// What crosses one pixel.
 #[derive(Clone, Copy)]
@@ -48,6 +52,7 @@ impl Edge {
 /// The edges of one level.
 pub(crate) struct EdgeMap {
     pub(super) size: Size,
+    pub(super) leeway: f32,
     rows: Vec<Row>,
 }
 
@@ -144,16 +149,16 @@ impl EdgeMap {
     }
 }
 
-pub(super) fn edges(level: &Level, threshold: f32) -> EdgeMap {
+pub(super) fn edges(level: &Level, Threshold { power, leeway }: Threshold) -> EdgeMap {
     let size = level.size();
     let mut rows = vec![Row::empty(size); size.height as usize];
     // The outermost pixels have no neighbours to be a ridge between.
     let strips = rows[1..size.height as usize - 1].par_chunks_mut(STRIP_ROWS).enumerate();
     strips.for_each(|(strip, rows)| {
         let top = 1 + strip * STRIP_ROWS;
-        find_edges(&level.around(top - 1..top + rows.len() + 1), top, threshold, rows);
+        find_edges(&level.around(top - 1..top + rows.len() + 1), top, power, rows);
     });
-    EdgeMap { size, rows }
+    EdgeMap { size, leeway, rows }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
@@ -210,11 +215,13 @@ fn locate(gradient: &Gradient, profiles: [[f32; 3]; 2], threshold: f32) -> Optio
     let edge = Edge { normal: normal.map(|part| round(part * UNIT)), offset: 0, strength: 0 };
     let profile = profiles[usize::from(!edge.is_upright())];
     let [before, peak, after] = profile.map(f32::sqrt);
-    let offset = 0.5 * (after - before) / ((peak - before) + (peak - after));
+    let relief = (peak - before) + (peak - after);
+    let offset = 0.5 * (after - before) / relief;
     let bins = (profile[1].to_bits() - threshold.to_bits()) >> BIN_SHIFT;
-    (is_peak(profile) && (offset + normal[0] + peak).is_finite()).then(|| Edge {
-        offset: round((offset * 256.0).clamp(-UNIT, UNIT)),
-        strength: (bins + 1).min(255) as u8,
-        ..edge
-    })
+    (is_peak(profile) && relief >= SHARPNESS * peak && (offset + normal[0] + peak).is_finite())
+        .then(|| Edge {
+            offset: round((offset * 256.0).clamp(-UNIT, UNIT)),
+            strength: (bins + 1).min(255) as u8,
+            ..edge
+        })
 }

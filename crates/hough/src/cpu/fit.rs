@@ -2,6 +2,7 @@
 
 use super::edges::EdgeMap;
 use super::least_squares::{self, LaneSums, WEIGHT};
+use super::peel::peels_off;
 use super::survey::survey;
 use super::trace::{Crossing, MAX_TURN, doubled, tolerance_of, trace};
 use crate::outline::{Fit, MAX_RAYS, Outline, RAYS, direction};
@@ -43,15 +44,16 @@ const PROVEN_COVERAGE: f32 = 0.8;
 /// Less of an outline says nothing of its shape.
 const MIN_COVERAGE: f32 = 0.25;
 
-/// That of a whole ellipse whose axes are as 5 to 6. An arc is allowed less, as the end of a long
+/// That of a whole ellipse whose axes are as 6 to 7, or a little more. An arc is allowed less, as the end of a long
 /// ellipse passes for part of a short one.
 const MAX_ELONGATION: f32 = 0.085;
 
 /// A third of a sharp hexagon's.
 const MAX_LOBES: f32 = 0.12;
 
-/// A large outline can hop between the lines of a fine target. Such edges, met at random, have a
-/// third.
+/// From this radius on, the tolerance spans two pixels, and an outline can hop between the edges of
+/// a lattice or a fine target. Edges that are met at random have a roughness of a third.
+const HOPPING_RADIUS: f32 = 18.0;
 const MAX_ROUGHNESS: f32 = 0.2;
 
 /// A finer level takes over if it shows this share of what the coarser one did.
@@ -95,7 +97,9 @@ fn settle(edges: &EdgeMap, mut outline: Outline) -> Option<Fit> {
             break;
         }
     }
-    Some(survey(edges, refit(edges, outline, RAYS, LAST_ROUND)?))
+    let fit = survey(edges, refit(edges, outline, RAYS, LAST_ROUND)?);
+    let is_arc = fit.coverage() < ELLIPSE_COVERAGE && fit.outline.radius <= MAX_JUDGED_RADIUS;
+    (!(is_arc && is_round(&fit) && peels_off(edges, &fit))).then_some(fit)
 }
 
 /// One Gauss-Newton step under Tukey's biweight, if the outline is still worth fitting.
@@ -127,7 +131,7 @@ fn is_round(fit: &Fit) -> bool {
     fit.coverage() >= MIN_COVERAGE
         && fit.outline.elongation() <= MAX_ELONGATION * fit.coverage()
         && fit.lobes <= MAX_LOBES
-        && (fit.outline.radius <= MAX_JUDGED_RADIUS || fit.roughness <= MAX_ROUGHNESS)
+        && (fit.outline.radius <= HOPPING_RADIUS || fit.roughness <= MAX_ROUGHNESS)
 }
 
 /// Whether it is so plainly round that a ragged rim on a finer level, as a colony has, is no

@@ -6,6 +6,7 @@ mod edges;
 mod fit;
 mod gradients;
 mod least_squares;
+mod peel;
 mod radii;
 mod shrink;
 mod survey;
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 
 use self::edges::EdgeMap;
 use self::shrink::Level;
+use crate::noise::Threshold;
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{Band, Size};
 use crate::steps::Steps;
@@ -45,7 +47,7 @@ impl Steps for Cpu {
         Ok(pyramid.par_iter().flat_map_iter(gradients::histogram).collect())
     }
 
-    fn edges(&self, pyramid: Vec<Level>, thresholds: &[f32]) -> Result<Vec<EdgeMap>> {
+    fn edges(&self, pyramid: Vec<Level>, thresholds: &[Threshold]) -> Result<Vec<EdgeMap>> {
         let levels = pyramid.into_par_iter().zip(thresholds);
         Ok(levels.map(|(level, &threshold)| edges::edges(&level, threshold)).collect())
     }

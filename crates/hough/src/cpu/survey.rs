@@ -30,8 +30,10 @@ pub(super) fn survey(edges: &EdgeMap, outline: Outline) -> Fit {
     let framed = trace.framed;
 
     let near = trace.rays_where(|_, hit| hit.miss.abs() < tolerance);
-    let following = near & trace.rays_where(|_, hit| hit.turn * hit.turn < turn_allowed(hit));
-    let exact = near & trace.rays_where(|_, hit| hit.turn.abs() < TURN_TOLERANCE);
+    let turn = TURN_TOLERANCE * edges.leeway;
+    let following =
+        near & trace.rays_where(|_, hit| hit.turn * hit.turn < turn * turn + noise_turn(hit));
+    let exact = near & trace.rays_where(|_, hit| hit.turn.abs() < turn);
     let same_sign = following & trace.rays_where(|_, hit| hit.has_sign);
     let curving = trace.rays_where(|ray, _| curves_at(&trace, ray))
         & (exact & exact.rotate_left(1) & exact.rotate_right(1));
@@ -39,7 +41,7 @@ pub(super) fn survey(edges: &EdgeMap, outline: Outline) -> Fit {
     let whole = Some(long_arcs(same_sign)).filter(|arcs| arcs.count_ones() >= whole_rays(framed));
     let mut arcs = long_arcs(exact) | short_arcs(exact, curving) | whole.unwrap_or(0);
 
-    let mut lobes = lobes_of(&trace, outline.radius);
+    let mut lobes = lobes_of(&trace, outline.radius) / edges.leeway;
     let rim = near & trace.rays_where(|_, hit| hit.has_sign);
     if lobes > 0.0 && rim.count_ones() >= CROWDED_RAYS && is_crowded(&trace, rim) {
         (arcs, lobes) = (arcs | rim, 0.0);
@@ -62,10 +64,10 @@ pub(super) fn survey(edges: &EdgeMap, outline: Outline) -> Fit {
     }
 }
 
-/// The squared turn that an edge may have: noise adds up to two deviations.
-fn turn_allowed(hit: &Hit) -> f32 {
+/// The squared turn that two deviations of the noise give an edge.
+fn noise_turn(hit: &Hit) -> f32 {
     let power = f32::from_bits(1.0_f32.to_bits() + ((hit.strength - 1) << BIN_SHIFT));
-    TURN_TOLERANCE * TURN_TOLERANCE + 4.0 / (EDGE_SIGMAS * EDGE_SIGMAS) / power
+    4.0 / (EDGE_SIGMAS * EDGE_SIGMAS) / power
 }
 
 /// Whether, from the ray before to the ray after, the normal swings more as a circle's does than as
@@ -73,9 +75,7 @@ fn turn_allowed(hit: &Hit) -> f32 {
 fn curves_at(trace: &Trace, ray: u32) -> bool {
     let [before, after] = [ray + RAYS - 1, ray + 1].map(|ray| trace.hits[(ray % RAYS) as usize]);
     before.zip(after).is_some_and(|(before, after)| {
-        let angle =
-            before.direction[0] * after.direction[1] - before.direction[1] * after.direction[0];
-        (after.turn - before.turn).abs() < 0.5 * angle
+        (after.turn - before.turn).abs() < 0.5 * before.angle_to(&after)
     })
 }
 

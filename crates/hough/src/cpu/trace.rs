@@ -8,7 +8,7 @@ use crate::outline::{Outline, RAYS, direction};
 /// The sine of the angle beyond which an edge is not the outline's.
 pub(super) const MAX_TURN: f32 = 0.6;
 
-/// The gradient is bent this near the frame.
+/// The gradient is bent this near the frame, and a pixel further on a level that was shrunk.
 const FRAME_MARGIN: f32 = 1.5;
 
 /// An edge, as the outline sees it.
@@ -22,6 +22,13 @@ pub(super) struct Hit {
     pub(super) turn: f32,
     pub(super) has_sign: bool,
     pub(super) strength: u32,
+}
+
+impl Hit {
+    /// The sine of the angle at the centre from this one to the other.
+    pub(super) fn angle_to(&self, other: &Self) -> f32 {
+        self.direction[0] * other.direction[1] - self.direction[1] * other.direction[0]
+    }
 }
 
 /// How far from the outline its edges may lie.
@@ -48,9 +55,9 @@ impl Crossing {
     ) -> Option<Self> {
         let radius = radius_towards(outline, doubled(ray));
         let (x, y) = (outline.x + radius * ray[0], outline.y + radius * ray[1]);
-        let is_inside = |place: f32, side: u32| {
-            place >= FRAME_MARGIN && place <= (side - 1) as f32 - FRAME_MARGIN
-        };
+        let margin = FRAME_MARGIN + outline.level.min(1) as f32;
+        let is_inside =
+            |place: f32, side: u32| place >= margin && place <= (side - 1) as f32 - margin;
         if !(is_inside(x, edges.size.width) && is_inside(y, edges.size.height)) {
             return None;
         }

@@ -27,6 +27,8 @@ pub(super) struct PlanesRef {
 pub(super) struct EdgeMapRef {
     pub(super) words: Ptr<u32>,
     pub(super) size: Size,
+    pub(super) leeway: f32,
+    pub(super) padding: u32,
 }
 
 /// `List` in `outline.cuh`, of whichever item the kernel names.

@@ -7,7 +7,7 @@ use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result};
 use gpuvision_samples::Samples;
 
 use self::kernels::{EDGE_TILE, EdgeMapRef, Kernels, ListRef, PIXEL_TILE, PlanesRef};
-use crate::noise::{BINS, SAMPLES_A_SIDE};
+use crate::noise::{BINS, SAMPLES_A_SIDE, Threshold};
 use crate::outline::{Centre, DIRECTIONS, Fit, Outline};
 use crate::pyramid::{Band, Size};
 use crate::steps::Steps;
@@ -134,14 +134,14 @@ impl Steps for Cuda {
         histograms.download()
     }
 
-    fn edges(&self, pyramid: Vec<Planes>, thresholds: &[f32]) -> Result<Edges> {
+    fn edges(&self, pyramid: Vec<Planes>, thresholds: &[Threshold]) -> Result<Edges> {
         let (mut levels, mut all_words) = (Vec::new(), Vec::new());
-        for (planes, &threshold) in pyramid.into_iter().zip(thresholds) {
+        for (planes, &Threshold { power, leeway }) in pyramid.into_iter().zip(thresholds) {
             let (size, mut words) = (planes.size, self.gpu.alloc(planes.size.pixels())?);
             let grid = tiles(size, EDGE_TILE);
             // SAFETY: there is a word for each pixel.
-            unsafe { self.kernels.find_edges(grid, planes.as_argument(), threshold, &mut words)? };
-            levels.push(EdgeMapRef { words: words.ptr(), size });
+            unsafe { self.kernels.find_edges(grid, planes.as_argument(), power, &mut words)? };
+            levels.push(EdgeMapRef { words: words.ptr(), size, leeway, padding: 0 });
             all_words.push(words);
         }
         Ok(Edges { levels_on_device: self.gpu.upload(&levels)?, levels, _words: all_words })

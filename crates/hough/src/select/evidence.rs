@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
 use crate::noise::Gradients;
-use crate::outline::{Fit, RAYS, whole_rays};
+use crate::outline::{Fit, RAYS};
 use crate::pyramid::{self, Size};
 use crate::{Circle, Polarity};
 
@@ -19,6 +19,10 @@ const MAX_FALSE_ALARMS: f64 = 0.01;
 
 /// Smoothing by this variance moves the edge of a disc inwards by `variance / 2r`.
 const SMOOTHING_VARIANCE: f64 = 1.2;
+
+/// The roughest and the longest outlines that are accepted each lose a sixth of their score.
+const ROUGHNESS_COST: f32 = 0.8;
+const ELONGATION_COST: f32 = 2.0;
 
 /// What is known of a level of the pyramid.
 pub(crate) struct Level {
@@ -58,7 +62,7 @@ impl<'a> Candidate<'a> {
             f64::from(to[axis]) + scale * (f64::from(at) - f64::from(from[axis]))
         };
         let radius = f64::from(outline.radius);
-        let flaws = 0.8 * fit.roughness + 2.0 * outline.elongation();
+        let flaws = ROUGHNESS_COST * fit.roughness + ELONGATION_COST * outline.elongation();
         let circle = Circle {
             x: place(0, outline.x),
             y: place(1, outline.y),
@@ -84,6 +88,7 @@ impl<'a> Candidate<'a> {
 /// and among faint edges a slight ellipse is as likely to be one of those.
 fn shows_its_shape(fit: &Fit) -> bool {
     const LEAST_RADII: [f32; 4] = [0.0, 4.5, 7.0, 8.0];
+    /// Seven deviations of the noise, and half the elongation that a clear outline may have.
     const FAINT_STRENGTH: f32 = 20.0;
     const FAINT_ELONGATION: f32 = 0.045;
 
@@ -92,21 +97,19 @@ fn shows_its_shape(fit: &Fit) -> bool {
 }
 
 /// A third of what the frame leaves. It is more for a small circle, as blur rounds every corner
-/// into a short arc, and more if little of it is seen to curve, as lines that touch a circle do
-/// not.
+/// into a short arc. It is half unless two thirds of the arcs are seen to curve, since the sides of a
+/// polygon around a circle follow it for up to that much.
 fn coverage_needed(fit: &Fit) -> f64 {
-    const SHARE_OF_FRAMED: f64 = 0.34;
-    const ARC_PIXELS: f64 = 28.0;
-    const PROOF_RAYS: f32 = 46.0;
-    const RAYS_A_ROUGHNESS: f32 = 130.0;
-    const MOST_RAYS: u32 = 35;
+    /// Seven independent gradients: two more than an outline has unknowns.
+    const ARC_PIXELS: f64 = 7.0 * INDEPENDENT_PIXELS;
     const NEARLY_WHOLE: f64 = 0.85;
+    const MOSTLY_FRAMED: f64 = 0.75;
 
     let framed = f64::from(fit.framed) / f64::from(RAYS);
     let arc = ARC_PIXELS / (TAU * f64::from(fit.outline.radius));
-    let proof = (PROOF_RAYS + RAYS_A_ROUGHNESS * fit.roughness) as u32;
-    let unproven = whole_rays(fit.framed).min(MOST_RAYS).min(proof.saturating_sub(2 * fit.curving));
-    (SHARE_OF_FRAMED * framed).max(arc.min(NEARLY_WHOLE)).max(f64::from(unproven) / f64::from(RAYS))
+    let curves = 3 * fit.curving >= 2 * fit.arcs.count_ones();
+    let share = if curves { framed / 3.0 } else { 0.5 };
+    share.max(arc.min(NEARLY_WHOLE * framed.max(MOSTLY_FRAMED)))
 }
 
 /// Minus the logarithm of the number of false alarms (Desolneux, Moisan and Morel): of all the

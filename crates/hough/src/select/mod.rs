@@ -20,6 +20,9 @@ use crate::{Circle, Concentric, Options};
 /// A circle at a limit of the radii should not be lost to the error of its fit.
 const RADIUS_SLACK: f64 = 0.25;
 
+/// Centres count as one within this share of the smaller radius.
+const ONE_CENTRE: f64 = 0.25;
+
 pub(crate) fn select(
     fits: &[Fit],
     levels: &[Level],
@@ -44,7 +47,8 @@ pub(crate) fn select(
             Concentric::Inner => a.radius.total_cmp(&b.radius),
             _ => by_score(a, b),
         });
-        circles = thin_out(circles, size, |circle| (0.25 * circle.radius).max(2.0));
+        let one_centre = |radius: f64| (ONE_CENTRE * radius).max(2.0);
+        circles = thin_out(circles, size, one_centre);
     }
     circles.sort_by(by_score);
     if options.min_distance > 0.0 {
@@ -58,18 +62,16 @@ fn by_score(a: &Circle, b: &Circle) -> Ordering {
     b.score.total_cmp(&a.score)
 }
 
-/// Drops each circle whose centre is nearer than its `distance` to that of an earlier one that
-/// stays.
-fn thin_out(
-    mut circles: Vec<Circle>,
-    size: Size,
-    distance: impl Fn(&Circle) -> f64,
-) -> Vec<Circle> {
-    let mut kept = Neighbours::new(size, circles.len());
+/// Drops each circle whose centre is too near that of an earlier one that stays: nearer than the
+/// `distance` for the smaller of their radii.
+fn thin_out(mut circles: Vec<Circle>, size: Size, distance: impl Fn(f64) -> f64) -> Vec<Circle> {
+    let mut kept = Neighbours::<Circle>::new(size, circles.len());
     circles.retain(|circle| {
-        let is_alone = kept.within(circle, distance(circle)).next().is_none();
+        let is_alone = kept
+            .within(circle, distance(circle.radius))
+            .all(|other| circle.distance_to(other.x, other.y) >= distance(other.radius));
         if is_alone {
-            kept.insert(circle, ());
+            kept.insert(circle, *circle);
         }
         is_alone
     });

@@ -6,6 +6,18 @@ use crate::outline::{RAYS, direction};
 use crate::pyramid::Size;
 use crate::{Circle, Polarity};
 
+/// Two outlines lie on one edge within this many of the coarser one's pixels. Opposite edges can be
+/// told apart when they are nearer, as on a thin ring.
+const SAME_EDGE: f64 = 1.5;
+const SAME_OPPOSITE_EDGE: f64 = 1.2;
+
+/// Uneven outlines add up to this share of the radius.
+const MOST_UNEVENNESS: f64 = 0.04;
+
+/// The sides of a ring are this many pixels apart at most: of the picture, or of a coarse level.
+const WIDEST_STROKE: f64 = 5.0;
+const WIDEST_COARSE_STROKE: f64 = 3.5;
+
 /// Each candidate in turn takes the edges on its outline. Those left with too few are dropped.
 pub(super) fn share_out_edges<'a>(
     candidates: &'a [Candidate<'a>],
@@ -37,10 +49,10 @@ fn keeps_enough<'a>(
 fn taken(candidate: &Candidate, rays: u64, rival: &Candidate) -> u64 {
     let (own, other) = (&candidate.circle, &rival.circle);
     let pixel = candidate.scale.max(rival.scale);
-    // Opposite edges can be told apart when they are nearer, as on a thin ring.
+    let uneven = (unevenness(candidate) + unevenness(rival)).min(MOST_UNEVENNESS);
     let tolerance = match own.polarity == other.polarity {
-        true => 1.5 * pixel + own.radius * (unevenness(candidate) + unevenness(rival)).min(0.04),
-        false => 1.2 * pixel,
+        true => SAME_EDGE * pixel + own.radius * uneven,
+        false => SAME_OPPOSITE_EDGE * pixel,
     };
     let (apart, gap) = (own.distance_to(other.x, other.y), (own.radius - other.radius).abs());
     if apart + gap < tolerance {
@@ -58,7 +70,10 @@ fn taken(candidate: &Candidate, rays: u64, rival: &Candidate) -> u64 {
 
 /// Roughly how far a candidate's edges stray from its circle, as a share of the radius.
 fn unevenness(candidate: &Candidate) -> f64 {
-    f64::from(candidate.fit.outline.elongation() + 0.08 * candidate.fit.roughness.sqrt())
+    /// The fit's tolerance, as a share of a small radius.
+    const TOLERANCE: f32 = 0.08;
+
+    f64::from(candidate.fit.outline.elongation() + TOLERANCE * candidate.fit.roughness.sqrt())
 }
 
 /// Joins the two sides of each thin stroke into a ring. A much fainter side is only the halo that
@@ -70,8 +85,9 @@ pub(super) fn pair_rings(candidates: &[&Candidate], size: Size) -> Vec<Circle> {
     let mut sides = Neighbours::<(usize, &Candidate)>::new(size, candidates.len());
     for &candidate in candidates {
         let own = candidate.circle;
-        let other_side = sides.within(&own, 1.5 * candidate.scale).find(|&(index, other)| {
-            let widest = (3.5 * candidate.scale.max(other.scale)).max(5.0);
+        let other_side = sides.within(&own, SAME_EDGE * candidate.scale).find(|&(index, other)| {
+            let widest =
+                (WIDEST_COARSE_STROKE * candidate.scale.max(other.scale)).max(WIDEST_STROKE);
             ![own.polarity, Polarity::Ring].contains(&circles[index].polarity)
                 && (own.radius - other.circle.radius).abs() < widest
         });
