@@ -11,12 +11,21 @@ __device__ inline u32 find_root(const volatile u32* parents, u32 node) {
   return node;
 }
 
-// As find_root, and points the node at its root so that later searches are short.
+// As find_root, and points each node on the way at its grandparent so that later searches are short.
 __device__ inline u32 find_and_shorten(u32* parents, u32 node) {
-  const u32 parent = static_cast<volatile u32*>(parents)[node];
-  const u32 root = find_root(parents, parent);
-  if (root != parent) atomicMin(&parents[node], root);
-  return root;
+  const volatile u32* current = parents;
+  u32 parent = current[node];
+  for (u32 grandparent; (grandparent = current[parent]) != parent; node = parent, parent = grandparent)
+    atomicMin(&parents[node], grandparent);
+  return parent;
+}
+
+// Points a node at its root, and returns that. No thread may unite meanwhile. Each step is stored, so
+// threads that flatten one chain together double their strides.
+__device__ inline u32 flatten(volatile u32* parents, u32 node) {
+  u32 parent = parents[node];
+  for (u32 grandparent; (grandparent = parents[parent]) != parent;) parents[node] = parent = grandparent;
+  return parent;
 }
 
 __device__ inline void unite(u32* parents, u32 a, u32 b) {

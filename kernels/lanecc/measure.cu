@@ -90,24 +90,23 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
     else piece.add_to(components[component], corner_x, corner_y);
   };
 
-  if (const u32 word = runs.word(place)) {
+  if (const Word word = runs.word(place); word.set) {
     u32 run = runs.first_run(place), piece_root = parents[run];
     Piece piece{};
-    for (u32 starts = run_starts(word), ends = run_ends(word); starts;
-         starts &= starts - 1, ends &= ends - 1, ++run) {
+    word.for_each_run([&](u32 first_bit, u32 length) {
       const u32 root = parents[run];
-      const u32 x = (place.column - corner.column) * 32 + lowest_bit(starts), y = place.row - corner.row;
+      const u32 x = (place.column - corner.column) * 32 + first_bit, y = place.row - corner.row;
       if (root != piece_root) {
         deposit(piece, piece_root);
         piece = {};
         piece_root = root;
       }
-      piece.add_run(x, y, lowest_bit(ends) - lowest_bit(starts) + 1);
-      if (root == run) {
+      piece.add_run(x, y, length);
+      if (root == run++) {
         components[roots.rank(root)].first_x = corner_x + x;
         components[roots.rank(root)].top = corner_y + y;
       }
-    }
+    });
     deposit(piece, piece_root);
   }
   __syncthreads();

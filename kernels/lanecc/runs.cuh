@@ -1,5 +1,5 @@
-// The foreground as rows of 32-bit words. A run is a stretch of set bits inside one word; runs are
-// numbered in raster order, and are the nodes of the union-find.
+// The foreground as rows of 32-bit words. A run is a stretch of joined pixels inside one word; runs
+// are numbered in raster order, and are the nodes of the union-find.
 #pragma once
 
 #include "common/grid.cuh"
@@ -9,23 +9,69 @@ constexpr u32 TILE_COLUMNS = 8;
 constexpr u32 TILE_ROWS = 32;
 static_assert(TILE_COLUMNS * TILE_ROWS == BLOCK_THREADS);
 
-// Where a word lies. Bit 0 is the leftmost pixel.
+// Where a word lies.
 struct Place {
   u32 row, column;
+
+  __device__ Place left() const { return {row, column - 1}; }
+  __device__ Place right() const { return {row, column + 1}; }
+  __device__ Place up() const { return {row - 1, column}; }
+};
+
+// 32 pixels of a row. Bit 0 is the leftmost.
+struct Word {
+  u32 set, starts;
+
+  // `joined_left` are the pixels that are joined to the one on their left.
+  __device__ Word(u32 set, u32 joined_left) : set(set), starts(set & ~(joined_left & ~1u)) {}
+
+  __device__ u32 run_count() const { return __popc(starts); }
+
+  // Which of its runs holds a set bit.
+  __device__ u32 run_at(u32 bit) const { return __popc(starts << (31 - bit)) - 1; }
+
+  // Calls `visit(first_bit, length)` for each run.
+  template <typename Visit>
+  __device__ void for_each_run(Visit visit) const {
+    for (u32 firsts = starts, lasts = set & (starts >> 1 | ~(set >> 1)); firsts;
+         firsts &= firsts - 1, lasts &= lasts - 1)
+      visit(lowest_bit(firsts), lowest_bit(lasts) - lowest_bit(firsts) + 1);
+  }
+};
+
+// The pixels of a word that are joined to each of their earlier neighbours. `Joins` in gpu/kernels.rs.
+struct alignas(16) Joins {
+  u32 left, up, up_left, up_right;
 };
 
 // `RunsRef` in gpu/kernels.rs.
 struct Runs {
   const u32* words;
+  // Null unless only equal values join.
+  const Joins* joins;
   const u32* first_runs;
   u32 rows, columns;
 
   __device__ u32 index(Place place) const { return place.row * columns + place.column; }
 
   // Zero outside the mask, which includes row and column -1.
-  __device__ u32 word(Place place) const {
+  __device__ u32 set(Place place) const {
     return place.row < rows && place.column < columns ? words[index(place)] : 0;
   }
+
+  __device__ Word word(Place place) const {
+    const u32 own = set(place);
+    return {own, joins && own ? joins[index(place)].left : own << 1};
+  }
+
+  // Which pixels have each neighbour in the foreground.
+  __device__ Joins contacts(Place place) const {
+    const u32 own = set(place), up = set(place.up());
+    return {own & (own << 1 | set(place.left()) >> 31), own & up,
+            own & (up << 1 | set(place.up().left()) >> 31), own & (up >> 1 | set(place.up().right()) << 31)};
+  }
+
+  __device__ Joins joins_of(Place place) const { return joins ? joins[index(place)] : contacts(place); }
 
   __device__ u32 first_run(Place place) const { return first_runs[index(place)]; }
 
@@ -39,12 +85,3 @@ struct Runs {
     return {corner.row + thread / TILE_COLUMNS, corner.column + thread % TILE_COLUMNS};
   }
 };
-
-__device__ inline u32 run_starts(u32 word) { return word & ~(word << 1); }
-
-__device__ inline u32 run_ends(u32 word) { return word & ~(word >> 1); }
-
-__device__ inline u32 run_count(u32 word) { return __popc(run_starts(word)); }
-
-// Which of a word's runs holds a set bit.
-__device__ inline u32 run_at(u32 word, u32 bit) { return __popc(run_starts(word) << (31 - bit)) - 1; }

@@ -37,5 +37,5 @@ KERNEL_WITH_BLOCKS(4) join_pieces(Lattice lattice, Pieces pieces) {
 KERNEL find_sealed(u32* parents, u64 nodes, RankedSet roots) {
   if (warp_is_past(nodes)) return;
   const u64 node = thread_index();
-  roots.record(node, node < nodes && find_and_shorten(parents, node) == node);
+  roots.record(node, node < nodes && flatten(parents, node) == node);
 }

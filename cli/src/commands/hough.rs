@@ -135,7 +135,7 @@ impl Args {
 /// Marks the errors that the options are to blame for.
 fn blame(error: Error) -> anyhow::Error {
     match error {
-        Error::Options(_) | Error::Region { .. } => Usage(error.to_string()).into(),
+        Error::Options(_) | Error::Region(_) => Usage(error.to_string()).into(),
         _ => error.into(),
     }
 }

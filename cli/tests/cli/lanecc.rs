@@ -25,7 +25,7 @@ fn the_label_image_keeps_its_size_under_a_region() {
     sandbox.run("lanecc mask.pgm --connectivity 4 --roi 1,0,3,2 --labels labels.png");
     let expected = array![[[0_u16], [1], [0], [0]], [[0], [0], [2], [0]]];
     assert_eq!(image::read(&sandbox.path("labels.png")).unwrap().samples, expected.into());
-    assert!(sandbox.refusal("lanecc mask.pgm --roi 1,0,4,2", 1).contains("4x2"));
+    assert!(sandbox.refusal("lanecc mask.pgm --roi 1,0,4,2", 2).contains("4x2"));
 }
 
 #[test]

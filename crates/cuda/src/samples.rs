@@ -22,6 +22,7 @@ pub struct SamplesRef {
     type_code: u64,
 }
 
+const U8_CODE: u64 = 0;
 const F32_CODE: u64 = 8;
 const F64_CODE: u64 = 9;
 
@@ -51,6 +52,11 @@ impl DeviceSamples {
         self.dim
     }
 
+    /// Whether the samples are `u8`.
+    pub fn are_bytes(&self) -> bool {
+        self.type_code == U8_CODE
+    }
+
     /// What a kernel takes.
     pub fn as_argument(&self) -> SamplesRef {
         SamplesRef { bytes: self.bytes.ptr(), type_code: self.type_code }
@@ -61,7 +67,7 @@ impl Gpu {
     /// A copy of `samples` on the device.
     pub fn upload_samples(&self, samples: &Samples) -> Result<DeviceSamples> {
         let type_code = match samples {
-            Samples::U8(_) => 0,
+            Samples::U8(_) => U8_CODE,
             Samples::I8(_) => 1,
             Samples::U16(_) => 2,
             Samples::I16(_) => 3,

@@ -31,7 +31,7 @@ mod steps;
 
 pub use circle::{Circle, Polarity};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::{Region, Samples};
+pub use gpuvision_samples::{Region, RegionError, Samples};
 
 /// Which of the circles around one centre to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,15 +136,8 @@ pub enum Error {
     )]
     Shape((usize, usize, usize)),
     /// [`Options::region`] is empty or not wholly inside the picture.
-    #[error("the region {region} does not lie inside the {width}x{height} image")]
-    Region {
-        /// The region asked for.
-        region: Region,
-        /// The picture's width.
-        width: usize,
-        /// The picture's height.
-        height: usize,
-    },
+    #[error(transparent)]
+    Region(#[from] RegionError),
     /// The GPU failed.
     #[error("the GPU could not be used")]
     Device(#[from] DeviceError),

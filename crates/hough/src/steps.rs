@@ -1,7 +1,7 @@
 //! The steps of a detection, and their order.
 
 use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use gpuvision_samples::{MAX_POINTS, Region, Samples};
+use gpuvision_samples::{MAX_POINTS, Samples, crop};
 
 use crate::noise::{self, BINS, Gradients, Threshold};
 use crate::outline::{Centre, Fit, Outline};
@@ -64,9 +64,7 @@ pub(crate) fn run(
     {
         return Err(Error::Shape(picture.dim()));
     }
-    let region =
-        options.region.unwrap_or(Region { x: 0, y: 0, width: width as u32, height: height as u32 });
-    let part = region.crop(picture).ok_or(Error::Region { region, width, height })?;
+    let (region, part) = crop(picture, options.region)?;
     let part = dead_pixels::filled(part);
 
     // A picture may be too small for any circle, but not for the radius that was asked for.

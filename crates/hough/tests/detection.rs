@@ -249,7 +249,7 @@ fn a_region_keeps_the_coordinates_of_the_whole() {
         |width| options(|all| all.region = Some(Region { x: 115, y: 30, width, height: 60 }));
     let picture = samples(target().picture());
     assert_finds(&detect(&picture, &region(55)).unwrap(), &TARGET[2..], 0.05);
-    assert!(matches!(detect(&picture, &region(56)), Err(Error::Region { .. })));
+    assert!(matches!(detect(&picture, &region(56)), Err(Error::Region(_))));
 }
 
 #[test]

@@ -15,5 +15,5 @@
 mod runs;
 mod union_find;
 
-pub use runs::{Run, RunRows, for_each_contact};
+pub use runs::{Run, RunRows, for_each_contact, for_each_contact_of_split};
 pub use union_find::UnionFind;

@@ -56,6 +56,18 @@ impl RunRows {
         }
         self.row_ends.push((self.edges.len() / 2) as u32);
     }
+
+    /// Cuts the last row's runs before each column for which `starts_anew` holds.
+    pub fn split_last_row(&mut self, starts_anew: impl Fn(u32) -> bool) {
+        let last = self.len() - 1;
+        for &[start, end] in self.edges.split_off(2 * self.row(last).start).as_chunks().0 {
+            let cuts = (start + 1..end).filter(|&column| starts_anew(column));
+            self.edges.push(start);
+            cuts.for_each(|column| self.edges.extend([column; 2]));
+            self.edges.push(end);
+        }
+        self.row_ends[last] = (self.edges.len() / 2) as u32;
+    }
 }
 
 /// Up to 64 pixels as bits, the first lowest. Both loops are written so that they vectorise.
@@ -76,7 +88,7 @@ fn pack<P>(pixels: &[P], is_set: impl Fn(&P) -> bool) -> u64 {
 }
 
 /// Calls `touch` with the indices of each pair of runs in two adjacent rows that overlap when one
-/// is widened by `reach`.
+/// is widened by `reach`. The runs of a row must have gaps between them.
 pub fn for_each_contact(
     above: &[Run],
     below: &[Run],
@@ -92,5 +104,24 @@ pub fn for_each_contact(
         }
         a += usize::from(above_end <= below_end);
         b += usize::from(below_end <= above_end);
+    }
+}
+
+/// As [`for_each_contact`], where a row's runs may follow each other with no gap.
+pub fn for_each_contact_of_split(
+    above: &[Run],
+    below: &[Run],
+    reach: u64,
+    mut touch: impl FnMut(usize, usize),
+) {
+    let mut first = 0;
+    for (b, &[start, end]) in below.iter().enumerate() {
+        first += above[first..]
+            .iter()
+            .take_while(|run| u64::from(run[1]) + reach <= start.into())
+            .count();
+        let touching =
+            above[first..].iter().take_while(|run| u64::from(run[0]) < u64::from(end) + reach);
+        (first..first + touching.count()).for_each(|a| touch(a, b));
     }
 }

@@ -18,13 +18,17 @@
 
 mod component;
 mod cpu;
+mod foreground;
 mod gpu;
+mod run;
 mod steps;
 
 pub use component::{Component, Ellipse};
+pub use foreground::{Foreground, Value};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::{Region, Samples};
+pub use gpuvision_samples::{Region, RegionError, Samples};
 use ndarray::Array2;
+pub use run::{Outlines, Run};
 
 /// Which pixels touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,10 +44,22 @@ pub enum Connectivity {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// Which values are foreground.
+    pub foreground: Foreground,
+    /// Other values that are not.
+    pub ignored: Vec<Value>,
+    /// Only pixels of equal value join.
+    pub by_value: bool,
     /// Which pixels touch.
     pub connectivity: Connectivity,
     /// Label this rectangle only. Coordinates stay those of the whole mask.
     pub region: Option<Region>,
+    /// Drop the components with fewer pixels.
+    pub min_area: u32,
+    /// Drop the components whose box is shorter than this both ways.
+    pub min_extent: u32,
+    /// Also return the runs, which outlines and lanes are made from.
+    pub runs: bool,
     /// Also return the label image, which costs more than the rest together.
     pub labels: bool,
 }
@@ -56,8 +72,24 @@ pub struct Labeling {
     pub components: Vec<Component>,
     /// Each pixel's label, 0 for the background, indexed `(y, x)`, if [`Options::labels`] is set.
     pub labels: Option<Array2<u32>>,
+    /// The components' pixels in raster order, if [`Options::runs`] is set.
+    pub runs: Option<Vec<Run>>,
+    /// The share of the labelled pixels that are foreground, before any component is dropped.
+    pub foreground_share: f64,
     /// Where the time went.
     pub timings: Timings,
+    /// The whole mask's size.
+    width: u32,
+    height: u32,
+    /// With runs by value: for each component, a number that is equal for equal values.
+    classes: Option<Vec<u32>>,
+}
+
+impl Labeling {
+    /// The components' outlines, if [`Options::runs`] was set.
+    pub fn outlines(&self) -> Option<Outlines> {
+        self.runs.as_ref().map(|runs| Outlines::new(&self.components, runs))
+    }
 }
 
 /// Why a mask could not be labelled.
@@ -68,15 +100,11 @@ pub enum Error {
     #[error("a mask has 1 to 4 channels and 1 to 2^32 - 1 pixels, and this one's shape is {0:?}")]
     Shape((usize, usize, usize)),
     /// [`Options::region`] is empty or not wholly inside the mask.
-    #[error("the region {region} does not lie inside the {width}x{height} image")]
-    Region {
-        /// The region asked for.
-        region: Region,
-        /// The mask's width.
-        width: usize,
-        /// The mask's height.
-        height: usize,
-    },
+    #[error(transparent)]
+    Region(#[from] RegionError),
+    /// A [`Value::Colour`] was given for a mask that has one value a pixel.
+    #[error("this mask stores one number a pixel, a grey or a palette index, and no R,G,B")]
+    NoColours,
     /// The GPU failed.
     #[error("the GPU could not be used")]
     Device(#[from] DeviceError),
@@ -94,9 +122,7 @@ impl Labeler {
     }
 
     /// Finds the components of a mask indexed `(y, x, channel)`.
-    ///
-    /// A pixel is background if its colour is all zero or NaN, or if its alpha, the last of two or
-    /// four channels, is zero.
+    /// The last of two or four channels is alpha.
     pub fn run(&mut self, mask: &Samples, options: &Options) -> Result<Labeling, Error> {
         match &self.gpu {
             Some(gpu) => steps::run(gpu, mask, options),

@@ -2,11 +2,11 @@
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use gpuvision_samples::{MAX_POINTS, Region, Samples};
-use ndarray::{Array2, s};
+use gpuvision_samples::{MAX_POINTS, Region, Samples, crop};
 
 use crate::component::Sums;
-use crate::{Component, Connectivity, Error, Labeling, Options};
+use crate::foreground::{self, Rule};
+use crate::{Component, Connectivity, Error, Labeling, Options, Run, run};
 
 /// What a device does. Each step is defined by its result, and its data stays on the device.
 pub(crate) trait Steps {
@@ -20,7 +20,7 @@ pub(crate) trait Steps {
     fn upload<'a>(&self, mask: &'a Samples) -> Result<Self::Mask<'a>>;
 
     /// The foreground, as horizontal runs.
-    fn select(&self, mask: Self::Mask<'_>) -> Result<Self::Runs>;
+    fn select(&self, mask: Self::Mask<'_>, rule: &Rule) -> Result<Self::Runs>;
 
     /// The runs, each with its component.
     fn connect(&self, runs: Self::Runs, connectivity: Connectivity) -> Result<Self::Joined>;
@@ -28,8 +28,8 @@ pub(crate) trait Steps {
     /// The sums of each component in label order, with the mask placed at `region`.
     fn measure(&self, joined: &Self::Joined, region: Region) -> Result<Self::Array<Sums>>;
 
-    /// Each pixel's label, in raster order.
-    fn paint(&self, joined: &Self::Joined) -> Result<Self::Array<u32>>;
+    /// The runs with their labels, in raster order. One may continue the last.
+    fn list(&self, joined: &Self::Joined, region: Region) -> Result<Self::Array<Run>>;
 
     fn download<T: Pod>(&self, array: Self::Array<T>) -> Result<Vec<T>>;
 }
@@ -43,33 +43,47 @@ pub(crate) fn run(
     if !(1..=4).contains(&channels) || !(1..=MAX_POINTS).contains(&(height as u64 * width as u64)) {
         return Err(Error::Shape(mask.dim()));
     }
-    let region =
-        options.region.unwrap_or(Region { x: 0, y: 0, width: width as u32, height: height as u32 });
-    let part = region.crop(mask).ok_or(Error::Region { region, width, height })?;
+    let (region, part) = crop(mask, options.region)?;
+    let rule = Rule::new(mask, options)?;
 
     let mut stopwatch = Stopwatch::start(steps.gpu());
     let part = steps.upload(&part)?;
     stopwatch.uploaded()?;
 
-    let joined = steps.connect(steps.select(part)?, options.connectivity)?;
+    let joined = steps.connect(steps.select(part, &rule)?, options.connectivity)?;
     let sums = steps.measure(&joined, region)?;
-    let labels = options.labels.then(|| steps.paint(&joined)).transpose()?;
+    let runs = (options.runs || options.labels).then(|| steps.list(&joined, region)).transpose()?;
     stopwatch.computed()?;
 
-    let components = steps.download(sums)?.into_iter().map(Component::new).collect();
-    let labels = labels.map(|labels| steps.download(labels)).transpose()?;
-    let labels = labels.map(|labels| place(labels, region, (height, width)));
-    Ok(Labeling { components, labels, timings: stopwatch.downloaded()? })
+    let mut components: Vec<_> = steps.download(sums)?.into_iter().map(Component::new).collect();
+    let mut runs = runs.map(|runs| steps.download(runs)).transpose()?;
+    let timings = stopwatch.downloaded()?;
+
+    let foreground: u32 = components.iter().map(Component::area).sum();
+    drop_small(&mut components, runs.as_mut(), options);
+    let labels =
+        runs.as_ref().filter(|_| options.labels).map(|runs| run::paint(runs, width, height));
+    let mut runs = runs.filter(|_| options.runs);
+    runs.iter_mut().for_each(run::merge);
+    Ok(Labeling {
+        classes: (options.by_value && options.runs).then(|| foreground::classes(mask, &components)),
+        components,
+        labels,
+        runs,
+        foreground_share: f64::from(foreground) / f64::from(region.width * region.height),
+        timings,
+        width: width as u32,
+        height: height as u32,
+    })
 }
 
-/// The region's labels in an image of the mask's full size.
-fn place(labels: Vec<u32>, region: Region, shape: (usize, usize)) -> Array2<u32> {
-    let part = Array2::from_shape_vec((region.height as usize, region.width as usize), labels)
-        .expect("every pixel of the region is painted");
-    if part.dim() == shape {
-        return part;
+fn drop_small(components: &mut Vec<Component>, runs: Option<&mut Vec<Run>>, options: &Options) {
+    let is_kept = |component: &Component| {
+        let Region { width, height, .. } = component.bounds();
+        component.area() >= options.min_area && width.max(height) >= options.min_extent
+    };
+    if options.min_area.max(options.min_extent) > 1 {
+        runs.into_iter().for_each(|runs| run::renumber(runs, components.iter().map(is_kept)));
+        components.retain(is_kept);
     }
-    let mut whole = Array2::zeros(shape);
-    whole.slice_mut(s![region.rows(), region.columns()]).assign(&part);
-    whole
 }

@@ -108,7 +108,7 @@ fn a_region_keeps_whole_image_coordinates_and_must_lie_inside() {
     ] {
         assert!(matches!(
             labeler.run(&mask, &options(Connectivity::Four, Some(region))),
-            Err(Error::Region { .. })
+            Err(Error::Region(_))
         ));
     }
 }

@@ -5,25 +5,20 @@ use std::f64::consts::TAU;
 use gpuvision_samples::{Sample, Samples, with_samples};
 use ndarray::{Array3, ArrayView3, Axis};
 
+use crate::pen::{half_width, trace};
 use crate::window::window;
 
 const GREEN: [u8; 3] = [0, 255, 64];
-const BLACK: [u8; 3] = [0; 3];
 
 /// The picture at full contrast, with an outline and a centre mark for each `[x, y, radius]`.
 pub fn outlined(picture: &Samples, circles: &[[f64; 3]]) -> Array3<u8> {
     let mut canvas = with_samples!(picture, array => stretched(array.view()));
-    let (height, width, _) = canvas.dim();
-    let pen = (width.max(height) as f64 / 2000.0).max(0.75);
-    // A dark line under the bright one shows on any colour.
-    for (colour, pen) in [(BLACK, pen + 0.7), (GREEN, pen)] {
-        for &[x, y, radius] in circles {
-            let dabs = (2.0 * TAU * radius / pen).ceil();
-            for angle in (0..dabs as u32).map(|dab| TAU * f64::from(dab) / dabs) {
-                dab(&mut canvas, [x + radius * angle.cos(), y + radius * angle.sin()], pen, colour);
-            }
-            dab(&mut canvas, [x, y], pen + 0.4, colour);
-        }
+    let spacing = half_width(&canvas) / 2.0;
+    for &[x, y, radius] in circles {
+        let dabs = (TAU * radius / spacing).ceil();
+        let angles = (0..dabs as u32).map(|dab| TAU * f64::from(dab) / dabs);
+        let outline = angles.map(|angle| [x + radius * angle.cos(), y + radius * angle.sin()]);
+        trace(&mut canvas, outline.chain([[x, y]; 2]), GREEN);
     }
     canvas
 }
@@ -43,23 +38,6 @@ fn stretched<T: Sample>(picture: ArrayView3<T>) -> Array3<u8> {
         let opacity = alpha.get((y, x, 0)).map_or(1.0, |alpha| alpha.to_f64() / opaque);
         (PAPER + opacity * (f64::from(shade) - PAPER)).round() as u8
     })
-}
-
-/// Paints a small disc with a soft rim.
-fn dab(canvas: &mut Array3<u8>, [x, y]: [f64; 2], radius: f64, colour: [u8; 3]) {
-    let (height, width, _) = canvas.dim();
-    let span = |middle: f64, size: usize| {
-        (middle - radius) as usize..((middle + radius + 2.0) as usize).min(size)
-    };
-    for row in span(y, height) {
-        for column in span(x, width) {
-            let cover = (radius + 0.3 - (column as f64 - x).hypot(row as f64 - y)).clamp(0.0, 1.0);
-            for (channel, ink) in colour.into_iter().enumerate() {
-                let old = &mut canvas[(row, column, channel)];
-                *old = (f64::from(*old) * (1.0 - cover) + f64::from(ink) * cover).round() as u8;
-            }
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Labelled regions, each in a colour of its own.
 
+use gpuvision_samples::Region;
 use ndarray::{Array3, ArrayView2, s};
 
 /// A bright colour that differs clearly from those of nearby labels.
@@ -16,10 +17,29 @@ pub fn colour(label: u32) -> [u8; 3] {
 }
 
 /// The regions on black.
-pub fn regions(labels: ArrayView2<u32>) -> Array3<u8> {
+fn regions(labels: ArrayView2<u32>) -> Array3<u8> {
     let (height, width) = labels.dim();
     let pixels = labels.iter().flat_map(|&label| if label == 0 { [0; 3] } else { colour(label) });
     Array3::from_shape_vec((height, width, 3), pixels.collect()).expect("three channels a pixel")
+}
+
+/// The regions on black, each in a faint box. The box of label `n` comes `n`th.
+pub fn boxed(labels: ArrayView2<u32>, boxes: impl Iterator<Item = Region>) -> Array3<u8> {
+    let ((height, width), mut picture) = (labels.dim(), regions(labels));
+    for (label, bounds) in (1..).zip(boxes) {
+        let (columns, rows) = (bounds.columns(), bounds.rows());
+        let sides =
+            rows.clone().flat_map(|y| [(y, columns.start.wrapping_sub(1)), (y, columns.end)]);
+        let ends = columns.clone().flat_map(|x| [(rows.start.wrapping_sub(1), x), (rows.end, x)]);
+        for (y, x) in
+            sides.chain(ends).filter(|&(y, x)| y < height && x < width && labels[(y, x)] == 0)
+        {
+            for (channel, ink) in colour(label).into_iter().enumerate() {
+                picture[(y, x, channel)] = ink / 2;
+            }
+        }
+    }
+    picture
 }
 
 /// Pictures of the same size in a row, with a darker outline around each region.
@@ -42,6 +62,16 @@ pub fn outlined_in_a_row(pictures: &[ArrayView2<u32>]) -> Array3<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_box_lies_around_its_region() {
+        let bounds = Region { x: 0, y: 0, width: 1, height: 1 };
+        let picture = boxed(ndarray::array![[1, 0, 0]].view(), [bounds].into_iter());
+        assert_eq!(
+            picture.as_slice().unwrap(),
+            [colour(1), colour(1).map(|ink| ink / 2), [0; 3]].concat()
+        );
+    }
 
     #[test]
     fn consecutive_labels_look_different() {

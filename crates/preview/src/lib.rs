@@ -2,5 +2,6 @@
 
 pub mod circles;
 pub mod labels;
+pub mod pen;
 pub mod slices;
 mod window;

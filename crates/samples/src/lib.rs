@@ -18,7 +18,7 @@ use std::fmt::{Debug, Display};
 
 use ndarray::Array3;
 
-pub use region::Region;
+pub use region::{Region, RegionError, crop};
 
 /// The most pixels or voxels that a picture or volume may have: indices are `u32`.
 pub const MAX_POINTS: u64 = u32::MAX as u64;

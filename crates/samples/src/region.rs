@@ -31,22 +31,34 @@ impl Region {
     pub fn rows(&self) -> Range<usize> {
         self.y as usize..self.y as usize + self.height as usize
     }
+}
 
-    /// This part of a picture indexed `(y, x, channel)`, or `None` if it is empty or leaves the
-    /// picture.
-    pub fn crop<'a>(&self, picture: &'a Samples) -> Option<Cow<'a, Samples>> {
-        if self.width == 0 || self.height == 0 {
-            return None;
-        }
-        let (height, width, _) = picture.dim();
-        if self.columns() == (0..width) && self.rows() == (0..height) {
-            return Some(Cow::Borrowed(picture));
-        }
-        let part = s![self.rows(), self.columns(), ..];
-        (self.columns().end <= width && self.rows().end <= height).then(|| {
-            Cow::Owned(with_samples!(picture, array => array.slice(part).to_owned().into()))
-        })
+/// A region that is empty, or not wholly inside its picture.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("the region {region} does not lie inside the {width}x{height} image")]
+pub struct RegionError {
+    region: Region,
+    width: usize,
+    height: usize,
+}
+
+/// The region, which by default is the whole, and that part of a picture indexed `(y, x, channel)`.
+pub fn crop(
+    picture: &Samples,
+    region: Option<Region>,
+) -> Result<(Region, Cow<'_, Samples>), RegionError> {
+    let (height, width, _) = picture.dim();
+    let whole = Region { x: 0, y: 0, width: width as u32, height: height as u32 };
+    let Some(region) = region.filter(|&region| region != whole) else {
+        return Ok((whole, Cow::Borrowed(picture)));
+    };
+    let (rows, columns) = (region.rows(), region.columns());
+    if rows.is_empty() || columns.is_empty() || rows.end > height || columns.end > width {
+        return Err(RegionError { region, width, height });
     }
+    let part =
+        with_samples!(picture, array => array.slice(s![rows, columns, ..]).to_owned().into());
+    Ok((region, Cow::Owned(part)))
 }
 
 impl fmt::Display for Region {

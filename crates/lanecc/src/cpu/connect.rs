@@ -1,6 +1,6 @@
 //! Joins runs into pieces inside each strip, and pieces into components across the seams.
 
-use gpuvision_labelling::{UnionFind, for_each_contact};
+use gpuvision_labelling::{UnionFind, for_each_contact, for_each_contact_of_split};
 use rayon::prelude::*;
 
 use super::select::Strip;
@@ -22,20 +22,14 @@ pub(super) fn connect(strips: Vec<Strip>, connectivity: Connectivity) -> Vec<Joi
         UnionFind::new(strips.iter().map(|joined| joined.component_of_piece.len()).sum());
     let mut first_piece = 0;
     for (upper, lower) in strips.iter().zip(&strips[1..]) {
-        let (above, below) =
-            (upper.strip.rows.row(upper.strip.rows.len() - 1), lower.strip.rows.row(0));
         let first_lower_piece = first_piece + upper.component_of_piece.len() as u32;
-        for_each_contact(
-            &upper.strip.rows.runs()[above.clone()],
-            &lower.strip.rows.runs()[below],
-            reach,
-            |a, b| {
-                pieces.unite(
-                    first_piece + upper.piece_of_run[above.start + a],
-                    first_lower_piece + lower.piece_of_run[b],
-                );
-            },
-        );
+        let last_row = upper.strip.rows.len() - 1;
+        for_each_join((&upper.strip, last_row), (&lower.strip, 0), reach, |a, b| {
+            pieces.unite(
+                first_piece + upper.piece_of_run[a],
+                first_lower_piece + lower.piece_of_run[b],
+            );
+        });
         first_piece = first_lower_piece;
     }
 
@@ -47,14 +41,33 @@ pub(super) fn connect(strips: Vec<Strip>, connectivity: Connectivity) -> Vec<Joi
 }
 
 fn connect_in_strip(strip: Strip, reach: u64) -> Joined {
-    let runs = strip.rows.runs();
-    let mut sets = UnionFind::new(runs.len());
+    let mut sets = UnionFind::new(strip.rows.runs().len());
     for row in 1..strip.rows.len() {
-        let (above, below) = (strip.rows.row(row - 1), strip.rows.row(row));
-        for_each_contact(&runs[above.clone()], &runs[below.clone()], reach, |a, b| {
-            sets.unite((above.start + a) as u32, (below.start + b) as u32);
+        for_each_join((&strip, row - 1), (&strip, row), reach, |a, b| {
+            sets.unite(a as u32, b as u32)
         });
     }
     let (piece_of_run, pieces) = sets.into_numbers();
     Joined { strip, piece_of_run, component_of_piece: vec![0; pieces] }
+}
+
+/// Calls `join` for the runs of two rows that belong together, with their indices in their strips.
+#[inline]
+fn for_each_join(
+    (upper, upper_row): (&Strip, usize),
+    (lower, lower_row): (&Strip, usize),
+    reach: u64,
+    mut join: impl FnMut(usize, usize),
+) {
+    let (above, below) = (upper.rows.row(upper_row), lower.rows.row(lower_row));
+    let (first_a, first_b) = (above.start, below.start);
+    let (above, below) = (&upper.rows.runs()[above], &lower.rows.runs()[below]);
+    if upper.values.is_empty() {
+        return for_each_contact(above, below, reach, |a, b| join(first_a + a, first_b + b));
+    }
+    for_each_contact_of_split(above, below, reach, |a, b| {
+        if upper.values[first_a + a] == lower.values[first_b + b] {
+            join(first_a + a, first_b + b);
+        }
+    });
 }

@@ -1,8 +1,8 @@
 //! The steps on the CPU: strips of rows are labelled in parallel, then joined along their seams.
 
 mod connect;
+mod list;
 mod measure;
-mod paint;
 mod select;
 
 use bytemuck::Pod;
@@ -11,9 +11,10 @@ use gpuvision_samples::{Region, Samples};
 
 use self::connect::Joined;
 use self::select::Strip;
-use crate::Connectivity;
 use crate::component::Sums;
+use crate::foreground::Rule;
 use crate::steps::Steps;
+use crate::{Connectivity, Run};
 
 pub(crate) struct Cpu;
 
@@ -31,8 +32,8 @@ impl Steps for Cpu {
         Ok(mask)
     }
 
-    fn select(&self, mask: &Samples) -> Result<Vec<Strip>> {
-        Ok(select::select(mask))
+    fn select(&self, mask: &Samples, rule: &Rule) -> Result<Vec<Strip>> {
+        Ok(select::select(mask, rule))
     }
 
     fn connect(&self, strips: Vec<Strip>, connectivity: Connectivity) -> Result<Vec<Joined>> {
@@ -43,8 +44,8 @@ impl Steps for Cpu {
         Ok(measure::measure(strips, region))
     }
 
-    fn paint(&self, strips: &Vec<Joined>) -> Result<Vec<u32>> {
-        Ok(paint::paint(strips))
+    fn list(&self, strips: &Vec<Joined>, region: Region) -> Result<Vec<Run>> {
+        Ok(list::list(strips, region))
     }
 
     fn download<T: Pod>(&self, array: Vec<T>) -> Result<Vec<T>> {

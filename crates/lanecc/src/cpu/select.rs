@@ -4,6 +4,8 @@ use gpuvision_labelling::RunRows;
 use gpuvision_samples::{Sample, Samples, raster_order, with_samples};
 use rayon::prelude::*;
 
+use crate::foreground::{Key, Rule, key_of};
+
 /// A strip's runs stay in the cache from one step to the next.
 const STRIP_PIXELS: usize = 1 << 18;
 /// Seams are joined on one thread, so they must be a small share of the rows.
@@ -12,39 +14,54 @@ const LEAST_STRIP_ROWS: usize = 64;
 /// The runs of some consecutive rows.
 pub(crate) struct Strip {
     pub(super) top: usize,
-    pub(super) width: usize,
     pub(super) rows: RunRows,
+    /// Each run's value, if only equal ones join.
+    pub(super) values: Vec<Key>,
 }
 
-pub(super) fn select(mask: &Samples) -> Vec<Strip> {
+pub(super) fn select(mask: &Samples, rule: &Rule) -> Vec<Strip> {
     let (_, width, channels) = mask.dim();
+    if let (Samples::U8(bytes), 1, Some(range)) = (mask, channels, rule.byte_range()) {
+        let (low, span) = (*range.start(), range.end() - range.start());
+        let is_in_range = move |&[byte]: &[u8; 1]| byte.wrapping_sub(low) <= span;
+        return strips(&raster_order(bytes), width, rule, is_in_range);
+    }
     with_samples!(mask, array => {
         let samples = raster_order(array);
         match channels {
-            1 => strips(&samples, width, |&[grey]| is_set(grey)),
-            2 => strips(&samples, width, |&[grey, alpha]| is_set(grey) & is_set(alpha)),
-            3 => strips(&samples, width, |&[r, g, b]| is_set(r) | is_set(g) | is_set(b)),
-            _ => strips(&samples, width, |&[r, g, b, alpha]| (is_set(r) | is_set(g) | is_set(b)) & is_set(alpha)),
+            1 => strips::<_, 1>(&samples, width, rule, |pixel| rule.accepts(pixel)),
+            2 => strips::<_, 2>(&samples, width, rule, |pixel| rule.accepts(pixel)),
+            3 => strips::<_, 3>(&samples, width, rule, |pixel| rule.accepts(pixel)),
+            _ => strips::<_, 4>(&samples, width, rule, |pixel| rule.accepts(pixel)),
         }
     })
-}
-
-/// NaN is neither above nor below zero.
-fn is_set<T: Sample>(sample: T) -> bool {
-    sample.partial_cmp(&T::default()).is_some_and(|order| order.is_ne())
 }
 
 fn strips<T: Sample, const CHANNELS: usize>(
     samples: &[T],
     width: usize,
+    rule: &Rule,
     is_foreground: impl Fn(&[T; CHANNELS]) -> bool + Sync,
 ) -> Vec<Strip> {
     let rows = (STRIP_PIXELS / width).max(LEAST_STRIP_ROWS);
-    let strips =
-        samples.as_chunks().0.par_chunks(rows * width).enumerate().map(|(index, pixels)| {
-            let mut strip = Strip { top: index * rows, width, rows: RunRows::default() };
-            pixels.chunks(width).for_each(|row| strip.rows.push(row, &is_foreground));
-            strip
-        });
-    strips.collect()
+    let strip = |(index, pixels): (usize, &[[T; CHANNELS]])| {
+        let mut strip = Strip { top: index * rows, rows: RunRows::default(), values: Vec::new() };
+        for (y, row) in pixels.chunks(width).enumerate() {
+            strip.rows.push(row, &is_foreground);
+            if rule.by_value {
+                let value = |x: u32| key_of(&row[x as usize]);
+                strip.rows.split_last_row(|x| value(x) != value(x - 1));
+                let runs = &strip.rows.runs()[strip.rows.row(y)];
+                strip.values.extend(runs.iter().map(|&[start, _]| value(start)));
+            }
+        }
+        strip
+    };
+    // One closure type for all pixel types, or rayon would be compiled forty times.
+    let chunks: Vec<_> = samples.as_chunks().0.chunks(rows * width).collect();
+    in_parallel(chunks.len(), &|index| strip((index, chunks[index])))
+}
+
+fn in_parallel(count: usize, strip: &(dyn Fn(usize) -> Strip + Sync)) -> Vec<Strip> {
+    (0..count).into_par_iter().map(strip).collect()
 }

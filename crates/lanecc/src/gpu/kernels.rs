@@ -3,17 +3,34 @@
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
 
+use crate::Run;
 use crate::component::Sums;
 
 /// `TILE_COLUMNS` (in words) and `TILE_ROWS` in `runs.cuh`.
 pub(super) const TILE_COLUMNS: u32 = 8;
 pub(super) const TILE_ROWS: u32 = 32;
 
+/// `BORDER_THREADS` in `connect.cu`.
+pub(super) const BORDER_THREADS: u32 = 96;
+
+/// `Joins` in `runs.cuh`.
+pub(super) type Joins = [u32; 4];
+
+/// `Rule` in `select.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct RuleRef {
+    pub(super) excluded: Ptr<[f64; 3]>,
+    pub(super) excluded_count: u64,
+    pub(super) least: f64,
+}
+
 /// `Runs` in `runs.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct RunsRef {
     pub(super) words: Ptr<u32>,
+    pub(super) joins: Ptr<Joins>,
     pub(super) first_runs: Ptr<u32>,
     pub(super) rows: u32,
     pub(super) columns: u32,
@@ -22,12 +39,21 @@ pub(super) struct RunsRef {
 kernels! {
     "lanecc/select.ptx" {
         fn select_foreground(
-            mask: SamplesRef, width: u32, height: u32, channels: u32, words: &mut Buffer<u32>,
+            mask: SamplesRef, rule: RuleRef, width: u32, height: u32, channels: u32,
+            words: &mut Buffer<u32>, run_counts: &mut Buffer<u32>,
+        );
+        fn select_bytes(
+            mask: SamplesRef, word_count: u32, low: u32, span: u32, words: &mut Buffer<u32>,
+            run_counts: &mut Buffer<u32>,
+        );
+        fn join_equal_values(
+            mask: SamplesRef, runs: RunsRef, width: u32, channels: u32, joins: &mut Buffer<Joins>,
             run_counts: &mut Buffer<u32>,
         );
     }
     "lanecc/connect.ptx" {
         fn connect_in_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
+        fn connect_values_in_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
         fn connect_across_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
         fn find_roots(parents: &mut Buffer<u32>, run_count: u32, roots: RankedSetRef);
     }
@@ -37,10 +63,10 @@ kernels! {
             components: &mut Buffer<Sums>,
         );
     }
-    "lanecc/paint.ptx" {
-        fn paint_labels(
-            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, width: u32,
-            labels: &mut Buffer<u32>,
+    "lanecc/list.ptx" {
+        fn list_runs(
+            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, left: u32, top: u32,
+            list: &mut Buffer<Run>,
         );
     }
 }

@@ -3,13 +3,14 @@
 mod kernels;
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, RankedSet, Result, Scan};
+use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Ptr, RankedSet, Result, Scan};
 use gpuvision_samples::{Region, Samples};
 
-use self::kernels::{Kernels, RunsRef, TILE_COLUMNS, TILE_ROWS};
-use crate::Connectivity;
+use self::kernels::{BORDER_THREADS, Joins, Kernels, RuleRef, RunsRef, TILE_COLUMNS, TILE_ROWS};
 use crate::component::Sums;
+use crate::foreground::Rule;
 use crate::steps::Steps;
+use crate::{Connectivity, Run};
 
 pub(crate) struct Cuda {
     gpu: Gpu,
@@ -19,6 +20,8 @@ pub(crate) struct Cuda {
 
 pub(crate) struct Runs {
     words: Buffer<u32>,
+    /// If only equal values join.
+    joins: Option<Buffer<Joins>>,
     first_runs: Buffer<u32>,
     count: u32,
     width: u32,
@@ -38,17 +41,67 @@ impl Cuda {
         let gpu = Gpu::open(index)?;
         Ok(Self { kernels: Kernels::load(&gpu)?, scan: Scan::load(&gpu)?, gpu })
     }
+
+    /// The foreground's words. `first_runs` holds each one's number of runs.
+    fn pack(&self, mask: &DeviceSamples, rule: &Rule) -> Result<Runs> {
+        let (height, width, channels) = mask.dim();
+        let word_count = height * width.div_ceil(32);
+        let (mut words, mut counts) = (self.gpu.alloc(word_count)?, self.gpu.alloc(word_count)?);
+        let (grid, samples) = (Grid::covering(word_count), mask.as_argument());
+        let (width, height, channels) = (width as u32, height as u32, channels as u32);
+        let is_plain = mask.are_bytes() && channels == 1 && width.is_multiple_of(32);
+        if let Some(range) = rule.byte_range().filter(|_| is_plain) {
+            let [low, high] = [range.start(), range.end()].map(|&byte| u32::from(byte));
+            // SAFETY: the mask has 32 bytes for each word, and both outputs an entry.
+            unsafe {
+                self.kernels.select_bytes(
+                    grid,
+                    samples,
+                    word_count as u32,
+                    low,
+                    high - low,
+                    &mut words,
+                    &mut counts,
+                )?;
+            }
+        } else {
+            let excluded = self.gpu.upload(&rule.excluded)?;
+            let rule = RuleRef {
+                excluded: excluded.ptr(),
+                excluded_count: excluded.len() as u64,
+                least: rule.least,
+            };
+            // SAFETY: the sizes are the mask's own, and both outputs have an entry for each word.
+            unsafe {
+                self.kernels.select_foreground(
+                    grid,
+                    samples,
+                    rule,
+                    width,
+                    height,
+                    channels,
+                    &mut words,
+                    &mut counts,
+                )?;
+            }
+        }
+        Ok(Runs { words, joins: None, first_runs: counts, count: 0, width, height })
+    }
 }
 
 impl Runs {
     fn as_argument(&self) -> RunsRef {
         let (words, first_runs) = (self.words.ptr(), self.first_runs.ptr());
-        RunsRef { words, first_runs, rows: self.height, columns: self.width.div_ceil(32) }
+        let joins = self.joins.as_ref().map_or(Ptr::NULL, Buffer::ptr);
+        RunsRef { words, joins, first_runs, rows: self.height, columns: self.width.div_ceil(32) }
+    }
+
+    fn tile_count(&self) -> usize {
+        (self.width.div_ceil(32 * TILE_COLUMNS) * self.height.div_ceil(TILE_ROWS)) as usize
     }
 
     fn tiles(&self) -> Grid {
-        let tiles = self.width.div_ceil(32 * TILE_COLUMNS) * self.height.div_ceil(TILE_ROWS);
-        Grid::new(tiles as usize, TILE_COLUMNS * TILE_ROWS)
+        Grid::new(self.tile_count(), TILE_COLUMNS * TILE_ROWS)
     }
 }
 
@@ -66,43 +119,43 @@ impl Steps for Cuda {
         self.gpu.upload_samples(mask)
     }
 
-    fn select(&self, mask: DeviceSamples) -> Result<Runs> {
-        let (height, width, channels) = mask.dim();
-        let word_count = height * width.div_ceil(32);
-        let (mut words, mut first_runs) =
-            (self.gpu.alloc(word_count)?, self.gpu.alloc(word_count)?);
-        let (grid, width, height) = (Grid::covering(word_count), width as u32, height as u32);
-        // SAFETY: the sizes are the mask's own, and both outputs have an entry for each word.
-        unsafe {
-            self.kernels.select_foreground(
-                grid,
-                mask.as_argument(),
-                width,
-                height,
-                channels as u32,
-                &mut words,
-                &mut first_runs,
-            )?;
+    fn select(&self, mask: DeviceSamples, rule: &Rule) -> Result<Runs> {
+        let mut runs = self.pack(&mask, rule)?;
+        if rule.by_value {
+            let mut joins = self.gpu.alloc(runs.words.len())?;
+            // SAFETY: a pixel is compared only with neighbours that are set, and so in the mask.
+            unsafe {
+                self.kernels.join_equal_values(
+                    Grid::covering(32 * joins.len()),
+                    mask.as_argument(),
+                    runs.as_argument(),
+                    runs.width,
+                    mask.dim().2 as u32,
+                    &mut joins,
+                    &mut runs.first_runs,
+                )?;
+            }
+            runs.joins = Some(joins);
         }
-        let count = self.scan.exclusive_sum(&mut first_runs)?;
-        Ok(Runs { words, first_runs, count, width, height })
+        runs.count = self.scan.exclusive_sum(&mut runs.first_runs)?;
+        Ok(runs)
     }
 
     fn connect(&self, runs: Runs, connectivity: Connectivity) -> Result<Joined> {
         let diagonals = u32::from(connectivity == Connectivity::Eight);
         let mut parents = self.gpu.alloc(runs.count as usize)?;
         let mut roots = RankedSet::new(&self.gpu, parents.len())?;
+        let in_tiles = match runs.joins {
+            Some(_) => Kernels::connect_values_in_tiles,
+            None => Kernels::connect_in_tiles,
+        };
+        let borders = Grid::new(runs.tile_count(), BORDER_THREADS);
         // SAFETY: `parents` and `roots` cover the runs, and the first launch makes every parent a
-        // run.
+        // run. It has room for a run in each pixel if only equal values join.
         unsafe {
-            self.kernels.connect_in_tiles(
-                runs.tiles(),
-                runs.as_argument(),
-                diagonals,
-                &mut parents,
-            )?;
+            in_tiles(&self.kernels, runs.tiles(), runs.as_argument(), diagonals, &mut parents)?;
             self.kernels.connect_across_tiles(
-                runs.tiles(),
+                borders,
                 runs.as_argument(),
                 diagonals,
                 &mut parents,
@@ -136,21 +189,22 @@ impl Steps for Cuda {
         Ok(sums)
     }
 
-    fn paint(&self, joined: &Joined) -> Result<Buffer<u32>> {
+    fn list(&self, joined: &Joined, region: Region) -> Result<Buffer<Run>> {
         let Joined { runs, parents, roots, .. } = joined;
-        let mut labels = self.gpu.alloc(runs.width as usize * runs.height as usize)?;
-        // SAFETY: `labels` has an entry for each pixel.
+        let mut list = self.gpu.alloc(parents.len())?;
+        // SAFETY: `list` has an entry for each run.
         unsafe {
-            self.kernels.paint_labels(
-                Grid::covering(labels.len()),
+            self.kernels.list_runs(
+                runs.tiles(),
                 runs.as_argument(),
                 parents,
                 roots.as_argument(),
-                runs.width,
-                &mut labels,
+                region.x,
+                region.y,
+                &mut list,
             )?;
         }
-        Ok(labels)
+        Ok(list)
     }
 
     fn download<T: Pod>(&self, array: Buffer<T>) -> Result<Vec<T>> {

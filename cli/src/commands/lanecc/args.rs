@@ -1,0 +1,121 @@
+//! The options of `gpuvision lanecc`.
+
+use std::path::PathBuf;
+
+use gpuvision_formats::image::Image;
+use gpuvision_lanecc::{Connectivity, Foreground, Options, Region, Value};
+
+use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, region};
+
+/// Label and measure the connected components of a mask, and find its lane lines
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gpuvision lanecc mask.png > components.csv
+  gpuvision lanecc classes.png --by-value --ignore 255 --labels labels.tif
+  gpuvision lanecc probability.npy --threshold 50% --min-area 20 --preview seen.png")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    pub(super) batch: BatchArgs,
+
+    /// The stored value that is not foreground; R,G,B for a colour [default: 0]
+    #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true)]
+    background: Option<Value>,
+
+    /// Another value that is not foreground; may be repeated
+    #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true)]
+    ignore: Vec<Value>,
+
+    /// The foreground is at or above this value, or this share of full scale, as in 50%
+    #[arg(long, value_name = "T", value_parser = threshold, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "background")]
+    pub(super) threshold: Option<Threshold>,
+
+    /// Only equal values join, as in a mask of instances or classes
+    #[arg(long)]
+    pub(super) by_value: bool,
+
+    /// Pixels touch at their sides (4), or at their corners too (8)
+    #[arg(long, value_name = "4|8", default_value = "8", value_parser = connectivity)]
+    connectivity: Connectivity,
+
+    /// Label this rectangle only; coordinates stay those of the whole image
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
+    pub(super) roi: Option<Region>,
+
+    /// Drop the components with fewer pixels
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_area: u32,
+
+    /// Drop the components whose box is shorter both ways
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    min_extent: u32,
+
+    #[command(flatten)]
+    pub(super) table: TableArgs,
+
+    /// The label image: .tif or .npy, or a 16-bit .png if the labels fit
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) labels: Option<PathBuf>,
+
+    /// Each component's leftmost and rightmost pixel in every row
+    #[arg(long, value_name = "FILE.jsonl", help_heading = "Output")]
+    pub(super) outlines: Option<PathBuf>,
+
+    /// A picture of the components in colour, with their boxes
+    #[arg(long, value_name = "FILE.png", help_heading = "Output")]
+    pub(super) preview: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Threshold {
+    Stored(f64),
+    Percent(f64),
+}
+
+impl Args {
+    pub(super) fn options(&self, mask: &Image) -> Options {
+        let mut options = Options::default();
+        options.foreground = match self.threshold {
+            Some(Threshold::Stored(least)) => Foreground::AtLeast(least),
+            Some(Threshold::Percent(share)) => Foreground::AtLeast(share * mask.full_scale / 100.0),
+            None => self.background.map(Foreground::AllBut).unwrap_or_default(),
+        };
+        options.ignored.clone_from(&self.ignore);
+        options.by_value = self.by_value;
+        options.connectivity = self.connectivity;
+        options.region = self.roi;
+        options.min_area = self.min_area;
+        options.min_extent = self.min_extent;
+        options.labels = self.labels.is_some() || self.preview.is_some();
+        options.runs = self.outlines.is_some();
+        options
+    }
+}
+
+fn value(text: &str) -> Result<Value, &'static str> {
+    let grey = list_of(text).map(|[grey]| Value::Grey(grey));
+    grey.or_else(|_| list_of(text).map(Value::Colour)).map_err(|_| "expected a number, or R,G,B")
+}
+
+fn threshold(text: &str) -> Result<Threshold, &'static str> {
+    let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+    let threshold = match text.strip_suffix('%') {
+        Some(share) => {
+            number(share).filter(|it| (0.0..=100.0).contains(it)).map(Threshold::Percent)
+        }
+        None => number(text).map(Threshold::Stored),
+    };
+    threshold.ok_or("expected a number, or a percentage from 0% to 100%")
+}
+
+fn connectivity(text: &str) -> Result<Connectivity, &'static str> {
+    match text {
+        "4" => Ok(Connectivity::Four),
+        "8" => Ok(Connectivity::Eight),
+        _ => Err("expected 4 or 8"),
+    }
+}
