@@ -64,14 +64,20 @@ pub(crate) struct TableArgs {
 }
 
 impl TableArgs {
-    pub(crate) fn outputs<P>(
+    /// With no `-o`, the table takes standard output unless one of `outputs` has.
+    pub(crate) fn add_to<P>(
         &self,
+        outputs: &mut Vec<Output<P>>,
         columns: &[&str],
         product: fn(table::Format) -> P,
-    ) -> Result<Vec<Output<P>>> {
-        or_default(&self.output, "-")
-            .map(|path| Output::table(path, self.format.as_deref(), columns, product))
-            .collect()
+    ) -> Result<()> {
+        if self.output.is_empty() && outputs.iter().any(|it| is_dash(it.pattern.as_path())) {
+            return Ok(());
+        }
+        for path in or_default(&self.output, "-") {
+            outputs.push(Output::table(path, self.format.as_deref(), columns, product)?);
+        }
+        Ok(())
     }
 }
 
@@ -89,18 +95,21 @@ impl BatchArgs {
             paths.extend(list::read(list).about(list)?);
         }
         if paths.iter().chain(&self.files_from).filter(|path| is_dash(path)).count() > 1 {
-            return Err(Usage("standard input can be read only once".to_owned()).into());
+            return Err(Usage::of("standard input can be read only once"));
         }
         Ok(Inputs { paths, list: self.files_from.clone(), skip_existing: self.skip_existing })
     }
 }
 
+/// Exactly `N` values with a separator between them.
+pub(crate) fn separated<T: FromStr, const N: usize>(text: &str, separator: char) -> Option<[T; N]> {
+    let values = text.split(separator).map(|value| value.trim().parse().ok());
+    values.collect::<Option<Vec<T>>>()?.try_into().ok()
+}
+
 /// Exactly `N` values between commas.
 pub(crate) fn list_of<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
-    let values: Option<Vec<T>> = text.split(',').map(|value| value.trim().parse().ok()).collect();
-    values
-        .and_then(|values| values.try_into().ok())
-        .ok_or_else(|| format!("expected {N} numbers with commas between"))
+    separated(text, ',').ok_or_else(|| format!("expected {N} numbers with commas between"))
 }
 
 /// A finite number that is 0 or more.

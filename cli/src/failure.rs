@@ -13,7 +13,13 @@ const NO_GPU: u8 = 3;
 /// Options that are wrong whatever the files hold.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Usage(pub(crate) String);
+pub(crate) struct Usage(String);
+
+impl Usage {
+    pub(crate) fn of(cause: impl ToString) -> Error {
+        Self(cause.to_string()).into()
+    }
+}
 
 /// Failures that have been printed already, with the highest of their exit codes.
 #[derive(Debug, thiserror::Error)]

@@ -62,7 +62,7 @@ pub(crate) fn format_of<F: Copy>(path: &Path, formats: &[(&str, F)], on_stream: 
     found.map(|&(_, format)| format).ok_or_else(|| {
         let known: Vec<String> =
             formats.iter().map(|(extension, _)| format!(".{extension}")).collect();
-        Usage(format!("{}: this output is written as {}", path.display(), known.join(", "))).into()
+        Usage::of(format!("{}: this output is written as {}", path.display(), known.join(", ")))
     })
 }
 

@@ -105,7 +105,10 @@ enum ConcentricChoice {
 impl Args {
     fn options(&self) -> Result<Options> {
         if let Some(most) = self.max_radius.filter(|&most| most < self.min_radius) {
-            bail!(Usage(format!("--max-radius {most} is under --min-radius {}", self.min_radius)));
+            bail!(Usage::of(format!(
+                "--max-radius {most} is under --min-radius {}",
+                self.min_radius
+            )));
         }
         let mut options = Options::default();
         options.min_radius = self.min_radius;
@@ -135,7 +138,7 @@ impl Args {
 /// Marks the errors that the options are to blame for.
 fn blame(error: Error) -> anyhow::Error {
     match error {
-        Error::Options(_) | Error::Region(_) => Usage(error.to_string()).into(),
+        Error::Options(_) | Error::Region(_) => Usage::of(error),
         _ => error.into(),
     }
 }
@@ -162,10 +165,11 @@ struct Hough {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let columns = &COLUMNS[..COLUMNS.len() - usize::from(args.pixel_size.is_none())];
-    let mut outputs = args.table.outputs(columns, Product::Table)?;
+    let mut outputs = Vec::new();
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
+    args.table.add_to(&mut outputs, columns, Product::Table)?;
     let job = Hough { options: args.options()?, pixel_size: args.pixel_size, columns, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }

@@ -60,11 +60,11 @@ impl<J: Job> Plan<'_, J> {
         for (path, collects) in collecting.chain(own) {
             if skip_existing && (collects || is_stream(&path)) {
                 let cause = "--skip-existing would lose the skipped inputs' results here; put {stem} in every output's path";
-                return Err(Usage(cause.to_owned())).about(&path);
+                return Err(Usage::of(cause)).about(&path);
             }
             let usage = |conflict| match conflict {
                 Conflict::Unwritable(cause) => Error::from(cause),
-                conflict => Usage(conflict.to_string()).into(),
+                conflict => Usage::of(conflict),
             };
             claims.claim(&path).map_err(usage).about(&path)?;
         }

@@ -1,5 +1,6 @@
 use gpuvision_formats::image;
 use ndarray::array;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, column};
 
@@ -36,6 +37,65 @@ fn a_colour_is_one_cell() {
 }
 
 #[test]
+fn the_options_choose_the_foreground() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("mask.pgm", "P2 5 1 1000\n0 499 500 0 1000\n");
+    let values = |options| column(&sandbox.run(&format!("lanecc mask.pgm {options}")), "value");
+    assert_eq!(values("--threshold 50%"), [500.0, 1000.0]);
+    assert_eq!(values("--threshold 501"), [1000.0]);
+    assert_eq!(values("--by-value --ignore 1000"), [499.0, 500.0]);
+    assert_eq!(values("--background 499 --min-area 2"), [500.0]);
+    assert!(sandbox.refusal("lanecc mask.pgm --ignore 1,2,3", 2).contains("no R,G,B"));
+    assert!(
+        sandbox
+            .refusal("lanecc mask.pgm", 0)
+            .contains("60% of the image is foreground; see --background")
+    );
+}
+
+#[test]
+fn outlines_are_a_line_a_component() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("mask.pgm", MASK);
+    sandbox.run("lanecc mask.pgm --outlines outlines.jsonl");
+    let expected =
+        json!({ "file": "mask.pgm", "label": 1, "y": 0, "left": [0, 2], "right": [1, 2] });
+    assert_eq!(sandbox.json("outlines.jsonl"), expected);
+}
+
+#[test]
+fn a_batch_collects_tusimple_lanes_and_writes_culane_files_apart() {
+    let sandbox = Sandbox::with(&["road.png"]);
+    sandbox.write("clips/7/20.png", sandbox.bytes("road.png"));
+    let printed = sandbox.run(
+        "lanecc road.png clips/7/20.png --lanes - --lanes {dir}/{stem}.lines.txt --rows 400:700:100 \
+         --frame-size 1280x720 --raw-file {dir}/{stem}.jpg --report {stem}.json",
+    );
+    let frames: Vec<Value> = printed.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!((frames.len(), &frames[1]["raw_file"]), (2, &json!("clips/7/20.jpg")));
+    assert_eq!(frames[1]["h_samples"], json!([400, 500, 600, 700]));
+    assert_eq!(sandbox.text("clips/7/20.lines.txt").lines().count(), 4);
+    assert_eq!(sandbox.json("20.json")["lanes"], 4);
+}
+
+#[test]
+fn lanes_that_cannot_be_given_are_refused() {
+    let sandbox = Sandbox::with(&["road.png"]);
+    sandbox.write("flat.txt", "1 2 3\n2 4 6\n0 0 1\n");
+    for (options, code, cause) in [
+        ("--lanes a.jsonl --homography flat.txt", 1, "flat.txt: the matrix is singular"),
+        ("--lanes a.json --homography flat.txt", 2, "only native lanes"),
+        ("--lanes a.json --rows 0:5000:10", 2, "rows 0 to 5000 do not lie in the frame"),
+        ("--lanes a.json --rows 0:50:0", 2, "STEP"),
+        ("--rows 0:50:1", 2, "--lanes"),
+    ] {
+        let message = sandbox.refusal(&format!("lanecc road.png {options}"), code);
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(sandbox.files(), ["flat.txt", "road.png"]);
+}
+
+#[test]
 fn a_damaged_mask_is_refused() {
     Sandbox::with(&["road.png"])
         .assert_damage_is_refused("road.png", "lanecc road.png -o table.csv --labels labels.tif");
@@ -44,6 +104,8 @@ fn a_damaged_mask_is_refused() {
 #[test]
 #[ignore = "needs a CUDA device"]
 fn the_gpu_writes_the_same_files() {
-    Sandbox::with(&["road.png"])
-        .assert_devices_agree("lanecc road.png --labels labels.npy", &["labels.npy"]);
+    Sandbox::with(&["road.png"]).assert_devices_agree(
+        "lanecc road.png --by-value --labels labels.npy --outlines outlines.jsonl --lanes a.txt",
+        &["labels.npy", "outlines.jsonl", "a.txt"],
+    );
 }

@@ -27,6 +27,7 @@ pub(crate) enum On {
 pub(crate) struct Case<'a> {
     bench: &'a Bench,
     name: String,
+    is_run_once: bool,
     /// Commands and peers run here.
     folder: TempDir,
 }
@@ -37,12 +38,24 @@ impl Bench {
         let wanted =
             self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter));
         wanted
-            .then(|| Ok(Case { bench: self, name: name.to_owned(), folder: TempDir::new()? }))
+            .then(|| {
+                Ok(Case {
+                    bench: self,
+                    name: name.to_owned(),
+                    is_run_once: self.once,
+                    folder: TempDir::new()?,
+                })
+            })
             .transpose()
     }
 }
 
 impl Case<'_> {
+    /// For work that is long, or that repeats by itself.
+    pub(crate) fn once(self) -> Self {
+        Self { is_run_once: true, ..self }
+    }
+
     /// Times the algorithm alone, from input on the device to result on the device. `run` also
     /// returns a few words on its result.
     pub(crate) fn kernels<Engine, Error: Into<anyhow::Error>>(
@@ -159,7 +172,7 @@ impl Case<'_> {
         mut run: impl FnMut() -> Result<T>,
         time: fn(&T) -> Duration,
     ) -> Result<T> {
-        if self.bench.once {
+        if self.is_run_once {
             return run();
         }
         if device != Device::Cpu {

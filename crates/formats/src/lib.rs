@@ -14,6 +14,7 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod homography;
 pub mod image;
 pub mod labels;
 pub mod list;

@@ -3,6 +3,7 @@
 //! Both devices join horizontal runs of foreground pixels in a union-find, and sum each run's
 //! moments in integers, so they agree exactly. Labels count from 1 in the raster order of each
 //! component's first pixel, as those of `scipy.ndimage.label` do.
+//! [`Labeling::lanes`] links the components of a road's mask into lane lines.
 //!
 //! ```
 //! use gpuvision_lanecc::{Device, Labeler, Options};
@@ -18,8 +19,11 @@
 
 mod component;
 mod cpu;
+mod export;
 mod foreground;
 mod gpu;
+mod homography;
+mod lanes;
 mod run;
 mod steps;
 
@@ -27,6 +31,8 @@ pub use component::{Component, Ellipse};
 pub use foreground::{Foreground, Value};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
 pub use gpuvision_samples::{Region, RegionError, Samples};
+pub use homography::Homography;
+pub use lanes::{Lane, LaneError, LaneOptions, Position, Road};
 use ndarray::Array2;
 pub use run::{Outlines, Run};
 

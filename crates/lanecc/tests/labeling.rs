@@ -1,6 +1,9 @@
 //! The CPU's components against literal cases and a flood fill, and the GPU's against the CPU's.
 
-use gpuvision_lanecc::{Connectivity, Device, Error, Labeler, Labeling, Options, Region, Samples};
+use gpuvision_lanecc::{
+    Connectivity, Device, Error, Foreground, Labeler, Labeling, Options, Region, Run, Samples,
+    Value,
+};
 use gpuvision_synthetic::masks;
 use ndarray::{Array2, Array3, Axis, array};
 use proptest::prelude::*;
@@ -22,14 +25,26 @@ fn label(mask: &Samples, connectivity: Connectivity) -> Labeling {
     Labeler::new(Device::Cpu).unwrap().run(mask, &options(connectivity, None)).unwrap()
 }
 
-/// The definition: flood from each unlabelled foreground pixel in raster order.
+fn label_with(mask: &Samples, set: impl FnOnce(&mut Options)) -> Labeling {
+    let mut options = options(Connectivity::Eight, None);
+    set(&mut options);
+    Labeler::new(Device::Cpu).unwrap().run(mask, &options).unwrap()
+}
+
+/// The values 0 to 3 at random, in squares.
+fn classes(width: usize, height: usize, block: usize, seed: u64) -> Array2<u8> {
+    let bit = |seed| masks::blocks(width, height, block, 0.6, seed) / 255;
+    2 * bit(seed) + bit(!seed)
+}
+
+/// The definition: flood equal values from each unlabelled foreground pixel in raster order.
 fn flood_fill(mask: &Array2<u8>, connectivity: Connectivity) -> Array2<u32> {
     let (mut labels, mut count) = (Array2::zeros(mask.dim()), 0);
     for (start, &value) in mask.indexed_iter() {
         count += u32::from(value != 0 && labels[start] == 0);
         let mut stack = vec![start];
         while let Some((y, x)) = stack.pop() {
-            if mask.get((y, x)).is_some_and(|&value| value != 0) && labels[(y, x)] == 0 {
+            if value != 0 && mask.get((y, x)) == Some(&value) && labels[(y, x)] == 0 {
                 labels[(y, x)] = count;
                 let steps = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dy, dx)));
                 let steps =
@@ -92,6 +107,53 @@ fn black_transparent_and_nan_pixels_are_background() {
 }
 
 #[test]
+fn the_background_and_ignored_values_are_left_out() {
+    let set = |options: &mut Options| {
+        options.foreground = Foreground::AllBut(Value::Grey(255.0));
+        options.ignored = vec![Value::Grey(7.0)];
+    };
+    let greys = grey(array![[0, 255, 8, 7, 6]]);
+    assert_eq!(label_with(&greys, set).labels.unwrap(), array![[1, 0, 2, 0, 3]]);
+    let colours = array![[[0_u8, 0, 0], [255, 255, 255], [7, 7, 8], [7, 7, 7]]].into();
+    assert_eq!(label_with(&colours, set).labels.unwrap(), array![[1, 0, 2, 0]]);
+    let found = label_with(&colours, |all| all.ignored = vec![Value::Colour([7.0, 7.0, 8.0])]);
+    assert_eq!((found.labels.unwrap(), found.foreground_share), (array![[0, 1, 0, 2]], 0.5));
+}
+
+#[test]
+fn a_float_at_the_threshold_is_foreground() {
+    let map = array![[[0.7_f32], [0.69], [f32::NAN], [1.0]]].into();
+    let found = label_with(&map, |options| options.foreground = Foreground::AtLeast(0.7));
+    assert_eq!(found.labels.unwrap(), array![[1, 0, 0, 2]]);
+}
+
+#[test]
+fn values_too_close_for_a_double_do_not_join() {
+    let ids = array![[[u64::MAX], [u64::MAX], [u64::MAX - 1]]].into();
+    assert_eq!(label_with(&ids, |all| all.by_value = true).labels.unwrap(), array![[1, 1, 2]]);
+}
+
+#[test]
+fn labels_count_what_the_drops_leave() {
+    let mask = grey(array![[1, 0, 1, 1, 0, 1, 0, 0], [0, 0, 1, 1, 0, 0, 1, 1]]);
+    let first_row = |area, extent| {
+        let found = label_with(&mask, |all| (all.min_area, all.min_extent) = (area, extent));
+        (found.components.len(), found.labels.unwrap().row(0).to_vec())
+    };
+    assert_eq!(first_row(3, 0), (2, vec![0, 0, 1, 1, 0, 2, 0, 0]));
+    assert_eq!(first_row(4, 0), (1, vec![0, 0, 1, 1, 0, 0, 0, 0]));
+    assert_eq!(first_row(0, 3), (1, vec![0, 0, 0, 0, 0, 1, 0, 0]));
+}
+
+#[test]
+fn an_outline_spans_the_gaps_in_a_row() {
+    let found = label_with(&grey(array![[1, 0, 1, 0, 1], [0, 1, 0, 0, 0]]), |all| all.runs = true);
+    assert_eq!(found.runs.as_ref().unwrap()[2], Run { y: 0, start: 4, end: 5, label: 2 });
+    let outlines = found.outlines().unwrap();
+    assert_eq!(outlines.iter().collect::<Vec<_>>(), [&[[0, 2], [1, 1]][..], &[[4, 4]]]);
+}
+
+#[test]
 fn a_region_keeps_whole_image_coordinates_and_must_lie_inside() {
     let (mask, mut labeler) = (grey(Array2::ones((2, 4))), Labeler::new(Device::Cpu).unwrap());
     let region = Region { x: 2, y: 1, width: 2, height: 1 };
@@ -122,10 +184,27 @@ fn components_cross_the_seams_of_strips() {
                 == flood_fill(&mask, connectivity)
         );
     }
+    let mask = classes(4096, 200, 1, 1);
+    let found = label_with(&grey(mask.clone()), |options| options.by_value = true);
+    assert!(found.labels.unwrap() == flood_fill(&mask, Connectivity::Eight));
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn labels_by_value_are_those_of_a_flood_fill(
+        width in 1..100_usize,
+        height in 1..20_usize,
+        block in 1..3_usize,
+        seed: u64,
+        which in 0..2_usize,
+    ) {
+        let mask = classes(width, height, block, seed);
+        let set = |all: &mut Options| (all.by_value, all.connectivity) = (true, BOTH[which]);
+        let expected = flood_fill(&mask, BOTH[which]);
+        prop_assert_eq!(label_with(&grey(mask), set).labels, Some(expected));
+    }
 
     #[test]
     fn labels_and_measurements_are_those_of_a_flood_fill(
@@ -171,19 +250,20 @@ proptest! {
     }
 }
 
-fn assert_devices_agree(masks: impl IntoIterator<Item = Samples>, region: Option<Region>) {
+/// With both connectivities, by value and not.
+fn assert_devices_agree(masks: impl IntoIterator<Item = Samples>, set: impl Fn(&mut Options)) {
     let [mut cpu, mut gpu] =
         [Device::Cpu, Device::Cuda(0)].map(|device| Labeler::new(device).unwrap());
     for mask in masks {
-        for options in BOTH.map(|connectivity| options(connectivity, region)) {
-            let (expected, found) =
-                (cpu.run(&mask, &options).unwrap(), gpu.run(&mask, &options).unwrap());
-            assert!(found.labels == expected.labels, "labels of {:?}, {options:?}", mask.dim());
-            assert!(
-                found.components == expected.components,
-                "components of {:?}, {options:?}",
-                mask.dim()
-            );
+        for (connectivity, by_value) in BOTH.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+            let mut options = options(connectivity, None);
+            (options.by_value, options.runs) = (by_value, true);
+            set(&mut options);
+            let [expected, found] = [&mut cpu, &mut gpu].map(|on| on.run(&mask, &options).unwrap());
+            let case = format!("{:?}, {options:?}", mask.dim());
+            assert!(found.labels == expected.labels, "labels of {case}");
+            assert!(found.runs == expected.runs, "runs of {case}");
+            assert!(found.components == expected.components, "components of {case}");
         }
     }
 }
@@ -195,18 +275,25 @@ fn the_gpu_agrees_around_the_edges_of_words_and_tiles() {
         .into_iter()
         .flat_map(|w| [1, 31, 32, 33, 65].map(|h| (w, h)));
     let masks = sizes.flat_map(|(w, h)| {
-        [0.0, 0.4, 0.6, 1.0].map(|density| grey(masks::blocks(w, h, 1, density, 2)))
+        let binary = [0.0, 0.4, 0.6, 0.9, 1.0].map(|density| masks::blocks(w, h, 1, density, 2));
+        binary.into_iter().chain([1, 3].map(|block| classes(w, h, block, 2))).map(grey)
     });
-    assert_devices_agree(masks, None);
+    assert_devices_agree(masks, |_| {});
 }
 
 #[test]
 #[ignore = "needs a CUDA device"]
 fn the_gpu_agrees_on_long_chains_crowded_tiles_and_extreme_shapes() {
     let random = [1, 4].map(|block| masks::blocks(3001, 2003, block, 0.5, 3));
-    let patterns = [masks::spiral(2049), masks::checkerboard(1000), masks::dots(1000)];
+    let patterns = [
+        masks::spiral(2049),
+        masks::checkerboard(1000),
+        masks::dots(1000),
+        classes(2048, 1000, 5, 3),
+        1 + masks::checkerboard(600) / 255,
+    ];
     let extremes = [Array2::ones((2, 5_000_000)), Array2::ones((5_000_000, 1))];
-    assert_devices_agree(random.into_iter().chain(patterns).chain(extremes).map(grey), None);
+    assert_devices_agree(random.into_iter().chain(patterns).chain(extremes).map(grey), |_| {});
 }
 
 #[test]
@@ -222,5 +309,30 @@ fn the_gpu_agrees_on_colours_types_and_regions() {
             floats.into(),
         ]
     });
-    assert_devices_agree(masks, Some(Region { x: 7, y: 3, width: 290, height: 60 }));
+    assert_devices_agree(masks, |all| {
+        all.region = Some(Region { x: 7, y: 3, width: 290, height: 60 })
+    });
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_every_foreground_and_drop() {
+    let choices: [fn(&mut Options); 6] = [
+        |all| all.foreground = Foreground::AllBut(Value::Grey(3.0)),
+        |all| all.foreground = Foreground::AtLeast(1.5),
+        |all| all.foreground = Foreground::AtLeast(300.0),
+        |all| all.ignored = vec![Value::Grey(2.0), Value::Grey(-1.0)],
+        |all| all.min_area = 5,
+        |all| all.min_extent = 4,
+    ];
+    let colours = classes(3 * 90, 70, 2, 5).into_shape_with_order((70, 90, 3)).unwrap();
+    let floats = classes(300, 70, 1, 5).mapv(f32::from).insert_axis(Axis(2));
+    let masks =
+        [grey(classes(320, 70, 1, 5)), grey(classes(321, 70, 1, 5)), colours.into(), floats.into()];
+    for choice in choices {
+        assert_devices_agree(masks.clone(), choice);
+    }
+    assert_devices_agree([masks[2].clone()], |all| {
+        all.ignored = vec![Value::Colour([3.0, 3.0, 1.0])]
+    });
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use gpuvision_formats::image::Image;
 use gpuvision_lanecc::{Connectivity, Foreground, Options, Region, Value};
 
+use super::lanes::LaneArgs;
 use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, region};
 
 /// Label and measure the connected components of a mask, and find its lane lines
@@ -13,7 +14,8 @@ use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, region};
 Examples:
   gpuvision lanecc mask.png > components.csv
   gpuvision lanecc classes.png --by-value --ignore 255 --labels labels.tif
-  gpuvision lanecc probability.npy --threshold 50% --min-area 20 --preview seen.png")]
+  gpuvision lanecc probability.npy --threshold 50% --min-area 20 --preview seen.png
+  gpuvision lanecc masks/*.png -o /dev/null --lanes found.json --frame-size 1280x720 --rows 160:710:10")]
 pub(crate) struct Args {
     #[command(flatten)]
     pub(super) batch: BatchArgs,
@@ -62,9 +64,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE.jsonl", help_heading = "Output")]
     pub(super) outlines: Option<PathBuf>,
 
-    /// A picture of the components in colour, with their boxes
+    /// A picture of the components in colour, with their boxes and any lanes
     #[arg(long, value_name = "FILE.png", help_heading = "Output")]
     pub(super) preview: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) lanes: LaneArgs,
 
     #[command(flatten)]
     pub(super) run: RunArgs,
@@ -91,7 +96,7 @@ impl Args {
         options.min_area = self.min_area;
         options.min_extent = self.min_extent;
         options.labels = self.labels.is_some() || self.preview.is_some();
-        options.runs = self.outlines.is_some();
+        options.runs = self.outlines.is_some() || self.lanes.are_wanted();
         options
     }
 }

@@ -1,20 +1,24 @@
 //! `gpuvision lanecc`.
 
 mod args;
+mod lanes;
 mod table;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use gpuvision_formats::image::{self, Image};
 use gpuvision_formats::labels;
 use gpuvision_formats::volume::Geometry;
-use gpuvision_lanecc::{Component, Device, Error, Labeler, Labeling, Samples};
+use gpuvision_lanecc::{Component, Device, Error, Labeler, Labeling, Road, Samples};
+use gpuvision_preview::pen;
 use ndarray::Axis;
 use serde_json::json;
 
 pub(super) use self::args::Args;
+use self::lanes::Lanes;
 use crate::console::{Console, counted};
 use crate::failure::{About, Usage};
 use crate::job::{Done, Job, Summary};
@@ -26,16 +30,25 @@ enum Product {
     Table(gpuvision_formats::table::Format),
     Labels(labels::Format),
     Outlines,
+    Lanes(lanes::Format),
     Preview,
 }
 
 struct Lanecc<'a> {
     args: &'a Args,
+    lanes: Lanes,
     outputs: Vec<Output<Product>>,
 }
 
+struct Found {
+    labeling: Labeling,
+    road: Option<Road>,
+    run_time: Duration,
+}
+
 pub(super) fn run(args: &Args) -> Result<()> {
-    let mut outputs = args.table.outputs(&table::COLUMNS, Product::Table)?;
+    let lanes = args.lanes.resolve()?;
+    let mut outputs: Vec<_> = lanes.outputs(Product::Lanes).collect();
     if let Some(path) = &args.labels {
         let format = format_of(path, labels::Format::EXTENSIONS, "npy")?;
         outputs.push(Output::file(path, Product::Labels(format)));
@@ -47,17 +60,22 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    crate::runner::run(&Lanecc { args, outputs }, args.batch.resolve()?, &args.run)
+    args.table.add_to(&mut outputs, &table::COLUMNS, Product::Table)?;
+    crate::runner::run(&Lanecc { args, lanes, outputs }, args.batch.resolve()?, &args.run)
 }
 
 impl Job for Lanecc<'_> {
     type Product = Product;
     type Input = Image;
     type Engine = Labeler;
-    type Outcome = Labeling;
+    type Outcome = Found;
 
     fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
         self.outputs.clone()
+    }
+
+    fn companions(&self, _input: &Path) -> Vec<PathBuf> {
+        self.args.lanes.homography.iter().cloned().collect()
     }
 
     fn read(&self, path: &Path) -> Result<Image> {
@@ -81,11 +99,17 @@ impl Job for Lanecc<'_> {
         Ok(Labeler::new(device)?)
     }
 
-    fn compute(&self, labeler: &mut Labeler, mask: &Image, _console: &Console) -> Result<Labeling> {
-        labeler.run(&mask.samples, &self.args.options(mask)).map_err(|error| match error {
-            Error::Region(_) | Error::NoColours => Usage(error.to_string()).into(),
+    fn compute(&self, labeler: &mut Labeler, mask: &Image, _console: &Console) -> Result<Found> {
+        let started = Instant::now();
+        let labeling = labeler.run(&mask.samples, &self.args.options(mask));
+        let labeling = labeling.map_err(|error| match error {
+            Error::Region(_) | Error::NoColours => Usage::of(error),
             _ => error.into(),
-        })
+        })?;
+        let road = self.args.lanes.are_wanted().then(|| labeling.lanes(&self.lanes.options));
+        let road =
+            road.transpose().map_err(|error| Usage::of(format!("{error}; see --frame-size")))?;
+        Ok(Found { labeling, road, run_time: started.elapsed() })
     }
 
     fn write(
@@ -94,7 +118,7 @@ impl Job for Lanecc<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let Done { path, input: mask, outcome: found } = done;
+        let Done { path, input: mask, outcome: Found { labeling: found, road, run_time } } = done;
         let labels = || Some(found.labels.as_ref()?.view());
         let labels = || labels().context("no labels were asked for");
         match product {
@@ -108,9 +132,16 @@ impl Job for Lanecc<'_> {
                 let outlines = found.outlines().context("no runs were asked for")?;
                 table::write_outlines(out, path, &found.components, &outlines)?;
             }
+            Product::Lanes(format) => {
+                let road = road.as_ref().context("no lanes were asked for")?;
+                self.lanes.write(out, format, path, road, *run_time)?;
+            }
             Product::Preview => {
                 let boxes = found.components.iter().map(Component::bounds);
-                let picture = gpuvision_preview::labels::boxed(labels()?, boxes);
+                let mut picture = gpuvision_preview::labels::boxed(labels()?, boxes);
+                for lane in road.iter().flat_map(|road| &road.lanes) {
+                    pen::polyline(&mut picture, &lane.path, [255; 3]);
+                }
                 image::write_png(out, picture.view())?;
             }
         }
@@ -118,11 +149,14 @@ impl Job for Lanecc<'_> {
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {
-        let count = done.outcome.components.len();
+        let Found { labeling, road, .. } = &done.outcome;
+        let components = labeling.components.len();
+        let lanes = road.as_ref().map(|road| road.lanes.len());
+        let and_lanes = lanes.map(|lanes| format!(" and {}", counted(lanes, "lane")));
         Summary {
-            found: counted(count, "component"),
-            warnings: self.warnings(&done.input, &done.outcome),
-            figures: json!({ "components": count }),
+            found: counted(components, "component") + &and_lanes.unwrap_or_default(),
+            warnings: self.warnings(&done.input, labeling),
+            figures: json!({ "components": components, "lanes": lanes }),
         }
     }
 }

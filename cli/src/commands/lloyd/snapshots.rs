@@ -22,7 +22,9 @@ impl<'a> Snapshots<'a> {
     pub(super) fn new(pattern: &'a str, inputs: &[PathBuf], outputs: &[&Path]) -> Result<Self> {
         ensure!(
             pattern.contains(NUMBER),
-            Usage(format!("--snapshots {pattern}: put {NUMBER} where the iteration's number goes"))
+            Usage::of(format!(
+                "--snapshots {pattern}: put {NUMBER} where the iteration's number goes"
+            ))
         );
         let snapshots = Self {
             pattern,
@@ -47,7 +49,7 @@ impl<'a> Snapshots<'a> {
             numbers.chain([1]).filter(|&iteration| iteration > 0).collect::<BTreeSet<u32>>()
         {
             let path = snapshots.path(iteration);
-            claims.claim(&path).map_err(|conflict| Usage(conflict.to_string())).about(&path)?;
+            claims.claim(&path).map_err(|conflict| Usage::of(conflict)).about(&path)?;
         }
         Ok(snapshots)
     }

@@ -173,16 +173,12 @@ impl Args {
         let has_threshold = self.threshold.is_some()
             || (self.relief == ReliefName::Distance && self.mask.is_none());
         if self.dark && !has_threshold {
-            return Err(Usage(
-                "--dark needs a threshold: add --threshold V or --threshold otsu".to_owned(),
-            )
-            .into());
+            return Err(Usage::of(
+                "--dark needs a threshold: add --threshold V or --threshold otsu",
+            ));
         }
         if self.fill_holes && !has_threshold && self.mask.is_none() {
-            return Err(Usage(
-                "--fill-holes needs a foreground: add --threshold or --mask".to_owned(),
-            )
-            .into());
+            return Err(Usage::of("--fill-holes needs a foreground: add --threshold or --mask"));
         }
         let mut options = Options::default();
         options.sigma = self.sigma.unwrap_or(0.0);

@@ -42,7 +42,7 @@ impl Scan {
         let require_picture = |is_needed: bool, cause: &str| -> Result<()> {
             ensure!(
                 !is_needed || scan.is_picture(),
-                Usage(format!("{}: this is a 3D volume: {cause}", path.display()))
+                Usage::of(format!("{}: this is a 3D volume: {cause}", path.display()))
             );
             Ok(())
         };

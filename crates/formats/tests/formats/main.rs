@@ -1,6 +1,7 @@
 //! Each format, through the public interface and small literal files.
 
 mod gmsh;
+mod homography;
 mod images;
 mod labels;
 mod medit;

@@ -1,0 +1,53 @@
+//! The project's own JSON Lines.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use crate::lanes::cubic;
+use crate::{Homography, Lane, Road};
+
+impl Road {
+    /// Writes one line of JSON with each lane's position, labels, points and polynomial, and with a
+    /// homography, its points and polynomial on the ground.
+    pub fn write_native(
+        &self,
+        mut out: impl Write,
+        file: &str,
+        homography: Option<&Homography>,
+    ) -> io::Result<()> {
+        let [width, height] = self.frame_size;
+        let car = [f64::from(width - 1) / 2.0, f64::from(height - 1)];
+        let describe = |lane: &Lane| {
+            let mut described = json!({
+                "position": lane.position.to_string(),
+                "labels": lane.labels,
+                "points": lane.points,
+                "polynomial": lane.polynomial,
+            });
+            if let Some(homography) = homography {
+                described["ground"] = on_ground(lane, homography, car);
+            }
+            described
+        };
+        let lanes: Vec<_> = self.lanes.iter().map(describe).collect();
+        writeln!(
+            out,
+            "{}",
+            json!({ "file": file, "width": width, "height": height, "lanes": lanes })
+        )
+    }
+}
+
+/// Vehicles have x ahead and bird's-eye views y, so the polynomial's variable is whichever is.
+fn on_ground(lane: &Lane, homography: &Homography, car: [f64; 2]) -> Value {
+    let points: Vec<_> =
+        lane.points.iter().filter_map(|&point| homography.to_ground(point, car)).collect();
+    let (variable, polynomial) = if homography.looks_along_x(car) {
+        ("x", cubic(&points.iter().map(|&[x, y]| [y, x]).collect::<Vec<_>>()))
+    } else {
+        ("y", cubic(&points))
+    };
+    let polynomial = (!points.is_empty()).then_some(polynomial);
+    json!({ "points": points, "polynomial": polynomial, "variable": variable })
+}

@@ -1,0 +1,154 @@
+//! Lane lines from a mask's runs: close pinholes, cut into pieces, grow chains, sample and order.
+
+mod chain;
+mod fit;
+mod frame;
+mod grow;
+mod pieces;
+mod scale;
+mod spans;
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
+
+use chain::Chain;
+pub(crate) use fit::cubic;
+use frame::Frame;
+use pieces::Pieces;
+use scale::Scale;
+
+use crate::Labeling;
+
+/// Which lanes to give, and where.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LaneOptions {
+    /// The width and height of the camera frame to scale lanes to. By default, the mask's.
+    pub frame_size: Option<[NonZeroU32; 2]>,
+    /// The rows of the frame to sample. By default, all.
+    pub rows: Option<RangeInclusive<u32>>,
+    /// The distance between sampled rows. By default, 10.
+    pub row_step: NonZeroU32,
+    /// Keep only this many lanes: those with the greatest length of paint.
+    pub max_lanes: Option<usize>,
+}
+
+impl Default for LaneOptions {
+    fn default() -> Self {
+        let row_step = const { NonZeroU32::new(10).unwrap() };
+        Self { frame_size: None, rows: None, row_step, max_lanes: None }
+    }
+}
+
+impl LaneOptions {
+    /// Finds what is wrong whatever the mask: rows outside a frame whose size is given.
+    pub fn check(&self) -> Result<(), LaneError> {
+        self.frame_size.map_or(Ok(()), |size| Frame::new(size.map(NonZeroU32::get), self).map(drop))
+    }
+}
+
+/// The lanes of one mask.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Road {
+    /// From left to right.
+    pub lanes: Vec<Lane>,
+    /// The rows of the frame that were sampled, from the top down.
+    pub rows: Vec<u32>,
+    /// The frame's width and height.
+    pub frame_size: [u32; 2],
+}
+
+/// One lane line, solid or dashed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lane {
+    /// `[x, y]` in the frame, in each sampled row that the lane crosses, from the bottom up.
+    pub points: Vec<[f64; 2]>,
+    /// `[x, y]` in the mask, in every row from the lane's top to its bottom.
+    pub path: Vec<[f64; 2]>,
+    /// The cubic `x(y)` nearest to the whole lane in the frame, constant first.
+    pub polynomial: [f64; 4],
+    /// The components that it runs through, in ascending order.
+    pub labels: Vec<u32>,
+    /// Its place beside the car.
+    pub position: Position,
+}
+
+/// A lane's side of the car, which is at the middle of the bottom row, and how many lanes lie
+/// between them. Shown as `L0`, `R0`, `L1` and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// To the left.
+    Left(usize),
+    /// To the right.
+    Right(usize),
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Left(between) => write!(f, "L{between}"),
+            Self::Right(between) => write!(f, "R{between}"),
+        }
+    }
+}
+
+/// Why lanes could not be given.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LaneError {
+    /// The mask was labelled without [`Options::runs`](crate::Options::runs).
+    #[error("lanes need a labelling with its runs")]
+    NoRuns,
+    /// [`LaneOptions::rows`] is empty or leaves the frame.
+    #[error("rows {first} to {last} do not lie in the frame, whose rows are 0 to {}", height - 1)]
+    Rows {
+        /// The first row asked for.
+        first: u32,
+        /// The last row asked for.
+        last: u32,
+        /// The frame's height.
+        height: u32,
+    },
+}
+
+impl Labeling {
+    /// Finds the lane lines that the components form. One that crosses no sampled row is left out.
+    pub fn lanes(&self, options: &LaneOptions) -> Result<Road, LaneError> {
+        let runs = self.runs.as_deref().ok_or(LaneError::NoRuns)?;
+        let frame = Frame::new([self.width, self.height], options)?;
+        let scale = Scale::of(self.width, self.height);
+        let spans = spans::close_pinholes(runs, scale.pinhole());
+        let pieces = Pieces::cut(&spans, self.classes.as_deref(), scale);
+
+        let mut chains = grow::lanes(&spans, &pieces, scale);
+        chains.sort_by(|a, b| b.support().total_cmp(&a.support()));
+        let car = f64::from(self.width - 1) / 2.0;
+        let mut from_car: Vec<(f64, Lane)> = chains
+            .iter()
+            .map(|it| (it.heading_at(self.height - 1) - car, trace(it, &pieces, scale, &frame)))
+            .filter(|(_, lane)| !lane.points.is_empty())
+            .take(options.max_lanes.unwrap_or(usize::MAX))
+            .collect();
+        from_car.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let on_left = from_car.partition_point(|&(offset, _)| offset < 0.0);
+        let positions = (0..on_left).rev().map(Position::Left).chain((0..).map(Position::Right));
+        let placed = from_car.into_iter().zip(positions);
+        let lanes = placed.map(|((_, lane), position)| Lane { position, ..lane }).collect();
+        Ok(Road { lanes, rows: frame.rows, frame_size: frame.size })
+    }
+}
+
+/// A chain's lane, positioned as if it were alone on the right.
+fn trace(chain: &Chain, pieces: &Pieces, scale: Scale, frame: &Frame) -> Lane {
+    let path = chain.centre_line(scale);
+    let in_frame: Vec<_> = path.iter().map(|&point| frame.enlarge(point)).collect();
+    let mut labels: Vec<_> = chain.pieces.iter().map(|&piece| pieces.all[piece].label).collect();
+    labels.sort_unstable();
+    labels.dedup();
+    let (points, polynomial) = (frame.sample(&path), cubic(&in_frame));
+    Lane { points, path, polynomial, labels, position: Position::Right(0) }
+}
