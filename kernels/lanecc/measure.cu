@@ -45,24 +45,47 @@ struct Piece {
     atomicMax(&total.bottom, bottom);
   }
 
+  // As a whole component that starts in its leftmost column and last row, as one run does.
   // The tile's corner is at (x, y).
-  __device__ void add_to(Sums& total, u64 x, u64 y) const {
+  __device__ Sums placed(u64 x, u64 y) const {
     const u64 xs = sum_x + area * x, ys = sum_y + area * y;
-    const u128 second[3] = {sum_xx + u128(x) * (xs + sum_x), sum_xy + u128(x) * ys + y * sum_x,
-                            sum_yy + u128(y) * (ys + sum_y)};
-    atomicAdd(&total.area, area);
-    atomicAdd(&total.sum_x, xs);
-    atomicAdd(&total.sum_y, ys);
-    atomicMax(&total.not_left, not_left - u32(x));
-    atomicMax(&total.right, right + u32(x));
-    atomicMax(&total.bottom, bottom + u32(y));
-#pragma unroll
-    for (u32 i = 0; i < 3; ++i) {
-      const u32 high = (atomicAdd(&total.second_low[i], u64(second[i])) + second[i]) >> 64;
-      if (high) atomicAdd(&total.second_high[i], high);
-    }
+    const u128 xx = sum_xx + u128(x) * (xs + sum_x), yy = sum_yy + u128(y) * (ys + sum_y);
+    const u128 xy = sum_xy + u128(x) * ys + y * sum_x;
+    return {xs,
+            ys,
+            {u64(xx), u64(xy), u64(yy)},
+            {u32(xx >> 64), u32(xy >> 64), u32(yy >> 64)},
+            area,
+            ~not_left + u32(x),
+            bottom + u32(y),
+            not_left - u32(x),
+            right + u32(x),
+            bottom + u32(y)};
   }
 };
+
+// All but the first pixel's place.
+__device__ void add_sums(const Sums& part, Sums& total) {
+  atomicAdd(&total.area, part.area);
+  atomicAdd(&total.sum_x, part.sum_x);
+  atomicAdd(&total.sum_y, part.sum_y);
+  atomicMax(&total.not_left, part.not_left);
+  atomicMax(&total.right, part.right);
+  atomicMax(&total.bottom, part.bottom);
+#pragma unroll
+  for (u32 i = 0; i < 3; ++i) {
+    const u64 low = part.second_low[i];
+    const u32 high = part.second_high[i] + (atomicAdd(&total.second_low[i], low) + low < low);
+    if (high) atomicAdd(&total.second_high[i], high);
+  }
+}
+
+// The pixels of a word that touch the foreground of the next word or the next row.
+__device__ u32 touching_onward(const Runs& runs, Place place) {
+  const u32 below = runs.set(place.down());
+  return below | below << 1 | below >> 1 | runs.set(place.down().left()) >> 31 |
+         (runs.set(place.down().right()) | runs.set(place.right())) << 31;
+}
 
 constexpr u32 TILE_SLOTS = 512;
 constexpr u32 VACANT = ~0u;
@@ -84,25 +107,35 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
   const u32 corner_x = left + corner.column * 32, corner_y = top + corner.row;
   // A component whose slot is taken goes straight to global memory.
   const auto deposit = [&](const Piece& piece, u32 root) {
+    if (piece.area == 0) return;
     const u32 component = roots.rank(root), slot = component % TILE_SLOTS;
     const u32 owner = atomicCAS(&tile.owners[slot], VACANT, component);
     if (owner == VACANT || owner == component) piece.add_to(tile.pieces[slot]);
-    else piece.add_to(components[component], corner_x, corner_y);
+    else add_sums(piece.placed(corner_x, corner_y), components[component]);
   };
 
   if (const Word word = runs.word(place); word.set) {
     u32 run = runs.first_run(place), piece_root = parents[run];
+    const u32 touching = touching_onward(runs, place);
     Piece piece{};
     word.for_each_run([&](u32 first_bit, u32 length) {
       const u32 root = parents[run];
+      const bool is_first = root == run++;
       const u32 x = (place.column - corner.column) * 32 + first_bit, y = place.row - corner.row;
+      // A component of one run needs no atomics, and dust is mostly those.
+      if (is_first && touching >> first_bit << (32 - length) == 0) {
+        Piece whole{};
+        whole.add_run(x, y, length);
+        components[roots.rank(root)] = whole.placed(corner_x, corner_y);
+        return;
+      }
       if (root != piece_root) {
         deposit(piece, piece_root);
         piece = {};
         piece_root = root;
       }
       piece.add_run(x, y, length);
-      if (root == run++) {
+      if (is_first) {
         components[roots.rank(root)].first_x = corner_x + x;
         components[roots.rank(root)].top = corner_y + y;
       }
@@ -113,6 +146,6 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
 
   for (u32 slot = threadIdx.x; slot < TILE_SLOTS; slot += BLOCK_THREADS) {
     if (tile.owners[slot] != VACANT)
-      tile.pieces[slot].add_to(components[tile.owners[slot]], corner_x, corner_y);
+      add_sums(tile.pieces[slot].placed(corner_x, corner_y), components[tile.owners[slot]]);
   }
 }

@@ -16,6 +16,7 @@ struct Place {
   __device__ Place left() const { return {row, column - 1}; }
   __device__ Place right() const { return {row, column + 1}; }
   __device__ Place up() const { return {row - 1, column}; }
+  __device__ Place down() const { return {row + 1, column}; }
 };
 
 // 32 pixels of a row. Bit 0 is the leftmost.

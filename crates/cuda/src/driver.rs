@@ -97,6 +97,8 @@ forward! {
     fn cuModuleUnload(module: Handle);
     fn cuMemAllocAsync(address: *mut u64, bytes: usize, stream: Handle);
     fn cuMemFreeAsync(address: u64, stream: Handle);
+    fn cuMemHostRegister_v2(start: *mut c_void, bytes: usize, flags: c_uint);
+    fn cuMemHostUnregister(start: *mut c_void);
     fn cuMemsetD8Async(address: u64, value: u8, bytes: usize, stream: Handle);
     fn cuMemcpyHtoDAsync_v2(to: u64, from: *const c_void, bytes: usize, stream: Handle);
     fn cuMemcpyDtoHAsync_v2(to: *mut c_void, from: u64, bytes: usize, stream: Handle);

@@ -70,6 +70,7 @@ fn is_title(line: &Line) -> bool {
     line.content.trim_start_matches(['"', ',', ';']).starts_with(char::is_alphabetic)
         && !line.content.split('[').skip(1).any(opens_list)
         && !row.is_number(0)
+        && !(row.fields.len() == 3 && row.is_number(1) && row.is_number(2))
 }
 
 fn parse(mut lines: Lines) -> Result<Vec<f64>> {
@@ -81,7 +82,11 @@ fn parse(mut lines: Lines) -> Result<Vec<f64>> {
             values.push(row.number(column)?);
         }
     }
-    if values.len() == 9 && rows.len() == 3 {
+    // pandas names the columns by their numbers.
+    if values.len() == 12 && rows.len() == 4 && values.starts_with(&[0.0, 1.0, 2.0]) {
+        values.drain(..3);
+    }
+    if values.len() == 9 && (3..=4).contains(&rows.len()) {
         rows.iter().try_for_each(|row| row.check_width(&rows[0]))?;
     }
     Ok(values)

@@ -87,6 +87,8 @@ pub struct Labeling {
     /// The whole mask's size.
     width: u32,
     height: u32,
+    /// The part of it that was labelled.
+    region: Region,
     /// With runs by value: for each component, a number that is equal for equal values.
     classes: Option<Vec<u32>>,
 }

@@ -74,6 +74,7 @@ pub(crate) fn run(
         timings,
         width: width as u32,
         height: height as u32,
+        region,
     })
 }
 

@@ -138,7 +138,7 @@ fn read_homography(path: &Path) -> Result<Homography> {
 fn rows(text: &str) -> Result<(RangeInclusive<u32>, NonZeroU32), &'static str> {
     let [first, last, step] = separated(text, ':').ok_or("expected three whole numbers")?;
     let step = NonZeroU32::new(step).ok_or("STEP must be at least 1")?;
-    if first <= last { Ok((first..=last, step)) } else { Err("FIRST lies below LAST") }
+    if first <= last { Ok((first..=last, step)) } else { Err("FIRST must not exceed LAST") }
 }
 
 fn frame_size(text: &str) -> Result<[NonZeroU32; 2], &'static str> {

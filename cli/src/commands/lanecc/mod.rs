@@ -175,8 +175,18 @@ impl Lanecc<'_> {
                 "in this map of floats, even the faintest value is foreground; see --threshold"
                     .to_owned()
             }),
-            (percent > 50.0)
-                .then(|| format!("{percent:.0}% of the image is foreground; see --background")),
+            (percent > 50.0).then(|| {
+                let remedy = if has_threshold {
+                    "a share is written as in --threshold 50%"
+                } else {
+                    "see --background"
+                };
+                format!("{percent:.0}% of the image is foreground; {remedy}")
+            }),
+            (has_threshold && percent == 0.0).then(|| "no value reaches the threshold".to_owned()),
+            (is_float && mask.samples.dim().2 == 2).then(|| {
+                "the second channel counts as opacity; save one class's map alone".to_owned()
+            }),
         ];
         warnings.into_iter().flatten().collect()
     }

@@ -1,6 +1,7 @@
 //! Eight neighbours, consecutive labels and all measurements; no label image.
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
+use gpuvision_cuda::Gpu;
 use gpuvision_formats::image::write_png;
 use gpuvision_lanecc::{Labeler, Options, Samples, Timings};
 use gpuvision_synthetic::masks;
@@ -27,11 +28,16 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     }
     [1, 4].into_iter().try_for_each(|block| time_worst_density(bench, block))?;
     time(bench, "1280x720 road", None, || masks::road(1280, 720, 1))?;
+    time_with_copies(bench)
+}
 
-    let Some(case) = bench.case("lanecc, 1280x720 road, from the host to the host")? else {
-        return Ok(());
-    };
+fn time_with_copies(bench: &Bench) -> Result<()> {
+    let case = bench.case("lanecc, 1280x720 road, from pinned memory to the host")?;
+    let (Some(case), Ok(gpu)) = (case, Gpu::open(0)) else { return Ok(()) };
     let mask = samples(masks::road(1280, 720, 1));
+    let Samples::U8(pixels) = &mask else { bail!("the mask is not of bytes") };
+    // SAFETY: a run waits for its upload.
+    let _pinned = unsafe { gpu.pin(pixels.as_slice().context("the mask has gaps")?) }?;
     case.kernels(&[On::Gpu(Some(0.2))], Labeler::new, |labeler| {
         let (mut timings, notes) = label(labeler, &mask)?;
         timings.compute += timings.upload + timings.download;

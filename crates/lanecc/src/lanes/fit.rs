@@ -1,5 +1,7 @@
 //! Least squares: straight lines through cross-sections, and cubics through points.
 
+use std::borrow::Borrow;
+
 /// Where a line crosses a row.
 #[derive(Clone, Copy)]
 pub(super) struct Section {
@@ -11,14 +13,20 @@ pub(super) struct Section {
 /// A straight line through `(x, y)`, with `slope` columns a row.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
-    x: f64,
-    y: f64,
+    pub(super) x: f64,
+    pub(super) y: f64,
     pub(super) slope: f64,
 }
 
 impl Line {
     pub(super) fn at(&self, y: u32) -> f64 {
         self.x + self.slope * (f64::from(y) - self.y)
+    }
+
+    /// The line that adds this one and `other`.
+    pub(super) fn plus(self, other: Self) -> Self {
+        let x = self.x + other.x + other.slope * (self.y - other.y);
+        Self { x, y: self.y, slope: self.slope + other.slope }
     }
 
     /// Its length in one row, which is also a stripe's width over its thickness.
@@ -38,6 +46,7 @@ pub(super) struct LineFit {
     y: f64,
     xy: f64,
     yy: f64,
+    width_y: f64,
 }
 
 impl LineFit {
@@ -49,13 +58,23 @@ impl LineFit {
         self.y += width * y;
         self.xy += width * x * y;
         self.yy += width * y * y;
+        self.width_y += width * width * y;
     }
 
     /// Upright, if there is only one section.
     pub(super) fn line(&self) -> Line {
-        let (x, y) = (self.x / self.weight, self.y / self.weight);
+        self.regress(self.x, self.xy)
+    }
+
+    /// The width as a line: that of flat paint shrinks evenly toward the horizon.
+    pub(super) fn taper(&self) -> Line {
+        self.regress(self.width, self.width_y)
+    }
+
+    fn regress(&self, sum: f64, sum_by_y: f64) -> Line {
+        let (x, y) = (sum / self.weight, self.y / self.weight);
         let spread = self.yy - y * self.y;
-        let slope = if spread > 0.0 { (self.xy - x * self.y) / spread } else { 0.0 };
+        let slope = if spread > 0.0 { (sum_by_y - x * self.y) / spread } else { 0.0 };
         Line { x, y: y + f64::from(self.origin.unwrap_or(0)), slope }
     }
 
@@ -65,10 +84,10 @@ impl LineFit {
     }
 }
 
-impl<'a> FromIterator<&'a Section> for LineFit {
-    fn from_iter<I: IntoIterator<Item = &'a Section>>(sections: I) -> Self {
+impl<S: Borrow<Section>> FromIterator<S> for LineFit {
+    fn from_iter<I: IntoIterator<Item = S>>(sections: I) -> Self {
         let mut fit = Self::default();
-        sections.into_iter().for_each(|section| fit.add(section));
+        sections.into_iter().for_each(|section| fit.add(section.borrow()));
         fit
     }
 }

@@ -4,14 +4,17 @@
 
 use super::chain::Chain;
 use super::fit::{Line, LineFit, Section};
+use super::guide::Guide;
 use super::pieces::Pieces;
 use super::scale::Scale;
 use super::spans::{Span, first_beyond};
 
 /// Bounds the work on masks that are not of a road.
 const MAX_SEEDS: usize = 256;
+/// How many of the first lanes may lead a later one on, where straight ahead there is nothing.
+const MAX_GUIDES: usize = 2;
 /// A seed's length over its thickness.
-const MIN_SEED_ELONGATION: f64 = 2.0;
+const MIN_SEED_ELONGATION: f64 = 1.5;
 /// How far a piece may lie to the side, for each pixel of the gap before it.
 const SPREAD: f64 = 0.12;
 /// The sine of the sharpest turn across a gap.
@@ -21,13 +24,16 @@ const MAX_GAP_TO_LANE: f64 = 4.0;
 const MAX_GAP_TO_PIECE: f64 = 8.0;
 /// The most that the width changes across a gap, as a factor.
 const MAX_WIDTH_CHANGE: f64 = 2.5;
+/// The most that perspective narrows it across a gap, and that it then differs from the forecast.
+const MAX_TAPER: f64 = 4.5;
+const MAX_TAPER_ERROR: f64 = 1.3;
 /// A trunk this much wider than the lane that enters it holds another line too.
 const MERGED_WIDTH: f64 = 1.5;
 
 /// The chains that are lanes.
 pub(super) fn lanes(spans: &[Span], pieces: &Pieces, scale: Scale) -> Vec<Chain> {
     let mut grower = Grower { spans, pieces, scale, is_taken: vec![false; pieces.all.len()] };
-    let mut lanes = Vec::new();
+    let (mut lanes, mut guides) = (Vec::new(), Vec::new());
     for seed in seeds(pieces, scale) {
         if grower.is_taken[seed] {
             continue;
@@ -37,12 +43,14 @@ pub(super) fn lanes(spans: &[Span], pieces: &Pieces, scale: Scale) -> Vec<Chain>
         for way in [Way::Up, Way::Down] {
             // The growing end is always the last.
             chain.sections.reverse();
-            while let Some(link) = grower.best_link(&chain, way) {
+            let tries = || std::iter::once(None).chain(guides.iter().take(MAX_GUIDES).map(Some));
+            while let Some(link) = tries().find_map(|guide| grower.best_link(&chain, way, guide)) {
                 grower.append(&mut chain, &link, way);
             }
         }
         if chain.is_lane(spans, scale) {
             chain.pieces.iter().for_each(|&piece| grower.is_taken[piece] = true);
+            guides.push(Guide::along(&chain, scale));
             lanes.push(chain);
         }
     }
@@ -95,7 +103,9 @@ impl Way {
 struct Forecast {
     y: u32,
     line: Line,
+    /// The width behind, and how it changes along the whole lane.
     width: f64,
+    taper: Line,
     /// The length of lane that is missing before the row.
     gap: f64,
 }
@@ -118,24 +128,31 @@ struct Grower<'a> {
 impl Grower<'_> {
     /// Looks row by row along the chain's direction, which is taken from more of the chain the
     /// longer the gap gets.
-    fn best_link(&self, chain: &Chain, way: Way) -> Option<Link> {
+    fn best_link(&self, chain: &Chain, way: Way, guide: Option<&Guide>) -> Option<Link> {
         let end = chain.sections.last()?.y;
         let chain_rows = f64::from(end.abs_diff(chain.sections[0].y)) + 1.0;
-        let mut behind = chain.sections.iter().rev().peekable();
+        let taper = chain.sections.iter().collect::<LineFit>().taper();
+        let seen_from_guide = |it: &Section| guide.map_or(Some(*it), |guide| guide.beside(it));
+        let mut behind = chain.sections.iter().rev().map_while(seen_from_guide).peekable();
+        behind.peek()?;
         let mut fit: LineFit = behind.by_ref().take(self.scale.heading_rows()).collect();
         let (mut best, mut last_distance) = (None::<Link>, (MAX_GAP_TO_LANE * chain_rows) as u32);
         for distance in 1.. {
-            let y = way.step(end, distance).filter(|&y| y < self.scale.height);
+            let y = way.step(end, distance).filter(|&y| y < self.scale.bottom);
             let Some(y) = y.filter(|_| distance <= last_distance) else { break };
             while let Some(section) = behind.next_if(|it| it.y.abs_diff(end) / 2 < distance) {
-                fit.add(section);
+                fit.add(&section);
             }
-            let line = fit.line();
+            let line = match guide.map(|guide| guide.tangent(y)) {
+                None => fit.line(),
+                Some(Some(tangent)) => fit.line().plus(tangent),
+                Some(None) => break,
+            };
             let gap = f64::from(distance - 1) * line.stretch();
             if gap > self.scale.longest_gap() {
                 break;
             }
-            let forecast = Forecast { y, line, width: fit.width(), gap };
+            let forecast = Forecast { y, line, width: fit.width(), taper, gap };
             let nearest = first_beyond(self.spans, y, line.at(y));
             for span in nearest.saturating_sub(2)..(nearest + 2).min(self.spans.len()) {
                 let link = self.link(chain, span, &forecast, way);
@@ -152,7 +169,7 @@ impl Grower<'_> {
 
     /// The link to a span's piece, if it passes every gate.
     fn link(&self, chain: &Chain, span: usize, forecast: &Forecast, way: Way) -> Option<Link> {
-        let &Forecast { y, line, width, gap } = forecast;
+        let &Forecast { y, line, width, taper, gap } = forecast;
         if self.spans[span].y != y {
             return None;
         }
@@ -177,22 +194,33 @@ impl Grower<'_> {
         let offset = (near.line().at(middle) - line.at(middle)).abs() / stretch;
         let widest = if is_attached { width.max(near.width()) } else { width };
         let gate = self.scale.slack() + widest / stretch / 2.0 + SPREAD * gap;
-        if offset > gate {
+        if offset > gate || self.scale.is_crossbar(near.width(), width) {
             return None;
         }
 
         let ahead_rows = rows.min(self.scale.heading_rows().max(gap as usize / 2));
         let ahead: LineFit = way.onward(sections, y).take(ahead_rows).collect();
-        let width_change = (ahead.width() / width).max(width / ahead.width());
+        let change_from = |width: f64| (ahead.width() / width).max(width / ahead.width());
+        let tapered = taper.at(way.step(y, ahead_rows as u32 / 2)?);
+        let could_be_dust = ahead_rows < self.scale.heading_rows()
+            && tapered < self.scale.thinnest_dash().max(width / MAX_TAPER);
+        let is_foretold =
+            tapered >= 1.0 && !could_be_dust && change_from(tapered) <= MAX_TAPER_ERROR;
+        // Dashes shorten with distance faster than the gaps before them do.
+        let (width_change, foreshortening) = if is_foretold {
+            (change_from(tapered), (width / tapered).max(1.0))
+        } else {
+            (change_from(width), 1.0)
+        };
         if gap > self.scale.crack() {
-            let is_cut_short = sections[sections.len() - 1].y + 1 == self.scale.height;
+            let is_cut_short = sections[sections.len() - 1].y + 1 == self.scale.bottom;
             let length = (rows as f64 * stretch).max(ahead.width());
             let own = ahead.line();
             let has_direction = ahead_rows >= self.scale.heading_rows()
                 && ahead_rows as f64 * own.stretch() >= ahead.width() / own.stretch();
             let turn = (own.slope - line.slope).abs() / (own.stretch() * stretch);
             if width_change > MAX_WIDTH_CHANGE
-                || (gap > MAX_GAP_TO_PIECE * length && !is_cut_short)
+                || (gap > MAX_GAP_TO_PIECE * length * foreshortening && !is_cut_short)
                 || (has_direction && turn > MAX_TURN)
             {
                 return None;

@@ -4,6 +4,8 @@ mod chain;
 mod fit;
 mod frame;
 mod grow;
+mod guide;
+mod order;
 mod pieces;
 mod scale;
 mod spans;
@@ -119,16 +121,16 @@ impl Labeling {
     pub fn lanes(&self, options: &LaneOptions) -> Result<Road, LaneError> {
         let runs = self.runs.as_deref().ok_or(LaneError::NoRuns)?;
         let frame = Frame::new([self.width, self.height], options)?;
-        let scale = Scale::of(self.width, self.height);
+        let scale = Scale::of(self.width, self.height, self.region);
         let spans = spans::close_pinholes(runs, scale.pinhole());
         let pieces = Pieces::cut(&spans, self.classes.as_deref(), scale);
 
         let mut chains = grow::lanes(&spans, &pieces, scale);
         chains.sort_by(|a, b| b.support().total_cmp(&a.support()));
-        let car = f64::from(self.width - 1) / 2.0;
-        let mut from_car: Vec<(f64, Lane)> = chains
-            .iter()
-            .map(|it| (it.heading_at(self.height - 1) - car, trace(it, &pieces, scale, &frame)))
+        let (car, feet) =
+            (f64::from(self.width - 1) / 2.0, order::feet(&chains, self.height - 1, scale));
+        let mut from_car: Vec<(f64, Lane)> = std::iter::zip(&chains, feet)
+            .map(|(chain, foot)| (foot - car, trace(chain, &pieces, scale, &frame)))
             .filter(|(_, lane)| !lane.points.is_empty())
             .take(options.max_lanes.unwrap_or(usize::MAX))
             .collect();

@@ -1,4 +1,4 @@
-//! Components cut into pieces with one span a row, wherever they fork or join.
+//! Components cut into pieces with one span a row, wherever they fork, join or are crossed.
 
 use std::ops::Range;
 
@@ -63,7 +63,11 @@ impl Pieces {
         let below = |&span: &usize| {
             let Onward { next, branches, .. } = down[span];
             let back = up.get(next as usize)?;
-            (back.next as usize == span && branches.max(back.branches) < 2).then_some(next as usize)
+            let [upper, lower] = [span, next as usize].map(|at| f64::from(spans[at].width()));
+            let goes_on = back.next as usize == span
+                && branches.max(back.branches) < 2
+                && !scale.is_crossbar(upper.max(lower), upper.min(lower));
+            goes_on.then_some(next as usize)
         };
 
         let mut pieces = Self {
@@ -83,7 +87,7 @@ impl Pieces {
                 members.push(spans[span]);
                 bottom = span;
             }
-            pieces.sections.extend(sections(&members, scale.width));
+            pieces.sections.extend(sections(&members, scale));
             pieces.all.push(Piece {
                 rows: first..pieces.sections.len() as u32,
                 label: spans[top].label,
@@ -110,9 +114,10 @@ impl Pieces {
 }
 
 /// Where the side of the image cuts a line, its centre is found from its other edge.
-fn sections(spans: &[Span], mask_width: u32) -> impl Iterator<Item = Section> {
+fn sections(spans: &[Span], scale: Scale) -> impl Iterator<Item = Section> {
     const ROWS_FOR_WIDTH: usize = 5;
-    let is_whole = move |span: &&Span| span.start > 0 && span.end < mask_width;
+    let Scale { left, right, .. } = scale;
+    let is_whole = move |span: &&Span| span.start > left && span.end < right;
     let lowest_whole = spans.iter().rev().filter(is_whole).take(ROWS_FOR_WIDTH);
     let (sum, count) = lowest_whole
         .fold((0.0, 0.0), |(sum, count), span| (sum + f64::from(span.width()), count + 1.0));
@@ -120,7 +125,7 @@ fn sections(spans: &[Span], mask_width: u32) -> impl Iterator<Item = Section> {
     spans.iter().map(move |span| {
         let width = f64::from(span.width());
         let hidden = (whole_width - width).max(0.0);
-        let side = f64::from(span.end == mask_width) - f64::from(span.start == 0);
+        let side = f64::from(span.end == right) - f64::from(span.start == left);
         Section {
             y: span.y,
             x: span.centre() + side * hidden / 2.0,

@@ -1,17 +1,26 @@
 //! Every length that lane finding depends on, in proportion to the mask.
 
+use crate::Region;
+
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
-    pub(super) width: u32,
-    pub(super) height: u32,
+    /// The labelled pixels are those of columns `left..right` and of rows before `bottom`.
+    pub(super) left: u32,
+    pub(super) right: u32,
+    pub(super) bottom: u32,
     /// What one pixel of a 1280x720 mask is in this one.
     unit: f64,
 }
 
 impl Scale {
-    pub(super) fn of(width: u32, height: u32) -> Self {
+    pub(super) fn of(width: u32, height: u32, region: Region) -> Self {
         let unit = (f64::from(width) * f64::from(height) / (1280.0 * 720.0)).sqrt();
-        Self { width, height, unit }
+        Self {
+            left: region.x,
+            right: region.x + region.width,
+            bottom: region.y + region.height,
+            unit,
+        }
     }
 
     /// Raggedness is a pixel or two at any size, so no length falls under a floor.
@@ -31,7 +40,7 @@ impl Scale {
 
     /// The length of the shortest piece that has a direction of its own.
     pub(super) fn shortest_seed(self) -> f64 {
-        self.pixels(20.0, 6.0)
+        self.pixels(16.0, 6.0)
     }
 
     /// The least length of paint in a lane.
@@ -59,6 +68,11 @@ impl Scale {
         self.pixels(10.0, 5.0)
     }
 
+    /// The least width that tells a far dash from dust.
+    pub(super) fn thinnest_dash(self) -> f64 {
+        self.pixels(3.0, 3.0)
+    }
+
     /// The longest gap between dashes.
     pub(super) fn longest_gap(self) -> f64 {
         self.pixels(480.0, 0.0)
@@ -67,6 +81,11 @@ impl Scale {
     /// The least width beside a lane that should be mostly clear.
     pub(super) fn flank(self) -> f64 {
         self.pixels(12.0, 6.0)
+    }
+
+    /// Whether a span is a mark across a line of this width, such as a stop line.
+    pub(super) fn is_crossbar(self, span_width: f64, line_width: f64) -> bool {
+        span_width > 3.0 * line_width + self.pixels(40.0, 10.0)
     }
 
     /// The sections on each side that a point is smoothed over.
