@@ -2,27 +2,40 @@
 //! out.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// At other times a failure goes back to the caller, since the readers handle theirs.
-static COMPUTING: AtomicBool = AtomicBool::new(false);
+/// How many computations run now. They borrow any thread, so this is not the thread's own.
+static COMPUTING: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    static IS_READING: Cell<bool> = const { Cell::new(false) };
+}
 
 #[global_allocator]
 static ALLOCATOR: ExitIfFull = ExitIfFull;
 
 struct ExitIfFull;
 
-/// Runs one input's computation; only one runs at a time.
+/// Runs a computation.
 pub(crate) fn exit_if_full<T>(compute: impl FnOnce() -> T) -> T {
-    COMPUTING.store(true, Relaxed);
+    COMPUTING.fetch_add(1, Relaxed);
     let outcome = compute();
-    COMPUTING.store(false, Relaxed);
+    COMPUTING.fetch_sub(1, Relaxed);
     outcome
 }
 
+/// Runs a reader, which handles its own failures whatever is computed meanwhile.
+pub(crate) fn fail_if_full<T>(read: impl FnOnce() -> T) -> T {
+    let was_reading = IS_READING.replace(true);
+    let input = read();
+    IS_READING.set(was_reading);
+    input
+}
+
 fn checked(memory: *mut u8, bytes: usize) -> *mut u8 {
-    if memory.is_null() && COMPUTING.load(Relaxed) {
+    if memory.is_null() && COMPUTING.load(Relaxed) > 0 && !IS_READING.get() {
         let (mut stderr, megabytes) = (std::io::stderr().lock(), bytes.div_ceil(1_000_000));
         let _ = writeln!(
             stderr,

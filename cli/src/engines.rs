@@ -1,6 +1,7 @@
-//! Chooses the device for each input, and opens each device once.
+//! Chooses the device for each input, and keeps the engines that have been opened.
 
 use std::str::FromStr;
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use anyhow::Result;
 use gpuvision_cuda::{Device, DeviceError, Gpu};
@@ -33,14 +34,25 @@ impl FromStr for DeviceChoice {
     }
 }
 
-/// An algorithm's entry point on each device, opened when it is first needed.
+/// The size of the work that a device is chosen for.
+#[derive(Clone, Copy)]
+pub(crate) struct Load {
+    /// The whole batch's time on one CPU core.
+    pub(crate) core_seconds: f64,
+    /// Whether this part of it needs the memory to itself.
+    pub(crate) is_large: bool,
+}
+
+/// An algorithm's entry points, opened as they are needed. On a GPU each has a stream of its own,
+/// so one input's copies overlap another's kernels.
 pub(crate) struct Engines<E> {
     choice: DeviceChoice,
     open: fn(Device) -> Result<E>,
-    /// The one that was asked for, or the CPU under `auto`.
-    usual: Option<E>,
-    /// Under `auto`, once it has been tried: the GPU, if there is one.
-    gpu: Option<Option<E>>,
+    idle: Mutex<Vec<(Device, E)>>,
+    /// Under `auto`, once it has been tried: whether there is a GPU.
+    has_gpu: OnceLock<bool>,
+    /// Small jobs share it, and a large one takes it whole.
+    memory: RwLock<()>,
 }
 
 impl<E> Engines<E> {
@@ -50,42 +62,73 @@ impl<E> Engines<E> {
             // opens.
             std::thread::spawn(move || Gpu::open(index).map(drop));
         }
-        Self { choice, open, usual: None, gpu: None }
+        Self {
+            choice,
+            open,
+            idle: Mutex::default(),
+            has_gpu: OnceLock::new(),
+            memory: RwLock::default(),
+        }
     }
 
-    /// Runs `compute` on the chosen device. `core_seconds` is the whole batch's work on one CPU
-    /// core.
+    /// Runs `compute` on the chosen device.
     pub(crate) fn run<T>(
-        &mut self,
-        core_seconds: f64,
+        &self,
+        load: Load,
         compute: impl Fn(&mut E, Device) -> Result<T>,
     ) -> Result<(T, Device)> {
         let device = match self.choice {
             DeviceChoice::Fixed(device) => device,
-            DeviceChoice::Auto => {
-                if let Some(gpu) = self.worthwhile_gpu(core_seconds) {
-                    match compute(gpu, Device::Cuda(0)) {
-                        Err(error) if device_error(&error) == Some(&DeviceError::OutOfMemory) => {}
-                        outcome => return Ok((outcome?, Device::Cuda(0))),
-                    }
-                }
-                Device::Cpu
-            }
+            DeviceChoice::Auto if self.is_gpu_worthwhile(load) => Device::Cuda(0),
+            DeviceChoice::Auto => Device::Cpu,
         };
-        let engine = match &mut self.usual {
-            Some(engine) => engine,
-            unopened => unopened.insert((self.open)(device)?),
+        let on = |device, is_alone| Ok((self.run_on(device, is_alone, &compute)?, device));
+        let is_full = |outcome: &Result<_>| {
+            outcome
+                .as_ref()
+                .is_err_and(|error| device_error(error) == Some(&DeviceError::OutOfMemory))
         };
-        Ok((compute(engine, device)?, device))
+        let mut outcome = on(device, load.is_large);
+        if is_full(&outcome) && !load.is_large {
+            outcome = on(device, true);
+        }
+        if is_full(&outcome) && self.choice == DeviceChoice::Auto {
+            outcome = on(Device::Cpu, load.is_large);
+        }
+        outcome
     }
 
-    fn worthwhile_gpu(&mut self, core_seconds: f64) -> Option<&mut E> {
-        if self.gpu.is_none()
-            && core_seconds / rayon::current_num_threads() as f64 > GPU_OPENING_SECONDS
-        {
-            self.gpu = Some((self.open)(Device::Cuda(0)).ok());
-        }
-        self.gpu.as_mut()?.as_mut()
+    fn run_on<T>(
+        &self,
+        device: Device,
+        is_alone: bool,
+        compute: impl Fn(&mut E, Device) -> Result<T>,
+    ) -> Result<T> {
+        let _whole = is_alone.then(|| self.memory.write());
+        let _share = (!is_alone).then(|| self.memory.read());
+        let mut engine = self.take(device).map_or_else(|| (self.open)(device), Ok)?;
+        let outcome = compute(&mut engine, device);
+        self.keep(device, engine);
+        outcome
+    }
+
+    fn take(&self, device: Device) -> Option<E> {
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = idle.iter().rposition(|(own, _)| *own == device)?;
+        Some(idle.remove(index).1)
+    }
+
+    fn keep(&self, device: Device, engine: E) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push((device, engine));
+    }
+
+    fn is_gpu_worthwhile(&self, load: Load) -> bool {
+        let open = || {
+            (self.open)(Device::Cuda(0)).map(|engine| self.keep(Device::Cuda(0), engine)).is_ok()
+        };
+        let cpu_seconds = load.core_seconds / rayon::current_num_threads() as f64;
+        (cpu_seconds > GPU_OPENING_SECONDS || self.has_gpu.get().is_some())
+            && *self.has_gpu.get_or_init(open)
     }
 }
 
@@ -102,8 +145,8 @@ mod tests {
             (Some(error), Device::Cuda(_)) => Err(error.clone().into()),
             (_, device) => Ok(device),
         };
-        let (ran_on, reported) =
-            Engines::new(DeviceChoice::Auto, open).run(core_seconds, compute)?;
+        let (ran_on, reported) = Engines::new(DeviceChoice::Auto, open)
+            .run(Load { core_seconds, is_large: false }, compute)?;
         assert_eq!(ran_on, reported);
         Ok(reported)
     }

@@ -15,13 +15,13 @@ pub(crate) trait Job: Sync {
     /// A kind of output, with its format.
     type Product: Copy + Send;
     /// The files of one input, in memory.
-    type Input;
+    type Input: Send;
     /// The algorithm's entry point.
     type Engine: Send;
     /// The algorithm's result.
-    type Outcome;
+    type Outcome: Send;
 
-    /// The most inputs of a batch to hold in memory at once.
+    /// The most inputs of a batch, or groups of them, to hold in memory at once.
     const INPUTS_AT_ONCE: usize = usize::MAX;
     /// Whether a signal lets `compute` stop early and its result be written.
     const FINISHES_ON_SIGNAL: bool = false;
@@ -45,6 +45,11 @@ pub(crate) trait Job: Sync {
         Needs::default()
     }
 
+    /// How many neighbours in a batch to hand to [`Self::compute_all`] at once.
+    fn inputs_together(&self) -> usize {
+        1
+    }
+
     fn open(device: Device) -> Result<Self::Engine>;
 
     fn compute(
@@ -53,6 +58,15 @@ pub(crate) trait Job: Sync {
         input: &Self::Input,
         console: &Console,
     ) -> Result<Self::Outcome>;
+
+    fn compute_all(
+        &self,
+        engine: &mut Self::Engine,
+        inputs: &[&Self::Input],
+        console: &Console,
+    ) -> Result<Vec<Self::Outcome>> {
+        inputs.iter().map(|input| self.compute(engine, input, console)).collect()
+    }
 
     /// Writes one product; of a table, only the rows.
     fn write(

@@ -16,10 +16,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+const QUEUES: &str = "CUDA_DEVICE_MAX_CONNECTIONS";
+
 fn main() -> ExitCode {
-    // All our work is on one stream, and the driver starts a quarter faster with one queue.
-    // SAFETY: there is no other thread yet.
-    unsafe { std::env::set_var("CUDA_DEVICE_MAX_CONNECTIONS", "1") };
+    // The driver starts a quarter faster with one queue.
+    if std::env::var_os(QUEUES).is_none() {
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::set_var(QUEUES, "1") };
+    }
 
     let code = commands::Cli::parse().run().map_or_else(|error| failure::report(&error), |()| 0);
     ExitCode::from(signals::exit_code().unwrap_or(code))

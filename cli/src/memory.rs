@@ -1,5 +1,7 @@
 //! Refuses a job that the machine's memory cannot hold, before the kernel kills it.
 
+use std::iter::Sum;
+
 use anyhow::{Result, ensure};
 use gpuvision_cuda::Device;
 use rustix::process::{Resource, getrlimit};
@@ -9,6 +11,7 @@ pub(crate) const ADVICE: &str = "crop or split the input, or use a larger machin
 
 /// A smaller job is not worth asking the system about.
 const SMALL_BYTES: u64 = 64 << 20;
+const LARGE_BYTES: u64 = 256 << 20;
 
 /// Roughly the bytes that one input's work takes, beside the input itself.
 #[derive(Clone, Copy, Default)]
@@ -19,7 +22,22 @@ pub(crate) struct Needs {
     pub(crate) beside_gpu: u64,
 }
 
+impl Sum for Needs {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |a, b| Self {
+            on_cpu: a.on_cpu + b.on_cpu,
+            on_gpu: a.on_gpu + b.on_gpu,
+            beside_gpu: a.beside_gpu + b.beside_gpu,
+        })
+    }
+}
+
 impl Needs {
+    /// Whether there may not be room for every core to do such a job at once.
+    pub(crate) fn are_large(&self) -> bool {
+        self.on_cpu.max(self.on_gpu) > LARGE_BYTES
+    }
+
     pub(crate) fn check(&self, device: Device) -> Result<()> {
         let needed = if device == Device::Cpu { self.on_cpu } else { self.beside_gpu };
         if needed > SMALL_BYTES {

@@ -1,18 +1,12 @@
 // A block runs one visit's genetic search, with its population in shared memory. A thread makes a
 // variant, a warp sums the moments along its sides, and the thread prices it.
-#include <cfloat>
-
-#include "evolve/table.cuh"
+#include "evolve/partial_sums.cuh"
 #include "evolve/variation.cuh"
 
 constexpr u32 BREED_THREADS = 1024;
 constexpr u32 MAX_POPULATION = 128;
 constexpr u32 SPAWNED_BROODS = 3;
-constexpr u32 CROSS_EVERY = 4;
 constexpr u32 DONOR_TOURNAMENT = 12;
-
-// Three lanes share a crossing, with a part of its cells each.
-constexpr u32 WARP_CROSSINGS = WARP_LANES / CELL_PARTS;
 
 struct Variant {
   Outline outline;
@@ -31,55 +25,13 @@ struct Tally {
 
 struct Population {
   Visit visit;
+  float temperature;
   // The fittest variant so far, and the parent of the last brood.
   Variant elite;
   Outline origin;
   Sums elite_sides[MAX_CORNERS];
   Variant broods[2][MAX_POPULATION];
   Tally tallies[MAX_POPULATION];
-};
-
-// A lane's share of the sums along some sides.
-struct PartialSums {
-  i64 moments[PART_MOMENTS] = {};
-
-  // By Green's theorem, the sums along all of an outline's sides add up to the moments inside it.
-  __device__ void sum_along(const Table& table, Side side) {
-    const Edge edge(side);
-    const Rect window = table.window;
-    const i32 first = max(edge.top, window.top * GRID), last = min(edge.bottom, window.bottom * GRID);
-    const u32 slot = lane_index() / CELL_PARTS, part = lane_index() % CELL_PARTS;
-    if (first >= last || slot >= WARP_CROSSINGS) return;
-#pragma unroll 4
-    for (i32 cut = edge.cut_of(first) + i32(slot) * edge.scanlines; cut < last;
-         cut += i32(WARP_CROSSINGS) * edge.scanlines) {
-      const Crossing crossing = edge.crossing(cut);
-      const i32 x = clamp(crossing.x, window.left * SUBPIXELS, window.right * SUBPIXELS);
-      const i32 column = min(i32(u32(x) / SUBPIXELS), window.right - 1);
-      const i32 right_weight = crossing.weight * (x - column * SUBPIXELS);
-      const Cell* cells = table.at(crossing.row, column);
-      add(__ldg(&cells[0].parts[part]), crossing.weight * SUBPIXELS - right_weight);
-      add(__ldg(&cells[1].parts[part]), right_weight);
-    }
-  }
-
-  // Adds up the warp's shares.
-  __device__ void store(Sums& sums) {
-    for (u32 moment = 0; moment < PART_MOMENTS; ++moment) {
-      i64 sum = moments[moment];
-      for (u32 distance = 8 * CELL_PARTS; distance >= CELL_PARTS; distance /= 2) {
-        const i64 other = __shfl_down_sync(ALL_LANES, sum, distance);
-        if (lane_index() + distance < WARP_LANES) sum += other;
-      }
-      if (lane_index() < CELL_PARTS) sums.moments[lane_index() * PART_MOMENTS + moment] = sum;
-    }
-  }
-
- private:
-  __device__ void add(int4 part, i32 weight) {
-    moments[0] += i64(weight) * part.x, moments[1] += i64(weight) * part.y,
-        moments[2] += i64(weight) * part.z;
-  }
 };
 
 // The first wins a tie.
@@ -101,10 +53,10 @@ __device__ void vary(const Round& round, Population& population, u32 number, Ran
     return;
   }
   child = population.elite.outline;
-  if (number > spawned_broods && threadIdx.x % CROSS_EVERY == CROSS_EVERY - 1) {
+  if (number > spawned_broods && threadIdx.x % round.cross_every == round.cross_every - 1) {
     const Outline& donor = tournament(population.broods[(number - 1) % 2], round.population, random);
     if (donor.count == population.origin.count && child.count == population.origin.count) {
-      return cross(population.visit, child, donor, population.origin);
+      return cross(population.visit, child, population.elite.outline, donor, population.origin);
     }
   }
   mutate(population.visit, child, round.max_corners, random);
@@ -115,7 +67,8 @@ __device__ void tally(const Table& table, const Outline& outline, const Outline&
   const bool is_valid = outline.is_valid();
   PartialSums sums;
   u32 shared_sides = 0;
-  for (u32 corner = 0; is_valid && corner < outline.count; ++corner) {
+  if (is_valid && !outline.is_polygon()) sums.sum_around(table, Figure::of(outline));
+  for (u32 corner = 0; is_valid && outline.is_polygon() && corner < outline.count; ++corner) {
     const Side side = outline.side(corner);
     const u32 same = __ballot_sync(ALL_LANES, lane_index() < elite.count && elite.side(lane_index()) == side);
     if (same == 0) sums.sum_along(table, side);
@@ -125,14 +78,23 @@ __device__ void tally(const Table& table, const Outline& outline, const Outline&
   if (lane_index() == 0) tally.shared_sides = shared_sides, tally.is_valid = is_valid;
 }
 
-__device__ void judge(Variant& variant, const Tally& tally, const Sums* elite_sides, float luck) {
+// A figure shares no sides with its children, so its whole rim counts as the first. A whole warp calls this.
+__device__ void tally_side(const Table& table, const Outline& elite, u32 side, Sums& total) {
+  PartialSums sums;
+  if (elite.is_polygon()) sums.sum_along(table, elite.side(side));
+  else if (side == 0) sums.sum_around(table, Figure::of(elite));
+  sums.store(total);
+}
+
+__device__ void judge(Variant& variant, const Tally& tally, const Sums* elite_sides, u32 fixed_alpha,
+                      float luck) {
   Sums sums = tally.sums;
   for (u32 sides = tally.shared_sides; sides != 0; sides &= sides - 1) {
     for (u32 moment = 0; moment < MOMENTS; ++moment) {
       sums.moments[moment] += elite_sides[lowest_bit(sides)].moments[moment];
     }
   }
-  variant.price = tally.is_valid ? price(sums) : Price{};
+  variant.price = tally.is_valid ? price(sums, fixed_alpha) : Price{};
   variant.fitness = tally.is_valid ? variant.price.gain + luck : -FLT_MAX;
 }
 
@@ -152,14 +114,20 @@ __device__ const Variant& fittest(const Variant* brood, u32 size) {
   return brood[best];
 }
 
-extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, Shape* shapes,
-                                                                  const i32* errors, Cell* tables) {
+extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, Gallery gallery,
+                                                                  Shape* genomes, Cell* tables) {
   __shared__ Population population;
-  auto& [visit, elite, origin, elite_sides, broods, tallies] = population;
+  auto& [visit, temperature, elite, origin, elite_sides, broods, tallies] = population;
 
-  if (threadIdx.x == 0) visit = round.visit(blockIdx.x, shapes, errors), elite.outline = visit.ancestor;
+  Shape* const shapes = gallery.own(genomes);
+  if (threadIdx.x == 0) {
+    const Picture picture = gallery.own_picture();
+    visit = round.visit(blockIdx.x, picture.scene.frame, shapes, picture.errors);
+    elite.outline = visit.ancestor;
+    temperature = round.heat * picture.scene.error;
+  }
   __syncthreads();
-  const Table table(tables, round.scene.frame, blockIdx.x, visit.window);
+  const Table table(tables, gallery, round, blockIdx.x, visit.window);
 
   for (u32 number = 0; number < round.broods; ++number) {
     Variant* const brood = broods[number % 2];
@@ -175,17 +143,15 @@ extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, S
       if (task < round.population) {
         tally(table, brood[task].outline, elite.outline, tallies[task]);
       } else {
-        PartialSums sums;
-        sums.sum_along(table, elite.outline.side(task - round.population));
-        sums.store(elite_sides[task - round.population]);
+        tally_side(table, elite.outline, task - round.population, elite_sides[task - round.population]);
       }
     }
     __syncthreads();
 
     if (is_member || is_elite) {
       const Tally tally = is_member ? tallies[threadIdx.x] : Tally{{}, bits_below(elite.outline.count), true};
-      judge(is_member ? brood[threadIdx.x] : elite, tally, elite_sides,
-            round.temperature * random.exponential());
+      judge(is_member ? brood[threadIdx.x] : elite, tally, elite_sides, round.fixed_alpha,
+            temperature * random.exponential());
     }
     __syncthreads();
 
@@ -198,10 +164,10 @@ extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(Round round, S
   }
 
   if (threadIdx.x != 0) return;
-  Shape shape = {elite.outline.bounds(), elite.outline, elite.price.paint, elite.price.gain, visit.depth};
+  Shape shape = {bounds_of(elite.outline), elite.outline, elite.price.paint, elite.price.gain, visit.depth};
   if (round.purpose == Purpose::MIGRATE) {
     float& rival_gain = shapes[visit.subject].gain;
     (shape.gain > rival_gain ? rival_gain : shape.gain) = DOOMED;
   }
-  shapes[round.purpose == Purpose::REFINE ? visit.subject : round.scene.living + blockIdx.x] = shape;
+  shapes[round.purpose == Purpose::REFINE ? visit.subject : round.living + blockIdx.x] = shape;
 }

@@ -1,6 +1,6 @@
 // Draws the genome. A warp takes 32 neighbouring pixels of a row, and nothing is stored between rounds.
 #pragma once
-#include "evolve/round.cuh"
+#include "evolve/gallery.cuh"
 
 // What a shape at some depth has to work with, in one pixel.
 struct View {
@@ -21,13 +21,12 @@ __device__ inline void blend(Pixel& pixel, float3 colour, float opacity) {
   }
 }
 
-// How much of this lane's pixel the outline covers. Each lane first crosses one side with one scanline.
-__device__ inline i32 coverage(const Outline& outline, i32 row, i32 column) {
-  static_assert(MAX_CORNERS * GRID <= WARP_LANES);
-  const u32 corner = lane_index() / GRID;
+// What some sides add to the coverage of this lane's pixel. Each lane first crosses the side that it
+// brings, if it `has_side`, with one scanline.
+__device__ inline i32 coverage_by(Side side, bool has_side, i32 row, i32 column) {
   const i32 scanline = row * GRID + i32(lane_index() % GRID);
-  const Edge edge(outline.side(corner < outline.count ? corner : 0));
-  const bool crosses = corner < outline.count && scanline >= edge.top && scanline < edge.bottom;
+  const Edge edge(side);
+  const bool crosses = has_side && scanline >= edge.top && scanline < edge.bottom;
   const i32 x = crosses ? edge.crossing(edge.cut_of(scanline)).x : 0;
 
   i32 covered = 0;
@@ -35,6 +34,22 @@ __device__ inline i32 coverage(const Outline& outline, i32 row, i32 column) {
     const i32 left_of_it =
         clamp(__shfl_sync(ALL_LANES, x, lowest_bit(lanes)) - column * SUBPIXELS, 0, SUBPIXELS);
     covered += __shfl_sync(ALL_LANES, edge.sign, lowest_bit(lanes)) * left_of_it;
+  }
+  return covered;
+}
+
+// How much of this lane's pixel the outline covers.
+__device__ inline i32 coverage(const Outline& outline, i32 row, i32 column) {
+  constexpr u32 SIDES_AT_ONCE = WARP_LANES / GRID;
+  static_assert(MAX_CORNERS <= SIDES_AT_ONCE);
+  const u32 own = lane_index() / GRID;
+  i32 covered = 0;
+  if (outline.is_polygon()) {
+    covered = coverage_by(outline.side(own < outline.count ? own : 0), own < outline.count, row, column);
+  } else {
+    const Figure figure = Figure::of(outline);
+    for (u32 first = 0; first < figure.rim_count(); first += SIDES_AT_ONCE)
+      covered += coverage_by(figure.side(first + own), first + own < figure.rim_count(), row, column);
   }
   return clamp(covered, 0, FULL_COVERAGE);
 }
@@ -59,20 +74,22 @@ __device__ void for_each_layer(const Shape* shapes, u32 first, u32 end, u32 abse
 }
 
 // The genome without the shape `absent`, seen from `depth`. Lanes may lie right of the frame.
-__device__ inline View view(const Scene& scene, const Shape* shapes, const Pixel* target, u32 depth,
-                            u32 absent, i32 row, i32 column) {
-  Pixel below = scene.background,
-        residual = target[row * scene.frame.right + min(column, scene.frame.right - 1)];
+__device__ inline View view(const Picture& picture, const Shape* shapes, u32 living, u32 depth, u32 absent,
+                            i32 row, i32 column) {
+  const i32 width = picture.scene.frame.right, pixel = row * width + min(column, width - 1);
+  const float emphasis = picture.emphases[pixel];
+  Pixel below = picture.scene.background, residual = picture.target[pixel];
   for_each_layer(shapes, 0, depth, absent, row, column,
                  [&](float3 colour, float opacity) { blend(below, colour, opacity); });
 
-  Pixel picture = below;
-  float transmittance = 1.0f;
-  for_each_layer(shapes, depth, scene.living, absent, row, column, [&](float3 colour, float opacity) {
-    blend(picture, colour, opacity);
+  Pixel drawn = below;
+  float transmittance = emphasis;
+  for_each_layer(shapes, depth, living, absent, row, column, [&](float3 colour, float opacity) {
+    blend(drawn, colour, opacity);
     transmittance -= opacity * transmittance;
   });
 
-  for (u32 channel = 0; channel < 4; ++channel) residual.channels[channel] -= picture.channels[channel];
+  for (u32 channel = 0; channel < 4; ++channel)
+    residual.channels[channel] = emphasis * (residual.channels[channel] - drawn.channels[channel]);
   return {below, transmittance, residual};
 }

@@ -16,25 +16,26 @@ struct Totals {
 };
 
 // A thread a pixel, with each row padded to whole warps. `totals` starts at zero.
-KERNEL measure(Scene scene, const Shape* __restrict__ shapes, const Pixel* __restrict__ target, i32* errors,
-               Totals* totals) {
+KERNEL measure(Gallery gallery, const Shape* __restrict__ genomes, u32 living, Totals* totals) {
   using Reduce = cub::BlockReduce<Totals, BLOCK_THREADS>;
   __shared__ Reduce::TempStorage reduce_storage;
 
-  const u32 padded_width = ceil_div<u32>(scene.frame.right, WARP_LANES) * WARP_LANES;
+  const Picture picture = gallery.own_picture();
+  const Rect frame = picture.scene.frame;
+  const u32 padded_width = ceil_div<u32>(frame.right, WARP_LANES) * WARP_LANES;
   const i32 row = u32(thread_index()) / padded_width, column = u32(thread_index()) % padded_width;
   Totals own = {};
-  if (row < scene.frame.bottom) {
-    const auto [below, t, r] = view(scene, shapes, target, 0, scene.living, row, column);
-    if (column < scene.frame.right) {
+  if (row < frame.bottom) {
+    const auto [below, t, r] = view(picture, gallery.own(genomes), living, 0, living, row, column);
+    if (column < frame.right) {
       own = {{to_fixed(dot(r, r)), to_fixed(t * t), to_fixed(t * r.channels[0]), to_fixed(t * r.channels[1]),
               to_fixed(t * r.channels[2])}};
-      errors[row * scene.frame.right + column] = own.terms[0];
+      picture.errors[row * frame.right + column] = own.terms[0];
     }
   }
 
   const Totals sum = Reduce(reduce_storage).Sum(own);
   if (threadIdx.x != 0) return;
   for (u32 term = 0; term < TERMS; ++term)
-    atomicAdd(reinterpret_cast<u64*>(&totals->terms[term]), sum.terms[term]);
+    atomicAdd(reinterpret_cast<u64*>(&totals[blockIdx.y].terms[term]), sum.terms[term]);
 }

@@ -14,6 +14,7 @@ struct Point {
   i32 x, y;
 
   __device__ bool operator==(Point other) const { return x == other.x && y == other.y; }
+  __device__ Point operator+(int2 step) const { return {x + step.x, y + step.y}; }
   __device__ int2 operator-(Point other) const { return {x - other.x, y - other.y}; }
 };
 
@@ -45,19 +46,34 @@ struct Rect {
     return {max(left, other.left), max(top, other.top), min(right, other.right), min(bottom, other.bottom)};
   }
 
+  __device__ bool contains(Rect other) const {
+    return left <= other.left && top <= other.top && right >= other.right && bottom >= other.bottom;
+  }
+
   __device__ i32 width() const { return right - left; }
   __device__ i32 height() const { return bottom - top; }
   __device__ bool is_empty() const { return width() <= 0 || height() <= 0; }
 };
 
-// The first `count` corners, clockwise on the screen.
+// The pixels that the points from `low` to `high` can touch.
+__device__ inline Rect pixels_between(Point low, Point high) {
+  return {low.x >> GRID_BITS, low.y >> GRID_BITS, (high.x >> GRID_BITS) + 1, (high.y >> GRID_BITS) + 1};
+}
+
+enum class Form : u16 { POLYGON, RECTANGLE, ELLIPSE };
+
+// The first `count` corners, clockwise on the screen. A figure, which is a rectangle or an ellipse, has
+// three: its centre and the tips of its two half axes.
 struct Outline {
   Point corners[MAX_CORNERS];
-  u32 count;
+  u16 count;
+  Form form;
 
   __device__ static Outline triangle(Point a, Point b, Point c) {
     return turn(a, b, c) < 0 ? Outline{{a, c, b}, 3} : Outline{{a, b, c}, 3};
   }
+
+  __device__ bool is_polygon() const { return form == Form::POLYGON; }
 
   __device__ u32 after(u32 corner) const { return corner + 1 == count ? 0 : corner + 1; }
 
@@ -70,25 +86,24 @@ struct Outline {
     return sum;
   }
 
-  // Whether it runs clockwise round at least a pixel's area, and does not touch itself. A whole warp
+  // Whether it runs clockwise round a pixel's area or so, and does not touch itself. A whole warp
   // calls this, and each lane tests one pair of sides.
   __device__ bool is_valid() const {
     static_assert((MAX_CORNERS - 2) * MAX_CORNERS <= WARP_LANES);
     const u32 first = lane_index() / MAX_CORNERS, second = lane_index() % MAX_CORNERS;
     const bool are_apart = second >= first + 2 && second < count - (first == 0);
     const bool meet = are_apart && side(first).straddles(side(second)) && side(second).straddles(side(first));
-    return !__any_sync(ALL_LANES, meet) && twice_area() >= 2 * GRID * GRID;
+    return !__any_sync(ALL_LANES, meet) && twice_area() >= (is_polygon() ? 2 * GRID * GRID : GRID * GRID / 2);
   }
 
-  // The pixels that it can touch.
-  __device__ Rect bounds() const {
+  __device__ Rect polygon_bounds() const {
     Point low = corners[0], high = corners[0];
 #pragma unroll
     for (u32 corner = 1; corner < MAX_CORNERS; ++corner) {
       const Point point = corner < count ? corners[corner] : low;
       low = {min(low.x, point.x), min(low.y, point.y)}, high = {max(high.x, point.x), max(high.y, point.y)};
     }
-    return {low.x >> GRID_BITS, low.y >> GRID_BITS, (high.x >> GRID_BITS) + 1, (high.y >> GRID_BITS) + 1};
+    return pixels_between(low, high);
   }
 };
 

@@ -1,6 +1,6 @@
 // What a shape is worth, and its best paint, from nine sums over its pixels. price.rs derives them.
 #pragma once
-#include "evolve/outline.cuh"
+#include "evolve/figure.cuh"
 
 constexpr u32 MOMENTS = 9;
 constexpr float FIXED_ONE = 1 << 18;
@@ -54,8 +54,9 @@ __device__ inline float opacity_in_gamut(float below, float residual) {
   return fabsf(residual) / fmaxf(residual > 0.0f ? 0.5f - below : 0.5f + below, TINY);
 }
 
-// The best paint for an outline with these sums, and how much it lowers the squared error.
-__device__ inline Price price(const Sums& sums) {
+// The best paint for an outline with these sums, and how much it lowers the squared error. Its alpha is
+// `fixed_alpha` unless that is 0.
+__device__ inline Price price(const Sums& sums, u32 fixed_alpha) {
   const auto sum = [&](u32 moment) {
     return float(sums.moments[moment]) * (1.0f / (FIXED_ONE * FULL_COVERAGE));
   };
@@ -69,9 +70,10 @@ __device__ inline Price price(const Sums& sums) {
     const float3 colour = paint.colour();
     const float benefit = dot(colour, tr) - trb;
     const float contrast = fmaxf(dot(colour, colour) * tt - 2.0f * dot(colour, ttb) + ttbb, TINY);
-    paint.alpha = to_byte(benefit / contrast);
+    paint.alpha = fixed_alpha == 0 ? to_byte(benefit / contrast) : fixed_alpha;
     return {paint, paint.opacity() * (2.0f * benefit - paint.opacity() * contrast)};
   };
+  if (fixed_alpha != 0) return paint_at(float(fixed_alpha) * LEVEL);
 
   const float spread = fmaxf(ttbb - dot(below, ttb), 0.0f), pull = OPACITY_PULL * tt;
   const float ideal =

@@ -1,13 +1,16 @@
 // The genome's shapes, and a round of visits to them. round.rs describes the fields.
 #pragma once
+#include <cfloat>
+
 #include "evolve/price.cuh"
 #include "evolve/random.cuh"
 
 constexpr u32 FOCUS_TOURNAMENT = 6;
+constexpr i32 MIN_OVERHANG = 4;
 constexpr i32 MAX_OVERHANG = 1024;
 
 // Less than any real gain.
-constexpr float DOOMED = -1.0f;
+constexpr float DOOMED = -FLT_MAX;
 
 enum class Purpose : u32 { REFINE, BIRTH, MIGRATE };
 
@@ -23,7 +26,8 @@ static_assert(sizeof(Shape) == 80);
 struct Scene {
   Rect frame;
   Pixel background;
-  u32 living;
+  float error;
+  u32 is_best;
 };
 
 // The breeding of one shape.
@@ -38,15 +42,13 @@ struct Visit {
 // Visits that run at once. Each sees the genome as it was before the round.
 struct Round {
   Random random;
-  Scene scene;
-  u32 visits;
+  u32 living, visits;
   Purpose purpose;
-  u32 first, stride, broods, population, max_corners;
-  float temperature;
+  u32 first, stride, broods, population, cross_every, first_form, form_count, max_corners, fixed_alpha;
+  float heat;
 
   // The visit with this number, given the genome and each pixel's squared error.
-  __device__ Visit visit(u32 number, const Shape* shapes, const i32* errors) const {
-    const Rect frame = scene.frame;
+  __device__ Visit visit(u32 number, Rect frame, const Shape* shapes, const i32* errors) const {
     Visit visit{random.fork(number)};
     i32 margin;
     if (purpose == Purpose::BIRTH) {
@@ -57,20 +59,21 @@ struct Round {
         if (errors[pixel] > errors[focus]) focus = pixel;
       }
       const i32 x = focus % frame.right * GRID, y = focus / frame.right * GRID;
-      const u32 spacing = sqrtf(float(pixels / (scene.living + 1)));
-      visit.ancestor = Outline::triangle({x, y}, {x + 2 * GRID, y}, {x, y + 2 * GRID});
+      const u32 spacing = sqrtf(float(pixels / (living + 1)));
+      const Form form = Form(first_form + visit.random.below(form_count));
+      visit.ancestor = {{{x, y}, {x + 2 * GRID, y}, {x, y + 2 * GRID}}, 3, form};
       margin = 4 + spacing / 2 + visit.random.below(2 * spacing);
-      visit.subject = scene.living;
-      visit.depth = min(visit.random.below(4 * scene.living + 1), scene.living);
+      visit.subject = living;
+      visit.depth = min(visit.random.below(4 * living + 1), living);
     } else {
-      visit.subject = (first + number * stride) % scene.living;
-      visit.depth = purpose == Purpose::MIGRATE ? visit.random.below(scene.living + 1) : visit.subject;
+      visit.subject = (first + number * stride) % living;
+      visit.depth = purpose == Purpose::MIGRATE ? visit.random.below(living + 1) : visit.subject;
       const Shape& shape = shapes[visit.subject];
       visit.ancestor = shape.outline;
       margin = 4 + (shape.bounds.width() + shape.bounds.height()) / 16;
     }
-    const i32 overhang = clamp(max(frame.right, frame.bottom), 2, MAX_OVERHANG);
-    visit.range = visit.ancestor.bounds().grown(margin).within(frame.grown(overhang));
+    const i32 overhang = clamp(max(frame.right, frame.bottom), MIN_OVERHANG, MAX_OVERHANG);
+    visit.range = bounds_of(visit.ancestor).grown(margin).within(frame.grown(overhang));
     visit.window = visit.range.within(frame).is_empty() ? Rect{} : visit.range.within(frame);
     visit.reach = margin * GRID;
     return visit;

@@ -1,6 +1,6 @@
 // Which shapes live on, and in what order. A genome is short, so a warp finds a shape's position in
 // an order by counting the shapes before it.
-#include "evolve/round.cuh"
+#include "evolve/gallery.cuh"
 
 template <typename Predicate>
 __device__ u32 count_in_warp(u32 count, Predicate holds) {
@@ -13,8 +13,9 @@ __device__ u32 count_in_warp(u32 count, Predicate holds) {
 }
 
 // Ranks the living and the newborn by their gain; a newborn's counts `favour` times.
-KERNEL rank_shapes(Round births, const Shape* shapes, float favour, u32* ranks) {
-  const u32 index = thread_index() / WARP_LANES, living = births.scene.living, count = living + births.visits;
+KERNEL rank_shapes(Round births, Gallery gallery, const Shape* shapes, float favour, u32* ranks) {
+  shapes = gallery.own(shapes), ranks = gallery.own(ranks);
+  const u32 index = thread_index() / WARP_LANES, living = births.living, count = living + births.visits;
   if (index >= count) return;
   const auto merit = [&](u32 shape) { return shapes[shape].gain * (shape < living ? 1.0f : favour); };
 
@@ -25,8 +26,10 @@ KERNEL rank_shapes(Round births, const Shape* shapes, float favour, u32* ranks) 
 }
 
 // Copies the shapes of the first ranks in order of depth.
-KERNEL keep_survivors(Round births, const Shape* shapes, const u32* ranks, u32 survivors, Shape* kept) {
-  const u32 index = thread_index() / WARP_LANES, living = births.scene.living, count = living + births.visits;
+KERNEL keep_survivors(Round births, Gallery gallery, const Shape* shapes, const u32* ranks, u32 survivors,
+                      Shape* kept) {
+  shapes = gallery.own(shapes), ranks = gallery.own(ranks), kept = gallery.own(kept);
+  const u32 index = thread_index() / WARP_LANES, living = births.living, count = living + births.visits;
   if (index >= count || ranks[index] >= survivors) return;
   // A newborn goes just under the shape that now has its depth.
   const auto place = [&](u32 shape) { return shape < living ? 2 * shape + 1 : 2 * shapes[shape].depth; };
@@ -36,4 +39,11 @@ KERNEL keep_survivors(Round births, const Shape* shapes, const u32* ranks, u32 s
     return ranks[other] < survivors && (other < index ? place(other) <= own : place(other) < own);
   });
   if (lane_index() == 0) kept[depth] = shapes[index];
+}
+
+// Sets aside each genome that is its picture's best so far.
+KERNEL remember(Gallery gallery, const Shape* shapes, Shape* best) {
+  const u32 index = thread_index();
+  if (index < gallery.shapes_each && gallery.scenes[blockIdx.y].is_best)
+    gallery.own(best)[index] = gallery.own(shapes)[index];
 }

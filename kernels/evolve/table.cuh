@@ -1,6 +1,6 @@
 // Row prefix sums of the moments in a visit's window.
 #pragma once
-#include "evolve/round.cuh"
+#include "evolve/gallery.cuh"
 
 constexpr u32 CELL_PARTS = 3;
 constexpr u32 PART_MOMENTS = MOMENTS / CELL_PARTS;
@@ -15,8 +15,8 @@ struct Table {
   Cell* cells;
   Rect window;
 
-  __device__ Table(Cell* tables, Rect frame, u32 number, Rect window)
-      : cells(tables + u64(number) * (frame.right + 1) * frame.bottom), window(window) {}
+  __device__ Table(Cell* tables, const Gallery& gallery, const Round& round, u32 number, Rect window)
+      : cells(tables + u64(blockIdx.y * round.visits + number) * gallery.cells_a_table), window(window) {}
 
   __device__ Cell* at(i32 row, i32 column) const {
     return cells + ((row - window.top) * (window.width() + 1) + column - window.left);

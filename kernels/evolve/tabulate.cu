@@ -4,6 +4,8 @@
 #include "evolve/canvas.cuh"
 #include "evolve/table.cuh"
 
+constexpr u32 NARROW_THREADS = 64;
+
 struct Moments {
   i32 values[MOMENTS];
 
@@ -28,26 +30,27 @@ __device__ Moments moments(const View& view) {
 }
 
 // The blocks are shared equally among the visits. Each takes whole rows, with a thread a pixel.
-KERNEL tabulate(Round round, const Shape* __restrict__ shapes, const Pixel* __restrict__ target,
-                const i32* __restrict__ errors, Cell* tables) {
-  using Scan = cub::BlockScan<Moments, BLOCK_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ Scan::TempStorage scan_storage;
+template <u32 THREADS>
+__device__ void fill_tables(const Round& round, const Gallery& gallery, const Shape* shapes, Cell* tables) {
+  using Scan = cub::BlockScan<Moments, THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename Scan::TempStorage scan_storage;
 
+  const Picture picture = gallery.own_picture();
   const u32 number = blockIdx.x % round.visits;
-  const Visit visit = round.visit(number, shapes, errors);
+  const Visit visit = round.visit(number, picture.scene.frame, shapes, picture.errors);
   const Rect window = visit.window;
-  const Table table(tables, round.scene.frame, number, window);
+  const Table table(tables, gallery, round, number, window);
 
   for (i32 row = window.top + i32(blockIdx.x / round.visits); row < window.bottom;
        row += gridDim.x / round.visits) {
     Moments carry = {};
     if (threadIdx.x == 0) *table.at(row, window.left) = {};
-    for (i32 left = window.left; left < window.right; left += BLOCK_THREADS) {
+    for (i32 left = window.left; left < window.right; left += THREADS) {
       const i32 column = left + threadIdx.x;
       const bool warp_is_inside = column - i32(lane_index()) < window.right;
       Moments sums = {}, total;
       if (warp_is_inside)
-        sums = moments(view(round.scene, shapes, target, visit.depth, visit.subject, row, column));
+        sums = moments(view(picture, shapes, round.living, visit.depth, visit.subject, row, column));
 
       Scan(scan_storage).InclusiveSum(sums, sums, total);
       __syncthreads();
@@ -56,4 +59,15 @@ KERNEL tabulate(Round round, const Shape* __restrict__ shapes, const Pixel* __re
       carry = carry + total;
     }
   }
+}
+
+// The soonest done, for one picture.
+KERNEL tabulate(Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
+  fill_tables<BLOCK_THREADS>(round, gallery, gallery.own(genomes), tables);
+}
+
+// Leaves fewer threads idle in narrow windows, for pictures enough to fill the GPU.
+extern "C" __global__ __launch_bounds__(NARROW_THREADS) void tabulate_narrowly(
+    Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
+  fill_tables<NARROW_THREADS>(round, gallery, gallery.own(genomes), tables);
 }

@@ -25,16 +25,46 @@ __device__ inline void insert(Outline& outline, u32 place, Point corner, u32 max
   outline.count += 1;
 }
 
-// A triangle of any size near the ancestor.
+// A figure that leaves the range cannot be priced, so `otherwise` takes its place.
+__device__ inline Outline fitting(const Visit& visit, Figure figure, const Outline& otherwise) {
+  const Outline outline = figure.squared();
+  return visit.range.contains(Figure::of(outline).bounds()) ? outline : otherwise;
+}
+
+// A triangle or a figure of any size near the ancestor.
 __device__ inline Outline spawn(const Visit& visit, Random& random) {
   const i32 reach = visit.reach >> random.below(3);
+  if (!visit.ancestor.is_polygon()) {
+    const int2 shift = random.offset(reach / 2), u = random.offset(reach / 2), v = random.offset(reach / 2);
+    return fitting(visit, {visit.ancestor.form, moved(visit, visit.ancestor.corners[0], shift), u, v},
+                   visit.ancestor);
+  }
   Point corners[3];
   for (Point& corner : corners) corner = moved(visit, visit.ancestor.corners[0], random.offset(reach));
   return Outline::triangle(corners[0], corners[1], corners[2]);
 }
 
+// Moves a figure, or turns or stretches it: about its centre, or by one end.
+__device__ inline void mutate_figure(const Visit& visit, Outline& child, Random& random) {
+  Figure figure = Figure::of(child);
+  const bool changes_u = random.below(2) == 0;
+  int2 axis = changes_u ? figure.u : figure.v;
+  int2 step = random.offset(max(visit.reach >> (1 + random.below(SCALES)), 1));
+  if (random.below(2) == 0) {
+    const i32 length = max(max(abs(axis.x), abs(axis.y)), 1);
+    step = {axis.x * step.x / length, axis.y * step.x / length};
+  }
+  const u32 kind = random.below(6);
+  const i32 shift = kind == 1 ? 0 : kind < 4 ? 1 : -1;
+  if (kind > 0) axis = {axis.x + step.x, axis.y + step.y};
+  (changes_u ? figure.u : figure.v) = axis;
+  figure.centre = moved(visit, figure.centre, {shift * step.x, shift * step.y});
+  child = fitting(visit, figure, child);
+}
+
 // Moves a corner, slides one along a side or adds one; or moves a side.
 __device__ inline void mutate(const Visit& visit, Outline& child, u32 max_corners, Random& random) {
+  if (!child.is_polygon()) return mutate_figure(visit, child, random);
   const u32 corner = random.below(child.count), next = child.after(corner);
   const auto [from, to] = child.side(corner);
   const i32 reach = max(visit.reach >> random.below(SCALES), 2);
@@ -58,11 +88,12 @@ __device__ inline void mutate(const Visit& visit, Outline& child, u32 max_corner
   }
 }
 
-// Changes the child as the donor was changed from its own parent, `origin`.
-__device__ inline void cross(const Visit& visit, Outline& child, const Outline& donor,
+// Changes a copy of `parent` as the donor was changed from its own parent, `origin`.
+__device__ inline void cross(const Visit& visit, Outline& child, const Outline& parent, const Outline& donor,
                              const Outline& origin) {
   for (u32 corner = 0; corner < child.count; ++corner) {
     child.corners[corner] =
         moved(visit, child.corners[corner], donor.corners[corner] - origin.corners[corner]);
   }
+  if (!child.is_polygon()) child = fitting(visit, Figure::of(child), parent);
 }

@@ -5,14 +5,14 @@ mod collected;
 mod plan;
 mod worker;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use gpuvision_cuda::DeviceError;
 
 use self::collected::Collected;
 use self::plan::Plan;
-use self::worker::Worker;
+use self::worker::{Finished, Worker};
 use crate::args::{Inputs, RunArgs};
 use crate::console::Console;
 use crate::failure::{Reported, device_error, is_closed_pipe};
@@ -21,8 +21,10 @@ use crate::signals;
 
 pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()> {
     let plan = Plan { job, report: args.report.as_deref() };
+    // An unfinished result would pass for a finished one when the batch is run again.
+    let finishes_on_signal = J::FINISHES_ON_SIGNAL && !inputs.skip_existing;
     let paths = plan.check(inputs)?;
-    signals::watch(J::FINISHES_ON_SIGNAL).context("cannot watch for signals")?;
+    signals::watch(finishes_on_signal).context("cannot watch for signals")?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
     threads.build_global().context("cannot start the threads (try --threads)")?;
 
@@ -31,25 +33,27 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let mut collected = Collected::new(plan.collecting_outputs());
     let (mut exit_code, mut remaining) = (0, paths.len());
     let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
-    let work = |path: &PathBuf| signals::exit_code().is_none().then(|| worker.process(path));
-    let ended = gpuvision_batch::in_order(&paths, workers, work, |path, finished| {
+    let mut collect = |path: &Path, finished: Result<Finished>| {
         console.input_done();
         remaining -= 1;
         match finished {
-            Some(Ok(finished)) => {
+            Ok(finished) => {
                 collected.append(&finished.rows, remaining > 0)?;
                 finished.warnings.iter().for_each(|warning| console.warn(path, warning));
                 console.say(&finished.summary);
             }
-            Some(Err(error))
-                if matches!(device_error(&error), Some(DeviceError::Unavailable(_))) =>
-            {
+            Err(error) if matches!(device_error(&error), Some(DeviceError::Unavailable(_))) => {
                 return Err(error);
             }
-            Some(Err(error)) => exit_code = exit_code.max(console.fail(&error)),
-            None => {}
+            Err(error) => exit_code = exit_code.max(console.fail(&error)),
         }
         Ok(())
+    };
+    let groups: Vec<_> = paths.chunks(job.inputs_together()).collect();
+    let work =
+        |group: &&_| signals::exit_code().map_or_else(|| worker.process(group), |_| Vec::new());
+    let ended = gpuvision_batch::in_order(&groups, workers, work, |group, finished| {
+        group.iter().zip(finished).try_for_each(|(path, finished)| collect(path, finished))
     });
     match ended {
         // Nobody reads any more, which does not make an earlier failure good.

@@ -2,24 +2,25 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Error, Result};
 use gpuvision_batch::{Sink, is_stream};
 use gpuvision_cuda::{Device, DeviceError};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::plan::{Content, Plan};
 use crate::allocator;
 use crate::console::Console;
-use crate::engines::{DeviceChoice, Engines};
+use crate::engines::{DeviceChoice, Engines, Load};
 use crate::failure::{About, device_error, is_closed_pipe};
 use crate::job::{Done, Job, Summary};
+use crate::memory::Needs;
 
 pub(super) struct Worker<'a, J: Job> {
     plan: &'a Plan<'a, J>,
-    engines: Mutex<Engines<J::Engine>>,
+    engines: Engines<J::Engine>,
     inputs: usize,
     console: &'a Console,
 }
@@ -39,23 +40,63 @@ impl<'a, J: Job> Worker<'a, J> {
         inputs: usize,
         console: &'a Console,
     ) -> Self {
-        Self { plan, engines: Mutex::new(Engines::new(device, J::open)), inputs, console }
+        Self { plan, engines: Engines::new(device, J::open), inputs, console }
     }
 
-    pub(super) fn process(&self, path: &Path) -> Result<Finished> {
+    /// Takes neighbours in the batch through their lives together.
+    pub(super) fn process(&self, paths: &[PathBuf]) -> Vec<Result<Finished>> {
+        let read = map_all(paths.iter().collect(), |path| {
+            timed(|| allocator::fail_if_full(|| self.plan.job.read(path)))
+        });
+        let inputs: Vec<_> = read.iter().filter_map(|(input, _)| input.as_ref().ok()).collect();
+        let (computed, compute) = timed(|| self.compute_each(&inputs));
+
+        let mut computed = computed.into_iter();
+        let done = paths.iter().zip(read).map(|(path, (input, read))| {
+            let input = input?;
+            let (outcome, device) = computed.next().expect("each input has one").about(path)?;
+            Ok((Done { path, input, outcome }, device, read))
+        });
+        map_all(done.collect(), |done: Result<_>| {
+            done.and_then(|(done, device, read)| self.finish(done, device, read, compute))
+        })
+    }
+
+    /// Inputs that fail together are tried alone, so that one does not spoil the rest.
+    fn compute_each(&self, inputs: &[&J::Input]) -> Vec<Result<(J::Outcome, Device)>> {
+        if inputs.is_empty() {
+            return Vec::new();
+        }
+        match self.compute(inputs) {
+            Ok((outcomes, device)) => outcomes.into_iter().map(|it| Ok((it, device))).collect(),
+            Err(error) if inputs.len() == 1 => vec![Err(error)],
+            Err(_) => inputs.chunks(1).flat_map(|alone| self.compute_each(alone)).collect(),
+        }
+    }
+
+    fn compute(&self, inputs: &[&J::Input]) -> Result<(Vec<J::Outcome>, Device)> {
         let job = self.plan.job;
-        let started = Instant::now();
-        let input = job.read(path)?;
-        let read = started.elapsed().as_secs_f64();
+        let needs: Needs = inputs.iter().map(|input| job.memory(input)).sum();
+        let core_seconds = job.core_seconds(inputs[0]) * self.inputs as f64;
+        let computed = self.engines.run(
+            Load { core_seconds, is_large: needs.are_large() },
+            |engine, device| {
+                needs.check(device)?;
+                allocator::exit_if_full(|| job.compute_all(engine, inputs, self.console))
+            },
+        );
+        computed.map_err(|error| match device_error(&error) {
+            Some(DeviceError::OutOfMemory) => {
+                Error::from(DeviceError::OutOfMemory).context(needs.gpu_advice())
+            }
+            _ => error,
+        })
+    }
 
-        let mut engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
-        let computing = Instant::now();
-        let (outcome, device) = self.compute(&mut engines, &input).about(path)?;
-        let compute = computing.elapsed().as_secs_f64();
-        drop(engines);
-
+    /// `read` and `compute` are in seconds.
+    fn finish(&self, done: Done<J>, device: Device, read: f64, compute: f64) -> Result<Finished> {
+        let (job, path) = (self.plan.job, done.path);
         let writing = Instant::now();
-        let done = Done { path, input, outcome };
         let Summary { found, warnings, figures } = job.summary(&done);
         let (rows, files) = self.write(&done, || {
             let seconds = json!({ "read": read, "compute": compute, "write": writing.elapsed().as_secs_f64() });
@@ -70,25 +111,6 @@ impl<'a, J: Job> Worker<'a, J> {
             summary += &format!("{} {}", if index == 0 { "; wrote" } else { "," }, file.display());
         }
         Ok(Finished { rows, summary, warnings })
-    }
-
-    fn compute(
-        &self,
-        engines: &mut Engines<J::Engine>,
-        input: &J::Input,
-    ) -> Result<(J::Outcome, Device)> {
-        let (job, needs) = (self.plan.job, self.plan.job.memory(input));
-        let computed =
-            engines.run(job.core_seconds(input) * self.inputs as f64, |engine, device| {
-                needs.check(device)?;
-                allocator::exit_if_full(|| job.compute(engine, input, self.console))
-            });
-        computed.map_err(|error| match device_error(&error) {
-            Some(DeviceError::OutOfMemory) => {
-                Error::from(DeviceError::OutOfMemory).context(needs.gpu_advice())
-            }
-            _ => error,
-        })
     }
 
     /// Writes the input's own outputs, and names none of them unless all are whole. Returns its
@@ -120,6 +142,20 @@ impl<'a, J: Job> Worker<'a, J> {
         }
         sinks.into_iter().try_for_each(|(sink, path)| sink.commit().about(&path))?;
         Ok((rows, files))
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let started = Instant::now();
+    (work(), started.elapsed().as_secs_f64())
+}
+
+/// One item stays on this thread, since reading it may wait on a pipe.
+fn map_all<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+    if items.len() == 1 {
+        items.into_iter().map(work).collect()
+    } else {
+        items.into_par_iter().map(work).collect()
     }
 }
 

@@ -28,6 +28,32 @@ fn the_png_has_the_size_of_the_input_and_the_preview_that_of_the_search() {
 }
 
 #[test]
+fn a_drawing_is_resumed_in_place_and_filmed() {
+    let sandbox = Sandbox::with(&["chelsea.png"]);
+    let svg = sandbox.run(&format!("{QUICK} --shape ellipse -o - -o shapes.json"));
+    let resume = "evolve chelsea.png --resume shapes.json";
+    assert_eq!(sandbox.run(&format!("{resume} --generations 0 -o -")), svg);
+    sandbox
+        .run(&format!("{resume} -n 12 --effort fast -o shapes.json -o film.gif --output-size 99"));
+    assert_eq!(sandbox.text("shapes.json").matches("ellipse").count(), 12);
+    assert!(sandbox.bytes("film.gif").starts_with(b"GIF89a\x63\0\x42\0"));
+    assert!(sandbox.refusal(&format!("{resume} --report shapes.json"), 2).contains("is an input"));
+    sandbox.assert_damage_is_refused("shapes.json", resume);
+}
+
+#[test]
+fn a_batch_gives_each_picture_what_it_gets_alone() {
+    let sandbox = Sandbox::with(&["chelsea.png", "road.png"]);
+    let options = "-n 5 --size 40 --effort fast --importance {stem}.png";
+    let message = sandbox.refusal(&format!("evolve chelsea.png missing.png road.png {options}"), 1);
+    assert!(message.contains("error: missing.png"), "{message}");
+    for name in ["chelsea", "road"] {
+        let alone = sandbox.run(&format!("evolve {name}.png {options} -o -"));
+        assert_eq!(sandbox.text(&format!("{name}.svg")), alone);
+    }
+}
+
+#[test]
 fn white_is_that_of_the_file() {
     let sandbox = Sandbox::with(&[]);
     sandbox.write("deep.pgm", "P2 1 1 1000\n200\n");
@@ -41,9 +67,17 @@ fn white_is_that_of_the_file() {
 #[test]
 fn counts_out_of_range_and_unknown_formats_are_wrong_usage() {
     let sandbox = Sandbox::with(&["chelsea.png"]);
-    for options in
-        ["-n 0", "-n 99999999999", "--population 129", "--size 0", "--generations 0", "-o out.bmp"]
-    {
+    for options in [
+        "-n 0",
+        "-n 99999999999",
+        "--population 129",
+        "--size 0",
+        "--alpha 0",
+        "--background red",
+        "--blur nan",
+        "--output-size 0",
+        "-o out.bmp",
+    ] {
         sandbox.refusal(&format!("evolve chelsea.png {options}"), 2);
     }
 }

@@ -1,6 +1,8 @@
 //! Loading PTX and launching its kernels through typed wrappers.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::c_void;
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 
@@ -12,6 +14,7 @@ use crate::gpu::Gpu;
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
     blocks: usize,
+    layers: u32,
     threads: u32,
 }
 
@@ -26,7 +29,12 @@ impl Grid {
 
     /// A row of blocks. Only this axis reaches 2^31 - 1, so kernels split the index themselves.
     pub fn new(blocks: usize, threads: u32) -> Self {
-        Self { blocks, threads }
+        Self { blocks, layers: 1, threads }
+    }
+
+    /// This many copies of the row, up to 65,535, which `blockIdx.y` tells apart.
+    pub fn in_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
     }
 }
 
@@ -65,16 +73,27 @@ impl<T> Argument for &mut Buffer<T> {
 
 /// One PTX file, loaded on a GPU. [`kernels!`](crate::kernels) wraps it.
 pub struct Module {
-    // Declared first, so that it is unloaded while the stream still exists.
-    module: cust::module::Module,
+    module: &'static cust::module::Module,
     gpu: Gpu,
 }
 
 impl Module {
-    /// Has the driver compile the PTX, or take it from its cache.
-    pub fn load(gpu: &Gpu, ptx: &str) -> Result<Self> {
+    /// Has the driver compile the PTX, or take it from its cache. That takes milliseconds, so all
+    /// streams on a GPU share the result until the process ends.
+    pub fn load(gpu: &Gpu, ptx: &'static str) -> Result<Self> {
+        static LOADED: Mutex<BTreeMap<(u32, &str), &cust::module::Module>> =
+            Mutex::new(BTreeMap::new());
+
         gpu.stream()?;
-        Ok(Self { module: cust::module::Module::from_ptx(ptx, &[]).checked()?, gpu: gpu.clone() })
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        let module = match loaded.entry((gpu.info().index, ptx)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(place) => {
+                let module = cust::module::Module::from_ptx(ptx, &[]).checked()?;
+                *place.insert(Box::leak(Box::new(module)))
+            }
+        };
+        Ok(Self { module, gpu: gpu.clone() })
     }
 
     /// Queues a kernel.
@@ -92,14 +111,8 @@ impl Module {
         // The driver refuses a grid that is too large, where a cast would shrink it.
         let blocks = u32::try_from(grid.blocks).unwrap_or(u32::MAX);
         // SAFETY: the caller's obligation.
-        unsafe { stream.launch(&function, blocks, grid.threads, 0, arguments) }.checked()
-    }
-}
-
-impl Drop for Module {
-    fn drop(&mut self) {
-        // Kernels of this module may still be queued.
-        let _ = self.gpu.wait();
+        unsafe { stream.launch(&function, (blocks, grid.layers), grid.threads, 0, arguments) }
+            .checked()
     }
 }
 

@@ -25,6 +25,10 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
+    pub(crate) fn of_size([right, bottom]: [i32; 2]) -> Self {
+        Self { left: 0, top: 0, right, bottom }
+    }
+
     pub(crate) fn grown(self, margin: i32) -> Self {
         let Self { left, top, right, bottom } = self;
         Self {
@@ -44,6 +48,10 @@ impl Rect {
         }
     }
 
+    pub(crate) fn contains(self, other: Self) -> bool {
+        other.within(self) == other
+    }
+
     pub(crate) fn width(self) -> i32 {
         self.right - self.left
     }
@@ -57,12 +65,25 @@ impl Rect {
     }
 }
 
-/// The first `count` corners, clockwise on the screen.
+/// What an outline's points stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Form(pub(crate) u16);
+
+impl Form {
+    pub(crate) const POLYGON: Self = Self(0);
+    pub(crate) const RECTANGLE: Self = Self(1);
+    pub(crate) const ELLIPSE: Self = Self(2);
+}
+
+/// The first `count` corners, clockwise on the screen. A figure, which is a rectangle or an
+/// ellipse, has three: its centre and the tips of its two half axes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Outline {
     pub(crate) corners: [Point; MAX_CORNERS],
-    pub(crate) count: u32,
+    pub(crate) count: u16,
+    pub(crate) form: Form,
 }
 
 /// Twice the signed area of a triangle.
@@ -78,7 +99,11 @@ fn straddles([a, b]: [Point; 2], [from, to]: [Point; 2]) -> bool {
 impl Outline {
     pub(crate) fn triangle(a: Point, b: Point, c: Point) -> Self {
         let (b, c) = if turn(a, b, c) < 0 { (c, b) } else { (b, c) };
-        Self { corners: [a, b, c, [0; 2], [0; 2], [0; 2]], count: 3 }
+        Self { corners: [a, b, c, [0; 2], [0; 2], [0; 2]], count: 3, form: Form::POLYGON }
+    }
+
+    pub(crate) fn is_polygon(&self) -> bool {
+        self.form == Form::POLYGON
     }
 
     pub(crate) fn corners(&self) -> &[Point] {
@@ -98,11 +123,20 @@ impl Outline {
         (0..self.count as usize).map(|corner| self.side(corner))
     }
 
-    fn twice_area(&self) -> i32 {
-        self.sides().map(|[from, to]| turn(self.corners[0], from, to)).sum()
+    /// The sides that cover pixels: a figure's are those of the polygon that stands in for it.
+    pub(crate) fn drawn_sides(&self) -> impl Iterator<Item = [Point; 2]> {
+        let count = if self.is_polygon() { self.count.into() } else { self.rim_count() };
+        (0..count).map(|at| {
+            if self.is_polygon() { self.side(at) } else { [self.rim(at), self.rim(at + 1)] }
+        })
     }
 
-    /// Whether it runs clockwise round at least a pixel's area, and does not touch itself.
+    pub(crate) fn twice_area(&self) -> i32 {
+        // The sum fits in 32 bits unless the outline crosses itself, but a part of it may not.
+        self.sides().map(|[from, to]| turn(self.corners[0], from, to)).fold(0, i32::wrapping_add)
+    }
+
+    /// Whether it runs clockwise round a pixel's area or so, and does not touch itself.
     pub(crate) fn is_valid(&self) -> bool {
         let count = self.count as usize;
         let meet = |a, b| straddles(a, b) && straddles(b, a);
@@ -110,7 +144,8 @@ impl Outline {
             (first + 2..count - usize::from(first == 0))
                 .any(|second| meet(self.side(first), self.side(second)))
         };
-        self.twice_area() >= 2 * GRID * GRID && !(0..count - 2).any(meets_later_side)
+        let least = if self.is_polygon() { 2 * GRID * GRID } else { GRID * GRID / 2 };
+        self.twice_area() >= least && !(0..count - 2).any(meets_later_side)
     }
 
     /// The pixels that it can touch.
@@ -118,6 +153,9 @@ impl Outline {
         let (mut low, mut high) = (self.corners[0], self.corners[0]);
         for &[x, y] in self.corners() {
             (low, high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
+        }
+        if !self.is_polygon() {
+            [low, high] = self.extremes();
         }
         let [left, top] = low.map(|value| value.div_euclid(GRID));
         let [right, bottom] = high.map(|value| value.div_euclid(GRID) + 1);
@@ -164,7 +202,7 @@ mod tests {
     use super::*;
 
     fn quadrilateral([a, b, c, d]: [Point; 4]) -> Outline {
-        Outline { corners: [a, b, c, d, [0; 2], [0; 2]], count: 4 }
+        Outline { corners: [a, b, c, d, [0; 2], [0; 2]], count: 4, form: Form::POLYGON }
     }
 
     #[test]

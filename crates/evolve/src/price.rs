@@ -4,7 +4,7 @@
 //! target minus the picture without the shape. Colour c at opacity a adds `a T (c - B)` to a pixel,
 //! which lowers its squared error by `2a TR·(c - B) - a² T² |c - B|²`. That is linear in the nine
 //! moments T²B, T², TR, TR·B and T²|B|². A pixel on the edge counts by the share of it that is
-//! covered.
+//! covered. Its importance w multiplies all nine, since T and R are both scaled by its emphasis, √w.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -66,8 +66,9 @@ fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
 }
 
 /// The best paint for an outline with these sums, and how much it lowers the squared error.
+/// Its alpha is `fixed_alpha` unless that is 0.
 #[inline(always)]
-pub(crate) fn price(sums: &Sums) -> (Paint, f32) {
+pub(crate) fn price(sums: &Sums, fixed_alpha: u32) -> (Paint, f32) {
     let sum = |moment: usize| sums[moment] as f32 / (FIXED_ONE * FULL_COVERAGE as f32);
     let (ttb, tt) = ([sum(0), sum(1), sum(2)], sum(3).max(TINY));
     let (tr, trb, ttbb) = ([sum(4), sum(5), sum(6)], sum(7), sum(8));
@@ -80,9 +81,12 @@ pub(crate) fn price(sums: &Sums) -> (Paint, f32) {
         let colour = paint.colour();
         let benefit = dot(colour, tr) - trb;
         let contrast = (dot(colour, colour) * tt - 2.0 * dot(colour, ttb) + ttbb).max(TINY);
-        paint.0[3] = to_byte(benefit / contrast);
+        paint.0[3] = if fixed_alpha == 0 { to_byte(benefit / contrast) } else { fixed_alpha as u8 };
         (paint, paint.opacity() * (2.0 * benefit - paint.opacity() * contrast))
     };
+    if fixed_alpha != 0 {
+        return paint_at(fixed_alpha as f32 * LEVEL);
+    }
 
     let (spread, pull) = ((ttbb - dot(below, ttb)).max(0.0), OPACITY_PULL * tt);
     let ideal = (dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull);

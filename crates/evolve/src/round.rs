@@ -2,17 +2,18 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::outline::{GRID, Outline, Rect};
+use crate::outline::{Form, GRID, Outline, Rect};
 use crate::price::{Paint, Pixel};
 use crate::random::Random;
 
 /// A newborn starts at the worst of this many pixels.
 const FOCUS_TOURNAMENT: u32 = 6;
 /// How far corners may leave the frame, in pixels. Products of coordinates must fit in 32 bits.
+const MIN_OVERHANG: i32 = 4;
 const MAX_OVERHANG: i32 = 1024;
 
 /// Less than any real gain.
-pub(crate) const DOOMED: f32 = -1.0;
+pub(crate) const DOOMED: f32 = f32::MIN;
 
 /// One gene. The genome lists them from the bottom up.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -27,14 +28,30 @@ pub(crate) struct Shape {
     pub(crate) depth: u32,
 }
 
-/// What a device needs to know to draw the genome.
+impl Shape {
+    /// One that no visit has priced, and that no selection may drop until one has.
+    pub(crate) fn given(outline: Outline, paint: Paint) -> Self {
+        Self { bounds: outline.bounds(), outline, paint, gain: f32::MAX, depth: 0 }
+    }
+}
+
+impl Rect {
+    /// Where the shapes of this frame may lie.
+    pub(crate) fn with_overhang(self) -> Self {
+        self.grown(self.right.max(self.bottom).clamp(MIN_OVERHANG, MAX_OVERHANG))
+    }
+}
+
+/// What a device knows of one picture beside its pixels and its genome.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Scene {
     pub(crate) frame: Rect,
     pub(crate) background: Pixel,
-    /// The length of the genome.
-    pub(crate) living: u32,
+    /// The squared error at the last measurement.
+    pub(crate) error: f32,
+    /// 1 if that is the least so far, else 0.
+    pub(crate) is_best: u32,
 }
 
 /// What the visits of a round breed. The last two leave newborns after the living, for selection.
@@ -51,12 +68,14 @@ impl Purpose {
     pub(crate) const MIGRATE: Self = Self(2);
 }
 
-/// Visits that run at once. Each sees the genome as it was before the round.
+/// Visits that run at once. Each sees the genome as it was before the round. Pictures that are
+/// searched together have the same rounds.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Round {
     pub(crate) random: Random,
-    pub(crate) scene: Scene,
+    /// The length of the genome.
+    pub(crate) living: u32,
     pub(crate) visits: u32,
     pub(crate) purpose: Purpose,
     /// Unless it is a birth, visit `i` is to shape `(first + i * stride) % living`.
@@ -64,9 +83,16 @@ pub(crate) struct Round {
     pub(crate) stride: u32,
     pub(crate) broods: u32,
     pub(crate) population: u32,
+    /// One variant in this many is a cross.
+    pub(crate) cross_every: u32,
+    /// A newborn's [`Form`] is one of `form_count` from `first_form` on.
+    pub(crate) first_form: u32,
+    pub(crate) form_count: u32,
     pub(crate) max_corners: u32,
-    /// The scale of the luck that is added to each variant's gain.
-    pub(crate) temperature: f32,
+    /// Every shape's alpha, or 0 for its own.
+    pub(crate) fixed_alpha: u32,
+    /// The scale of the luck that is added to each variant's gain, as a share of the scene's error.
+    pub(crate) heat: f32,
     pub(crate) padding: u32,
 }
 
@@ -87,8 +113,14 @@ pub(crate) struct Visit {
 
 impl Round {
     /// The visit with this number, given the genome and each pixel's squared error.
-    pub(crate) fn visit(&self, number: u32, shapes: &[Shape], errors: &[i32]) -> Visit {
-        let Scene { frame, living, .. } = self.scene;
+    pub(crate) fn visit(
+        &self,
+        number: u32,
+        frame: Rect,
+        shapes: &[Shape],
+        errors: &[i32],
+    ) -> Visit {
+        let living = self.living;
         let mut random = self.random.fork(number);
         let (subject, depth, ancestor, margin);
         if self.purpose == Purpose::BIRTH {
@@ -101,7 +133,8 @@ impl Round {
             }
             let (x, y) = (focus as i32 % frame.right * GRID, focus as i32 / frame.right * GRID);
             let spacing = ((errors.len() as u32 / (living + 1)) as f32).sqrt() as u32;
-            ancestor = Outline::triangle([x, y], [x + 2 * GRID, y], [x, y + 2 * GRID]);
+            let form = Form((self.first_form + random.below(self.form_count)) as u16);
+            ancestor = Outline::with_axes(form, [x, y], [[2 * GRID, 0], [0, 2 * GRID]]);
             margin = (4 + spacing / 2 + random.below(2 * spacing)) as i32;
             // Three in four go on top, where a new shape shows most.
             (subject, depth) = (living, random.below(4 * living + 1).min(living));
@@ -113,8 +146,7 @@ impl Round {
             ancestor = shape.outline;
             margin = 4 + (shape.bounds.width() + shape.bounds.height()) / 16;
         }
-        let overhang = frame.right.max(frame.bottom).clamp(2, MAX_OVERHANG);
-        let range = ancestor.bounds().grown(margin).within(frame.grown(overhang));
+        let range = ancestor.bounds().grown(margin).within(frame.with_overhang());
         let window =
             if range.within(frame).is_empty() { Rect::default() } else { range.within(frame) };
         Visit { random, subject, depth, ancestor, range, window, reach: margin * GRID }

@@ -4,16 +4,20 @@ use gpuvision_samples::{Sample, Samples, with_samples};
 use ndarray::{Array3, ArrayView1, s};
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::outline::Rect;
-use crate::price::Pixel;
+use crate::price::{Paint, Pixel};
+
+/// What counted for nothing would be left to the stray corners of shapes.
+const LEAST_IMPORTANCE: f32 = 1.0 / 255.0;
 
 /// The input at the working size.
 #[derive(Clone, Debug)]
 pub(crate) struct Target {
     pub(crate) pixels: Vec<Pixel>,
+    /// The square root of each pixel's importance, which is at most 1.
+    pub(crate) emphases: Vec<f32>,
     pub(crate) frame: Rect,
-    /// The input's width and height.
-    pub(crate) full_size: [u32; 2],
 }
 
 impl Target {
@@ -26,11 +30,47 @@ impl Target {
             [width, height].map(|side| ((side as f64 * scale).round() as i32).max(1));
         let pixels =
             with_samples!(picture, array => shrink(array, white, right as usize, bottom as usize));
-        Self {
-            pixels,
-            frame: Rect { left: 0, top: 0, right, bottom },
-            full_size: [width as u32, height as u32],
+        Self { emphases: vec![1.0; pixels.len()], pixels, frame: Rect::of_size([right, bottom]) }
+    }
+
+    /// Stretches a picture over the frame, and weighs each pixel by its brightness.
+    pub(crate) fn weigh(&mut self, importance: &Samples) -> Result<(), Error> {
+        let [width, height] = [self.frame.right, self.frame.bottom].map(|side| side as usize);
+        let pixels = with_samples!(importance, array => {
+            let finite = array.iter().map(|it| it.to_f64()).filter(|it| it.is_finite());
+            shrink(array, finite.fold(0.0, f64::max), width, height)
+        });
+        let brightness = pixels.iter().map(|[red, green, blue, _]| red + green + blue + 1.5);
+        let brightest = brightness.clone().fold(0.0, f32::max);
+        if brightest < 1e-6 {
+            return Err(Error::NothingImportant);
         }
+        self.emphases =
+            brightness.map(|it| (it / brightest).max(LEAST_IMPORTANCE).sqrt()).collect();
+        Ok(())
+    }
+
+    /// Lays it on an opaque colour.
+    pub(crate) fn flatten(&mut self, Paint(colour): Paint) {
+        for pixel in &mut self.pixels {
+            let clear = std::mem::take(&mut pixel[3]);
+            (0..3).for_each(|channel| pixel[channel] += clear * f32::from(colour[channel]) / 255.0);
+        }
+    }
+
+    pub(crate) fn total_importance(&self) -> f64 {
+        self.emphases.iter().map(|&emphasis| f64::from(emphasis * emphasis)).sum()
+    }
+
+    /// The one colour that comes nearest to it.
+    pub(crate) fn mean_colour(&self) -> Paint {
+        let sum = |channel: usize| {
+            let weighted = self.pixels.iter().zip(&self.emphases);
+            weighted
+                .map(|(pixel, emphasis)| f64::from(pixel[channel] * emphasis * emphasis))
+                .sum::<f64>()
+        };
+        Paint::nearest([0, 1, 2].map(|channel| (sum(channel) / self.total_importance()) as f32))
     }
 
     pub(crate) fn is_opaque(&self) -> bool {

@@ -16,11 +16,40 @@ impl Visit {
         ]
     }
 
-    /// A triangle of any size near the ancestor.
+    /// A figure that leaves the range cannot be priced, so `otherwise` takes its place.
+    fn fitting(&self, centre: Point, axes: [Point; 2], otherwise: &Outline) -> Outline {
+        let figure = Outline::figure(otherwise.form, centre, axes);
+        if self.range.contains(figure.bounds()) { figure } else { *otherwise }
+    }
+
+    /// A triangle or a figure of any size near the ancestor.
     pub(crate) fn spawn(&self, random: &mut Random) -> Outline {
         let (focus, reach) = (self.ancestor.corners[0], self.reach >> random.below(3));
+        if !self.ancestor.is_polygon() {
+            let [shift, u, v] = [(); 3].map(|()| random.offset(reach / 2));
+            return self.fitting(self.moved(focus, shift), [u, v], &self.ancestor);
+        }
         let [a, b, c] = [(); 3].map(|()| self.moved(focus, random.offset(reach)));
         Outline::triangle(a, b, c)
+    }
+
+    /// The parent moved, or turned or stretched: about its centre, or by one end.
+    fn mutate_figure(&self, parent: &Outline, random: &mut Random) -> Outline {
+        let (mut axes, which) = (parent.axes(), random.below(2) as usize);
+        let reach = (self.reach >> (1 + random.below(SCALES))).max(1);
+        let mut step = random.offset(reach);
+        if random.below(2) == 0 {
+            let length = axes[which][0].abs().max(axes[which][1].abs()).max(1);
+            step = axes[which].map(|value| value * step[0] / length);
+        }
+        let (shift, stretch) = match random.below(6) {
+            0 => (1, 0),
+            1 => (0, 1),
+            2 | 3 => (1, 1),
+            _ => (-1, 1),
+        };
+        axes[which] = [0, 1].map(|axis| axes[which][axis] + stretch * step[axis]);
+        self.fitting(self.moved(parent.corners[0], step.map(|value| shift * value)), axes, parent)
     }
 
     /// The parent with a corner moved, slid along a side, or added; or with a side moved.
@@ -30,8 +59,11 @@ impl Visit {
         max_corners: u32,
         random: &mut Random,
     ) -> Outline {
+        if !parent.is_polygon() {
+            return self.mutate_figure(parent, random);
+        }
         let mut child = *parent;
-        let corner = random.below(parent.count) as usize;
+        let corner = random.below(parent.count.into()) as usize;
         let (next, [from, to]) = (parent.after(corner), parent.side(corner));
         let reach = (self.reach >> random.below(SCALES)).max(2);
         let offset = random.offset(reach);
@@ -62,15 +94,19 @@ impl Visit {
                 [0, 1].map(|axis| donor.corners[corner][axis] - origin.corners[corner][axis]);
             child.corners[corner] = self.moved(parent.corners[corner], change);
         }
-        child
+        if parent.is_polygon() {
+            child
+        } else {
+            self.fitting(child.corners[0], child.axes(), parent)
+        }
     }
 }
 
 impl Outline {
     /// Adds a corner before the one at `place`. A full outline first gives up one at random.
     fn insert(&mut self, mut place: usize, corner: Point, max_corners: u32, random: &mut Random) {
-        if self.count == max_corners {
-            let lost = random.below(self.count) as usize;
+        if u32::from(self.count) == max_corners {
+            let lost = random.below(self.count.into()) as usize;
             self.corners.copy_within(lost + 1.., lost);
             self.count -= 1;
             place -= usize::from(lost < place);

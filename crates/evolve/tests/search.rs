@@ -1,9 +1,23 @@
 //! Whole searches on small pictures.
 
+use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 
-use gpuvision_evolve::{Device, Effort, Error, Evolution, Evolver, Options, Samples, ShapeKind};
-use ndarray::Array3;
+use gpuvision_evolve::{
+    Background, Device, Drawing, Effort, Error, Evolution, Evolver, Look, Options, Samples,
+    ShapeKind, Task,
+};
+use ndarray::{Array3, s};
+
+const KINDS: [ShapeKind; 5] = [
+    ShapeKind::Polygon,
+    ShapeKind::Triangle,
+    ShapeKind::Rectangle,
+    ShapeKind::Ellipse,
+    ShapeKind::Mixed,
+];
+/// Written by the first release. It must never be written again.
+const VERSION_1: &str = include_str!("drawing-version-1.json");
 
 fn options(shapes: u32, kind: ShapeKind, generations: u32) -> Options {
     let mut options = Options::with_effort(Effort::Fast);
@@ -12,7 +26,7 @@ fn options(shapes: u32, kind: ShapeKind, generations: u32) -> Options {
 }
 
 fn attempt(device: Device, picture: &Samples, options: &Options) -> Result<Evolution, Error> {
-    Evolver::new(device)?.run(picture, 255.0, options, |_| ControlFlow::Continue(()))
+    Evolver::new(device)?.run(&Task::new(picture, 255.0, options)?, |_| ControlFlow::Continue(()))
 }
 
 fn evolve(picture: &Samples, options: &Options) -> Evolution {
@@ -21,8 +35,24 @@ fn evolve(picture: &Samples, options: &Options) -> Evolution {
 
 fn svg(found: &Evolution) -> String {
     let mut bytes = Vec::new();
-    found.drawing.write_svg(&mut bytes).unwrap();
+    found.drawing.write_svg(&mut bytes, Look::default()).unwrap();
     String::from_utf8(bytes).unwrap()
+}
+
+fn json(drawing: &Drawing) -> String {
+    let mut bytes = Vec::new();
+    drawing.write_json(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn pixels(drawing: &Drawing, look: Look) -> Array3<u8> {
+    let mut file = Vec::new();
+    drawing.write_png(&mut file, look).unwrap();
+    let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut bytes).unwrap();
+    let dim = (info.height as usize, info.width as usize, info.color_type.samples());
+    Array3::from_shape_vec(dim, bytes).unwrap()
 }
 
 /// Smooth colours with sharp rings in them.
@@ -59,15 +89,8 @@ fn one_polygon_finds_a_square_that_one_triangle_cannot() {
 fn transparency_is_kept() {
     // Black, so that only the alpha tells the square from its surroundings.
     let found = evolve(&square([0, 0, 0, 255], [0, 0, 0, 0]), &options(3, ShapeKind::Polygon, 100));
-    let mut file = Vec::new();
-    found.drawing.write_png(&mut file).unwrap();
-    let mut pixels = [0; 32 * 32 * 4];
-    png::Decoder::new(std::io::Cursor::new(file))
-        .read_info()
-        .unwrap()
-        .next_frame(&mut pixels)
-        .unwrap();
-    let alpha = |x: usize, y: usize| pixels[4 * (32 * y + x) + 3];
+    let drawn = pixels(&found.drawing, Look::default());
+    let alpha = |x: usize, y: usize| drawn[(y, x, 3)];
     assert!(alpha(10, 10) > 245 && alpha(21, 21) > 245 && alpha(5, 16) == 0 && alpha(16, 27) == 0);
 }
 
@@ -93,7 +116,7 @@ fn a_stopped_search_returns_the_best_picture_that_it_reported() {
     let options = options(20, ShapeKind::Triangle, 50);
     let found = Evolver::new(Device::Cpu)
         .unwrap()
-        .run(&rings(90, 70, 3), 255.0, &options, stop_at_ten)
+        .run(&Task::new(&rings(90, 70, 3), 255.0, &options).unwrap(), stop_at_ten)
         .unwrap();
     assert!(errors.len() == 10 && errors.is_sorted_by(|a, b| a >= b) && errors[9] < errors[0]);
     assert!((found.rmse / errors[9] - 1.0).abs() < 0.01);
@@ -114,13 +137,172 @@ fn bad_input_is_refused() {
     assert!(matches!(attempt(Device::Cpu, &rings(4, 4, 5), &fine), Err(Error::Shape(_))));
     let too_many = attempt(Device::Cpu, &rings(4, 4, 3), &options(u32::MAX, ShapeKind::Polygon, 1));
     assert_eq!(too_many.unwrap_err().to_string(), "shapes must be from 1 to 20000");
-    let no_white = Evolver::new(Device::Cpu).unwrap().run(
-        &rings(4, 4, 3),
-        f64::NAN,
-        &fine,
-        |_| unreachable!(),
+    assert!(matches!(Task::new(&rings(4, 4, 3), f64::NAN, &fine), Err(Error::White(_))));
+    let mut black = fine;
+    black.importance = Some(Array3::<u8>::zeros((2, 2, 1)).into());
+    assert!(matches!(Task::new(&rings(4, 4, 3), 255.0, &black), Err(Error::NothingImportant)));
+}
+
+#[test]
+fn one_figure_finds_its_own_kind_at_an_angle() {
+    let slanted = |norm: fn(f64, f64) -> f64| -> Samples {
+        let level = |(y, x, _)| {
+            let (x, y) = (x as f64 - 30.0, y as f64 - 33.0);
+            if norm((0.8 * x + 0.6 * y) / 22.0, (0.8 * y - 0.6 * x) / 11.0) < 1.0 {
+                200_u8
+            } else {
+                0
+            }
+        };
+        Array3::from_shape_fn((64, 64, 1), level).into()
+    };
+    let (oval, bar) = (slanted(f64::hypot), slanted(|x, y| x.abs().max(y.abs())));
+    let error = |picture, kind| evolve(picture, &options(1, kind, 100)).rmse;
+    // The pictures' edges are steps, which alone make an error of 10 or so.
+    assert!(error(&oval, ShapeKind::Ellipse) < 13.0 && error(&oval, ShapeKind::Rectangle) > 25.0);
+    assert!(error(&bar, ShapeKind::Rectangle) < 13.0 && error(&bar, ShapeKind::Ellipse) > 25.0);
+}
+
+#[test]
+fn a_fixed_opacity_and_background_are_kept() {
+    let mut options = options(10, ShapeKind::Mixed, 6);
+    (options.alpha, options.background) = (NonZeroU8::new(0x80), Background::Colour([1, 2, 3]));
+    let found = evolve(&rings(40, 40, 4), &options);
+    let text = svg(&found);
+    assert!(text.contains(r##"<rect fill="#010203""##), "{text}");
+    assert_eq!((text.matches(r#"80" "#).count(), found.drawing.shape_count()), (10, 10), "{text}");
+
+    options.background = Background::Clear;
+    assert!(!svg(&evolve(&rings(40, 40, 3), &options)).contains("<rect"));
+}
+
+#[test]
+fn shapes_go_where_the_importance_is() {
+    let Samples::U8(wanted) = rings(64, 64, 3) else { unreachable!() };
+    let error_on_the_right = |mask: [u8; 2]| {
+        let mut options = options(12, ShapeKind::Polygon, 12);
+        options.importance = Some(Array3::from_shape_fn((1, 2, 1), |(_, x, _)| mask[x]).into());
+        let drawn = pixels(&evolve(&wanted.clone().into(), &options).drawing, Look::default());
+        let errors = (drawn.mapv(f64::from) - wanted.mapv(f64::from)).pow2();
+        errors.slice(s![.., 32.., ..]).sum()
+    };
+    assert!(error_on_the_right([0, 9]) < 0.85 * error_on_the_right([9, 0]));
+}
+
+fn resuming(drawing: &Drawing, generations: u32) -> Options {
+    let mut options = options(1, ShapeKind::Polygon, generations);
+    options.resume_from(Drawing::from_json(&json(drawing)).unwrap());
+    options
+}
+
+#[test]
+fn a_stored_drawing_resumes_as_it_was_and_then_grows_or_shrinks() {
+    for (kind, channels) in KINDS.into_iter().zip([3, 4, 3, 4, 3]) {
+        let picture = rings(60, 50, channels);
+        let first = evolve(&picture, &options(20, kind, 6));
+        let mut options = resuming(&first.drawing, 0);
+        assert_eq!((options.kind, svg(&evolve(&picture, &options))), (kind, svg(&first)));
+
+        options.shapes = 5;
+        assert_eq!(evolve(&picture, &options).drawing.shape_count(), 5);
+        (options.shapes, options.generations) = (40, 4);
+        assert!(evolve(&picture, &options).rmse < 0.97 * first.rmse);
+    }
+}
+
+#[test]
+fn a_drawing_is_stretched_over_another_working_size() {
+    let picture = square([250, 30, 30], [0, 0, 90]);
+    let mut options =
+        resuming(&evolve(&picture, &options(1, ShapeKind::Rectangle, 200)).drawing, 0);
+    options.size = 16;
+    let found = evolve(&picture, &options);
+    assert!(found.rmse < 3.0 && svg(&found).contains("0 0 64 64"));
+}
+
+#[test]
+fn a_file_of_version_1_opens_whole() {
+    let drawing = Drawing::from_json(VERSION_1).unwrap();
+    assert_eq!(json(&drawing), VERSION_1);
+    let drawn = pixels(&drawing, Look::default());
+    let at = |x, y| drawn.slice(s![y, x, ..]).to_vec();
+    assert_eq!(drawn.dim(), (40, 80, 3));
+    assert_eq!(
+        [at(78, 38), at(4, 4), at(40, 20), at(66, 10)],
+        [[0, 0, 200], [255, 0, 0], [0, 128, 100], [255; 3]]
     );
-    assert!(matches!(no_white, Err(Error::White(_))));
+}
+
+#[test]
+fn a_later_or_damaged_file_is_refused_with_its_cause() {
+    for (old, new, cause) in [
+        (r#""version":1"#, r#""version":2"#, "version 2"),
+        (r#""version":1,"#, "", "missing field `version`"),
+        (r##""background":"#0000c8","##, "", "missing field `background`"),
+        ("[40,20]", "[40,0]", "a size is 0"),
+        ("#ff0000", "red", "shape 1 has a fill"),
+        ("[[0.0,0.0],", "[[1e99,0.0],", "shape 1 lies too far"),
+        ("[[0.0,0.0],", "[", "shape 1 does not have 3 to 6"),
+        ("[[0.0,0.0],", "[[0.0,0.0],[9,9],", "shape 1 crosses itself"),
+        ("ellipse", "star", "unknown variant `star`"),
+        ("]}\n", "", "EOF"),
+    ] {
+        let message = Drawing::from_json(&VERSION_1.replace(old, new)).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_blur_softens_edges_and_leaves_the_border_its_colour() {
+    let mut look = Look::default();
+    (look.blur, look.size) = (3.0, 160.try_into().ok());
+    let drawn = pixels(&Drawing::from_json(VERSION_1).unwrap(), look);
+    assert_eq!(drawn.dim(), (80, 160, 3));
+    assert!(drawn[(79, 159, 2)].abs_diff(200) <= 3 && drawn[(0, 0, 0)] > 245);
+    // One deviation outside the triangle's long side.
+    assert!((25..55).contains(&drawn[(25, 24, 0)]), "{}", drawn[(25, 24, 0)]);
+}
+
+/// Pictures of several sizes, and one whose options differ.
+fn assert_together_is_as_alone(device: Device) {
+    let usual = options(9, ShapeKind::Mixed, 5);
+    let sizes = [(40, 30, 3), (17, 70, 4), (90, 8, 1), (2, 2, 3), (33, 33, 3), (33, 34, 3)];
+    let tasks =
+        sizes.map(|(x, y, channels)| Task::new(&rings(x, y, channels), 255.0, &usual).unwrap());
+    let go_on = |_| ControlFlow::Continue(());
+    let together = Evolver::new(device).unwrap().run_all(&tasks.each_ref(), go_on).unwrap();
+    let alone =
+        tasks.map(|task| svg(&Evolver::new(Device::Cpu).unwrap().run(&task, go_on).unwrap()));
+    assert_eq!(together.iter().map(svg).collect::<Vec<_>>(), alone);
+}
+
+#[test]
+fn pictures_searched_together_are_as_they_are_alone() {
+    assert_together_is_as_alone(Device::Cpu);
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_pictures_searched_together() {
+    assert_together_is_as_alone(Device::Cuda(0));
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_every_kind_and_option() {
+    let picture = rings(150, 110, 4);
+    for kind in KINDS {
+        let mut options = options(30, kind, 8);
+        assert_devices_agree(&picture, &options);
+        options.resume = Some(evolve(&picture, &options).drawing);
+        (options.alpha, options.background) =
+            (NonZeroU8::new(99), Background::Colour([9, 99, 200]));
+        (options.importance, options.crossover, options.size) = (Some(rings(7, 9, 1)), false, 100);
+        for shapes in [7, 45] {
+            options.shapes = shapes;
+            assert_devices_agree(&picture, &options);
+        }
+    }
 }
 
 fn assert_devices_agree(picture: &Samples, options: &Options) {
@@ -133,7 +315,7 @@ fn assert_devices_agree(picture: &Samples, options: &Options) {
 #[ignore = "needs a CUDA device"]
 fn the_gpu_agrees_at_any_size_with_or_without_alpha() {
     for (width, height) in [(1, 1), (1, 300), (31, 2), (33, 65), (600, 270)] {
-        for (channels, kind) in [(3, ShapeKind::Triangle), (4, ShapeKind::Polygon)] {
+        for (channels, kind) in [(3, ShapeKind::Triangle), (4, ShapeKind::Mixed)] {
             let mut options = options(12, kind, 4);
             options.size = 600;
             assert_devices_agree(&rings(width, height, channels), &options);

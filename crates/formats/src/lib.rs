@@ -37,3 +37,4 @@ mod text;
 mod tiff;
 
 pub use error::{Error, Result};
+pub use text::read_text;

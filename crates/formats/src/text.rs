@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -24,6 +25,11 @@ pub(crate) struct Text<'a> {
 /// Decompresses and decodes a file, and has `parse` read its lines.
 pub(crate) fn read<T>(source: &Source, parse: impl FnOnce(Lines) -> Result<T>) -> Result<T> {
     self::parse(&source.inflated()?, parse)
+}
+
+/// The whole of a text file, decompressed and decoded.
+pub fn read_text(path: &Path) -> Result<String> {
+    read(&Source::open(path)?, |lines| Ok(lines.text.content.to_owned()))
 }
 
 /// Decodes text, and has `parse` read its lines.

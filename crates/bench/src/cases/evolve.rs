@@ -1,11 +1,12 @@
 //! The sample photograph, enlarged where a case works at a larger size.
 
+use std::io::Write;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
-use gpuvision_evolve::{Effort, Evolver, Options, Samples, ShapeKind};
+use gpuvision_evolve::{Effort, Evolver, Options, Progress, Samples, ShapeKind, Task};
 use gpuvision_formats::image::{self, write_png};
-use ndarray::Array3;
+use ndarray::{Array3, s};
 
 use crate::Bench;
 use crate::case::{Case, On};
@@ -43,10 +44,71 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         (options.shapes, options.size) = (2000, 1024);
         time(&case, &[On::Gpu(Some(10_000.0))], 4, &options)?;
     }
-    if let Some(case) = bench.case("evolve, one placeholder of 20 polygons at size 64")? {
-        let mut options = Options::with_effort(Effort::Fast);
-        (options.shapes, options.size) = (20, 64);
-        time(&case, &[On::Gpu(Some(5.0)), On::TwoCores], 1, &options)?;
+    for (name, kind) in [
+        ("rectangles", ShapeKind::Rectangle),
+        ("ellipses", ShapeKind::Ellipse),
+        ("mixed shapes", ShapeKind::Mixed),
+    ] {
+        let Some(case) = bench.case(&format!("evolve, 200 {name}"))? else { continue };
+        let mut options = Options::default();
+        options.kind = kind;
+        time(&case, &[On::Gpu(None), On::TwoCores], 1, &options)?;
+    }
+    time_placeholders(bench)?;
+    compare_at_equal_work(bench)
+}
+
+fn go_on(_: Progress) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+/// Each is another crop of the sample.
+fn time_placeholders(bench: &Bench) -> Result<()> {
+    let Some(case) = bench.case("evolve, 200 placeholders of 20 polygons at size 64")? else {
+        return Ok(());
+    };
+    let (mut options, whole) = (Options::default(), sample(1)?);
+    (options.shapes, options.size) = (20, 64);
+    let (mut tasks, mut names) = (Vec::new(), Vec::new());
+    for number in 0..200 {
+        let crop = whole.slice(s![number % 10 * 4.., number / 10 * 4.., ..]).to_owned();
+        names.push(format!("{number}.png"));
+        case.save(&names[number], |file| write_png(file, crop.view()))?;
+        tasks.push(Task::new(&crop.into(), 255.0, &options)?);
+    }
+    case.kernels(&[On::Gpu(Some(1000.0)), On::AllCores], Evolver::new, |evolver| {
+        let found = evolver.run_all(&tasks.iter().collect::<Vec<_>>(), go_on)?;
+        Ok((found[0].timings, format!("RMSE {:.2} on the first", found[0].rmse)))
+    })?;
+    case.save("list", |file| file.write_all(names.join("\n").as_bytes()))?;
+    case.command(&["evolve", "--files-from", "list", "-n", "20", "--size", "64"], None)
+}
+
+/// What the population and crossover earn, for about as many candidates as the default breeds.
+fn compare_at_equal_work(bench: &Bench) -> Result<()> {
+    const SEEDS: u32 = 4;
+    for (population, crossover) in [(1, false), (8, true), (32, true), (32, false), (128, true)] {
+        let crosses = if crossover { "with" } else { "without" };
+        let name = format!("evolve, equal work: a population of {population} {crosses} crossover");
+        let Some(case) = bench.case(&name)? else { continue };
+        let (mut options, picture) = (Options::default(), sample(1)?.into());
+        options.generations = options.generations * options.population / population;
+        (options.kind, options.population, options.crossover) =
+            (ShapeKind::Triangle, population, crossover);
+        let seeded = |seed: u32| {
+            options.seed = seed.into();
+            Task::new(&picture, 255.0, &options)
+        };
+        let tasks = (0..SEEDS).map(seeded).collect::<Result<Vec<_>, _>>()?;
+        case.once().kernels(&[On::Gpu(None)], Evolver::new, |evolver| {
+            let found = evolver.run_all(&tasks.iter().collect::<Vec<_>>(), go_on)?;
+            let errors: Vec<_> = found.iter().map(|it| format!("{:.2}", it.rmse)).collect();
+            let millions = found[0].candidates as f64 / 1e6;
+            Ok((
+                found[0].timings,
+                format!("RMSE {}; {millions:.1} M candidates", errors.join(", ")),
+            ))
+        })?;
     }
     Ok(())
 }
@@ -54,9 +116,9 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
 fn time(case: &Case, places: &[On], zoom: usize, options: &Options) -> Result<()> {
     let picture = sample(zoom)?;
     case.save("picture.png", |file| write_png(file, picture.view()))?;
-    let picture = Samples::from(picture);
+    let task = Task::new(&picture.into(), 255.0, options)?;
     case.kernels(places, Evolver::new, |evolver| {
-        let found = evolver.run(&picture, 255.0, options, |_| ControlFlow::Continue(()))?;
+        let found = evolver.run(&task, go_on)?;
         Ok((
             found.timings,
             format!("RMSE {:.2}, {:.1} M candidates", found.rmse, found.candidates as f64 / 1e6),

@@ -10,8 +10,7 @@ use crate::round::{Purpose, Round, Shape, Visit};
 
 /// A birth starts with this many broods of random triangles.
 const SPAWNED_BROODS: u32 = 3;
-/// One variant in this many is a cross, with the fittest of a tournament in the last brood.
-const CROSS_EVERY: u32 = 4;
+/// A cross is with the fittest of a tournament in the last brood.
 const DONOR_TOURNAMENT: u32 = 12;
 
 #[derive(Clone, Copy)]
@@ -27,11 +26,12 @@ struct Variant {
 struct Elite {
     outline: Outline,
     sides: [Sums; MAX_CORNERS],
+    fixed_alpha: u32,
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn breed(round: &Round, visit: &Visit, table: &Table) -> Shape {
-    let mut elite = Elite::new(visit.ancestor, table);
+pub(super) fn breed(round: &Round, visit: &Visit, table: &Table, temperature: f32) -> Shape {
+    let mut elite = Elite::new(visit.ancestor, table, round.fixed_alpha);
     let (mut origin, mut last_brood, mut brood) = (visit.ancestor, Vec::new(), Vec::new());
     let spawned_broods = if round.purpose == Purpose::BIRTH { SPAWNED_BROODS } else { 0 };
 
@@ -40,7 +40,8 @@ pub(super) fn breed(round: &Round, visit: &Visit, table: &Table) -> Shape {
         let parent = elite.outline;
         for member in 0..round.population {
             let mut random = stream(member);
-            let crosses = number > spawned_broods && member % CROSS_EVERY == CROSS_EVERY - 1;
+            let crosses =
+                number > spawned_broods && member % round.cross_every == round.cross_every - 1;
             let donor = crosses.then(|| tournament(&last_brood, &mut random));
             let outline = match donor
                 .filter(|donor| donor.count == origin.count && parent.count == origin.count)
@@ -49,14 +50,14 @@ pub(super) fn breed(round: &Round, visit: &Visit, table: &Table) -> Shape {
                 Some(donor) => visit.cross(&parent, donor, &origin),
                 None => visit.mutate(&parent, round.max_corners, &mut random),
             };
-            brood.push(elite.judge(outline, table, round.temperature * random.exponential()));
+            brood.push(elite.judge(outline, table, temperature * random.exponential()));
         }
         // The elite's luck is drawn afresh, or one lucky draw would stop the annealing.
         let holder =
-            elite.judge(parent, table, round.temperature * stream(round.population).exponential());
+            elite.judge(parent, table, temperature * stream(round.population).exponential());
         let fittest = brood.iter().fold(&holder, fitter);
         if fittest.outline != parent {
-            elite = Elite::new(fittest.outline, table);
+            elite = Elite::new(fittest.outline, table, round.fixed_alpha);
         }
         origin = parent;
         std::mem::swap(&mut last_brood, &mut brood);
@@ -78,12 +79,12 @@ fn tournament<'a>(brood: &'a [Variant], random: &mut Random) -> &'a Outline {
 
 impl Elite {
     #[inline(always)]
-    fn new(outline: Outline, table: &Table) -> Self {
+    fn new(outline: Outline, table: &Table, fixed_alpha: u32) -> Self {
         let mut sides = [[0; MOMENTS]; MAX_CORNERS];
-        for (sums, side) in sides.iter_mut().zip(outline.sides()) {
+        for (sums, side) in sides.iter_mut().zip(outline.drawn_sides()) {
             *sums = table.sum_along(side);
         }
-        Self { outline, sides }
+        Self { outline, sides, fixed_alpha }
     }
 
     #[inline(always)]
@@ -92,14 +93,16 @@ impl Elite {
             return Variant { outline, paint: Paint::CLEAR, gain: 0.0, fitness: f32::MIN };
         }
         let mut sums = [0; MOMENTS];
-        for side in outline.sides() {
-            let part = match self.outline.sides().position(|known| known == side) {
+        // A figure's sides all move together.
+        let shared = if outline.is_polygon() { MAX_CORNERS } else { 0 };
+        for side in outline.drawn_sides() {
+            let part = match self.outline.sides().take(shared).position(|known| known == side) {
                 Some(known) => self.sides[known],
                 None => table.sum_along(side),
             };
             sums.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
         }
-        let (paint, gain) = price(&sums);
+        let (paint, gain) = price(&sums, self.fixed_alpha);
         Variant { outline, paint, gain, fitness: gain + luck }
     }
 }

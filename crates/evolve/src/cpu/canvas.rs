@@ -3,11 +3,11 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::State;
+use super::Picture;
 use super::simd::{LANES, Lanes};
 use crate::outline::{Crossing, FULL_COVERAGE, Rect, SUBPIXELS, for_each_crossing};
 use crate::price::Pixel;
-use crate::round::{Scene, Shape};
+use crate::round::Shape;
 use crate::target::Target;
 
 /// Eight pixels, channel by channel.
@@ -18,18 +18,25 @@ pub(super) fn blocks_of(rect: Rect) -> Range<usize> {
     rect.left as usize / LANES..(rect.right as usize).div_ceil(LANES)
 }
 
-/// The target's rows, in blocks.
-pub(super) struct Planes(Vec<Vec<Block>>);
+/// The target's rows, in blocks with their emphases.
+pub(super) struct Planes(Vec<Vec<(Block, Lanes)>>);
 
 impl Planes {
     pub(super) fn new(target: &Target) -> Self {
-        let block = |pixels: &[Pixel]| {
-            from_fn(|channel| {
+        let block = |(pixels, emphases): (&[Pixel], &[f32])| {
+            let channel = |channel| {
                 Lanes(from_fn(|lane| pixels.get(lane).map_or(0.0, |pixel| pixel[channel])))
-            })
+            };
+            (from_fn(channel), Lanes(from_fn(|lane| emphases.get(lane).map_or(0.0, |&it| it))))
         };
-        let rows = target.pixels.chunks(target.frame.right as usize);
-        Self(rows.map(|row| row.chunks(LANES).map(block).collect()).collect())
+        let width = target.frame.right as usize;
+        let rows = target.pixels.chunks(width).zip(target.emphases.chunks(width));
+        Self(
+            rows.map(|(pixels, emphases)| {
+                pixels.chunks(LANES).zip(emphases.chunks(LANES)).map(block).collect()
+            })
+            .collect(),
+        )
     }
 }
 
@@ -62,7 +69,7 @@ impl Layer {
         let stride = blocks_of(bounds).len() * LANES + 2;
         let mut changes = vec![0; stride * bounds.height() as usize];
         let mut extents = vec![(usize::MAX, 0); bounds.height() as usize];
-        for side in shape.outline.sides() {
+        for side in shape.outline.drawn_sides() {
             for_each_crossing(side, bounds, |Crossing { row, x, weight }| {
                 let (row, column) =
                     ((row - bounds.top) as usize, (x / SUBPIXELS) as usize - origin);
@@ -137,23 +144,18 @@ pub(super) struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     /// The genome without the shape `absent`, if that is a living one, seen from `depth`.
-    pub(super) fn new(
-        state: &'a State,
-        scene: Scene,
-        window: Rect,
-        depth: u32,
-        absent: u32,
-    ) -> Self {
-        let is_inside = |depth: u32| !state.shapes[depth as usize].bounds.within(window).is_empty();
+    pub(super) fn new(picture: &'a Picture, window: Rect, depth: u32, absent: u32) -> Self {
+        let is_inside =
+            |depth: u32| !picture.shapes[depth as usize].bounds.within(window).is_empty();
         let layers = |depths: Range<u32>| {
             let inside = depths.filter(|&depth| depth != absent && is_inside(depth));
-            inside.map(|depth| &state.layers[depth as usize]).collect()
+            inside.map(|depth| &picture.layers[depth as usize]).collect()
         };
         Self {
-            target: &state.target,
-            background: scene.background.map(Lanes::splat),
+            target: &picture.target,
+            background: picture.scene.background.map(Lanes::splat),
             below: layers(0..depth),
-            above: layers(depth..scene.living),
+            above: layers(depth..picture.shapes.len() as u32),
             blocks: blocks_of(window),
             views: vec![View::default(); blocks_of(window).len()],
         }
@@ -175,8 +177,9 @@ impl<'a> Canvas<'a> {
             );
         }
         // `residual` holds the picture until the target is taken from it.
-        for view in views.iter_mut() {
-            (view.residual, view.transmittance) = (view.below, Lanes::splat(1.0));
+        let target = &self.target.0[row as usize][blocks.clone()];
+        for (view, &(_, emphasis)) in views.iter_mut().zip(target) {
+            (view.residual, view.transmittance) = (view.below, emphasis);
         }
         for layer in &self.above {
             layer.touch(
@@ -190,9 +193,9 @@ impl<'a> Canvas<'a> {
                 },
             );
         }
-        for (view, wanted) in views.iter_mut().zip(&self.target.0[row as usize][blocks.clone()]) {
+        for (view, (wanted, emphasis)) in views.iter_mut().zip(target) {
             for (channel, &wanted) in view.residual.iter_mut().zip(wanted) {
-                *channel = wanted - *channel;
+                *channel = *emphasis * (wanted - *channel);
             }
         }
         views

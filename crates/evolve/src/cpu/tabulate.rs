@@ -2,12 +2,12 @@
 
 use multiversion::multiversion;
 
-use super::State;
+use super::Picture;
 use super::canvas::{Canvas, View, blocks_of};
 use super::simd::{LANES, dot};
 use crate::outline::{Crossing, Point, Rect, SUBPIXELS, for_each_crossing};
 use crate::price::{MOMENTS, Sums};
-use crate::round::{Scene, Visit};
+use crate::round::Visit;
 
 /// For each row, the sums of the moments left of each pixel boundary.
 #[derive(Default)]
@@ -37,14 +37,14 @@ fn moments(view: &View) -> [[i32; LANES]; MOMENTS] {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn tabulate(table: &mut Table, state: &State, scene: Scene, visit: &Visit) {
+pub(super) fn tabulate(table: &mut Table, picture: &Picture, visit: &Visit) {
     let (window, blocks) = (visit.window, blocks_of(visit.window));
     let stride = blocks.len() * LANES + 1;
     (table.window, table.origin, table.stride) =
         (window, (blocks.start * LANES) as i32, stride as i32);
     table.cells.resize(table.cells.len().max(stride * window.height() as usize), [0; MOMENTS]);
 
-    let mut canvas = Canvas::new(state, scene, window, visit.depth, visit.subject);
+    let mut canvas = Canvas::new(picture, window, visit.depth, visit.subject);
     for (row, cells) in (window.top..window.bottom).zip(table.cells.chunks_mut(stride)) {
         let mut sums = [0; MOMENTS];
         cells[0] = sums;

@@ -4,11 +4,13 @@ use ndarray::Array3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::tabulate::{self, Table};
 use super::*;
-use crate::outline::{FULL_COVERAGE, GRID, Outline, Point, Rect};
+use crate::outline::{FULL_COVERAGE, Form, GRID, Outline, Point, Rect};
 use crate::price::{FIXED_ONE, Paint, Sums, price};
 use crate::random::Random;
 use crate::round::Visit;
+use crate::target::Target;
 
 const FRAME: Rect = Rect { left: 0, top: 0, right: 21, bottom: 13 };
 const BACKGROUND: Paint = Paint([40, 120, 200, 255]);
@@ -16,24 +18,27 @@ const BACKGROUND: Paint = Paint([40, 120, 200, 255]);
 fn noise(seed: u64) -> Target {
     let mut random = Random::new(seed);
     let dim = (FRAME.bottom as usize, FRAME.right as usize, 4);
-    Target::new(&Array3::from_shape_simple_fn(dim, || random.below(256)).into(), 255.0, 256)
+    let mut noise = || Array3::from_shape_simple_fn(dim, || random.below(256)).into();
+    let mut target = Target::new(&noise(), 255.0, 256);
+    // Seed 0 leaves every pixel its full weight.
+    if seed != 0 {
+        target.weigh(&noise()).unwrap();
+    }
+    target
 }
 
 /// The sums inside an outline at this depth among the layers.
 fn sums(target: &Target, layers: &[(Outline, Paint)], depth: usize, outline: Outline) -> Sums {
-    let mut state = Cpu.upload(target, 0, 0).unwrap();
-    for &(outline, paint) in layers {
-        let shape = Shape { bounds: outline.bounds(), outline, paint, gain: 0.0, depth: 0 };
-        state.layers.push(Layer::new(&shape, FRAME));
-        state.shapes.push(shape);
-    }
+    let shapes: Vec<_> =
+        layers.iter().map(|&(outline, paint)| Shape::given(outline, paint)).collect();
+    let mut picture = Picture::new(target, &shapes);
+    picture.scene.background = BACKGROUND.as_background();
     let (living, range) = (layers.len() as u32, outline.bounds());
-    let scene = Scene { frame: FRAME, background: BACKGROUND.as_background(), living };
     let (random, depth, window) = (Random::new(0), depth as u32, range.within(FRAME));
     let visit =
         Visit { random, subject: living, depth, ancestor: outline, range, window, reach: 0 };
     let mut table = Table::default();
-    tabulate::tabulate(&mut table, &state, scene, &visit);
+    tabulate::tabulate(&mut table, &picture, &visit);
     std::array::from_fn(|moment| outline.sides().map(|side| table.sum_along(side)[moment]).sum())
 }
 
@@ -58,7 +63,9 @@ fn drawn_error(target: &Target, layers: &[(Outline, Paint)]) -> f64 {
                 let colour = if channel < 3 { f64::from(rgba[channel]) } else { 255.0 };
                 level += (colour - level) * f64::from(rgba[3]) / 255.0;
             }
-            error += ((f64::from(wanted) - level) / 255.0).powi(2);
+            error += (f64::from(target.emphases[index as usize]) * (f64::from(wanted) - level)
+                / 255.0)
+                .powi(2);
         }
     }
     error
@@ -71,6 +78,7 @@ fn ell() -> impl Strategy<Value = Outline> {
         Outline {
             corners: corners.map(|[across, down]| [(x + across) * GRID, (y + down) * GRID]),
             count: 6,
+            form: Form::POLYGON,
         }
     })
 }
@@ -90,7 +98,10 @@ proptest! {
             let with_it = [&layers[..depth], &[(outline, paint)], &layers[depth..]].concat();
             drawn_error(&target, &layers) - drawn_error(&target, &with_it)
         };
-        let (paint, gain) = price(&sums(&target, &layers, depth, outline));
+        let sums = sums(&target, &layers, depth, outline);
+        let (paint, gain) = price(&sums, 200);
+        prop_assert!(paint.0[3] == 200 && (drawn_gain(paint) - f64::from(gain)).abs() < 1e-3);
+        let (paint, gain) = price(&sums, 0);
         prop_assert!((drawn_gain(paint) - f64::from(gain)).abs() < 1e-3);
         for (channel, step) in (0..4).flat_map(|channel| [(channel, -20), (channel, 20)]) {
             let mut other = paint;

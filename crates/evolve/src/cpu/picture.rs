@@ -1,0 +1,66 @@
+//! One picture's target and genome, and a round of visits to it.
+
+use std::cell::RefCell;
+
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+
+use super::breed::breed;
+use super::canvas::{Layer, Planes};
+use super::tabulate::{Table, tabulate};
+use crate::round::{DOOMED, Purpose, Round, Scene, Shape};
+use crate::target::Target;
+
+pub(crate) struct Picture {
+    pub(super) scene: Scene,
+    pub(super) target: Planes,
+    pub(super) shapes: Vec<Shape>,
+    /// Each shape's pixels.
+    pub(super) layers: Vec<Layer>,
+    pub(super) errors: Vec<i32>,
+    pub(super) best: Vec<Shape>,
+}
+
+thread_local! {
+    static TABLE: RefCell<Table> = RefCell::default();
+}
+
+impl Picture {
+    pub(super) fn new(target: &Target, shapes: &[Shape]) -> Self {
+        Self {
+            scene: Scene::zeroed(),
+            target: Planes::new(target),
+            shapes: shapes.to_vec(),
+            layers: shapes.iter().map(|shape| Layer::new(shape, target.frame)).collect(),
+            errors: vec![0; target.pixels.len()],
+            best: Vec::new(),
+        }
+    }
+
+    pub(super) fn breed(&mut self, round: &Round) {
+        let Scene { frame, error, .. } = self.scene;
+        let breed_one = |number| {
+            let visit = round.visit(number, frame, &self.shapes, &self.errors);
+            TABLE.with_borrow_mut(|table| {
+                tabulate(table, self, &visit);
+                let shape = breed(round, &visit, table, round.heat * error);
+                (visit.subject as usize, shape, Layer::new(&shape, frame))
+            })
+        };
+        let bred: Vec<_> =
+            (0..round.visits).into_par_iter().with_max_len(1).map(breed_one).collect();
+        for (subject, mut shape, layer) in bred {
+            if round.purpose == Purpose::REFINE {
+                (self.shapes[subject], self.layers[subject]) = (shape, layer);
+                continue;
+            }
+            if round.purpose == Purpose::MIGRATE {
+                let rival = &mut self.shapes[subject];
+                let loser = if shape.gain > rival.gain { rival } else { &mut shape };
+                loser.gain = DOOMED;
+            }
+            self.shapes.push(shape);
+            self.layers.push(layer);
+        }
+    }
+}

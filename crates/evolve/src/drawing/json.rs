@@ -1,0 +1,167 @@
+//! The stored form of a drawing, which docs/evolve.md describes. Files of every released version
+//! must go on opening.
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::Drawing;
+use crate::Options;
+use crate::outline::{Form, GRID, MAX_CORNERS, Outline, Point, Rect};
+use crate::price::Paint;
+use crate::round::Shape;
+
+const VERSION: u64 = 1;
+
+/// Why a text is not a drawing.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum JsonError {
+    /// A later release wrote it.
+    #[error("it has format version {0}, and this release reads up to {VERSION}; use a later one")]
+    LaterVersion(u64),
+    /// It is damaged, or something else. The text says where.
+    #[error("it is not a drawing: {0}")]
+    Damaged(String),
+}
+
+/// In pixels of the working size.
+type Place = [f64; 2];
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a version")]
+struct Versioned {
+    version: u64,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Stored {
+    version: u64,
+    size: [u32; 2],
+    working_size: [u32; 2],
+    #[serde(deserialize_with = "Option::deserialize")]
+    background: Option<String>,
+    shapes: Vec<StoredShape>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum StoredShape {
+    Polygon { fill: String, corners: Vec<Place> },
+    Rectangle { fill: String, centre: Place, axes: [Place; 2] },
+    Ellipse { fill: String, centre: Place, axes: [Place; 2] },
+}
+
+impl Drawing {
+    /// Writes what [`Drawing::from_json`] reads back exactly.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let stored = Stored {
+            version: VERSION,
+            size: self.size,
+            working_size: [self.frame.right as u32, self.frame.bottom as u32],
+            background: (self.background != Paint::CLEAR).then(|| self.background.to_string()),
+            shapes: self.shapes.iter().map(StoredShape::of).collect(),
+        };
+        serde_json::to_writer(&mut out, &stored)?;
+        writeln!(out)
+    }
+
+    /// Reads what this release or an earlier one wrote.
+    pub fn from_json(text: &str) -> Result<Self, JsonError> {
+        let damaged = |cause: serde_json::Error| JsonError::Damaged(cause.to_string());
+        match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
+            0 => Err(JsonError::Damaged("there is no version 0".to_owned())),
+            VERSION => serde_json::from_str::<Stored>(text)
+                .map_err(damaged)?
+                .restore()
+                .map_err(JsonError::Damaged),
+            later => Err(JsonError::LaterVersion(later)),
+        }
+    }
+}
+
+impl Stored {
+    fn restore(&self) -> Result<Drawing, String> {
+        if self.size.contains(&0)
+            || !self.working_size.iter().all(|side| Options::SIZE.contains(side))
+        {
+            return Err(format!(
+                "a size is 0, or the working size is over {}",
+                Options::SIZE.end()
+            ));
+        }
+        if self.shapes.len() > *Options::SHAPES.end() as usize {
+            return Err(format!("it has over {} shapes", Options::SHAPES.end()));
+        }
+        let background = match &self.background {
+            None => Paint::CLEAR,
+            Some(text) => paint(text)
+                .filter(|it| it.0[3] == 255)
+                .ok_or("the background is not #rrggbb or null")?,
+        };
+        let frame = Rect::of_size(self.working_size.map(|side| side as i32));
+        let restore = |(shape, number): (&StoredShape, u32)| {
+            shape.restore(frame.with_overhang()).map_err(|cause| format!("shape {number} {cause}"))
+        };
+        let shapes = self.shapes.iter().zip(1..).map(restore).collect::<Result<_, _>>()?;
+        Ok(Drawing { size: self.size, frame, background, shapes })
+    }
+}
+
+impl StoredShape {
+    fn of(Shape { outline, paint, .. }: &Shape) -> Self {
+        let place = |point: Point| point.map(|value| f64::from(value) / f64::from(GRID));
+        let (fill, centre, axes) =
+            (paint.to_string(), place(outline.corners[0]), outline.axes().map(place));
+        match outline.form {
+            Form::RECTANGLE => Self::Rectangle { fill, centre, axes },
+            Form::ELLIPSE => Self::Ellipse { fill, centre, axes },
+            _ => Self::Polygon {
+                fill,
+                corners: outline.corners().iter().copied().map(place).collect(),
+            },
+        }
+    }
+
+    fn restore(&self, room: Rect) -> Result<Shape, &'static str> {
+        // What is clamped is outside any room, and its products still fit in 32 bits.
+        let farthest = f64::from(room.right.max(room.bottom));
+        let point = |place: &Place| {
+            place.map(|it| (it.clamp(-farthest, farthest) * f64::from(GRID)).round() as i32)
+        };
+        let figure = |form, centre, axes: &[Place; 2]| {
+            Outline::with_axes(form, point(centre), axes.each_ref().map(point))
+        };
+        let (fill, mut outline) = match self {
+            Self::Rectangle { fill, centre, axes } => (fill, figure(Form::RECTANGLE, centre, axes)),
+            Self::Ellipse { fill, centre, axes } => (fill, figure(Form::ELLIPSE, centre, axes)),
+            Self::Polygon { fill, corners } if (3..=MAX_CORNERS).contains(&corners.len()) => {
+                let count = corners.len() as u16;
+                let corners = std::array::from_fn(|at| corners.get(at).map_or([0; 2], point));
+                (fill, Outline { corners, count, form: Form::POLYGON })
+            }
+            Self::Polygon { .. } => return Err("does not have 3 to 6 corners"),
+        };
+        if !room.contains(outline.bounds()) {
+            return Err("lies too far outside the picture");
+        }
+        if outline.twice_area() < 0 {
+            outline.corners[1..outline.count.into()].reverse();
+        }
+        if !outline.is_valid() {
+            return Err("crosses itself or has no area");
+        }
+        Ok(Shape::given(outline, paint(fill).ok_or("has a fill that is not #rrggbb or #rrggbbaa")?))
+    }
+}
+
+fn paint(text: &str) -> Option<Paint> {
+    let digits =
+        text.strip_prefix('#').filter(|it| it.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+    let value = u32::from_str_radix(digits, 16).ok()?;
+    match digits.len() {
+        6 => Some(Paint((value << 8 | 255).to_be_bytes())),
+        8 => Some(Paint(value.to_be_bytes())),
+        _ => None,
+    }
+}

@@ -1,0 +1,80 @@
+//! The result of a search, and its encodings.
+
+mod gif;
+mod json;
+mod raster;
+mod svg;
+
+use std::num::NonZeroU16;
+
+pub use self::json::JsonError;
+use crate::ShapeKind;
+use crate::outline::{Form, GRID, Outline, Point, Rect};
+use crate::price::Paint;
+use crate::round::Shape;
+
+/// Translucent shapes on a background.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    /// The input's width and height.
+    pub(crate) size: [u32; 2],
+    /// The input at the working size, in which the shapes lie.
+    pub(crate) frame: Rect,
+    pub(crate) background: Paint,
+    pub(crate) shapes: Vec<Shape>,
+}
+
+/// How a drawing is shown.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Look {
+    /// The standard deviation of a Gaussian blur, in the input's pixels. By default, none.
+    pub blur: f64,
+    /// The longer side of a PNG or a GIF. By default the input's, and for a GIF at most 640.
+    pub size: Option<NonZeroU16>,
+}
+
+impl Drawing {
+    /// The number of shapes. It is less than was asked for if more would not help.
+    pub fn shape_count(&self) -> usize {
+        self.shapes.len()
+    }
+
+    /// The narrowest kind that all its shapes are of, if it has any.
+    pub(crate) fn kind(&self) -> Option<ShapeKind> {
+        let kinds =
+            self.shapes.iter().map(|shape| match (shape.outline.form, shape.outline.count) {
+                (Form::RECTANGLE, _) => ShapeKind::Rectangle,
+                (Form::ELLIPSE, _) => ShapeKind::Ellipse,
+                (_, 3) => ShapeKind::Triangle,
+                _ => ShapeKind::Polygon,
+            });
+        let is_polygon = |kind| matches!(kind, ShapeKind::Triangle | ShapeKind::Polygon);
+        kinds.reduce(|all, next| match all {
+            _ if all == next => all,
+            _ if is_polygon(all) && is_polygon(next) => ShapeKind::Polygon,
+            _ => ShapeKind::Mixed,
+        })
+    }
+
+    /// Its shapes, stretched to another frame. Those that shrink to nothing there are left out.
+    pub(crate) fn shapes_in(&self, frame: Rect) -> Vec<Shape> {
+        let (old, room) = (self.frame, frame.with_overhang());
+        let stretch = |value: i32, new: i32, old: i32| (2 * value * new + old).div_euclid(2 * old);
+        let stretch = |[x, y]: Point| {
+            [
+                stretch(x, frame.right, old.right).clamp(room.left * GRID, room.right * GRID - 1),
+                stretch(y, frame.bottom, old.bottom).clamp(room.top * GRID, room.bottom * GRID - 1),
+            ]
+        };
+        let stretched = self.shapes.iter().map(|shape| {
+            let mut outline =
+                Outline { corners: shape.outline.corners.map(stretch), ..shape.outline };
+            if !outline.is_polygon() && frame != old {
+                outline = Outline::figure(outline.form, outline.corners[0], outline.axes());
+            }
+            Shape::given(outline, shape.paint)
+        });
+        stretched.filter(|shape| shape.outline.is_valid() && room.contains(shape.bounds)).collect()
+    }
+}

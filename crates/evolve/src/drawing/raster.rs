@@ -1,0 +1,90 @@
+//! The drawing as pixels: its SVG, drawn by resvg.
+
+use std::io::{self, Write};
+
+use resvg::tiny_skia::{Pixmap, PremultipliedColorU8, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
+
+use super::svg::Svg;
+use super::{Drawing, Look};
+use crate::price::Paint;
+use crate::target::Target;
+
+impl Svg<'_> {
+    pub(super) fn render(&self) -> io::Result<Pixmap> {
+        let tree = Tree::from_str(&self.to_string(), &Options::default(), &Resolvers::default())
+            .map_err(io::Error::other)?;
+        let pixmap = Pixmap::new(self.size[0], self.size[1]);
+        let mut pixmap =
+            pixmap.ok_or_else(|| io::Error::other("the picture is too wide to draw"))?;
+        resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
+        Ok(pixmap)
+    }
+}
+
+/// Red, green, blue and alpha, not premultiplied.
+pub(super) fn straight(pixel: &PremultipliedColorU8) -> [u8; 4] {
+    let pixel = pixel.demultiply();
+    [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]
+}
+
+impl Drawing {
+    /// Writes a PNG.
+    pub fn write_png(&self, out: impl Write, look: Look) -> io::Result<()> {
+        let size = look.size.map_or(self.size, |longer| self.size_with(longer.get().into()));
+        self.encode(out, size, self.svg(size, look.blur).render()?.pixels())
+    }
+
+    /// The input's proportions with this longer side.
+    pub(super) fn size_with(&self, longer: u32) -> [u32; 2] {
+        let scale = f64::from(longer) / f64::from(self.size[0].max(self.size[1]));
+        self.size.map(|side| ((f64::from(side) * scale).round() as u32).max(1))
+    }
+
+    pub(crate) fn write_beside(&self, out: impl Write, target: &Target) -> io::Result<()> {
+        let drawn = self.render_at_working_size();
+        let to_bytes = |levels: [f32; 4]| {
+            bytemuck::cast(levels.map(|level| level.min(levels[3]).round() as u8))
+        };
+        let input: Vec<PremultipliedColorU8> = target.levels().map(to_bytes).collect();
+        let width = drawn.width() as usize;
+        let rows = input.chunks(width).zip(drawn.pixels().chunks(width));
+        let both: Vec<_> = rows.flat_map(|(left, right)| [left, right].concat()).collect();
+        self.encode(out, [2 * drawn.width(), drawn.height()], &both)
+    }
+
+    pub(crate) fn rmse(&self, target: &Target) -> f64 {
+        let drawn = self.render_at_working_size();
+        let errors = target.levels().zip(drawn.data().chunks(4)).flat_map(|(wanted, found)| {
+            [0, 1, 2].map(|channel| f64::from(wanted[channel] - f32::from(found[channel])))
+        });
+        (errors.map(|error| error * error).sum::<f64>() / (3 * target.pixels.len()) as f64).sqrt()
+    }
+
+    fn render_at_working_size(&self) -> Pixmap {
+        let svg = self.svg([self.frame.right as u32, self.frame.bottom as u32], 0.0);
+        svg.render().expect("the SVG is our own, and the working size is small")
+    }
+
+    fn encode(
+        &self,
+        mut out: impl Write,
+        [width, height]: [u32; 2],
+        pixels: &[PremultipliedColorU8],
+    ) -> io::Result<()> {
+        let is_clear = self.background == Paint::CLEAR;
+        let layout = if is_clear { png::ColorType::Rgba } else { png::ColorType::Rgb };
+        let bytes: Vec<u8> = pixels
+            .iter()
+            .flat_map(|pixel| straight(pixel).into_iter().take(layout.samples()))
+            .collect();
+        // Through a buffer, since the encoder would hide the kind of a write error.
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(layout);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&bytes)?;
+        writer.finish()?;
+        out.write_all(&file)
+    }
+}

@@ -1,0 +1,136 @@
+//! What to draw, and how hard to search.
+
+use std::num::NonZeroU8;
+use std::ops::RangeInclusive;
+
+use crate::{Drawing, Error, Samples};
+
+/// What the picture is drawn with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShapeKind {
+    /// Three to six corners, with sides that do not cross.
+    #[default]
+    Polygon,
+    /// Three corners.
+    Triangle,
+    /// At any angle.
+    Rectangle,
+    /// At any angle.
+    Ellipse,
+    /// Polygons, rectangles and ellipses, whichever help most.
+    Mixed,
+}
+
+/// What lies under the shapes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Background {
+    /// The colour that suits best, or nothing if the picture has transparency.
+    #[default]
+    Auto,
+    /// Nothing.
+    Clear,
+    /// This red, green and blue, which also shows through the picture's own transparency.
+    Colour([u8; 3]),
+}
+
+/// Presets of [`Options::generations`] and [`Options::population`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// For previews and placeholders.
+    Fast,
+    /// Within a few percent of the least error.
+    #[default]
+    Default,
+    /// For a picture to keep.
+    Max,
+}
+
+/// What to draw, and how hard to search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The most shapes to use, within [`Options::SHAPES`].
+    pub shapes: u32,
+    /// What they are.
+    pub kind: ShapeKind,
+    /// Every shape's opacity, in 255ths. By default, each has its own.
+    pub alpha: Option<NonZeroU8>,
+    /// What lies under them.
+    pub background: Background,
+    /// Where to spend them: a picture of any size, whose brightness weighs each pixel's error.
+    pub importance: Option<Samples>,
+    /// Shapes to go on from, which are stretched over the picture. See [`Options::resume_from`].
+    pub resume: Option<Drawing>,
+    /// How many times each shape is visited, within [`Options::GENERATIONS`].
+    pub generations: u32,
+    /// How many variants of a shape are bred at a time, within [`Options::POPULATION`].
+    pub population: u32,
+    /// Whether a quarter of the variants are crosses, as by default, or all are mutants.
+    pub crossover: bool,
+    /// The longer side at which the search works, within [`Options::SIZE`]. Nothing is enlarged.
+    pub size: u32,
+    /// Decides every random choice.
+    pub seed: u64,
+}
+
+impl Options {
+    /// The limits of [`Options::shapes`].
+    pub const SHAPES: RangeInclusive<u32> = 1..=20_000;
+    /// The limits of [`Options::generations`].
+    pub const GENERATIONS: RangeInclusive<u32> = 0..=1_000_000;
+    /// The limits of [`Options::population`].
+    pub const POPULATION: RangeInclusive<u32> = 1..=128;
+    /// The limits of [`Options::size`].
+    pub const SIZE: RangeInclusive<u32> = 1..=2048;
+
+    /// 200 polygons at a size of 256, with this effort.
+    pub fn with_effort(effort: Effort) -> Self {
+        let (generations, population) = match effort {
+            Effort::Fast => (8, 16),
+            Effort::Default => (72, 32),
+            Effort::Max => (1000, 32),
+        };
+        Self {
+            shapes: 200,
+            kind: ShapeKind::default(),
+            alpha: None,
+            background: Background::default(),
+            importance: None,
+            resume: None,
+            generations,
+            population,
+            crossover: true,
+            size: 256,
+            seed: 0,
+        }
+    }
+
+    /// Goes on from a drawing, with its number and kind of shapes and at its working size.
+    pub fn resume_from(&mut self, drawing: Drawing) {
+        if let Some(kind) = drawing.kind() {
+            (self.shapes, self.kind) = (drawing.shapes.len() as u32, kind);
+        }
+        self.size = drawing.frame.right.max(drawing.frame.bottom) as u32;
+        self.resume = Some(drawing);
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let counts = [
+            ("shapes", self.shapes, Self::SHAPES),
+            ("generations", self.generations, Self::GENERATIONS),
+            ("population", self.population, Self::POPULATION),
+            ("size", self.size, Self::SIZE),
+        ];
+        let outside = counts.into_iter().find(|(_, value, limits)| !limits.contains(value));
+        outside.map_or(Ok(()), |(name, _, limits)| Err(Error::Option { name, limits }))
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::with_effort(Effort::default())
+    }
+}

@@ -1,0 +1,258 @@
+//! The rounds of a search, in their order.
+
+use std::ops::ControlFlow;
+
+use gpuvision_cuda::Result;
+
+use crate::outline::{Form, MAX_CORNERS};
+use crate::price::{FIXED_ONE, Paint};
+use crate::random::Random;
+use crate::round::{Purpose, Round, Scene};
+use crate::steps::{Steps, Totals};
+use crate::task::{MIN_BIRTHS, Plan};
+use crate::{Progress, ShapeKind, Task};
+
+/// Shapes visited at once do not see each other's changes, so a round takes only this share of
+/// them.
+const ROUNDS_A_GENERATION: u32 = 12;
+/// One round in this many is followed by a migration of its shapes.
+const MIGRATE_EVERY: u32 = 3;
+const BROODS_A_VISIT: u32 = 8;
+const BROODS_A_BIRTH: u32 = 20;
+const CROSS_EVERY: u32 = 4;
+/// The genome grows to its length in a quarter of the generations, or in this many.
+const MAX_GROWTH: u32 = 80;
+/// A newborn has not had the others adapt to it, so at first its gain counts this much more.
+const FIRST_FAVOUR: f32 = 1.5;
+/// The first temperature, as a part of one shape's share of the error.
+const FIRST_TEMPERATURE: f32 = 0.2;
+/// A genome that is too long loses one shape in this many before the rest adapt.
+const THIN_BY: u32 = 8;
+/// The most visits between two chances to stop.
+const VISITS_A_REPORT: u32 = 512;
+
+/// A picture's best genome so far, which the device has set aside.
+#[derive(Clone, Copy)]
+pub(crate) struct Best {
+    pub(crate) living: u32,
+    pub(crate) background: Paint,
+    error: f32,
+}
+
+/// The host's part of one picture.
+struct Standing<'a> {
+    task: &'a Task,
+    total_importance: f64,
+    background: Paint,
+    best: Best,
+}
+
+impl Standing<'_> {
+    fn scene(&self, error: f32, is_best: bool) -> Scene {
+        let (frame, background) = (self.task.target.frame, self.background.as_background());
+        Scene { frame, background, error, is_best: is_best.into() }
+    }
+
+    /// Notes a measurement, then gives the background the colour that suits the shapes on it.
+    fn update(&mut self, Totals { error, tt, tr }: Totals, living: u32) -> Scene {
+        let error = error as f32 / FIXED_ONE;
+        let is_best = error < self.best.error;
+        if is_best {
+            self.best = Best { living, background: self.background, error };
+        }
+        if self.task.fits_background && tt as f32 >= FIXED_ONE {
+            let colour = self.background.colour();
+            self.background = Paint::nearest(
+                [0, 1, 2].map(|channel| colour[channel] + tr[channel] as f32 / tt as f32),
+            );
+        }
+        self.scene(error, is_best)
+    }
+
+    fn rmse(&self) -> f64 {
+        255.0 * (f64::from(self.best.error) / (3.0 * self.total_importance)).sqrt()
+    }
+}
+
+pub(crate) struct Search<'a, S: Steps> {
+    steps: &'a S,
+    state: &'a mut S::State,
+    progress: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
+    plan: Plan,
+    pictures: Vec<Standing<'a>>,
+    random: Random,
+    living: u32,
+    generations_done: u32,
+    unreported_visits: u32,
+    is_stopped: bool,
+    candidates: u64,
+}
+
+impl<'a, S: Steps> Search<'a, S> {
+    pub(crate) fn new(
+        steps: &'a S,
+        state: &'a mut S::State,
+        tasks: &[&'a Task],
+        progress: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Self {
+        let (plan, standing) = (tasks[0].plan, |&task: &&'a Task| {
+            let (background, total_importance) =
+                (task.start.background, task.target.total_importance());
+            let best = Best { living: 0, background, error: f32::INFINITY };
+            Standing { task, total_importance, background, best }
+        });
+        Self {
+            steps,
+            state,
+            progress,
+            plan,
+            pictures: tasks.iter().map(standing).collect(),
+            random: Random::new(plan.seed),
+            living: plan.resumed,
+            generations_done: 0,
+            unreported_visits: 0,
+            is_stopped: false,
+            candidates: 0,
+        }
+    }
+
+    /// Returns each picture's best, and how many outlines were bred for each.
+    pub(crate) fn run(mut self) -> Result<(Vec<Best>, u64)> {
+        let scenes: Vec<_> = self.pictures.iter().map(|it| it.scene(0.0, false)).collect();
+        self.steps.stage(self.state, &scenes)?;
+        self.thin_out()?;
+        self.measure()?;
+        let first_length = self.living;
+        while self.generations_done < self.plan.generations && !self.is_stopped {
+            self.advance(first_length)?;
+            self.measure()?;
+            self.generations_done += u32::from(!self.is_stopped);
+            self.report();
+        }
+        Ok((self.pictures.iter().map(|it| it.best).collect(), self.candidates))
+    }
+
+    /// Drops the weakest of a resumed genome until it is short enough.
+    fn thin_out(&mut self) -> Result<()> {
+        while self.living > self.plan.shapes {
+            self.visit_all(0.0)?;
+            let no_births = self.round(Purpose::BIRTH, 0);
+            self.living = self.plan.shapes.max(self.living - self.living.div_ceil(THIN_BY));
+            self.steps.select(self.state, &no_births, self.living, 1.0)?;
+        }
+        Ok(())
+    }
+
+    /// One generation: births, then a visit to every shape. Luck and favour fade to nothing.
+    fn advance(&mut self, first_length: u32) -> Result<()> {
+        let (Plan { shapes, generations, .. }, generation) = (self.plan, self.generations_done + 1);
+        let growth = generations.div_ceil(4).min(MAX_GROWTH);
+        let length =
+            first_length + ((shapes - first_length) * generation.min(growth)).div_ceil(growth);
+        let youth = 1.0 - generation as f32 / generations as f32;
+
+        let favour = 1.0 + FIRST_FAVOUR * youth;
+        self.give_birth(length, favour)?;
+        while self.living < length && !self.is_stopped {
+            self.measure()?;
+            self.give_birth(length, favour)?;
+        }
+        self.visit_all(FIRST_TEMPERATURE * youth * youth / self.living as f32)
+    }
+
+    /// Breeds new shapes where the error is high. The best lengthen the genome towards `length`, or
+    /// take the places of its weakest.
+    fn give_birth(&mut self, length: u32, favour: f32) -> Result<()> {
+        let (living, max_visits) = (self.living, self.plan.max_visits);
+        // Newborns do not see each other, so a short genome takes only a few at a time.
+        let admitted = (length - living).min(living / 6).min(max_visits / 3).max(1);
+        let visits = (3 * admitted).max(living / ROUNDS_A_GENERATION).clamp(MIN_BIRTHS, max_visits);
+        let births = self.round(Purpose::BIRTH, visits);
+        self.breed(&births)?;
+        self.living = length.min(living + admitted);
+        self.steps.select(self.state, &births, self.living, favour)
+    }
+
+    /// Strides through the genome, in an order that changes every time.
+    fn visit_all(&mut self, heat: f32) -> Result<()> {
+        let living = self.living;
+        let start = self.random.below(living);
+        let stride = (1 + self.random.below(living)..).find(|&stride| are_coprime(stride, living));
+        let stride = stride.expect("living + 1 is coprime to living");
+        let at_once = living.div_ceil(ROUNDS_A_GENERATION).min(self.plan.max_visits);
+        for number in 0..living.div_ceil(at_once) {
+            if self.is_stopped {
+                break;
+            }
+            let done = number * at_once;
+            let (first, visits) = (start + done * stride, at_once.min(living - done));
+            let round = Round { first, stride, heat, ..self.round(Purpose::REFINE, visits) };
+            self.breed(&round)?;
+            // The same shapes try other depths now, while their gains are fresh.
+            if number % MIGRATE_EVERY == 0 {
+                let rivals = Round { first, stride, ..self.round(Purpose::MIGRATE, visits) };
+                self.breed(&rivals)?;
+                self.steps.select(self.state, &rivals, living, 1.0)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn breed(&mut self, round: &Round) -> Result<()> {
+        self.candidates += u64::from(round.visits * round.broods * round.population);
+        self.unreported_visits += round.visits;
+        if self.unreported_visits > VISITS_A_REPORT {
+            self.report();
+        }
+        self.steps.breed(self.state, round)
+    }
+
+    fn report(&mut self) {
+        let rmse =
+            self.pictures.iter().map(Standing::rmse).sum::<f64>() / self.pictures.len() as f64;
+        self.is_stopped |=
+            (self.progress)(Progress { generation: self.generations_done, rmse }).is_break();
+        self.unreported_visits = 0;
+    }
+
+    fn measure(&mut self) -> Result<()> {
+        let totals = self.steps.measure(self.state, self.living)?;
+        let measured = self.pictures.iter_mut().zip(totals);
+        let scenes: Vec<_> =
+            measured.map(|(picture, totals)| picture.update(totals, self.living)).collect();
+        self.steps.stage(self.state, &scenes)
+    }
+
+    /// A round with random numbers of its own.
+    fn round(&mut self, purpose: Purpose, visits: u32) -> Round {
+        let Plan { kind, alpha, population, crossover, .. } = self.plan;
+        let (Form(first_form), form_count) = match kind {
+            ShapeKind::Polygon | ShapeKind::Triangle => (Form::POLYGON, 1),
+            ShapeKind::Rectangle => (Form::RECTANGLE, 1),
+            ShapeKind::Ellipse => (Form::ELLIPSE, 1),
+            ShapeKind::Mixed => (Form::POLYGON, 3),
+        };
+        self.random = self.random.fork(u32::MAX);
+        Round {
+            random: self.random,
+            living: self.living,
+            visits,
+            purpose,
+            first: 0,
+            stride: 0,
+            broods: if purpose == Purpose::BIRTH { BROODS_A_BIRTH } else { BROODS_A_VISIT },
+            population,
+            cross_every: if crossover { CROSS_EVERY } else { u32::MAX },
+            first_form: first_form.into(),
+            form_count,
+            max_corners: if kind == ShapeKind::Triangle { 3 } else { MAX_CORNERS as u32 },
+            fixed_alpha: alpha.map_or(0, |alpha| alpha.get().into()),
+            heat: 0.0,
+            padding: 0,
+        }
+    }
+}
+
+fn are_coprime(a: u32, b: u32) -> bool {
+    if b == 0 { a == 1 } else { are_coprime(b, a % b) }
+}

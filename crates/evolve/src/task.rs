@@ -1,0 +1,124 @@
+//! A picture made ready for the search.
+
+use std::num::NonZeroU8;
+
+use gpuvision_samples::{MAX_POINTS, Samples};
+
+use crate::price::Paint;
+use crate::target::Target;
+use crate::{Background, Drawing, Error, Options, ShapeKind};
+
+pub(crate) const MIN_BIRTHS: u32 = 4;
+const MAX_VISITS: u32 = 64;
+/// The most pixels that the tables of a round may cover together.
+const MAX_TABLE_PIXELS: usize = 1 << 25;
+/// No GPU has room for the visits of more pictures at once.
+const MAX_TOGETHER: usize = 256;
+
+/// A picture at its working size, and how to redraw it. It is small, whatever the input's size.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub(crate) target: Target,
+    pub(crate) start: Drawing,
+    pub(crate) fits_background: bool,
+    pub(crate) plan: Plan,
+}
+
+/// All that decides the rounds of a search, so that tasks with equal plans can share them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Plan {
+    pub(crate) shapes: u32,
+    pub(crate) resumed: u32,
+    pub(crate) kind: ShapeKind,
+    pub(crate) alpha: Option<NonZeroU8>,
+    pub(crate) generations: u32,
+    pub(crate) population: u32,
+    pub(crate) crossover: bool,
+    pub(crate) max_visits: u32,
+    pub(crate) seed: u64,
+}
+
+impl Task {
+    /// Takes a picture indexed `(y, x, channel)`: grey or RGB from 0 to `white`, with or without
+    /// alpha. Values outside that range are clamped, and NaN is 0.
+    pub fn new(picture: &Samples, white: f64, options: &Options) -> Result<Self, Error> {
+        std::iter::once(picture).chain(&options.importance).try_for_each(check_shape)?;
+        if !(white.is_finite() && white > 0.0) {
+            return Err(Error::White(white));
+        }
+        options.check()?;
+
+        let mut target = Target::new(picture, white, options.size);
+        options.importance.iter().try_for_each(|importance| target.weigh(importance))?;
+        let (background, fits_background) = background(&mut target, options);
+        let mut shapes =
+            options.resume.as_ref().map_or(Vec::new(), |it| it.shapes_in(target.frame));
+        if let Some(alpha) = options.alpha {
+            shapes.iter_mut().for_each(|shape| shape.paint.0[3] = alpha.get());
+        }
+
+        let (height, width, _) = picture.dim();
+        let start = Drawing {
+            size: [width as u32, height as u32],
+            frame: target.frame,
+            background,
+            shapes,
+        };
+        let plan = Plan::new(options, start.shapes.len() as u32, target.pixels.len());
+        Ok(Self { target, start, fits_background, plan })
+    }
+
+    /// Roughly how long the search takes on one CPU core, in seconds.
+    pub fn core_seconds(&self) -> f64 {
+        let (frame, Plan { shapes, generations, population, .. }) = (self.target.frame, self.plan);
+        // The work of a generation goes with the length of all the outlines together.
+        let outlines = f64::from(frame.right.max(frame.bottom)) * f64::from(shapes).sqrt();
+        3e-7 * outlines * f64::from(generations) * f64::from(population)
+    }
+
+    /// Roughly the memory that the search takes on a GPU.
+    pub fn device_bytes(&self) -> u64 {
+        48 * self.table_pixels() as u64 + 24 * self.target.pixels.len() as u64
+    }
+
+    /// How many tasks like this one a search has the memory for.
+    pub(crate) fn max_together(&self) -> usize {
+        (MAX_TABLE_PIXELS / self.table_pixels()).min(MAX_TOGETHER)
+    }
+
+    fn table_pixels(&self) -> usize {
+        self.plan.max_visits as usize * self.target.pixels.len()
+    }
+}
+
+fn check_shape(picture: &Samples) -> Result<(), Error> {
+    let (height, width, channels) = picture.dim();
+    let is_fine =
+        (1..=4).contains(&channels) && (1..=MAX_POINTS).contains(&(height as u64 * width as u64));
+    if is_fine { Ok(()) } else { Err(Error::Shape(picture.dim())) }
+}
+
+/// The first background, and whether the search may change it.
+fn background(target: &mut Target, options: &Options) -> (Paint, bool) {
+    let resumed = options.resume.as_ref().map(|drawing| drawing.background);
+    let colour = match (options.background, resumed) {
+        (Background::Colour([red, green, blue]), _) => Paint([red, green, blue, 255]),
+        (Background::Clear, _) | (_, Some(Paint::CLEAR)) => return (Paint::CLEAR, false),
+        _ if target.is_opaque() => return (resumed.unwrap_or_else(|| target.mean_colour()), true),
+        (_, Some(colour)) => colour,
+        (_, None) => return (Paint::CLEAR, false),
+    };
+    target.flatten(colour);
+    (colour, false)
+}
+
+impl Plan {
+    fn new(options: &Options, resumed: u32, pixels: usize) -> Self {
+        let &Options { kind, alpha, generations, population, crossover, seed, .. } = options;
+        // More shapes than pixels would all lie on each other, at a quadratic cost and for no gain.
+        let shapes = options.shapes.min(pixels as u32);
+        let max_visits = ((MAX_TABLE_PIXELS / pixels) as u32)
+            .min(shapes.div_ceil(4).clamp(MIN_BIRTHS, MAX_VISITS));
+        Self { shapes, resumed, kind, alpha, generations, population, crossover, max_visits, seed }
+    }
+}
