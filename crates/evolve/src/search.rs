@@ -9,7 +9,7 @@ use crate::price::{FIXED_ONE, Paint};
 use crate::random::Random;
 use crate::round::{Purpose, Round, Scene};
 use crate::steps::{Steps, Totals};
-use crate::task::{MIN_BIRTHS, Plan};
+use crate::task::Plan;
 use crate::{Progress, ShapeKind, Task};
 
 /// Shapes visited at once do not see each other's changes, so a round takes only this share of
@@ -17,6 +17,8 @@ use crate::{Progress, ShapeKind, Task};
 const ROUNDS_A_GENERATION: u32 = 12;
 /// One round in this many is followed by a migration of its shapes.
 const MIGRATE_EVERY: u32 = 3;
+/// A short genome is the likeliest to be stuck in a poor layout, so it gets this many all the same.
+const USUAL_BIRTHS: u32 = 12;
 const BROODS_A_VISIT: u32 = 8;
 const BROODS_A_BIRTH: u32 = 20;
 const CROSS_EVERY: u32 = 4;
@@ -166,7 +168,8 @@ impl<'a, S: Steps> Search<'a, S> {
         let (living, max_visits) = (self.living, self.plan.max_visits);
         // Newborns do not see each other, so a short genome takes only a few at a time.
         let admitted = (length - living).min(living / 6).min(max_visits / 3).max(1);
-        let visits = (3 * admitted).max(living / ROUNDS_A_GENERATION).clamp(MIN_BIRTHS, max_visits);
+        let visits =
+            (3 * admitted).max(living / ROUNDS_A_GENERATION).max(USUAL_BIRTHS).min(max_visits);
         let births = self.round(Purpose::BIRTH, visits);
         self.breed(&births)?;
         self.living = length.min(living + admitted);

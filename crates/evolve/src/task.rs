@@ -8,7 +8,7 @@ use crate::price::Paint;
 use crate::target::Target;
 use crate::{Background, Drawing, Error, Options, ShapeKind};
 
-pub(crate) const MIN_BIRTHS: u32 = 4;
+const MIN_VISITS: u32 = 4;
 const MAX_VISITS: u32 = 64;
 /// The most pixels that the tables of a round may cover together.
 const MAX_TABLE_PIXELS: usize = 1 << 25;
@@ -118,7 +118,7 @@ impl Plan {
         // More shapes than pixels would all lie on each other, at a quadratic cost and for no gain.
         let shapes = options.shapes.min(pixels as u32);
         let max_visits = ((MAX_TABLE_PIXELS / pixels) as u32)
-            .min(shapes.div_ceil(4).clamp(MIN_BIRTHS, MAX_VISITS));
+            .min(shapes.div_ceil(4).clamp(MIN_VISITS, MAX_VISITS));
         Self { shapes, resumed, kind, alpha, generations, population, crossover, max_visits, seed }
     }
 }

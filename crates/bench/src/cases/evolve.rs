@@ -127,7 +127,7 @@ fn time(case: &Case, places: &[On], zoom: usize, options: &Options) -> Result<()
 }
 
 /// The sample, with each pixel repeated `zoom` times each way.
-fn sample(zoom: usize) -> Result<Array3<u8>> {
+pub(super) fn sample(zoom: usize) -> Result<Array3<u8>> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, SAMPLE)?;
     let Samples::U8(pixels) = image::read(file.path())?.samples else {

@@ -13,7 +13,7 @@ const FRAME: [usize; 2] = [3840, 2160];
 const LARGE: [usize; 2] = [5600, 3600];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let frame = || discs(FRAME, [16, 9], [20.0, 100.0]).noise(8.0, 1, 1);
+    let frame = || frame(1);
     time(bench, "3840x2160, 144 discs, radii 15 to 110", 2.0, Some([15.0, 110.0]), frame)?;
     time(bench, "3840x2160, 144 discs, any radius", 4.0, None, frame)?;
 
@@ -25,7 +25,11 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn discs(size: [usize; 2], cells: [usize; 2], radii: [f64; 2]) -> Scene {
+pub(super) fn frame(seed: u64) -> Scene {
+    discs(FRAME, [16, 9], [20.0, 100.0]).noise(8.0, 1, seed)
+}
+
+pub(super) fn discs(size: [usize; 2], cells: [usize; 2], radii: [f64; 2]) -> Scene {
     Scene::new(size[0], size[1]).discs(&scattered(size, cells, radii, 1), 70.0)
 }
 

@@ -1,5 +1,7 @@
-//! The work that is timed, a module a command.
+//! The work that is timed, a module a command, and two for what all share.
 
+mod batches;
+mod devices;
 mod evolve;
 mod hough;
 mod lanecc;
@@ -11,4 +13,4 @@ use anyhow::Result;
 use crate::Bench;
 
 pub(crate) const ALL: &[fn(&Bench) -> Result<()>] =
-    &[lloyd::run, watershed::run, lanecc::run, hough::run, evolve::run];
+    &[lloyd::run, watershed::run, lanecc::run, hough::run, evolve::run, batches::run, devices::run];

@@ -1,11 +1,13 @@
 //! One piece of work, and the ways to time it.
 
+mod command;
+
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use gpuvision_cuda::{Device, Timings};
 use tempfile::TempDir;
 
@@ -102,33 +104,6 @@ impl Case<'_> {
             let mut file = BufWriter::new(File::create(self.folder.path().join(name))?);
             write(&mut file).map_err(Into::into)?;
             file.flush()?;
-        }
-        Ok(())
-    }
-
-    /// Times the whole `gpuvision` that lies beside this program, on each device.
-    pub(crate) fn command(&self, arguments: &[&str], gpu_target: Option<f64>) -> Result<()> {
-        let program = std::env::current_exe()?.with_file_name("gpuvision");
-        for device in self.devices().into_iter().filter(|_| !self.bench.gpu_only) {
-            let mut command = Command::new(&program);
-            command.args(arguments).args(["--quiet", "--device", &device.to_string()]);
-            command.current_dir(&self.folder).stdout(Stdio::null());
-            let run = || {
-                let started = Instant::now();
-                ensure!(
-                    command.status().context("cannot run gpuvision")?.success(),
-                    "{command:?} failed"
-                );
-                Ok(started.elapsed())
-            };
-            let time = self.median(device, run, |&time| time)?;
-            let target = gpu_target.filter(|_| device != Device::Cpu);
-            self.row(
-                &format!("whole command, {device}"),
-                time,
-                target,
-                &format!("`{}`", arguments.join(" ")),
-            );
         }
         Ok(())
     }

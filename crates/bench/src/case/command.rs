@@ -1,0 +1,78 @@
+//! Measurements of the whole `gpuvision` that lies beside this program.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use gpuvision_cuda::Device;
+
+use super::{Case, shown};
+
+impl Case<'_> {
+    /// Times it on each device.
+    pub(crate) fn command(&self, arguments: &[&str], gpu_target: Option<f64>) -> Result<()> {
+        for device in self.devices().into_iter().filter(|_| !self.bench.gpu_only) {
+            let time = self.time_on(device, &device.to_string(), arguments)?;
+            let target = gpu_target.filter(|_| device != Device::Cpu);
+            let notes = format!("`{}`", arguments.join(" "));
+            self.row(&format!("whole command, {device}"), time, target, &notes);
+        }
+        Ok(())
+    }
+
+    /// Times `--device auto`, whose target is a fifth more than the better device takes.
+    pub(crate) fn auto(&self, arguments: &[&str]) -> Result<()> {
+        let (false, &[gpu, cpu]) = (self.bench.gpu_only, &self.devices()[..]) else {
+            return Ok(());
+        };
+        let on_gpu = self.time_on(gpu, "cuda", arguments)?;
+        let on_cpu = self.time_on(cpu, "cpu", arguments)?;
+        let time = self.time_on(cpu, "auto", arguments)?;
+        let target = 1.2e3 * on_gpu.min(on_cpu).as_secs_f64();
+        let notes = format!("cuda {}, cpu {}", shown(on_gpu), shown(on_cpu));
+        self.row("whole command, auto", time, Some(target), &notes);
+        Ok(())
+    }
+
+    /// Gives its time and its most resident memory in one run on each device.
+    pub(crate) fn peak_memory(&self, arguments: &[&str]) -> Result<()> {
+        for device in self.devices().into_iter().filter(|_| !self.bench.gpu_only) {
+            let started = Instant::now();
+            let mut child = self.program(&device.to_string(), arguments)?.spawn()?;
+            let mut peak = 0;
+            while child.try_wait()?.is_none() {
+                peak = peak_kilobytes(child.id()).unwrap_or(peak);
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            ensure!(child.wait()?.success(), "{arguments:?} failed");
+            let notes = format!("at most {:.1} MB", peak as f64 * 1024e-6);
+            self.row(&format!("whole command, {device}"), started.elapsed(), None, &notes);
+        }
+        Ok(())
+    }
+
+    fn time_on(&self, device: Device, choice: &str, arguments: &[&str]) -> Result<Duration> {
+        let mut command = self.program(choice, arguments)?;
+        let run = || {
+            let started = Instant::now();
+            ensure!(
+                command.status().context("cannot run gpuvision")?.success(),
+                "{command:?} failed"
+            );
+            Ok(started.elapsed())
+        };
+        self.median(device, run, |&time| time)
+    }
+
+    fn program(&self, device: &str, arguments: &[&str]) -> Result<Command> {
+        let mut command = Command::new(std::env::current_exe()?.with_file_name("gpuvision"));
+        command.args(arguments).args(["--quiet", "--device", device]);
+        command.current_dir(&self.folder).stdout(Stdio::null());
+        Ok(command)
+    }
+}
+
+fn peak_kilobytes(process: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+}
