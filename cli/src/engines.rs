@@ -1,6 +1,7 @@
-//! Chooses the device for each input, and keeps the engines that have been opened.
+//! Chooses the device for each input, and shares the GPU among the inputs in hand.
 
 use std::str::FromStr;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use anyhow::Result;
@@ -9,7 +10,11 @@ use gpuvision_cuda::{Device, DeviceError, Gpu};
 use crate::failure::device_error;
 
 /// About what it takes to open a GPU, load the kernels and close it again.
-const GPU_OPENING_SECONDS: f64 = 0.4;
+const GPU_OPENING_SECONDS: f64 = 0.25;
+/// What the driver's calls for the smallest input take. They do not overlap.
+const GPU_SECONDS_AN_INPUT: f64 = 3e-4;
+/// One input's copies overlap another's kernels. More streams only queue for the driver's lock.
+const STREAMS: usize = 4;
 
 /// The value of `--device`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,18 +42,19 @@ impl FromStr for DeviceChoice {
 /// The size of the work that a device is chosen for.
 #[derive(Clone, Copy)]
 pub(crate) struct Load {
-    /// The whole batch's time on one CPU core.
-    pub(crate) core_seconds: f64,
+    /// The whole batch's time on the CPU, if all its inputs are like this one.
+    pub(crate) cpu_seconds: f64,
+    pub(crate) inputs: usize,
     /// Whether this part of it needs the memory to itself.
     pub(crate) is_large: bool,
 }
 
-/// An algorithm's entry points, opened as they are needed. On a GPU each has a stream of its own,
-/// so one input's copies overlap another's kernels.
+/// An algorithm's entry points, opened as they are needed.
 pub(crate) struct Engines<E> {
     choice: DeviceChoice,
     open: fn(Device) -> Result<E>,
-    idle: Mutex<Vec<(Device, E)>>,
+    on_gpu: [Mutex<Option<E>>; STREAMS],
+    turn: AtomicUsize,
     /// Under `auto`, once it has been tried: whether there is a GPU.
     has_gpu: OnceLock<bool>,
     /// Small jobs share it, and a large one takes it whole.
@@ -65,7 +71,8 @@ impl<E> Engines<E> {
         Self {
             choice,
             open,
-            idle: Mutex::default(),
+            on_gpu: Default::default(),
+            turn: AtomicUsize::new(0),
             has_gpu: OnceLock::new(),
             memory: RwLock::default(),
         }
@@ -106,29 +113,24 @@ impl<E> Engines<E> {
     ) -> Result<T> {
         let _whole = is_alone.then(|| self.memory.write());
         let _share = (!is_alone).then(|| self.memory.read());
-        let mut engine = self.take(device).map_or_else(|| (self.open)(device), Ok)?;
-        let outcome = compute(&mut engine, device);
-        self.keep(device, engine);
-        outcome
-    }
-
-    fn take(&self, device: Device) -> Option<E> {
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = idle.iter().rposition(|(own, _)| *own == device)?;
-        Some(idle.remove(index).1)
-    }
-
-    fn keep(&self, device: Device, engine: E) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push((device, engine));
+        if device == Device::Cpu {
+            return compute(&mut (self.open)(device)?, device);
+        }
+        let free = self.on_gpu.iter().find_map(|engine| engine.try_lock().ok());
+        let mut engine = free.unwrap_or_else(|| {
+            let next = &self.on_gpu[self.turn.fetch_add(1, Relaxed) % STREAMS];
+            next.lock().unwrap_or_else(PoisonError::into_inner)
+        });
+        match &mut *engine {
+            Some(engine) => compute(engine, device),
+            unopened => compute(unopened.insert((self.open)(device)?), device),
+        }
     }
 
     fn is_gpu_worthwhile(&self, load: Load) -> bool {
-        let open = || {
-            (self.open)(Device::Cuda(0)).map(|engine| self.keep(Device::Cuda(0), engine)).is_ok()
-        };
-        let cpu_seconds = load.core_seconds / rayon::current_num_threads() as f64;
-        (cpu_seconds > GPU_OPENING_SECONDS || self.has_gpu.get().is_some())
-            && *self.has_gpu.get_or_init(open)
+        let opening = if self.has_gpu.get().is_some() { 0.0 } else { GPU_OPENING_SECONDS };
+        load.cpu_seconds > opening + GPU_SECONDS_AN_INPUT * load.inputs as f64
+            && *self.has_gpu.get_or_init(|| (self.open)(Device::Cuda(0)).is_ok())
     }
 }
 
@@ -138,7 +140,7 @@ mod tests {
 
     fn device_used(
         open: fn(Device) -> Result<Device>,
-        core_seconds: f64,
+        cpu_seconds: f64,
         gpu_fails: Option<DeviceError>,
     ) -> Result<Device> {
         let compute = |device: &mut Device, _| match (&gpu_fails, *device) {
@@ -146,7 +148,7 @@ mod tests {
             (_, device) => Ok(device),
         };
         let (ran_on, reported) = Engines::new(DeviceChoice::Auto, open)
-            .run(Load { core_seconds, is_large: false }, compute)?;
+            .run(Load { cpu_seconds, inputs: 1000, is_large: false }, compute)?;
         assert_eq!(ran_on, reported);
         Ok(reported)
     }
@@ -154,6 +156,7 @@ mod tests {
     #[test]
     fn auto_takes_the_gpu_for_a_large_job_only() {
         assert_eq!(device_used(Ok, 0.01, None).unwrap(), Device::Cpu);
+        assert_eq!(device_used(Ok, 0.4, None).unwrap(), Device::Cpu, "a thousand tiny inputs");
         assert_eq!(device_used(Ok, 1e6, None).unwrap(), Device::Cuda(0));
     }
 

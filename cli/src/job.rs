@@ -23,6 +23,8 @@ pub(crate) trait Job: Sync {
 
     /// The most inputs of a batch, or groups of them, to hold in memory at once.
     const INPUTS_AT_ONCE: usize = usize::MAX;
+    /// How many times faster than one core any number of them compute one input.
+    const CORES_AN_INPUT: usize = usize::MAX;
     /// Whether a signal lets `compute` stop early and its result be written.
     const FINISHES_ON_SIGNAL: bool = false;
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::OnceLock;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 static EXIT_CODE: OnceLock<u8> = OnceLock::new();
@@ -11,9 +11,10 @@ static EXIT_CODE: OnceLock<u8> = OnceLock::new();
 /// Ends the process on a signal. With `let_finish`, the first one only sets [`exit_code`], so that
 /// the work can stop and write what it has.
 pub(crate) fn watch(let_finish: bool) -> io::Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    // With SIGXFSZ caught, a write past `ulimit -f` fails as one to a full disk does.
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     std::thread::Builder::new().spawn(move || {
-        for signal in signals.forever() {
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let code = 128 + signal as u8;
             if EXIT_CODE.set(code).is_err() || !let_finish {
                 gpuvision_batch::discard_unfinished();

@@ -6,6 +6,7 @@
 constexpr u32 BREED_THREADS = 1024;
 constexpr u32 MAX_POPULATION = 128;
 constexpr u32 SPAWNED_BROODS = 3;
+constexpr u32 CROSS_EVERY = 4;
 constexpr u32 DONOR_TOURNAMENT = 12;
 
 struct Variant {
@@ -53,7 +54,7 @@ __device__ void vary(const Round& round, Population& population, u32 number, Ran
     return;
   }
   child = population.elite.outline;
-  if (number > spawned_broods && threadIdx.x % round.cross_every == round.cross_every - 1) {
+  if (number >= round.first_crossed_brood && threadIdx.x % CROSS_EVERY == CROSS_EVERY - 1) {
     const Outline& donor = tournament(population.broods[(number - 1) % 2], round.population, random);
     if (donor.count == population.origin.count && child.count == population.origin.count) {
       return cross(population.visit, child, population.elite.outline, donor, population.origin);

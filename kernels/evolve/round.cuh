@@ -44,7 +44,8 @@ struct Round {
   Random random;
   u32 living, visits;
   Purpose purpose;
-  u32 first, stride, broods, population, cross_every, first_form, form_count, max_corners, fixed_alpha;
+  u32 first, stride, broods, population, first_crossed_brood, first_form, form_count, max_corners,
+      fixed_alpha;
   float heat;
 
   // The visit with this number, given the genome and each pixel's squared error.

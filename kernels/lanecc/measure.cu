@@ -87,6 +87,22 @@ __device__ u32 touching_onward(const Runs& runs, Place place) {
          (runs.set(place.down().right()) | runs.set(place.right())) << 31;
 }
 
+// A component of one run needs no atomics, and dust is mostly those. Each lane brings the first bits of
+// those in its word, and the warp takes a word at a time, so that its stores lie side by side.
+__device__ void store_lone_runs(const Runs& runs, u32 lone_starts, const RankedSet& roots, u32 left, u32 top,
+                                Sums* components) {
+  const u32 bit = lane_index();
+  for (u32 lanes = __ballot_sync(ALL_LANES, lone_starts); lanes; lanes &= lanes - 1) {
+    if (!(__shfl_sync(ALL_LANES, lone_starts, lowest_bit(lanes)) >> bit & 1)) continue;
+    const Place place = runs.place_of_thread(threadIdx.x - bit + lowest_bit(lanes));
+    const Word word = runs.word(place);
+    Piece whole{};
+    whole.add_run(bit, 0, lowest_bit(word.ends() >> bit) + 1);
+    components[roots.rank(runs.first_run(place) + word.run_at(bit))] =
+        whole.placed(left + place.column * 32, top + place.row);
+  }
+}
+
 constexpr u32 TILE_SLOTS = 512;
 constexpr u32 VACANT = ~0u;
 
@@ -114,6 +130,7 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
     else add_sums(piece.placed(corner_x, corner_y), components[component]);
   };
 
+  u32 lone_starts = 0;
   if (const Word word = runs.word(place); word.set) {
     u32 run = runs.first_run(place), piece_root = parents[run];
     const u32 touching = touching_onward(runs, place);
@@ -122,11 +139,8 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
       const u32 root = parents[run];
       const bool is_first = root == run++;
       const u32 x = (place.column - corner.column) * 32 + first_bit, y = place.row - corner.row;
-      // A component of one run needs no atomics, and dust is mostly those.
       if (is_first && touching >> first_bit << (32 - length) == 0) {
-        Piece whole{};
-        whole.add_run(x, y, length);
-        components[roots.rank(root)] = whole.placed(corner_x, corner_y);
+        lone_starts |= 1u << first_bit;
         return;
       }
       if (root != piece_root) {
@@ -142,6 +156,7 @@ KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 le
     });
     deposit(piece, piece_root);
   }
+  store_lone_runs(runs, lone_starts, roots, left, top, components);
   __syncthreads();
 
   for (u32 slot = threadIdx.x; slot < TILE_SLOTS; slot += BLOCK_THREADS) {

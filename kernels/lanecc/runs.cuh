@@ -28,14 +28,16 @@ struct Word {
 
   __device__ u32 run_count() const { return __popc(starts); }
 
+  // The last bit of each run.
+  __device__ u32 ends() const { return set & (starts >> 1 | ~(set >> 1)); }
+
   // Which of its runs holds a set bit.
   __device__ u32 run_at(u32 bit) const { return __popc(starts << (31 - bit)) - 1; }
 
   // Calls `visit(first_bit, length)` for each run.
   template <typename Visit>
   __device__ void for_each_run(Visit visit) const {
-    for (u32 firsts = starts, lasts = set & (starts >> 1 | ~(set >> 1)); firsts;
-         firsts &= firsts - 1, lasts &= lasts - 1)
+    for (u32 firsts = starts, lasts = ends(); firsts; firsts &= firsts - 1, lasts &= lasts - 1)
       visit(lowest_bit(firsts), lowest_bit(lasts) - lowest_bit(firsts) + 1);
   }
 };

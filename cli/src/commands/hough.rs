@@ -190,7 +190,7 @@ impl Job for Hough {
 
     fn core_seconds(&self, picture: &Samples) -> f64 {
         let (height, width, channels) = picture.dim();
-        6e-8 * (height * width * channels) as f64
+        2.5e-8 * (height * width * channels) as f64
     }
 
     fn memory(&self, picture: &Samples) -> Needs {

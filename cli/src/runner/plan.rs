@@ -57,7 +57,7 @@ impl<J: Job> Plan<'_, J> {
         let mut claims = Claims::new(paths.iter().cloned().chain(companions).chain(list));
         let collecting = self.collecting_outputs().map(|(path, _)| (path, true));
         let own = paths.iter().flat_map(|input| self.own_paths(input)).map(|path| (path, false));
-        for (path, collects) in collecting.chain(own) {
+        for (path, collects) in collecting.chain(own).filter(|(path, _)| !is_discarded(path)) {
             if skip_existing && (collects || is_stream(&path)) {
                 let cause = "--skip-existing would lose the skipped inputs' results here; put {stem} in every output's path";
                 return Err(Usage::of(cause)).about(&path);
@@ -69,8 +69,15 @@ impl<J: Job> Plan<'_, J> {
             claims.claim(&path).map_err(usage).about(&path)?;
         }
         if skip_existing {
-            paths.retain(|input| !self.own_paths(input).all(|path| path.exists()));
+            paths.retain(|input| {
+                let mut kept = self.own_paths(input).filter(|path| !is_discarded(path)).peekable();
+                kept.peek().is_none() || !kept.all(|path| path.exists())
+            });
         }
         Ok(paths)
     }
+}
+
+fn is_discarded(output: &Path) -> bool {
+    output == Path::new("/dev/null")
 }

@@ -77,14 +77,13 @@ impl<'a, J: Job> Worker<'a, J> {
     fn compute(&self, inputs: &[&J::Input]) -> Result<(Vec<J::Outcome>, Device)> {
         let job = self.plan.job;
         let needs: Needs = inputs.iter().map(|input| job.memory(input)).sum();
-        let core_seconds = job.core_seconds(inputs[0]) * self.inputs as f64;
-        let computed = self.engines.run(
-            Load { core_seconds, is_large: needs.are_large() },
-            |engine, device| {
-                needs.check(device)?;
-                allocator::exit_if_full(|| job.compute_all(engine, inputs, self.console))
-            },
-        );
+        let cores = rayon::current_num_threads().min(self.inputs.saturating_mul(J::CORES_AN_INPUT));
+        let cpu_seconds = job.core_seconds(inputs[0]) * self.inputs as f64 / cores as f64;
+        let load = Load { cpu_seconds, inputs: self.inputs, is_large: needs.are_large() };
+        let computed = self.engines.run(load, |engine, device| {
+            needs.check(device)?;
+            allocator::exit_if_full(|| job.compute_all(engine, inputs, self.console))
+        });
         computed.map_err(|error| match device_error(&error) {
             Some(DeviceError::OutOfMemory) => {
                 Error::from(DeviceError::OutOfMemory).context(needs.gpu_advice())

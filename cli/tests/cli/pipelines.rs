@@ -1,18 +1,16 @@
 //! What every command shares, tried on `lanecc`.
 
-use std::process::{Command, Stdio};
-
-use crate::sandbox::{Sandbox, program};
+use crate::sandbox::Sandbox;
 
 const DOT: &str = "P2 1 1 255\n1\n";
 
-fn with_dots(names: &[&str]) -> Sandbox {
+pub(crate) fn with_dots(names: &[&str]) -> Sandbox {
     let sandbox = Sandbox::with(&[]);
     names.iter().for_each(|name| sandbox.write(name, DOT));
     sandbox
 }
 
-fn first_column(table: &str) -> Vec<&str> {
+pub(crate) fn first_column(table: &str) -> Vec<&str> {
     table.lines().map(|row| row.split(',').next().unwrap()).collect()
 }
 
@@ -34,6 +32,9 @@ fn existing_outputs_are_skipped_unless_rows_would_be_lost() {
     sandbox.run("lanecc a.pgm b.pgm -o {stem}.csv --skip-existing");
     assert_eq!(sandbox.text("a.csv"), "kept");
     assert_eq!(first_column(&sandbox.text("b.csv")), ["file", "b.pgm"]);
+    sandbox.write("a.txt", "kept");
+    sandbox.run("lanecc a.pgm b.pgm -o /dev/null --lanes {stem}.txt --skip-existing");
+    assert_eq!([sandbox.text("a.txt"), sandbox.text("b.txt")], ["kept", ""]);
     assert!(sandbox.refusal("lanecc a.pgm b.pgm --skip-existing", 2).contains("{stem}"));
 }
 
@@ -76,58 +77,4 @@ fn without_a_gpu_auto_works_and_cuda_exits_with_3() {
     {
         sandbox.command(arguments).env("CUDA_VISIBLE_DEVICES", "").assert().code(code);
     }
-}
-
-#[test]
-fn a_full_disk_is_an_error() {
-    assert!(
-        with_dots(&["a.pgm"]).refusal("lanecc a.pgm -o /dev/full", 1).contains("No space left")
-    );
-}
-
-#[test]
-fn a_closed_pipe_is_no_error_and_loses_no_file() {
-    let sandbox = with_dots(&["a.pgm"]);
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let arguments = ["lanecc", "a.pgm", "-q", "-o", "-", "-o", "a.csv"];
-    let done = Command::new(program())
-        .args(arguments)
-        .current_dir(sandbox.path("."))
-        .stdout(writer)
-        .output()
-        .unwrap();
-    assert_eq!((done.status.code(), done.stderr), (Some(0), vec![]));
-    assert_eq!(first_column(&sandbox.text("a.csv")), ["file", "a.pgm"]);
-}
-
-#[test]
-fn a_closed_pipe_does_not_hide_a_bad_file() {
-    let (sandbox, (reader, writer)) = (with_dots(&["a.pgm"]), std::io::pipe().unwrap());
-    drop(reader);
-    let mut command = Command::new(program());
-    command
-        .args(["lanecc", "missing.pgm", "a.pgm", "a.pgm"])
-        .current_dir(sandbox.path("."))
-        .stdout(writer);
-    assert_eq!(command.output().unwrap().status.code(), Some(1));
-}
-
-#[test]
-fn a_signal_leaves_no_half_file() {
-    let sandbox = with_dots(&["a.pgm"]);
-    // The second input never comes, so the table stays unfinished.
-    let mut command = Command::new(program());
-    command
-        .args(["lanecc", "a.pgm", "-", "-q", "-o", "all.csv"])
-        .current_dir(sandbox.path("."))
-        .stdin(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    let _open = child.stdin.take();
-    while sandbox.files().len() < 2 && child.try_wait().unwrap().is_none() {
-        std::thread::yield_now();
-    }
-    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(143));
-    assert_eq!(sandbox.files(), ["a.pgm"]);
 }

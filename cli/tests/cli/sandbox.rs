@@ -16,6 +16,11 @@ pub(crate) fn program() -> PathBuf {
     located("GPUVISION", env!("CARGO_BIN_EXE_gpuvision"))
 }
 
+pub(crate) fn kill(signal: &str, process: u32) {
+    let mut shell = std::process::Command::new("sh");
+    assert!(shell.args(["-c", &format!("kill -{signal} {process}")]).status().unwrap().success());
+}
+
 pub(crate) struct Sandbox(TempDir);
 
 impl Sandbox {

@@ -68,7 +68,7 @@ pub struct Options {
     pub generations: u32,
     /// How many variants of a shape are bred at a time, within [`Options::POPULATION`].
     pub population: u32,
-    /// Whether a quarter of the variants are crosses, as by default, or all are mutants.
+    /// Whether some of the variants are crosses, as by default, or all are mutants.
     pub crossover: bool,
     /// The longer side at which the search works, within [`Options::SIZE`]. Nothing is enlarged.
     pub size: u32,
@@ -91,7 +91,7 @@ impl Options {
         let (generations, population) = match effort {
             Effort::Fast => (8, 16),
             Effort::Default => (72, 32),
-            Effort::Max => (1000, 32),
+            Effort::Max => (900, 32),
         };
         Self {
             shapes: 200,

@@ -83,8 +83,8 @@ pub(crate) struct Round {
     pub(crate) stride: u32,
     pub(crate) broods: u32,
     pub(crate) population: u32,
-    /// One variant in this many is a cross.
-    pub(crate) cross_every: u32,
+    /// The broods from this one on have crosses. The one before it must be of mutants.
+    pub(crate) first_crossed_brood: u32,
     /// A newborn's [`Form`] is one of `form_count` from `first_form` on.
     pub(crate) first_form: u32,
     pub(crate) form_count: u32,

@@ -21,7 +21,6 @@ const MIGRATE_EVERY: u32 = 3;
 const USUAL_BIRTHS: u32 = 12;
 const BROODS_A_VISIT: u32 = 8;
 const BROODS_A_BIRTH: u32 = 20;
-const CROSS_EVERY: u32 = 4;
 /// The genome grows to its length in a quarter of the generations, or in this many.
 const MAX_GROWTH: u32 = 80;
 /// A newborn has not had the others adapt to it, so at first its gain counts this much more.
@@ -235,6 +234,7 @@ impl<'a, S: Steps> Search<'a, S> {
             ShapeKind::Ellipse => (Form::ELLIPSE, 1),
             ShapeKind::Mixed => (Form::POLYGON, 3),
         };
+        let broods = if purpose == Purpose::BIRTH { BROODS_A_BIRTH } else { BROODS_A_VISIT };
         self.random = self.random.fork(u32::MAX);
         Round {
             random: self.random,
@@ -243,9 +243,10 @@ impl<'a, S: Steps> Search<'a, S> {
             purpose,
             first: 0,
             stride: 0,
-            broods: if purpose == Purpose::BIRTH { BROODS_A_BIRTH } else { BROODS_A_VISIT },
+            broods,
             population,
-            cross_every: if crossover { CROSS_EVERY } else { u32::MAX },
+            // Crosses gain no more than mutants and cost more, so only the last brood has them.
+            first_crossed_brood: broods - u32::from(crossover),
             first_form: first_form.into(),
             form_count,
             max_corners: if kind == ShapeKind::Triangle { 3 } else { MAX_CORNERS as u32 },

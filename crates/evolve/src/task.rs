@@ -73,7 +73,7 @@ impl Task {
         let (frame, Plan { shapes, generations, population, .. }) = (self.target.frame, self.plan);
         // The work of a generation goes with the length of all the outlines together.
         let outlines = f64::from(frame.right.max(frame.bottom)) * f64::from(shapes).sqrt();
-        3e-7 * outlines * f64::from(generations) * f64::from(population)
+        6e-7 * outlines * f64::from(generations) * f64::from(population)
     }
 
     /// Roughly the memory that the search takes on a GPU.

@@ -84,7 +84,7 @@ impl Job for Lanecc<'_> {
 
     fn core_seconds(&self, mask: &Image) -> f64 {
         let (height, width, _) = mask.samples.dim();
-        1e-9 * (height * width) as f64
+        5e-10 * (height * width) as f64
     }
 
     /// The runs and the table come on top, and are not known before the work.

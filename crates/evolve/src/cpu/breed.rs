@@ -10,7 +10,9 @@ use crate::round::{Purpose, Round, Shape, Visit};
 
 /// A birth starts with this many broods of random triangles.
 const SPAWNED_BROODS: u32 = 3;
-/// A cross is with the fittest of a tournament in the last brood.
+/// In a brood with crosses, one variant in this many is one, with the fittest of a tournament in
+/// the brood before.
+const CROSS_EVERY: u32 = 4;
 const DONOR_TOURNAMENT: u32 = 12;
 
 #[derive(Clone, Copy)]
@@ -41,7 +43,7 @@ pub(super) fn breed(round: &Round, visit: &Visit, table: &Table, temperature: f3
         for member in 0..round.population {
             let mut random = stream(member);
             let crosses =
-                number > spawned_broods && member % round.cross_every == round.cross_every - 1;
+                number >= round.first_crossed_brood && member % CROSS_EVERY == CROSS_EVERY - 1;
             let donor = crosses.then(|| tournament(&last_brood, &mut random));
             let outline = match donor
                 .filter(|donor| donor.count == origin.count && parent.count == origin.count)

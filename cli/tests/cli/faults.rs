@@ -1,0 +1,119 @@
+//! Disks, pipes, memory and signals that fail a run.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use crate::pipelines::{first_column, with_dots};
+use crate::sandbox::{Sandbox, kill, program};
+
+/// The exit code and standard error of a run under a shell's `ulimit`.
+fn limited(sandbox: &Sandbox, limit: &str, arguments: &str) -> (Option<i32>, String) {
+    let script = format!("ulimit {limit}; exec \"$0\" {arguments} --device cpu --threads 2");
+    let mut shell = Command::new("sh");
+    let done = shell.args(["-c", &script]).arg(program()).current_dir(sandbox.path(".")).output();
+    done.map(|done| (done.status.code(), String::from_utf8(done.stderr).unwrap())).unwrap()
+}
+
+fn start(sandbox: &Sandbox, arguments: &str) -> Child {
+    let mut command = Command::new(program());
+    command.args(arguments.split(' ')).args(["--device", "cpu"]).current_dir(sandbox.path("."));
+    command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_full_disk_is_an_error() {
+    assert!(
+        with_dots(&["a.pgm"]).refusal("lanecc a.pgm -o /dev/full", 1).contains("No space left")
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_loses_no_file() {
+    let sandbox = with_dots(&["a.pgm"]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let arguments = ["lanecc", "a.pgm", "-q", "-o", "-", "-o", "a.csv"];
+    let done = Command::new(program())
+        .args(arguments)
+        .current_dir(sandbox.path("."))
+        .stdout(writer)
+        .output()
+        .unwrap();
+    assert_eq!((done.status.code(), done.stderr), (Some(0), vec![]));
+    assert_eq!(first_column(&sandbox.text("a.csv")), ["file", "a.pgm"]);
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_bad_file() {
+    let (sandbox, (reader, writer)) = (with_dots(&["a.pgm"]), std::io::pipe().unwrap());
+    drop(reader);
+    let mut command = Command::new(program());
+    command
+        .args(["lanecc", "missing.pgm", "a.pgm", "a.pgm"])
+        .current_dir(sandbox.path("."))
+        .stdout(writer);
+    assert_eq!(command.output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn a_disk_that_fills_during_a_write_leaves_all_old_outputs() {
+    let sandbox = Sandbox::with(&["road.png"]);
+    for name in ["old.npy", "old.txt"] {
+        sandbox.write(name, "old");
+    }
+    let (code, message) =
+        limited(&sandbox, "-f 100", "lanecc road.png --lanes old.txt --labels old.npy");
+    assert!(code == Some(1) && message.starts_with("error: old.npy: "), "{message}");
+    assert_eq!(sandbox.files(), ["old.npy", "old.txt", "road.png"]);
+    assert_eq!([sandbox.text("old.npy"), sandbox.text("old.txt")], ["old"; 2]);
+}
+
+#[test]
+fn a_folder_that_takes_no_files_is_named() {
+    // Even root cannot write there.
+    let message = with_dots(&["a.pgm"]).refusal("lanecc a.pgm -o /proc/table.csv", 1);
+    assert!(message.starts_with("error: /proc/table.csv: "), "{message}");
+}
+
+#[test]
+fn a_job_too_large_for_the_memory_is_refused_with_its_needs() {
+    let sandbox = with_dots(&["a.pgm"]);
+    sandbox.write("large.pgm", [b"P5 8192 8192 255\n".as_slice(), &vec![0; 1 << 26]].concat());
+    let (code, message) =
+        limited(&sandbox, "-v 1200000", "watershed large.pgm a.pgm -o {stem}.npy");
+    assert!(
+        code == Some(1) && message.contains("large.pgm: this needs about 1342 MB"),
+        "{message}"
+    );
+    assert_eq!(sandbox.files(), ["a.npy", "a.pgm", "large.pgm"]);
+}
+
+#[test]
+fn a_signal_in_the_middle_of_a_table_leaves_the_old_one() {
+    for (signal, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
+        let sandbox = with_dots(&["a.pgm"]);
+        sandbox.write("all.csv", "old");
+        // The second input never comes, so the table stays unfinished.
+        let mut child = start(&sandbox, "lanecc a.pgm - -o all.csv");
+        let _open = child.stdin.take();
+        let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
+        assert!(messages.any(|line| line.unwrap().starts_with("a.pgm: 1 component")));
+        kill(signal, child.id());
+        assert_eq!((child.wait().unwrap().code(), sandbox.text("all.csv")), (code, "old".into()));
+        let hidden = sandbox.files().iter().filter(|name| name.starts_with('.')).count();
+        assert_eq!((sandbox.files().len() - hidden, hidden), (2, usize::from(code.is_none())));
+    }
+}
+
+#[test]
+fn an_interrupted_search_is_written_unless_it_would_be_skipped_next_time() {
+    for (option, is_written) in [("-q", true), ("--skip-existing", false)] {
+        let sandbox = Sandbox::with(&["chelsea.png"]);
+        let mut child = start(&sandbox, &format!("evolve - --generations 1000000 {option}"));
+        // The picture is more than a pipe holds, so the program is at work once it is through.
+        child.stdin.take().unwrap().write_all(&sandbox.bytes("chelsea.png")).unwrap();
+        kill("INT", child.id());
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(sandbox.path("stdin.svg").exists(), is_written);
+    }
+}
