@@ -2,20 +2,29 @@ PROGRAM := target/release/gpuvision
 LINTERS := .tools/linters
 NVCC ?= $(CURDIR)/.tools/cuda/bin/nvcc
 
-.PHONY: build demo test lint ptx testdata gpu-bundle bench
+.PHONY: build demo gallery dist test lint ptx testdata gpu-bundle bench
 
 build:
 	cargo build --release --locked
 
 demo: build
-	$(PROGRAM) lloyd testdata/ring.tet testdata/ring.xyz -n 30 -o demo/ring.xyz --table demo/ring.csv \
-		--preview demo/ring.png
+	$(PROGRAM) lloyd testdata/ring.tet --count 1500 -n 40 -o demo/ring.xyz --preview demo/lloyd.png
 	$(PROGRAM) watershed testdata/grains.nii.gz --relief distance --sigma 0.3 --depth 0.5 \
 		-o demo/grains.labels.nii.gz --table demo/grains.csv --preview demo/grains.png
-	$(PROGRAM) lanecc testdata/road.png -o demo/road.csv --preview demo/road.png
-	$(PROGRAM) hough testdata/discs.png -o demo/discs.csv --preview demo/discs.png
-	$(PROGRAM) evolve testdata/chelsea.png -o demo/chelsea.svg --preview demo/chelsea.png
+	$(PROGRAM) lanecc testdata/road.png -o demo/road.csv --lanes demo/road.json --preview demo/lanecc.png
+	$(PROGRAM) hough testdata/discs.png -o demo/discs.csv --preview demo/hough.png
+	$(PROGRAM) evolve testdata/chelsea.png -o demo/chelsea.svg --preview demo/evolve.png
 	@echo "The results are in $(CURDIR)/demo"
+
+gallery: demo
+	cp $(patsubst %,demo/%.png,lloyd grains lanecc hough evolve) docs/images
+	for shape in triangle rectangle ellipse; do \
+		$(PROGRAM) evolve testdata/chelsea.png -n 60 --shape $$shape -o docs/images/evolve-$$shape.svg || exit; \
+	done
+	$(PROGRAM) evolve testdata/chelsea.png -n 20 --size 64 --blur 5 -o docs/images/evolve-blur.svg
+
+dist: build
+	scripts/dist.sh $(PROGRAM) dist
 
 test:
 	cargo test --locked

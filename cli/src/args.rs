@@ -39,7 +39,7 @@ pub(crate) struct RunArgs {
 pub(crate) struct BatchArgs {
     /// The files to read; - is standard input. In other paths, {stem} is each one's name without
     /// its extension and {dir} its folder
-    #[arg(value_name = "INPUT", required_unless_present = "files_from")]
+    #[arg(value_name = "INPUT", required_unless_present = "files_from", help_heading = None)]
     inputs: Vec<PathBuf>,
 
     /// Also read the files that this list names, one a line; - is standard input

@@ -9,12 +9,14 @@ use gpuvision_cuda::{Device, DeviceError, Gpu};
 
 use crate::failure::device_error;
 
-/// About what it takes to open a GPU, load the kernels and close it again.
-const GPU_OPENING_SECONDS: f64 = 0.25;
+/// About what it takes to open a GPU, load the kernels and close it again: less where the
+/// driver stays loaded, and more where it does not.
+const GPU_OPENING_SECONDS: f64 = 0.17;
 /// What the driver's calls for the smallest input take. They do not overlap.
 const GPU_SECONDS_AN_INPUT: f64 = 3e-4;
-/// One input's copies overlap another's kernels. More streams only queue for the driver's lock.
-const STREAMS: usize = 4;
+/// One input's copies overlap another's kernels. An input keeps its stream through its work on
+/// the CPU too, so there are many.
+const STREAMS: usize = 16;
 
 /// The value of `--device`.
 #[derive(Clone, Copy, Debug, PartialEq)]

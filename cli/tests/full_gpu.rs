@@ -46,8 +46,8 @@ fn a_shared_or_full_gpu_gives_the_result_or_says_why_not() {
 
     // With no room even to open the GPU.
     let gpu = Gpu::open(0).unwrap();
-    let take_all = |bytes| std::iter::from_fn(|| gpu.alloc::<u8>(bytes).ok()).collect::<Vec<_>>();
-    let _held = [1 << 30, 1 << 25].map(take_all);
+    let halving = (25..40).rev().map(|bits| 1 << bits).filter(|&bytes| bytes < gpu.info().memory);
+    let _held: Vec<_> = halving.filter_map(|bytes| gpu.alloc::<u8>(bytes).ok()).collect();
     assert!(under_auto() == ("cpu".to_owned(), svg.clone()));
     sandbox.refusal(&format!("{EVOLVE} before.pgm --device cuda"), 3);
 

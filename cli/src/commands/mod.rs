@@ -5,9 +5,10 @@ mod evolve;
 mod hough;
 mod lanecc;
 mod lloyd;
+mod manuals;
 mod watershed;
 
-use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -43,6 +44,12 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write a man page for each command
+    #[command(after_help = "Examples:\n  gpuvision man ~/.local/share/man/man1")]
+    Man {
+        /// Where to write them
+        folder: PathBuf,
+    },
 }
 
 impl Cli {
@@ -54,12 +61,8 @@ impl Cli {
             Command::Hough(args) => hough::run(&args),
             Command::Evolve(args) => evolve::run(&args),
             Command::Devices => devices::run(),
-            Command::Completions { shell } => {
-                // Through a buffer, since the generator panics when a write fails.
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Self::command(), "gpuvision", &mut script);
-                Ok(std::io::stdout().write_all(&script)?)
-            }
+            Command::Completions { shell } => manuals::completions(Self::command(), shell),
+            Command::Man { folder } => manuals::man_pages(Self::command(), &folder),
         }
     }
 }

@@ -78,3 +78,11 @@ fn without_a_gpu_auto_works_and_cuda_exits_with_3() {
         sandbox.command(arguments).env("CUDA_VISIBLE_DEVICES", "").assert().code(code);
     }
 }
+
+#[test]
+fn man_pages_and_completions_know_the_options() {
+    let sandbox = with_dots(&[]);
+    sandbox.run("man pages");
+    assert!(sandbox.text("pages/gpuvision-hough.1").contains(r"\-\-min\-radius"));
+    assert!(sandbox.run("completions bash").contains("--min-radius"));
+}

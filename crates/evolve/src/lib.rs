@@ -10,8 +10,6 @@
 //! counter-based, so a seed gives the same shapes on any device and any number of threads.
 //!
 //! ```
-//! use std::ops::ControlFlow;
-//!
 //! use gpuvision_evolve::{Device, Evolver, Look, Options, Task};
 //! use ndarray::Array3;
 //!
@@ -19,7 +17,7 @@
 //! let mut options = Options::default();
 //! options.shapes = 3;
 //! let task = Task::new(&wedge.into(), 255.0, &options)?;
-//! let found = Evolver::new(Device::Cpu)?.run(&task, |_| ControlFlow::Continue(()))?;
+//! let found = Evolver::new(Device::Cpu)?.run(&task)?;
 //! assert!(found.rmse < 15.0);
 //!
 //! let mut svg = Vec::new();
@@ -43,7 +41,7 @@ mod task;
 mod variation;
 
 use std::io::{self, Write};
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::ControlFlow;
 
 pub use drawing::{Drawing, JsonError, Look};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
@@ -96,20 +94,12 @@ pub enum Error {
         "a picture has 1 to 4 channels and 1 to 2^32 - 1 pixels, and this one's shape is {0:?}"
     )]
     Shape((usize, usize, usize)),
-    /// The value of white is not a positive number.
-    #[error("the value of white must be a positive number, not {0}")]
-    White(f64),
+    /// An option or the value of white is out of range.
+    #[error("{0}")]
+    Invalid(String),
     /// [`Options::importance`] has no bright pixel.
     #[error("the importance mask is black all over")]
     NothingImportant,
-    /// An option is outside its limits.
-    #[error("{name} must be from {} to {}", limits.start(), limits.end())]
-    Option {
-        /// The field of [`Options`].
-        name: &'static str,
-        /// What it may be.
-        limits: RangeInclusive<u32>,
-    },
     /// The GPU failed.
     #[error("the GPU could not be used")]
     Device(#[from] DeviceError),
@@ -127,10 +117,13 @@ impl Evolver {
     }
 
     /// Redraws a picture.
-    ///
-    /// `progress` is called after each generation, and now and then within a long one. If it
-    /// breaks, the best picture so far is returned.
-    pub fn run(
+    pub fn run(&mut self, task: &Task) -> Result<Evolution, Error> {
+        self.run_with_progress(task, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`Self::run`], and calls `progress` after each generation and now and then within a long
+    /// one. If that stops the run, the result is the best so far.
+    pub fn run_with_progress(
         &mut self,
         task: &Task,
         progress: impl FnMut(Progress) -> ControlFlow<()>,
@@ -138,7 +131,7 @@ impl Evolver {
         Ok(self.run_all(&[task], progress)?.remove(0))
     }
 
-    /// Gives what [`Self::run`] gives for each task. Neighbours with the same options are searched
+    /// As [`Self::run_with_progress`] for each task. Neighbours with the same options are searched
     /// together, which is many times faster on a GPU, since one small picture leaves most of it idle.
     pub fn run_all(
         &mut self,

@@ -125,7 +125,13 @@ impl Options {
             ("size", self.size, Self::SIZE),
         ];
         let outside = counts.into_iter().find(|(_, value, limits)| !limits.contains(value));
-        outside.map_or(Ok(()), |(name, _, limits)| Err(Error::Option { name, limits }))
+        outside.map_or(Ok(()), |(name, _, limits)| {
+            Err(Error::Invalid(format!(
+                "{name} must be from {} to {}",
+                limits.start(),
+                limits.end()
+            )))
+        })
     }
 }
 

@@ -44,7 +44,7 @@ impl Task {
     pub fn new(picture: &Samples, white: f64, options: &Options) -> Result<Self, Error> {
         std::iter::once(picture).chain(&options.importance).try_for_each(check_shape)?;
         if !(white.is_finite() && white > 0.0) {
-            return Err(Error::White(white));
+            return Err(Error::Invalid(format!("the value of white must be over 0, not {white}")));
         }
         options.check()?;
 

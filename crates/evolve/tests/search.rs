@@ -26,7 +26,7 @@ fn options(shapes: u32, kind: ShapeKind, generations: u32) -> Options {
 }
 
 fn attempt(device: Device, picture: &Samples, options: &Options) -> Result<Evolution, Error> {
-    Evolver::new(device)?.run(&Task::new(picture, 255.0, options)?, |_| ControlFlow::Continue(()))
+    Evolver::new(device)?.run(&Task::new(picture, 255.0, options)?)
 }
 
 fn evolve(picture: &Samples, options: &Options) -> Evolution {
@@ -116,7 +116,7 @@ fn a_stopped_search_returns_the_best_picture_that_it_reported() {
     let options = options(20, ShapeKind::Triangle, 50);
     let found = Evolver::new(Device::Cpu)
         .unwrap()
-        .run(&Task::new(&rings(90, 70, 3), 255.0, &options).unwrap(), stop_at_ten)
+        .run_with_progress(&Task::new(&rings(90, 70, 3), 255.0, &options).unwrap(), stop_at_ten)
         .unwrap();
     assert!(errors.len() == 10 && errors.is_sorted_by(|a, b| a >= b) && errors[9] < errors[0]);
     assert!((found.rmse / errors[9] - 1.0).abs() < 0.01);
@@ -137,7 +137,7 @@ fn bad_input_is_refused() {
     assert!(matches!(attempt(Device::Cpu, &rings(4, 4, 5), &fine), Err(Error::Shape(_))));
     let too_many = attempt(Device::Cpu, &rings(4, 4, 3), &options(u32::MAX, ShapeKind::Polygon, 1));
     assert_eq!(too_many.unwrap_err().to_string(), "shapes must be from 1 to 20000");
-    assert!(matches!(Task::new(&rings(4, 4, 3), f64::NAN, &fine), Err(Error::White(_))));
+    assert!(matches!(Task::new(&rings(4, 4, 3), f64::NAN, &fine), Err(Error::Invalid(_))));
     let mut black = fine;
     black.importance = Some(Array3::<u8>::zeros((2, 2, 1)).into());
     assert!(matches!(Task::new(&rings(4, 4, 3), 255.0, &black), Err(Error::NothingImportant)));
@@ -271,8 +271,7 @@ fn assert_together_is_as_alone(device: Device) {
         sizes.map(|(x, y, channels)| Task::new(&rings(x, y, channels), 255.0, &usual).unwrap());
     let go_on = |_| ControlFlow::Continue(());
     let together = Evolver::new(device).unwrap().run_all(&tasks.each_ref(), go_on).unwrap();
-    let alone =
-        tasks.map(|task| svg(&Evolver::new(Device::Cpu).unwrap().run(&task, go_on).unwrap()));
+    let alone = tasks.map(|task| svg(&Evolver::new(Device::Cpu).unwrap().run(&task).unwrap()));
     assert_eq!(together.iter().map(svg).collect::<Vec<_>>(), alone);
 }
 

@@ -15,6 +15,17 @@ pub enum Polarity {
     Ring,
 }
 
+impl Polarity {
+    /// `bright`, `dark` or `ring`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bright => "bright",
+            Self::Dark => "dark",
+            Self::Ring => "ring",
+        }
+    }
+}
+
 /// A circle, in pixels: x to the right, y down, and pixel centres at integers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -23,6 +23,7 @@ mod cpu;
 mod dead_pixels;
 mod gpu;
 mod noise;
+mod options;
 mod outline;
 mod pyramid;
 mod select;
@@ -32,85 +33,7 @@ mod steps;
 pub use circle::{Circle, Polarity};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
 pub use gpuvision_samples::{Region, RegionError, Samples};
-
-/// Which of the circles around one centre to keep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Concentric {
-    /// Every one.
-    #[default]
-    All,
-    /// The one with the highest score.
-    Best,
-    /// The largest.
-    Outer,
-    /// The smallest.
-    Inner,
-}
-
-/// Which circles to return. Lengths are in pixels.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The least radius: 3 by default, which is also about the least that can be found.
-    pub min_radius: f64,
-    /// The greatest radius; by default half the longer side.
-    pub max_radius: Option<f64>,
-    /// Keep circles of this polarity only.
-    pub polarity: Option<Polarity>,
-    /// The least [`Circle::score`].
-    pub min_score: f64,
-    /// The least [`Circle::coverage`]. By default it depends on the size and quality of the arcs.
-    /// Under a quarter is never found.
-    pub min_coverage: Option<f64>,
-    /// Keep only the best of circles whose centres are nearer than this.
-    pub min_distance: f64,
-    /// Which of the circles around one centre to keep.
-    pub concentric: Concentric,
-    /// Keep only this many of the best.
-    pub max_circles: Option<usize>,
-    /// Search this rectangle only. Coordinates stay those of the whole picture.
-    pub region: Option<Region>,
-    /// The least slope of an edge, in sample values a pixel. By default the noise sets it.
-    pub edge_threshold: Option<f64>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            min_radius: 3.0,
-            max_radius: None,
-            polarity: None,
-            min_score: 0.0,
-            min_coverage: None,
-            min_distance: 0.0,
-            concentric: Concentric::All,
-            max_circles: None,
-            region: None,
-            edge_threshold: None,
-        }
-    }
-}
-
-impl Options {
-    /// Refuses what is wrong whatever the picture. [`Detector::run`] does this too.
-    pub fn check(&self) -> Result<(), Error> {
-        let require = |holds: bool, rule| if holds { Ok(()) } else { Err(Error::Options(rule)) };
-        let is_share = |share| (0.0..=1.0).contains(&share);
-        require(self.min_radius >= 0.0, "the least radius must be 0 or more")?;
-        require(
-            self.max_radius.is_none_or(|radius| radius >= self.min_radius),
-            "the greatest radius must not be under the least",
-        )?;
-        require(is_share(self.min_score), "the least score must be from 0 to 1")?;
-        require(self.min_coverage.is_none_or(is_share), "the least coverage must be from 0 to 1")?;
-        require(self.min_distance >= 0.0, "the least distance must be 0 or more")?;
-        require(
-            self.edge_threshold.is_none_or(|slope| slope > 0.0),
-            "the edge threshold must be over 0",
-        )
-    }
-}
+pub use options::{Concentric, Options};
 
 /// The circles of one picture.
 #[derive(Clone, Debug)]
@@ -126,9 +49,9 @@ pub struct Detection {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An option breaks this rule.
+    /// An option is out of range.
     #[error("{0}")]
-    Options(&'static str),
+    Invalid(String),
     /// The picture's shape `(height, width, channels)` is not supported.
     #[error(
         "a picture has 1 to 4 channels, 1 to 2^32 - 1 pixels and sides of at most 2^22, \

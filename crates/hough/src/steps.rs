@@ -70,7 +70,9 @@ pub(crate) fn run(
     // A picture may be too small for any circle, but not for the radius that was asked for.
     let max_radius = options.max_radius.unwrap_or(width.max(height) as f64 / 2.0);
     if options.min_radius > max_radius.max(Options::default().min_radius) {
-        return Err(Error::Options("the least radius is over half the picture's longer side"));
+        return Err(Error::Invalid(
+            "the least radius is over half the picture's longer side".to_owned(),
+        ));
     }
 
     let mut stopwatch = Stopwatch::start(steps.gpu());

@@ -263,14 +263,14 @@ fn senseless_options_are_refused() {
         |options| options.edge_threshold = Some(0.0),
     ];
     for fault in faults {
-        assert!(matches!(options(fault).check(), Err(Error::Options(_))));
+        assert!(matches!(options(fault).check(), Err(Error::Invalid(_))));
     }
 }
 
 #[test]
 fn a_least_radius_beyond_the_default_greatest_is_refused() {
     let found = detect(&samples(target().picture()), &options(|all| all.min_radius = 86.0));
-    assert!(matches!(found, Err(Error::Options(_))));
+    assert!(matches!(found, Err(Error::Invalid(_))));
 }
 
 #[test]

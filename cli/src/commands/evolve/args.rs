@@ -22,9 +22,6 @@ Examples:
   gpuvision evolve photos/*.jpg -n 20 --size 64 --blur 12 -o 'placeholders/{stem}.svg'
   gpuvision evolve photo.jpg --resume shapes.json -n 400 -o shapes.json -o film.gif")]
 pub(crate) struct Args {
-    #[command(flatten)]
-    pub(super) batch: BatchArgs,
-
     /// The most shapes to use [default: 200, or those of --resume]
     #[arg(short = 'n', long, value_name = "N", value_parser = within(Options::SHAPES))]
     shapes: Option<u32>,
@@ -89,6 +86,9 @@ pub(crate) struct Args {
     /// The input and the drawing side by side
     #[arg(long, value_name = "FILE.png", help_heading = "Output")]
     pub(super) preview: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) batch: BatchArgs,
 
     #[command(flatten)]
     pub(super) run: RunArgs,

@@ -70,7 +70,7 @@ impl Job for Evolve<'_> {
     type Outcome = Evolution;
 
     const INPUTS_AT_ONCE: usize = 3;
-    const CORES_AN_INPUT: usize = 4;
+    const CORES_AN_INPUT: usize = 2;
     const FINISHES_ON_SIGNAL: bool = true;
 
     fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {

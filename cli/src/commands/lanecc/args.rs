@@ -15,11 +15,9 @@ Examples:
   gpuvision lanecc mask.png > components.csv
   gpuvision lanecc classes.png --by-value --ignore 255 --labels labels.tif
   gpuvision lanecc probability.npy --threshold 50% --min-area 20 --preview seen.png
-  gpuvision lanecc masks/*.png -o /dev/null --lanes found.json --frame-size 1280x720 --rows 160:710:10")]
+  gpuvision lanecc masks/*.png -o /dev/null --lanes found.json \\
+      --frame-size 1280x720 --rows 160:710:10")]
 pub(crate) struct Args {
-    #[command(flatten)]
-    pub(super) batch: BatchArgs,
-
     /// The stored value that is not foreground; R,G,B for a colour [default: 0]
     #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true)]
     background: Option<Value>,
@@ -70,6 +68,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     pub(super) lanes: LaneArgs,
+
+    #[command(flatten)]
+    pub(super) batch: BatchArgs,
 
     #[command(flatten)]
     pub(super) run: RunArgs,

@@ -16,7 +16,8 @@ use crate::output::format_names;
 Examples:
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
   gpuvision lloyd mesh.tet --count 100000 --method lbfgs -o sites.csv --table cells.csv
-  gpuvision lloyd mesh.msh sites.csv -n 0 --weights weights.txt --cells cells.vtu --neighbors pairs.csv")]
+  gpuvision lloyd mesh.msh sites.csv -n 0 --weights weights.txt \\
+      --cells cells.vtu --neighbors pairs.csv")]
 pub(in crate::commands) struct Args {
     /// The solid, as a mesh of tets: .tet, .mesh, .msh, .node, .vtk or .vtu
     pub(super) mesh: PathBuf,

@@ -120,7 +120,7 @@ impl Job for Lloyd<'_> {
 
     fn core_seconds(&self, input: &Input) -> f64 {
         (f64::from(input.options.iterations) + 1.0)
-            * (15e-6 * input.sites.len() as f64 + 2e-6 * input.tets as f64)
+            * (50e-6 * input.sites.len() as f64 + 6e-6 * input.tets as f64)
     }
 
     fn memory(&self, input: &Input) -> Needs {

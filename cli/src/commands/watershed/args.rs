@@ -21,10 +21,7 @@ Examples:
   gpuvision watershed nuclei.tif --relief distance --sigma 0.35 --fill-holes --depth 1 \\
       --min-voxels 5000 --table nuclei.csv --preview nuclei.png
   gpuvision watershed scans/*.nii.gz --relief gradient --markers '{dir}/{stem}.seeds.nii.gz'")]
-pub(in crate::commands) struct Args {
-    #[command(flatten)]
-    pub(super) batch: BatchArgs,
-
+pub(crate) struct Args {
     /// The time point of a 4D file, from 0
     #[arg(long, value_name = "T", help_heading = "Input")]
     pub(super) frame: Option<usize>,
@@ -105,6 +102,9 @@ pub(in crate::commands) struct Args {
     /// A picture of three slices through the middle, with the regions in colour
     #[arg(long, value_name = "FILE.png", help_heading = "Output")]
     pub(super) preview: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) batch: BatchArgs,
 
     #[command(flatten)]
     pub(super) run: RunArgs,

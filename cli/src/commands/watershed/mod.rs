@@ -136,7 +136,7 @@ impl Job for Watershed<'_> {
     }
 
     fn core_seconds(&self, scan: &Scan) -> f64 {
-        scan.voxels() as f64 * if self.is_guided() { 120e-9 } else { 40e-9 }
+        scan.voxels() as f64 * if self.is_guided() { 300e-9 } else { 80e-9 }
     }
 
     fn memory(&self, scan: &Scan) -> Needs {

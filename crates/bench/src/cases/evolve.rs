@@ -118,7 +118,7 @@ fn time(case: &Case, places: &[On], zoom: usize, options: &Options) -> Result<()
     case.save("picture.png", |file| write_png(file, picture.view()))?;
     let task = Task::new(&picture.into(), 255.0, options)?;
     case.kernels(places, Evolver::new, |evolver| {
-        let found = evolver.run(&task, go_on)?;
+        let found = evolver.run(&task)?;
         Ok((
             found.timings,
             format!("RMSE {:.2}, {:.1} M candidates", found.rmse, found.candidates as f64 / 1e6),

@@ -1,0 +1,125 @@
+//! The options of `gpuvision hough`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use gpuvision_hough::{Concentric, Options, Polarity, Region};
+
+use crate::args::{BatchArgs, RunArgs, TableArgs, non_negative, number_in, positive, region};
+use crate::failure::Usage;
+
+/// Find the circles in a picture, with nothing to tune
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gpuvision hough coins.jpg --concentric outer --preview coins.png > coins.csv
+  gpuvision hough plate.jpg --min-radius 22 --max-radius 38 --min-distance 30
+  gpuvision hough dishes/*.tif --polarity dark --pixel-size 0.05 -o colonies.csv")]
+pub(crate) struct Args {
+    /// The least radius, in pixels
+    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius, value_parser = non_negative)]
+    min_radius: f64,
+
+    /// The greatest radius, in pixels [default: half the longer side]
+    #[arg(long, value_name = "R", value_parser = non_negative)]
+    max_radius: Option<f64>,
+
+    /// The inside against the outside
+    #[arg(long, value_enum, default_value = "any")]
+    polarity: PolarityChoice,
+
+    /// The least score, from 0 to 1
+    #[arg(long, value_name = "S", default_value_t = Options::default().min_score, value_parser = number_in(0.0..=1.0))]
+    min_score: f64,
+
+    /// The share of the outline that must be seen, from 0.25 to 1 [default: a third, more if small
+    /// or not plainly curved]
+    #[arg(long, value_name = "C", value_parser = number_in(0.25..=1.0))]
+    min_coverage: Option<f64>,
+
+    /// Keep only the best of circles whose centres are nearer than this
+    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance, value_parser = non_negative)]
+    min_distance: f64,
+
+    /// Which of the circles around one centre to keep
+    #[arg(long, value_enum, default_value = "all")]
+    concentric: ConcentricChoice,
+
+    /// Keep only this many of the best
+    #[arg(long, value_name = "N")]
+    max_circles: Option<usize>,
+
+    /// Search this rectangle only; coordinates stay those of the whole image
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
+    roi: Option<Region>,
+
+    /// The least slope of an edge, in grey levels a pixel [default: set from the noise]
+    #[arg(long, value_name = "T", value_parser = positive)]
+    edge_threshold: Option<f64>,
+
+    #[command(flatten)]
+    pub(super) table: TableArgs,
+
+    /// The side of a pixel; adds the column `diameter`, in its unit
+    #[arg(long, value_name = "S", value_parser = positive, help_heading = "Output")]
+    pub(super) pixel_size: Option<f64>,
+
+    /// The picture with its circles drawn
+    #[arg(long, value_name = "FILE.png", help_heading = "Output")]
+    pub(super) preview: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) batch: BatchArgs,
+
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PolarityChoice {
+    Any,
+    Bright,
+    Dark,
+    Ring,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ConcentricChoice {
+    All,
+    Best,
+    Outer,
+    Inner,
+}
+
+impl Args {
+    pub(super) fn options(&self) -> Result<Options> {
+        if let Some(most) = self.max_radius.filter(|&most| most < self.min_radius) {
+            bail!(Usage::of(format!(
+                "--max-radius {most} is under --min-radius {}",
+                self.min_radius
+            )));
+        }
+        let mut options = Options::default();
+        options.min_radius = self.min_radius;
+        options.max_radius = self.max_radius;
+        options.polarity = match self.polarity {
+            PolarityChoice::Any => None,
+            PolarityChoice::Bright => Some(Polarity::Bright),
+            PolarityChoice::Dark => Some(Polarity::Dark),
+            PolarityChoice::Ring => Some(Polarity::Ring),
+        };
+        options.min_score = self.min_score;
+        options.min_coverage = self.min_coverage;
+        options.min_distance = self.min_distance;
+        options.concentric = match self.concentric {
+            ConcentricChoice::All => Concentric::All,
+            ConcentricChoice::Best => Concentric::Best,
+            ConcentricChoice::Outer => Concentric::Outer,
+            ConcentricChoice::Inner => Concentric::Inner,
+        };
+        options.max_circles = self.max_circles;
+        options.region = self.roi;
+        options.edge_threshold = self.edge_threshold;
+        Ok(options)
+    }
+}

@@ -1,0 +1,56 @@
+//! The table of circles.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use gpuvision_formats::table::{Cell, Format, Rows};
+use gpuvision_hough::{Circle, Samples};
+use rayon::prelude::*;
+
+#[rustfmt::skip]
+const COLUMNS: [&str; 13] = [
+    "file", "label", "x", "y", "radius", "score", "coverage", "polarity",
+    "mean", "mean_r", "mean_g", "mean_b", "diameter",
+];
+
+/// The last is there only with `--pixel-size`.
+pub(super) fn columns(pixel_size: Option<f64>) -> &'static [&'static str] {
+    &COLUMNS[..COLUMNS.len() - usize::from(pixel_size.is_none())]
+}
+
+pub(super) fn write_circles(
+    out: impl Write,
+    format: Format,
+    path: &Path,
+    picture: &Samples,
+    circles: &[Circle],
+    pixel_size: Option<f64>,
+) -> io::Result<()> {
+    let (file, columns) = (path.to_string_lossy(), columns(pixel_size));
+    let mut rows = Rows::new(out, format, columns);
+    let means: Vec<_> = circles.par_iter().map(|circle| circle.mean_inside(picture)).collect();
+    for ((label, circle), means) in (1_usize..).zip(circles).zip(means) {
+        let (grey, [red, green, blue]) = match means[..] {
+            // The weights of ITU-R BT.601.
+            [r, g, b, ..] => (0.299 * r + 0.587 * g + 0.114 * b, [r, g, b].map(Cell::Float)),
+            _ => (means[0], [Cell::Empty; 3]),
+        };
+        let row = [
+            Cell::FileName(&file),
+            label.into(),
+            circle.x.into(),
+            circle.y.into(),
+            circle.radius.into(),
+            circle.score.into(),
+            circle.coverage.into(),
+            circle.polarity.name().into(),
+            grey.into(),
+            red,
+            green,
+            blue,
+            pixel_size.map(|size| 2.0 * circle.radius * size).into(),
+        ];
+        rows.push(&row[..columns.len()])?;
+    }
+    rows.finish()
+}

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# usage: dist.sh PROGRAM FOLDER
+# Packs the program, its man pages, completions and docs as a .tar.gz and a .deb.
+set -euo pipefail
+program=$(realpath "$1")
+mkdir -p "$2"
+out=$(realpath "$2")
+cd "$(dirname "$0")/.."
+umask 022
+
+version=$("$program" --version | cut -d' ' -f2)
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+root=$stage/root
+usr=$root/usr
+
+install -D --strip "$program" "$usr/bin/gpuvision"
+"$program" man "$usr/share/man/man1"
+gzip -9n "$usr"/share/man/man1/*
+for script in bash:bash-completion/completions/gpuvision zsh:zsh/vendor-completions/_gpuvision \
+  fish:fish/vendor_completions.d/gpuvision.fish; do
+  "$program" completions "${script%%:*}" | install -D --mode 644 /dev/stdin "$usr/share/${script#*:}"
+done
+mkdir -p "$usr/share/doc/gpuvision"
+cp -r --no-preserve=mode README.md LICENSE-* docs "$usr/share/doc/gpuvision"
+
+name=gpuvision-$version-$(uname -m)-linux
+tar --create --gzip --owner 0 --group 0 --sort name --transform "s|^usr|$name|" \
+  --file "$out/$name.tar.gz" --directory "$root" usr
+
+glibc=$(objdump -T "$program" | grep -oP 'GLIBC_\K[\d.]+' | sort -V | tail -1)
+mkdir "$root/DEBIAN"
+cat >"$root/DEBIAN/control" <<CONTROL
+Package: gpuvision
+Version: $version
+Architecture: $(dpkg --print-architecture)
+Maintainer: ${MAINTAINER:-The gpuvision developers}
+Installed-Size: $(du -sk "$usr" | cut -f1)
+Depends: libc6 (>= $glibc), libgcc-s1
+Section: science
+Priority: optional
+Description: five GPU algorithms for shell pipelines
+ Clipped Voronoi cells, watershed segmentation, connected components and lane
+ lines, circle detection, and pictures from translucent shapes. Each also runs
+ on the CPU; a GPU needs only the NVIDIA driver.
+CONTROL
+dpkg-deb --root-owner-group --build "$root" "$out"
