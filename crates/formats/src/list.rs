@@ -1,28 +1,43 @@
 //! Lists of files.
 
 use std::ffi::OsStr;
-use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result, invalid};
+use crate::source::Source;
 
-/// Reads a name from each line that is not blank. The list may be empty, as a search may find
-/// nothing.
+/// Reads the names in a list: one a line, or each ended by a NUL. The list may be empty, as a
+/// search may find nothing.
 pub fn read(path: &Path) -> Result<Vec<PathBuf>> {
-    if path != Path::new("-") {
-        return Ok(parse(&std::fs::read(path)?));
-    }
-    let mut text = Vec::new();
-    std::io::stdin().read_to_end(&mut text)?;
-    Ok(parse(&text))
+    let source = match Source::open(path) {
+        Err(Error::Empty) => return Ok(Vec::new()),
+        source => source?,
+    };
+    // Names stay bytes, since a file's name need not be UTF-8.
+    let text = source.content()?;
+    if text.contains(&0) { split_at_nuls(&text) } else { Ok(split_lines(&text, Path::exists)) }
 }
 
-/// Names are bytes, since a file's name need not be UTF-8.
-fn parse(text: &[u8]) -> Vec<PathBuf> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let names = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii_end);
-    names.filter(|name| !name.is_empty()).map(|name| OsStr::from_bytes(name).into()).collect()
+fn split_lines(text: &[u8], exists: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let is_comment = |line: &[u8]| line.starts_with(b"#") && !exists(&as_path(line));
+    let lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii_end);
+    lines.filter(|line| !line.is_empty() && !is_comment(line)).map(as_path).collect()
+}
+
+/// A program wrote these names, so every byte of them counts.
+fn split_at_nuls(text: &[u8]) -> Result<Vec<PathBuf>> {
+    let names = text.strip_suffix(b"\0").unwrap_or(text).split(|&byte| byte == 0);
+    if names.clone().any(|name| name.trim_ascii().is_empty()) {
+        return Err(invalid!(
+            "its NUL bytes do not each end a name: it is binary, or UTF-16 with no byte order mark"
+        ));
+    }
+    Ok(names.map(as_path).collect())
+}
+
+fn as_path(name: &[u8]) -> PathBuf {
+    OsStr::from_bytes(name).into()
 }
 
 #[cfg(test)]
@@ -30,8 +45,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_bom_blank_lines_and_trailing_blanks_are_no_part_of_a_name() {
-        let names = parse("\u{feff}a b.png \r\n  \r\n#c.png".as_bytes());
-        assert_eq!(names, [Path::new("a b.png"), Path::new("#c.png")]);
+    fn a_line_that_names_a_file_is_no_comment() {
+        let names = split_lines(b"#a.png\n#b.png", |name| name == Path::new("#b.png"));
+        assert_eq!(names, [Path::new("#b.png")]);
     }
 }

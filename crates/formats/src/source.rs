@@ -56,6 +56,15 @@ impl Source {
         if self.is_gzipped()? { Ok(self.stream()?.head(u64::MAX)?.into()) } else { self.bytes() }
     }
 
+    /// The inflated bytes of a file that need not be text: only a byte order mark has it decoded.
+    pub(crate) fn content(&self) -> Result<Cow<'_, [u8]>> {
+        let bytes = self.inflated()?;
+        Ok(match encoding_rs::Encoding::for_bom(&bytes) {
+            Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes().into(),
+            None => bytes,
+        })
+    }
+
     /// A reader with a position of its own.
     pub(crate) fn reader(&self) -> Result<Box<dyn Seekable + '_>> {
         Ok(match self {

@@ -9,7 +9,6 @@ mod tet;
 mod tetgen;
 mod vtk;
 
-use std::borrow::Cow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -52,10 +51,10 @@ fn read_and_search(path: &Path, field: &mut FieldSearch) -> Result<Mesh> {
     let mesh = match source::extension(path).as_deref() {
         None | Some("tet") => tet::read(&source)?,
         Some("node" | "ele") => tetgen::read(path, &source)?,
-        Some("mesh" | "meshb") => medit::read(&content(&source)?)?,
-        Some("msh" | "msh2" | "msh4") => gmsh::read(&content(&source)?, field)?,
-        Some("vtk") => vtk::legacy::read(&content(&source)?, field)?,
-        Some("vtu") => vtk::xml::read(&content(&source)?, field)?,
+        Some("mesh" | "meshb") => medit::read(&source.content()?)?,
+        Some("msh" | "msh2" | "msh4") => gmsh::read(&source.content()?, field)?,
+        Some("vtk") => vtk::legacy::read(&source.content()?, field)?,
+        Some("vtu") => vtk::xml::read(&source.content()?, field)?,
         Some(other) => {
             return Err(invalid!(
                 "meshes are read from .tet, .mesh, .meshb, .msh, .node, .ele, .vtk and .vtu files, \
@@ -67,15 +66,6 @@ fn read_and_search(path: &Path, field: &mut FieldSearch) -> Result<Mesh> {
         return Err(invalid!("it has more vertices or tets than the limit of {MAX_ROWS}"));
     }
     if mesh.tets.is_empty() { Err(invalid!("it has no tetrahedra")) } else { Ok(mesh) }
-}
-
-/// The bytes of a file that may be binary, so that only a byte order mark has it decoded.
-fn content(source: &Source) -> Result<Cow<'_, [u8]>> {
-    let bytes = source.inflated()?;
-    Ok(match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes().into(),
-        None => bytes,
-    })
 }
 
 /// Why a solid cell of another shape is refused.

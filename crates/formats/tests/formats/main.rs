@@ -4,6 +4,7 @@ mod gmsh;
 mod homography;
 mod images;
 mod labels;
+mod lists;
 mod medit;
 mod meshes;
 mod nifti;
