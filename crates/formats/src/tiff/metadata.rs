@@ -77,7 +77,7 @@ impl Metadata {
 }
 
 fn read_tags(source: &Source, page: &Page) -> Result<(String, Resolution)> {
-    let mut decoder = page::decoder(Patched::new(source, page.directory, false)?, source)?;
+    let mut decoder = page::decoder(Patched::new(source, page.directory)?, source)?;
     let mut pixel_size = |tag| match decoder.find_tag(tag) {
         Ok(Some(Value::Rational(pixels, units))) => Some(f64::from(units) / f64::from(pixels)),
         _ => None,

@@ -1,5 +1,7 @@
 //! TIFF and BigTIFF, as pictures and as stacks.
 
+mod chunks;
+mod colour;
 mod imagej;
 mod metadata;
 mod ome;

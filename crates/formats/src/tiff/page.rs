@@ -3,16 +3,20 @@
 use std::fmt;
 use std::io::{Read, Seek};
 
+use gpuvision_samples::Samples;
 use image::metadata::Orientation;
-use tiff::TiffError;
 use tiff::decoder::{Decoder, Limits};
 use tiff::tags::{CompressionMethod, PhotometricInterpretation as Photometric, Tag};
+use tiff::{TiffError, TiffUnsupportedError};
 
 use super::patched::Patched;
+use super::{chunks, colour};
 use crate::error::{Error, Result, contain_panics, invalid};
 use crate::image::Image;
 use crate::raster::{self, Kind, SampleType};
 use crate::source::{DEFLATE_RATIO, Source};
+
+const IMAGE_DEPTH: Tag = Tag::Unknown(32997);
 
 /// What the pages of a stack must have in common.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +49,8 @@ pub(super) struct Page {
     pub(super) directory: u64,
     pub(super) planar: bool,
     pub(super) has_alpha: bool,
+    pub(super) has_reversed_bits: bool,
+    tile_width: Option<u32>,
     orientation: Orientation,
     pub(super) palette: Option<Vec<[u8; 4]>>,
 }
@@ -54,9 +60,31 @@ impl From<TiffError> for Error {
         match error {
             TiffError::IoError(error) => error.into(),
             TiffError::LimitsExceeded => invalid!("a TIFF field is larger than the file"),
+            TiffError::UnsupportedError(TiffUnsupportedError::UnsupportedCompressionMethod(
+                method,
+            )) => invalid!(
+                "TIFF compressed with {} is not supported: save it with deflate or LZW",
+                compression_name(method.to_u16())
+            ),
             error => Self::undecodable("TIFF", error),
         }
     }
+}
+
+fn compression_name(code: u16) -> String {
+    let name = match code {
+        2 | 3 => "CCITT group 3",
+        6 => "old-style JPEG",
+        33003 | 33005 | 34712 => "JPEG 2000",
+        34887 => "LERC",
+        34925 => "LZMA",
+        34933 => "PNG",
+        50000 => "Zstandard",
+        50001 => "WebP",
+        50002 | 52546 => "JPEG XL",
+        _ => return format!("method {code}"),
+    };
+    name.to_owned()
 }
 
 /// A decoder that is limited by the file's size, not by the crate's low defaults.
@@ -71,7 +99,14 @@ pub(super) fn decoder<R: Read + Seek>(reader: R, source: &Source) -> Result<Deco
 /// The file's pages without its thumbnails and pyramid levels. There is at least one.
 pub(super) fn list(source: &Source) -> Result<Vec<Page>> {
     contain_panics(|| {
-        let mut decoder = decoder(source.reader()?, source)?;
+        let mut decoder = decoder(source.reader()?, source).map_err(|error| {
+            match Patched::first_page(source).and_then(|mut file| file.find(IMAGE_DEPTH)) {
+                Ok(Some(_)) => invalid!(
+                    "a volume in one TIFF page (ImageDepth) is not supported: save a page a slice"
+                ),
+                _ => error,
+            }
+        })?;
         let mut pages = Vec::new();
         let mut reduced = Vec::new();
         loop {
@@ -109,24 +144,28 @@ impl Page {
             },
         };
         let photometric = Photometric::from_u16(first(Tag::PhotometricInterpretation)?);
+        let compression = CompressionMethod::from_u16_exhaustive(first(Tag::Compression)?);
         let mut page = Self {
             layout,
             photometric: photometric.unwrap_or(Photometric::BlackIsZero),
-            compression: CompressionMethod::from_u16_exhaustive(first(Tag::Compression)?),
+            compression,
             planar: first(Tag::PlanarConfiguration)? == 2,
             orientation: Orientation::from_exif(first(Tag::Orientation)? as u8)
                 .unwrap_or(Orientation::NoTransforms),
             directory: decoder.ifd_pointer().map_or(0, |pointer| pointer.0),
             has_alpha: (decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples)?)
                 .is_some_and(|extras| matches!(extras[..], [1 | 2])),
+            // JPEG has an order of bits of its own.
+            has_reversed_bits: decoder.find_tag_unsigned(Tag::FillOrder)? == Some(2_u16)
+                && compression != CompressionMethod::ModernJPEG,
+            tile_width: decoder.find_tag_unsigned(Tag::TileWidth)?,
             palette: None,
         };
-        if decoder.find_tag_unsigned(Tag::FillOrder)? == Some(2_u16) {
-            return Err(invalid!("TIFF with reversed bits (FillOrder 2) is not supported"));
-        }
         raster::check_points(&[layout.width, layout.height])?;
         raster::check_fits(page.least_stored_len(), file_len)?;
-        if layout.bits <= 8 && layout.channels == 1 && layout.kind == Kind::Unsigned {
+        let has_indices = layout.channels == 1
+            || layout.channels == 2 && page.photometric == Photometric::RGBPalette;
+        if has_indices && layout.bits <= 8 && layout.kind == Kind::Unsigned {
             page.palette = page.read_palette(decoder)?;
         }
         Ok(page)
@@ -173,9 +212,15 @@ impl Page {
         let sample_type = self.layout.sample_type();
         let samples =
             sample_type.filled((height, width, channels), |bytes| self.decode(source, bytes))?;
+        let (samples, palette) = match (samples, &self.palette) {
+            (Samples::U8(pixels), Some(palette)) if channels == 2 => {
+                (colour::from_indices_and_alpha(&pixels, palette)?, None)
+            }
+            (samples, palette) => (samples, palette.clone()),
+        };
         let image = Image {
             samples,
-            palette: self.palette.clone(),
+            palette,
             full_scale: if bits < 8 { ((1 << bits) - 1).into() } else { sample_type.full_scale() },
             lossy: self.compression == CompressionMethod::ModernJPEG,
         };
@@ -184,71 +229,64 @@ impl Page {
 
     /// Fills `samples` in the order `(y, x, channel)`, with whole bytes for each.
     pub(super) fn decode(&self, source: &Source, samples: &mut [u8]) -> Result<()> {
-        let Layout { width, height, channels, bits, .. } = self.layout;
-        let is_ycbcr = self.photometric == Photometric::YCbCr && (channels, bits) == (3, 8);
+        self.check_supported()?;
+        let Layout { width, height, bits, .. } = self.layout;
+        if bits < 8 {
+            let row_len = (width * bits).div_ceil(8);
+            let mut packed = raster::zeroed(raster::product(&[row_len, height]))?;
+            contain_panics(|| self.read_stored(source, &mut packed))?;
+            (samples.chunks_mut(width).zip(packed.chunks(row_len)))
+                .for_each(|(row, packed)| raster::unpack_bits(packed, bits, row));
+            return Ok(());
+        }
+        contain_panics(|| self.read_stored(source, samples))?;
         match self.photometric {
-            Photometric::BlackIsZero | Photometric::WhiteIsZero => {}
-            Photometric::RGB | Photometric::RGBPalette | Photometric::TransparencyMask => {}
-            _ if is_ycbcr => {}
-            other => return Err(invalid!("{other:?} colour is not supported: save it as RGB")),
+            Photometric::YCbCr => colour::convert(samples, colour::from_ycbcr),
+            Photometric::CMYK => colour::convert(samples, colour::from_cmyk),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check_supported(&self) -> Result<()> {
+        let Layout { channels, bits, kind, .. } = self.layout;
+        match (self.photometric, channels, bits, kind) {
+            (Photometric::BlackIsZero | Photometric::WhiteIsZero, ..) => {}
+            (Photometric::RGB | Photometric::RGBPalette | Photometric::TransparencyMask, ..) => {}
+            (Photometric::YCbCr, 3, 8, Kind::Unsigned) => {}
+            (Photometric::CMYK, 4, 8, Kind::Unsigned) => {}
+            (other, ..) => {
+                return Err(invalid!(
+                    "{other:?} colour in {channels} x {bits} bits is not supported: save it as RGB"
+                ));
+            }
         }
         if !matches!((bits, channels), (1 | 2 | 4, 1) | (8 | 16 | 32 | 64, _)) {
             return Err(invalid!("TIFF with {channels} x {bits} bits a pixel is not supported"));
         }
-        contain_panics(|| {
-            let mut decoder = decoder(Patched::new(source, self.directory, !is_ycbcr)?, source)?;
-            if bits < 8 {
-                let row_len = (width * bits).div_ceil(8);
-                let mut packed = raster::zeroed(raster::product(&[row_len, height]))?;
-                decoder.read_image_bytes(&mut packed)?;
-                (samples.chunks_mut(width).zip(packed.chunks(row_len)))
-                    .for_each(|(row, packed)| raster::unpack_bits(packed, bits, row));
-                Ok(())
-            } else if self.planar && channels > 1 {
-                interleave_planes(&mut decoder, self.layout, samples)
-            } else {
-                Ok(decoder.read_image_bytes(samples)?)
-            }
-        })?;
-        if is_ycbcr {
-            samples.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = ycbcr_to_rgb(*pixel));
-        }
         Ok(())
     }
-}
 
-/// Goes a strip or tile at a time: reading whole planes, the crate overruns all but the first.
-fn interleave_planes(
-    decoder: &mut Decoder<impl Read + Seek>,
-    Layout { width, height, channels, bits, .. }: Layout,
-    samples: &mut [u8],
-) -> Result<()> {
-    let sample_len = bits / 8;
-    let (chunk_width, chunk_height) = decoder.chunk_dimensions();
-    let mut index = 0;
-    for channel in 0..channels {
-        for top in (0..height).step_by(chunk_height as usize) {
-            for left in (0..width).step_by(chunk_width as usize) {
-                let (columns, rows) = decoder.chunk_data_dimensions(index);
-                let row_len = columns as usize * sample_len;
-                let mut chunk = raster::zeroed(raster::product(&[row_len, rows as usize]))?;
-                decoder.read_chunk_bytes(index, &mut chunk)?;
-                index += 1;
-                for (row, y) in chunk.chunks(row_len).zip(top..height) {
-                    let start = ((y * width + left) * channels + channel) * sample_len;
-                    let slots = samples[start..].chunks_mut(sample_len).step_by(channels);
-                    slots
-                        .zip(row.chunks(sample_len))
-                        .for_each(|(to, from)| to.copy_from_slice(from));
-                }
-            }
+    fn read_stored(&self, source: &Source, stored: &mut [u8]) -> Result<()> {
+        let mut file = Patched::new(source, self.directory)?;
+        if self.photometric != Photometric::YCbCr {
+            file.set(Tag::PhotometricInterpretation, Photometric::BlackIsZero.to_u16().into())?;
         }
+        // The crate reads a tile by rows unless it is asked for alone and at its full width, and
+        // its LZW decoder may then stop short of the last rows.
+        let lzw_tile_width = self.tile_width.filter(|_| self.compression == CompressionMethod::LZW);
+        let widened = lzw_tile_width
+            .and_then(|tile_width| (self.layout.width as u32).checked_next_multiple_of(tile_width));
+        if let Some(width) = widened {
+            file.set(Tag::ImageWidth, width)?;
+        }
+        let mut decoder = decoder(file, source)?;
+        decoder.inner().reverses_bits = self.has_reversed_bits;
+        // Reading whole planes, the crate overruns all but the first.
+        let planes = if self.planar { self.layout.channels } else { 1 };
+        if planes > 1 || widened.is_some() {
+            return chunks::read(&mut decoder, self.layout, planes, stored);
+        }
+        Ok(decoder.read_image_bytes(stored)?)
     }
-    Ok(())
-}
-
-/// With BT.601's weights over the full range, which are TIFF's default and JPEG's.
-fn ycbcr_to_rgb([y, cb, cr]: [u8; 3]) -> [u8; 3] {
-    let (y, cb, cr) = (f32::from(y), f32::from(cb) - 128.0, f32::from(cr) - 128.0);
-    [y + 1.402 * cr, y - 0.344_136 * cb - 0.714_136 * cr, y + 1.772 * cb].map(|c| c.round() as u8)
 }

@@ -33,8 +33,9 @@ pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volum
         request.selection.channel = None;
     }
     let geometry = geometry(&metadata, depth == 1);
-    let is_colour = matches!(first.photometric, Photometric::RGB | Photometric::YCbCr)
-        || channels == 2 && first.has_alpha;
+    let is_colour =
+        matches!(first.photometric, Photometric::RGB | Photometric::YCbCr | Photometric::CMYK)
+            || channels == 2 && (first.has_alpha || first.palette.is_some());
     let samples = if metadata.plane_count() == 1 {
         let mut picture = first.to_image(source)?;
         if !metadata.palette_is_colour(first) {
@@ -110,6 +111,8 @@ impl<'a> Planes<'a> {
         }
         let is_bare = first.compression == CompressionMethod::None
             && first.layout.bits.is_multiple_of(8)
+            && !matches!(first.photometric, Photometric::YCbCr | Photometric::CMYK)
+            && !first.has_reversed_bits
             && (!first.planar || first.layout.channels == 1);
         let fits = first.least_stored_len().saturating_mul(count as u64) < source.len();
         if pages.len() > 1 || !is_bare || !fits {
@@ -120,7 +123,7 @@ impl<'a> Planes<'a> {
             ));
         }
         contain_panics(|| {
-            let mut decoder = page::decoder(Patched::new(source, first.directory, false)?, source)?;
+            let mut decoder = page::decoder(Patched::new(source, first.directory)?, source)?;
             let offset = decoder.get_tag_u64_vec(Tag::StripOffsets)?[0];
             Ok(Self::Contiguous {
                 offset,

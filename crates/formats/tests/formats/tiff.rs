@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use gpuvision_formats::labels::Format;
 use gpuvision_formats::volume::Scale;
-use ndarray::array;
+use ndarray::{Array3, array};
 use tiff::encoder::{Rational, TiffEncoder};
 use tiff::tags::Tag;
 
@@ -118,4 +118,59 @@ fn planes_in_padded_tiles_are_interleaved() {
     ];
     let bytes = tiff("", &[[[1; 256], [2; 256], [3; 256]].as_flattened()], &tags);
     assert_eq!(images::read(&bytes).unwrap().samples, array![[[1_u8, 2, 3]]].into());
+}
+
+#[test]
+fn lzw_tiles_are_read_to_their_last_row() {
+    // Columns of 0 and 1 in turn, so that a code spans the last rows.
+    let codes = [
+        128, 0, 0, 48, 40, 36, 14, 13, 5, 132, 65, 225, 80, 152, 100, 46, 29, 13, 136, 67, 226, 81,
+        24, 164, 78, 45, 21, 140, 69, 227, 81, 152, 228, 110, 61, 29, 128, 128,
+    ];
+    let tags = [
+        (Tag::ImageWidth, &[20][..]),
+        (Tag::ImageLength, &[16]),
+        (Tag::Compression, &[5]),
+        (Tag::TileWidth, &[16]),
+        (Tag::TileLength, &[16]),
+        (Tag::TileByteCounts, &[codes.len() as u16; 2]),
+    ];
+    let mut tiles = [[0; 256]; 2];
+    tiles.iter_mut().for_each(|tile| tile[..codes.len()].copy_from_slice(&codes));
+    let picture = images::read(&tiff("", &[tiles.as_flattened()], &tags)).unwrap();
+    assert_eq!(picture.samples, Array3::from_shape_fn((16, 20, 1), |(_, x, _)| x as u8 % 2).into());
+}
+
+#[test]
+fn a_palette_may_have_alpha_beside_it() {
+    let tags = [
+        (Tag::SamplesPerPixel, &[2][..]),
+        (Tag::PhotometricInterpretation, &[3]),
+        (Tag::ExtraSamples, &[2]),
+        (Tag::ColorMap, &[0, 0xffff, 0, 0, 0, 0]),
+    ];
+    let bytes = tiff("", &[&[1, 9]], &tags);
+    assert_eq!(images::read(&bytes).unwrap().samples, array![[[255_u8, 0, 0, 9]]].into());
+    assert_eq!(read_volume(&bytes).unwrap().samples, array![[[76_u8]]].into());
+}
+
+#[test]
+fn cmyk_becomes_rgb() {
+    let tags = [(Tag::SamplesPerPixel, &[4][..]), (Tag::PhotometricInterpretation, &[5])];
+    let bytes = tiff("", &[&[0, 255, 255, 55]], &tags);
+    assert_eq!(images::read(&bytes).unwrap().samples, array![[[200_u8, 0, 0, 255]]].into());
+    assert_eq!(read_volume(&bytes).unwrap().samples, array![[[60_u8]]].into());
+}
+
+#[test]
+fn bits_may_be_filled_from_the_low_end() {
+    let bytes = tiff("", &[&[0b0000_0011]], &[(Tag::FillOrder, &[2])]);
+    assert_eq!(images::read(&bytes).unwrap().samples, array![[[0b1100_0000_u8]]].into());
+}
+
+#[test]
+fn what_is_not_supported_is_named() {
+    assert_refused(images::read(&tiff("", &[&[0]], &[(Tag::Compression, &[34925])])), "LZMA");
+    let deep = [(Tag::Unknown(32997), &[2][..]), (Tag::TileWidth, &[16]), (Tag::TileLength, &[16])];
+    assert_refused(read_volume(&tiff("", &[&[0; 512]], &deep)), "ImageDepth");
 }
