@@ -21,6 +21,7 @@ pub(crate) struct Array<'a> {
     pub(crate) shape: Vec<usize>,
     pub(crate) full_scale: f64,
     sample_type: SampleType,
+    is_boolean: bool,
     big_endian: bool,
     fortran_order: bool,
     data: Stream<'a>,
@@ -39,9 +40,11 @@ impl<'a> Array<'a> {
         let sample_type = parse_type(descriptor).ok_or_else(|| {
             invalid!("the dtype {} is not a boolean, integer or float", header.type_descriptor)
         })?;
+        let is_boolean = descriptor.ends_with("b1");
         Ok(Self {
-            full_scale: if descriptor.ends_with("b1") { 1.0 } else { sample_type.full_scale() },
+            full_scale: if is_boolean { 1.0 } else { sample_type.full_scale() },
             sample_type,
+            is_boolean,
             big_endian: descriptor.starts_with('>'),
             fortran_order: header.layout.is_fortran(),
             shape: header.shape,
@@ -51,7 +54,11 @@ impl<'a> Array<'a> {
 
     /// The values in raster order, as `dim`: the shape, give or take axes of length 1.
     pub(crate) fn read(mut self, dim: Dim) -> Result<Samples> {
-        let samples = self.sample_type.read(&mut self.data, dim, self.big_endian)?;
+        let mut samples = self.sample_type.read(&mut self.data, dim, self.big_endian)?;
+        // Any byte but 0 is true, and an array from Pillow has 255.
+        if let (true, Samples::U8(bytes)) = (self.is_boolean, &mut samples) {
+            bytes.mapv_inplace(|byte| byte.min(1));
+        }
         self.data.finish()?;
         let shape = IxDyn(&self.shape).set_f(self.fortran_order);
         with_samples!(samples, array => {

@@ -4,10 +4,16 @@ use gpuvision_samples::Samples;
 use image::codecs::pnm::PnmDecoder;
 
 use super::{Image, decoder};
-use crate::error::Result;
+use crate::error::{Result, invalid};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let pnm = PnmDecoder::new(bytes);
+    let pam = pnm.as_ref().ok().and_then(|pnm| pnm.header().as_arbitrary());
+    if pam.is_some_and(|pam| pam.depth > 2 && pam.tupltype.is_none()) {
+        return Err(invalid!(
+            "a colour PAM with no TUPLTYPE may be RGB or, from OpenCV, BGR: save it as PPM or PNG"
+        ));
+    }
     let white = pnm.as_ref().map_or(1.0, |pnm| pnm.header().maximal_sample().into());
     let mut image = decoder::run("PNM", pnm, 8 * bytes.len() as u64)?;
     // The decoder stretches the values over their type's range, which rounding undoes exactly.

@@ -128,3 +128,19 @@ fn a_written_png_reads_back_in_raster_order() {
         assert_eq!(read(&bytes).unwrap().samples, pixels.into());
     }
 }
+
+#[test]
+fn the_order_of_a_pams_colours_is_not_guessed() {
+    let pam = |kind| format!("P7\nWIDTH 1\nHEIGHT 1\nDEPTH 3\nMAXVAL 255\n{kind}ENDHDR\nabc");
+    assert_eq!(
+        read(pam("TUPLTYPE RGB\n").as_bytes()).unwrap().samples,
+        array![[[97_u8, 98, 99]]].into()
+    );
+    assert_refused(read(pam("").as_bytes()), "no TUPLTYPE");
+}
+
+#[test]
+fn every_true_in_an_array_is_1() {
+    let picture = read(&crate::npy::npy("|b1", "False", "(1, 3)", &[0, 1, 255])).unwrap();
+    assert_eq!(picture.samples, array![[[0_u8], [1], [1]]].into());
+}
