@@ -70,7 +70,7 @@ fn is_title(line: &Line) -> bool {
     line.content.trim_start_matches(['"', ',', ';']).starts_with(char::is_alphabetic)
         && !line.content.split('[').skip(1).any(opens_list)
         && !row.is_number(0)
-        && !(row.fields.len() == 3 && row.is_number(1) && row.is_number(2))
+        && !(matches!(row.fields.len(), 3 | 9) && (1..row.fields.len()).all(|at| row.is_number(at)))
 }
 
 fn parse(mut lines: Lines) -> Result<Vec<f64>> {

@@ -7,6 +7,9 @@ use crate::npy;
 use crate::source::Source;
 use crate::text::{self, Line, Lines, Row};
 
+/// What stands for a missing number, and so is no title even on the first line.
+const GAPS: [&str; 4] = ["n/a", "NA", "null", "None"];
+
 /// Reads finite numbers: one from each line of text, after any titles and header, or the values of
 /// an NPY array of shape `(n,)` or `(n, 1)`.
 pub fn read(path: &Path) -> Result<Vec<f64>> {
@@ -38,7 +41,8 @@ pub(crate) fn check_finite(values: &[f64], width: usize, thing: &str) -> Result<
 fn parse(mut lines: Lines) -> Result<Vec<f64>> {
     let is_title = |line: &Line| {
         let start = line.content.trim_start_matches(['"', ',', ';']);
-        start.starts_with(char::is_alphabetic) && !line.split().is_number(0)
+        let is_gap = GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(start.trim_end_matches('"')));
+        start.starts_with(char::is_alphabetic) && !is_gap && !line.split().is_number(0)
     };
     let header = lines.split_off(lines.clone().take_while(is_title).count()).last();
     let has_decimal_commas = has_decimal_commas(header, &lines)?;

@@ -62,10 +62,11 @@ pub(crate) fn read_points(source: &Source) -> Result<Vec<[f64; 3]>> {
 }
 
 fn parse_header<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Header> {
-    // `ply-rs` refuses blank lines, and names such as CloudCompare's `scalar_Roughness_(0.1)`.
+    // `ply-rs` refuses blank lines, some comments, and names such as `scalar_Roughness_(0.1)`.
     let is_plain = |character: char| character.is_ascii_alphanumeric() || character.is_whitespace();
     let tidy = |line: &str| match line.starts_with("property") {
         true => line.replace(|character| !is_plain(character), "_") + "\n",
+        false if line.starts_with("comment") => "comment\n".to_owned(),
         false => format!("{line}\n"),
     };
     let header: String = lines.map(str::trim).filter(|line| !line.is_empty()).map(tidy).collect();

@@ -31,6 +31,7 @@ fn anything_but_nine_finite_numbers_is_refused() {
     assert_refused(read("1 0 0\n0 1 0\n"), "it has 6 numbers");
     assert_refused(read("1 0 0\n0 nan 0\n0 0 1"), "line 2");
     assert_refused(read("l 0 0\n0 1 0\n0 0 1"), "line 1");
+    assert_refused(read("[[null, 0, 0], [0, 1, 0], [0, 0, 1]]"), "\"null\" in column 1");
     assert_refused(read("1 0 0 0\n1 0\n0 0 1"), "line 2");
     assert_refused(read(npy("|u1", "False", "(2, 3)", &[0; 6])), "[2, 3]");
 }

@@ -26,3 +26,10 @@ fn the_count_must_match_the_rows() {
     assert_refused(read("binary_big_endian", 1, &[0; 17]), "more follows");
     assert_refused(read("binary_big_endian", 0, &[0]), "no points");
 }
+
+#[test]
+fn a_comment_may_hold_anything() {
+    let text = "ply\nformat ascii 1.0\ncomment\u{a0}caf\u{e9}\nelement vertex 1\nproperty float x\n\
+                property float y\nproperty float z\nend_header\n1 2 3";
+    assert_eq!(with_files(&[("a.ply", text.as_bytes())], points::read).unwrap(), [[1.0, 2.0, 3.0]]);
+}
