@@ -13,6 +13,9 @@ use crate::volume::{Axis, Geometry, Request, Volume};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
+/// NumPy's own default limit.
+const MAX_HEADER_LEN: u64 = 10_000;
+
 const KINDS: [(&str, Kind); 4] =
     [("u", Kind::Unsigned), ("i", Kind::Signed), ("f", Kind::Float), ("b", Kind::Unsigned)];
 
@@ -30,12 +33,7 @@ pub(crate) struct Array<'a> {
 impl<'a> Array<'a> {
     pub(crate) fn open(source: &'a Source) -> Result<Self> {
         let mut data = source.stream()?;
-        let header = contain_panics(|| {
-            Header::from_reader(&mut data.reader).map_err(|error| match error {
-                ReadHeaderError::Io(error) => error.into(),
-                error => Error::undecodable("NPY", error),
-            })
-        })?;
+        let header = read_header(&mut data)?;
         let descriptor = header.type_descriptor.as_string().map_or("", String::as_str);
         let sample_type = parse_type(descriptor).ok_or_else(|| {
             invalid!("the dtype {} is not a boolean, integer or float", header.type_descriptor)
@@ -81,6 +79,34 @@ impl<'a> Array<'a> {
             array.slice(s![.., .., ..columns]).iter().map(|value| value.to_f64()).collect()
         }))
     }
+}
+
+/// Bounds what `ndarray-npy` is given: it allocates whatever length is declared, and its time
+/// doubles with each nested bracket.
+fn read_header(data: &mut Stream) -> Result<Header> {
+    let mut bytes = data.head(MAGIC.len() as u64 + 2)?;
+    let len_width = match bytes.strip_prefix(MAGIC) {
+        Some([1, _]) => 2,
+        Some([2 | 3, _]) => 4,
+        _ => 0,
+    };
+    let len_field = data.head(len_width)?;
+    let len = len_field.iter().rfold(0, |len, &byte| len << 8 | u64::from(byte));
+    if len > MAX_HEADER_LEN {
+        return Err(invalid!("its header of {len} bytes is too long for an array of numbers"));
+    }
+    let dictionary = data.head(len)?;
+    // The dictionary's own, and the shape's.
+    if dictionary.iter().filter(|byte| b"{[(".contains(byte)).count() > 2 {
+        return Err(invalid!("its dtype is a record or a time, not a boolean, integer or float"));
+    }
+    bytes.extend([len_field, dictionary].concat());
+    contain_panics(|| {
+        Header::from_reader(&mut &bytes[..]).map_err(|error| match error {
+            ReadHeaderError::Io(error) => error.into(),
+            error => Error::undecodable("NPY", error),
+        })
+    })
 }
 
 pub(crate) fn is_npy(source: &Source) -> Result<bool> {

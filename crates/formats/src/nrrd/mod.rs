@@ -60,6 +60,10 @@ pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Vol
         }
         Some(name) => {
             let data = path.with_file_name(name);
+            // A device or a pipe might never end.
+            if data.metadata().is_ok_and(|found| !found.is_file()) {
+                return Err(invalid!("its `data file`, {name}, is not a regular file"));
+            }
             let samples = Source::open(&data).and_then(|source| encoding.read(&source, 0, dim));
             samples.map_err(|error| error.in_companion(&data))
         }

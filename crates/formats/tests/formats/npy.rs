@@ -35,3 +35,9 @@ fn other_arrays_are_refused() {
     assert_refused(read_volume(&npy("|u1", "False", "(0, 3)", &[])), "holds nothing");
     assert_refused(images::read(&npy("|u1", "False", "(2, 2, 5)", &[0; 20])), "not a picture");
 }
+
+#[test]
+fn a_header_takes_neither_long_nor_much_memory() {
+    assert_refused(read_volume(&npy("|u1", "False", &"[".repeat(60), &[])), "a record");
+    assert_refused(read_volume(b"\x93NUMPY\x02\0\xff\xff\xff\xff{"), "4294967295 bytes");
+}

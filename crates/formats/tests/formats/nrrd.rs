@@ -87,3 +87,9 @@ fn a_bad_field_is_named() {
     assert_refused(read("encoding: text"), "more values");
     assert_refused(read("content: none"), "no `encoding`");
 }
+
+#[test]
+fn a_device_is_no_data_file() {
+    let header = nrrd(&format!("{SHORTS}\nencoding: raw\ndata file: /dev/null"), &[]);
+    assert_refused(read_volume(&header), "not a regular file");
+}
