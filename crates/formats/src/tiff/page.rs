@@ -101,9 +101,7 @@ pub(super) fn list(source: &Source) -> Result<Vec<Page>> {
     contain_panics(|| {
         let mut decoder = decoder(source.reader()?, source).map_err(|error| {
             match Patched::first_page(source).and_then(|mut file| file.find(IMAGE_DEPTH)) {
-                Ok(Some(_)) => invalid!(
-                    "a volume in one TIFF page (ImageDepth) is not supported: save a page a slice"
-                ),
+                Ok(Some(_)) => volume_in_one_page(),
                 _ => error,
             }
         })?;
@@ -119,6 +117,10 @@ pub(super) fn list(source: &Source) -> Result<Vec<Page>> {
             decoder.next_image()?;
         }
     })
+}
+
+fn volume_in_one_page() -> Error {
+    invalid!("a volume in one TIFF page (ImageDepth) is not supported: save a page a slice")
 }
 
 impl Page {
@@ -143,6 +145,9 @@ impl Page {
                 _ => return Err(invalid!("complex samples are not supported")),
             },
         };
+        if first(IMAGE_DEPTH)? > 1 {
+            return Err(volume_in_one_page());
+        }
         let photometric = Photometric::from_u16(first(Tag::PhotometricInterpretation)?);
         let compression = CompressionMethod::from_u16_exhaustive(first(Tag::Compression)?);
         let mut page = Self {

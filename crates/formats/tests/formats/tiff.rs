@@ -172,5 +172,7 @@ fn bits_may_be_filled_from_the_low_end() {
 fn what_is_not_supported_is_named() {
     assert_refused(images::read(&tiff("", &[&[0]], &[(Tag::Compression, &[34925])])), "LZMA");
     let deep = [(Tag::Unknown(32997), &[2][..]), (Tag::TileWidth, &[16]), (Tag::TileLength, &[16])];
-    assert_refused(read_volume(&tiff("", &[&[0; 512]], &deep)), "ImageDepth");
+    for tiles in [&[0; 256][..], &[0; 512]] {
+        assert_refused(read_volume(&tiff("", &[tiles], &deep)), "ImageDepth");
+    }
 }
