@@ -67,10 +67,12 @@ fn without_brackets(lines: Lines) -> Result<String> {
 fn is_title(line: &Line) -> bool {
     let opens_list = |rest: &str| !rest.trim_start().starts_with(char::is_alphabetic);
     let row = line.split();
+    let len = row.fields.len();
+    let rest_are_numbers = matches!(len, 3 | 9) && (1..len).all(|at| row.is_number(at));
     line.content.trim_start_matches(['"', ',', ';']).starts_with(char::is_alphabetic)
         && !line.content.split('[').skip(1).any(opens_list)
         && !row.is_number(0)
-        && !(matches!(row.fields.len(), 3 | 9) && (1..row.fields.len()).all(|at| row.is_number(at)))
+        && !rest_are_numbers
 }
 
 fn parse(mut lines: Lines) -> Result<Vec<f64>> {
