@@ -1,0 +1,7 @@
+//! Medit meshes.
+
+#![no_main]
+
+use gpuvision_fuzz::{read_mesh, with_files};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| with_files(&[("a.mesh", data)], read_mesh));

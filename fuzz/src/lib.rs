@@ -1,0 +1,54 @@
+//! What the fuzz targets share. A reader may give any error, but must not panic, hang or take
+//! memory that the file does not account for.
+
+use std::path::Path;
+
+use gpuvision_formats::volume::{self, Selection};
+use gpuvision_formats::{labels, mesh};
+
+/// Parts an input into the two files of a format that has two.
+const SEPARATOR: &[u8] = b"\n=====\n";
+
+/// Saves files in a folder of their own, and has `read` read each.
+pub fn with_files(files: &[(&str, &[u8])], mut read: impl FnMut(&Path)) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    files.iter().for_each(|(name, _)| read(&folder.path().join(name)));
+}
+
+/// The input's two files, if it has two.
+pub fn split(data: &[u8]) -> Option<(&[u8], &[u8])> {
+    let at = data.windows(SEPARATOR.len()).position(|window| window == SEPARATOR)?;
+    Some((&data[..at], &data[at + SEPARATOR.len()..]))
+}
+
+/// Reads a mesh with and without a field, and checks what the algorithms rely on.
+pub fn read_mesh(path: &Path) {
+    let Ok(mesh) = mesh::read(path) else { return };
+    assert!(mesh.vertices.as_flattened().iter().all(|value| value.is_finite()));
+    assert!(mesh.tets.as_flattened().iter().all(|&at| (at as usize) < mesh.vertices.len()));
+    if let Ok((mesh, field)) = mesh::read_with_field(path, "density") {
+        assert_eq!(field.len(), mesh.vertices.len());
+        assert!(field.iter().all(|value| value.is_finite()));
+    }
+}
+
+/// Reads a volume in each way, and carries its geometry into other formats.
+pub fn read_volume(path: &Path) {
+    // A NRRD header may name any file on the machine.
+    if volume::companions(path).iter().any(|other| other.parent() != path.parent()) {
+        return;
+    }
+    let _ = volume::read_labels(path);
+    for (frame, channel) in [(Some(0), None), (None, Some(1)), (Some(1), Some(0))] {
+        let Ok(found) = volume::read(path, Selection { frame, channel }) else { continue };
+        let (depth, height, width) = found.samples.dim();
+        assert!(depth * height * width > 0);
+        let regions = ndarray::Array3::zeros((depth.min(2), 1, 1));
+        for format in [labels::Format::Nifti, labels::Format::Tiff] {
+            let _ = labels::write(std::io::sink(), format, regions.view(), &found.geometry);
+        }
+    }
+}
