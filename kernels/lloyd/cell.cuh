@@ -29,6 +29,12 @@ struct Sites {
   const double* heaviest_in;
 };
 
+// Up to a warp's worth of sites that wait to be tried, in shared memory.
+struct alignas(16) Candidates {
+  Plane walls[WARP_LANES];
+  u32 ranks[WARP_LANES];
+};
+
 // A cell, in coordinates from `origin`.
 struct Cell {
   const Sites& sites;
@@ -43,13 +49,12 @@ struct Cell {
   double security;
   // The squared distances of the sites that are tried now.
   double shell_start, shell_end;
-  // The ranks of up to a warp's worth of sites that wait to be tried.
-  u32* candidates;
+  Candidates& candidates;
   u32 candidate_count = 0, batches = 0;
   // TRIMMED, unless it is empty or too large for its memory.
   Cut outcome = Cut::TRIMMED;
 
-  __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory, u32* candidates)
+  __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory, Candidates& candidates)
       : sites(sites),
         shape(memory),
         rank(rank),
@@ -119,7 +124,7 @@ struct Cell {
     if (candidate_count + __popc(__ballot_sync(ALL_LANES, wanted)) > WARP_LANES && !try_candidates())
       return false;
     const u32 place = take_number(wanted, candidate_count);
-    if (wanted) candidates[place] = other_rank;
+    if (wanted) candidates.ranks[place] = other_rank;
     return true;
   }
 
@@ -136,7 +141,7 @@ struct Cell {
     if (candidate_count == 0) return true;
     __syncwarp();
     bool wanted = lane_index() < candidate_count;
-    const u32 other = wanted ? candidates[lane_index()] : rank;
+    const u32 other = wanted ? candidates.ranks[lane_index()] : rank;
     const Plane own_wall = bisector(sites.tree.items[other]);
     const double own_slack = own_wall.slack(radius);
     candidate_count = 0;
@@ -151,17 +156,23 @@ struct Cell {
     // After the first batch, most walls miss, and each lane can tell that of its own.
     if (batches++ > 0) wanted &= shape.rises_above(own_wall, own_slack);
 
+    const u32 place = NearestFirst(wanted, squared(own_wall.normal)).own_place();
+    if (wanted) candidates.walls[place] = own_wall, candidates.ranks[place] = other;
+    const u32 count = __popc(__ballot_sync(ALL_LANES, wanted));
+    __syncwarp();
+
     bool is_trimmed = false;
-    NearestFirst order(wanted, squared(own_wall.normal));
-    for (u32 lane; order.take(CUDART_INF, lane);) {
-      const Plane wall{from_lane(own_wall.normal, lane), from_lane(own_wall.offset, lane)};
-      const Cut cut = shape.cut<true>(wall, from_lane(own_slack, lane), __shfl_sync(ALL_LANES, other, lane));
+#pragma unroll 1
+    for (u32 next = 0; next < count; ++next) {
+      const Plane wall = candidates.walls[next];
+      const Cut cut = shape.cut<true>(wall, wall.slack(radius), candidates.ranks[next]);
       if (cut == Cut::LEFT_NOTHING || cut == Cut::OVERFLOWED) {
         outcome = cut;
         return false;
       }
       is_trimmed |= cut == Cut::TRIMMED;
     }
+    __syncwarp();
     if (is_trimmed) measure();
     return true;
   }

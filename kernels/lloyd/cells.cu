@@ -33,9 +33,27 @@ struct Work {
   }
 };
 
-__device__ u32* candidates_of_warp() {
-  __shared__ u32 candidates[CELL_WARPS][WARP_LANES];
+__device__ Candidates& candidates_of_warp() {
+  __shared__ Candidates candidates[CELL_WARPS];
   return candidates[warp_in_block()];
+}
+
+// This lane's share. Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a
+// corner at 0, and with the constant factors left to the end.
+__device__ Integrals integrate_whole(const Polyhedron& shape) {
+  const Vec apex = shape.first_vertex();
+  double volume = 0, energy = 0;
+  Vec moment{};
+  shape.for_each_triangle([&](Vec a, Vec b, Vec c) {
+    a = a - apex, b = b - apex, c = c - apex;
+    const double determinant = dot(cross(a, b), c);
+    const Vec sum = a + b + c;
+    volume += determinant;
+    moment = moment + sum * determinant;
+    energy = fma(squared(sum) + squared(a) + squared(b) + squared(c), determinant, energy);
+  });
+  volume *= 1.0 / 6;
+  return Integrals{volume, volume, moment * (1.0 / 24), energy * (1.0 / 120)}.about(apex * -1);
 }
 
 // For each leaf of sites, a distance from its box that lies wholly inside the solid, or 0. It spares
@@ -66,9 +84,7 @@ extern "C" __global__ __launch_bounds__(CELL_THREADS,
     if (cell.outcome == Cut::OVERFLOWED || cell.is_uncertain()) return work.leave(task);
     if (cell.radius >= clearances[task / WARP_LANES] && !solid.encloses(cell.origin, bounds_of(cell)))
       return work.leave(task);
-    for_each_simplex(cell.shape, [&](const Vec(&corners)[4]) {
-      sums.add_simplex(volume_of(corners), corners, {1, 1, 1, 1});
-    });
+    sums = integrate_whole(cell.shape);
   }
   work.finish(task, cell, sums);
 }

@@ -10,14 +10,9 @@ constexpr double CLEARANCE = 1e-9;
 // Calls `visit(corners)` with this lane's share of the simplices from one vertex to the faces' fans.
 template <typename Visit>
 __device__ void for_each_simplex(const Polyhedron& shape, Visit visit) {
-  u32 first_vertex = lane_index();
-  while (first_vertex < shape.slots && !shape.is_vertex(first_vertex)) first_vertex += WARP_LANES;
-  const Vec apex = shape.position(warp_min(first_vertex));
-  shape.for_each_half_edge([&](u32 half_edge, u32 first) {
-    const u32 end = shape.twins[half_edge];
-    if (half_edge == first || after(end) == first) return;
-    const Vec corners[4] = {apex, shape.position(first / 3), shape.position(half_edge / 3),
-                            shape.position(end / 3)};
+  const Vec apex = shape.first_vertex();
+  shape.for_each_triangle([&](Vec a, Vec b, Vec c) {
+    const Vec corners[4] = {apex, a, b, c};
     visit(corners);
   });
 }

@@ -42,6 +42,12 @@ struct Polyhedron {
 
   __device__ bool is_vertex(u32 slot) const { return slot < slots && !isnan(x[slot]); }
 
+  __device__ Vec first_vertex() const {
+    u32 slot = lane_index();
+    while (slot < slots && !is_vertex(slot)) slot += WARP_LANES;
+    return position(warp_min(slot));
+  }
+
   // Calls `visit(position)` for this lane's share of the vertices.
   template <typename Visit>
   __device__ void for_each_vertex(Visit visit) const {
@@ -113,6 +119,16 @@ struct Polyhedron {
     for (u32 half_edge = lane_index(); half_edge < 3 * slots; half_edge += WARP_LANES) {
       if (is_vertex(half_edge / 3)) visit(half_edge, first_in_face(half_edge));
     }
+  }
+
+  // Calls `visit(a, b, c)` for this lane's share of the triangles of a fan over each face.
+  template <typename Visit>
+  __device__ void for_each_triangle(Visit visit) const {
+    for_each_half_edge([&](u32 half_edge, u32 first) {
+      const u32 end = twins[half_edge];
+      if (half_edge != first && after(end) != first)
+        visit(position(first / 3), position(half_edge / 3), position(end / 3));
+    });
   }
 
   __device__ u32 first_in_face(u32 half_edge) const {

@@ -58,6 +58,14 @@ struct NearestFirst {
   __device__ NearestFirst(bool wanted, double distance)
       : key(wanted ? (__double2hiint(distance) & ~31u) | lane_index() : TAKEN) {}
 
+  // How many lanes would be taken before this one.
+  __device__ u32 own_place() const {
+    u32 place = 0;
+    for (u32 lanes = __ballot_sync(ALL_LANES, key != TAKEN); lanes; lanes &= lanes - 1)
+      place += __shfl_sync(ALL_LANES, key, lowest_bit(lanes)) < key;
+    return place;
+  }
+
   // False when no lane is left within reach.
   __device__ bool take(double reach, u32& lane) {
     const u32 least = warp_min(key);

@@ -55,7 +55,12 @@ def time_npp() -> None:
 
     eight_neighbours = 0  # nppiNormInf
     npp, card = ctypes.CDLL("libnppif.so"), cupy.cuda.runtime.getDeviceProperties(0)
-    limits = ("multiProcessorCount", "maxThreadsPerMultiProcessor", "maxThreadsPerBlock", "sharedMemPerBlock")
+    limits = (
+        "multiProcessorCount",
+        "maxThreadsPerMultiProcessor",
+        "maxThreadsPerBlock",
+        "sharedMemPerBlock",
+    )
     context = NppStreamContext(None, 0, *(card[name] for name in (*limits, "major", "minor")))
     (height, width), scratch_bytes = mask.shape, ctypes.c_int()
     size = NppSize(width, height)
