@@ -49,7 +49,7 @@ impl<'a> Snapshots<'a> {
             numbers.chain([1]).filter(|&iteration| iteration > 0).collect::<BTreeSet<u32>>()
         {
             let path = snapshots.path(iteration);
-            claims.claim(&path).map_err(|conflict| Usage::of(conflict)).about(&path)?;
+            claims.claim(&path).map_err(Usage::of).about(&path)?;
         }
         Ok(snapshots)
     }
