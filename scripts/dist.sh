@@ -21,8 +21,18 @@ for script in bash:bash-completion/completions/gpuvision zsh:zsh/vendor-completi
   fish:fish/vendor_completions.d/gpuvision.fish; do
   "$program" completions "${script%%:*}" | install -D --mode 644 /dev/stdin "$usr/share/${script#*:}"
 done
-mkdir -p "$usr/share/doc/gpuvision"
-cp -r --no-preserve=mode README.md LICENSE-* docs "$usr/share/doc/gpuvision"
+doc=$usr/share/doc/gpuvision
+mkdir -p "$doc"
+cp -r --no-preserve=mode README.md LICENSE-* docs testdata "$doc"
+cp LICENSE-MIT "$doc/copyright"
+
+# The crates that are linked in ask that their notices go with the program.
+cargo tree --locked --package gpuvision --edges normal,no-proc-macro --prefix none --format '{p} {l}' |
+  grep -v ' (/\| (\*)$' | sort -u | while read -r crate release licence; do
+  printf '\n==== %s %s: %s\n\n' "$crate" "$release" "$licence"
+  find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate-${release#v}" -maxdepth 1 -type f \
+    \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
+done | gzip -9n >"$doc/third-party-licences.gz"
 
 name=gpuvision-$version-$(uname -m)-linux
 tar --create --gzip --owner 0 --group 0 --sort name --transform "s|^usr|$name|" \

@@ -18,7 +18,7 @@ static ALLOCATOR: ExitIfFull = ExitIfFull;
 
 struct ExitIfFull;
 
-/// Runs a computation.
+/// Runs a computation or a writer.
 pub(crate) fn exit_if_full<T>(compute: impl FnOnce() -> T) -> T {
     COMPUTING.fetch_add(1, Relaxed);
     let outcome = compute();

@@ -2,21 +2,28 @@
 
 use std::io;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
 static EXIT_CODE: OnceLock<u8> = OnceLock::new();
+static LETS_FINISH: AtomicBool = AtomicBool::new(false);
 
-/// Ends the process on a signal. With `let_finish`, the first one only sets [`exit_code`], so that
-/// the work can stop and write what it has.
-pub(crate) fn watch(let_finish: bool) -> io::Result<()> {
+/// From now on the first signal only sets [`exit_code`], so that the work can stop and write what it
+/// has.
+pub(crate) fn let_work_finish() {
+    LETS_FINISH.store(true, Relaxed);
+}
+
+/// Ends the process on a signal.
+pub(crate) fn watch() -> io::Result<()> {
     // With SIGXFSZ caught, a write past `ulimit -f` fails as one to a full disk does.
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
     std::thread::Builder::new().spawn(move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let code = 128 + signal as u8;
-            if EXIT_CODE.set(code).is_err() || !let_finish {
+            if EXIT_CODE.set(code).is_err() || !LETS_FINISH.load(Relaxed) {
                 gpuvision_batch::discard_unfinished();
                 signal_hook::low_level::exit(code.into());
             }

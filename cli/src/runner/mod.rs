@@ -21,15 +21,16 @@ use crate::signals;
 
 pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()> {
     let plan = Plan { job, report: args.report.as_deref() };
-    // An unfinished result would pass for a finished one when the batch is run again.
-    let finishes_on_signal = J::FINISHES_ON_SIGNAL && !inputs.skip_existing;
+    // In a batch, unfinished results would replace or pass for finished ones.
+    let finishes_on_signal =
+        J::FINISHES_ON_SIGNAL && inputs.paths.len() == 1 && !inputs.skip_existing;
     let paths = plan.check(inputs)?;
-    signals::watch(finishes_on_signal).context("cannot watch for signals")?;
+    signals::watch().context("cannot watch for signals")?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
     threads.build_global().context("cannot start the threads (try --threads)")?;
 
     let console = Console::new(paths.len(), args.quiet);
-    let worker = Worker::new(&plan, args.device, paths.len(), &console);
+    let worker = Worker::new(&plan, args.device, paths.len(), finishes_on_signal, &console);
     let mut collected = Collected::new(plan.collecting_outputs());
     let (mut exit_code, mut remaining) = (0, paths.len());
     let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
@@ -50,8 +51,7 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
         Ok(())
     };
     let groups: Vec<_> = paths.chunks(job.inputs_together()).collect();
-    let work =
-        |group: &&_| signals::exit_code().map_or_else(|| worker.process(group), |_| Vec::new());
+    let work = |group: &&_| worker.process(group);
     let ended = gpuvision_batch::in_order(&groups, workers, work, |group, finished| {
         group.iter().zip(finished).try_for_each(|(path, finished)| collect(path, finished))
     });

@@ -11,17 +11,18 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::plan::{Content, Plan};
-use crate::allocator;
 use crate::console::Console;
 use crate::engines::{DeviceChoice, Engines, Load};
 use crate::failure::{About, device_error, is_closed_pipe};
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
+use crate::{allocator, signals};
 
 pub(super) struct Worker<'a, J: Job> {
     plan: &'a Plan<'a, J>,
     engines: Engines<J::Engine>,
     inputs: usize,
+    finishes_on_signal: bool,
     console: &'a Console,
 }
 
@@ -38,9 +39,10 @@ impl<'a, J: Job> Worker<'a, J> {
         plan: &'a Plan<'a, J>,
         device: DeviceChoice,
         inputs: usize,
+        finishes_on_signal: bool,
         console: &'a Console,
     ) -> Self {
-        Self { plan, engines: Engines::new(device, J::open), inputs, console }
+        Self { plan, engines: Engines::new(device, J::open), inputs, finishes_on_signal, console }
     }
 
     /// Takes neighbours in the batch through their lives together.
@@ -49,6 +51,9 @@ impl<'a, J: Job> Worker<'a, J> {
             timed(|| allocator::fail_if_full(|| self.plan.job.read(path)))
         });
         let inputs: Vec<_> = read.iter().filter_map(|(input, _)| input.as_ref().ok()).collect();
+        if self.finishes_on_signal {
+            signals::let_work_finish();
+        }
         let (computed, compute) = timed(|| self.compute_each(&inputs));
 
         let mut computed = computed.into_iter();
@@ -58,7 +63,8 @@ impl<'a, J: Job> Worker<'a, J> {
             Ok((Done { path, input, outcome }, device, read))
         });
         map_all(done.collect(), |done: Result<_>| {
-            done.and_then(|(done, device, read)| self.finish(done, device, read, compute))
+            let (done, device, read) = done?;
+            allocator::exit_if_full(|| self.finish(done, device, read, compute))
         })
     }
 

@@ -33,9 +33,10 @@ fn a_drawing_is_resumed_in_place_and_filmed() {
     let svg = sandbox.run(&format!("{QUICK} --shape ellipse -o - -o shapes.json"));
     let resume = "evolve chelsea.png --resume shapes.json";
     assert_eq!(sandbox.run(&format!("{resume} --generations 0 -o -")), svg);
-    sandbox
-        .run(&format!("{resume} -n 12 --effort fast -o shapes.json -o film.gif --output-size 99"));
-    assert_eq!(sandbox.text("shapes.json").matches("ellipse").count(), 12);
+    sandbox.run(&format!(
+        "{resume} -n 12 --effort fast -o ./shapes.json -o film.gif --output-size 99"
+    ));
+    assert_eq!(sandbox.text("shapes.json").matches("centre").count(), 12);
     assert!(sandbox.bytes("film.gif").starts_with(b"GIF89a\x63\0\x42\0"));
     assert!(sandbox.refusal(&format!("{resume} --report shapes.json"), 2).contains("is an input"));
     sandbox.assert_damage_is_refused("shapes.json", resume);
@@ -51,6 +52,20 @@ fn a_batch_gives_each_picture_what_it_gets_alone() {
         let alone = sandbox.run(&format!("evolve {name}.png {options} -o -"));
         assert_eq!(sandbox.text(&format!("{name}.svg")), alone);
     }
+}
+
+#[test]
+fn a_mask_for_a_whole_batch_may_come_from_a_pipe() {
+    let sandbox = Sandbox::with(&["chelsea.png", "road.png"]);
+    let batch = "evolve chelsea.png road.png -n 2 --size 20 --effort fast --importance -";
+    sandbox.command(batch).write_stdin("P2 2 1 9\n0 9\n").assert().success();
+    assert_eq!(sandbox.files(), ["chelsea.png", "chelsea.svg", "road.png", "road.svg"]);
+    sandbox.write("black.pgm", "P2 1 1 9\n0\n");
+    assert!(
+        sandbox
+            .refusal("evolve road.png --importance black.pgm", 1)
+            .starts_with("error: black.pgm: ")
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Disks, pipes, memory and signals that fail a run.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use crate::pipelines::{first_column, with_dots};
@@ -105,15 +105,33 @@ fn a_signal_in_the_middle_of_a_table_leaves_the_old_one() {
     }
 }
 
+/// The processor time that a process has had, in hundredths of a second.
+fn ticks(child: &Child) -> u32 {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+    stat.rsplit_once(") ").unwrap().1.split(' ').nth(11).unwrap().parse().unwrap()
+}
+
 #[test]
-fn an_interrupted_search_is_written_unless_it_would_be_skipped_next_time() {
-    for (option, is_written) in [("-q", true), ("--skip-existing", false)] {
-        let sandbox = Sandbox::with(&["chelsea.png"]);
-        let mut child = start(&sandbox, &format!("evolve - --generations 1000000 {option}"));
-        // The picture is more than a pipe holds, so the program is at work once it is through.
-        child.stdin.take().unwrap().write_all(&sandbox.bytes("chelsea.png")).unwrap();
+fn an_interrupted_search_is_written_unless_it_could_pass_for_one_of_a_batch() {
+    for (more, is_written) in [("-q", true), ("--skip-existing", false), ("road.png", false)] {
+        let sandbox = Sandbox::with(&["chelsea.png", "road.png"]);
+        let mut child =
+            start(&sandbox, &format!("evolve chelsea.png {more} --generations 1000000"));
+        while ticks(&child) < 50 {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
         kill("INT", child.id());
         assert_eq!(child.wait().unwrap().code(), Some(130));
-        assert_eq!(sandbox.path("stdin.svg").exists(), is_written);
+        assert_eq!(sandbox.path("chelsea.svg").exists(), is_written);
     }
+}
+
+#[test]
+fn memory_that_runs_out_during_a_write_leaves_no_file() {
+    let sandbox = with_dots(&["a.pgm"]);
+    let (code, message) =
+        limited(&sandbox, "-v 1000000", "evolve a.pgm -o a.png --output-size 16384");
+    assert!(code == Some(1) && message.starts_with("error: out of memory"), "{message}");
+    assert_eq!(sandbox.files(), ["a.pgm"]);
 }

@@ -62,13 +62,13 @@ pub struct Options {
     pub background: Background,
     /// Where to spend them: a picture of any size, whose brightness weighs each pixel's error.
     pub importance: Option<Samples>,
-    /// Shapes to go on from, which are stretched over the picture. See [`Options::resume_from`].
-    pub resume: Option<Drawing>,
+    pub(crate) resume: Option<Drawing>,
     /// How many times each shape is visited, within [`Options::GENERATIONS`].
     pub generations: u32,
     /// How many variants of a shape are bred at a time, within [`Options::POPULATION`].
     pub population: u32,
-    /// Whether some of the variants are crosses, as by default, or all are mutants.
+    /// Whether some of the variants are crosses, as by default, or all are mutants. For the benchmark.
+    #[doc(hidden)]
     pub crossover: bool,
     /// The longer side at which the search works, within [`Options::SIZE`]. Nothing is enlarged.
     pub size: u32,
@@ -108,12 +108,16 @@ impl Options {
         }
     }
 
-    /// Goes on from a drawing, with its number and kind of shapes and at its working size.
+    /// Goes on from a drawing, whose shapes are stretched over the picture. The number, kind and
+    /// alpha of the shapes, the background and the size become those that it was made with.
     pub fn resume_from(&mut self, drawing: Drawing) {
-        if let Some(kind) = drawing.kind() {
-            (self.shapes, self.kind) = (drawing.shapes.len() as u32, kind);
-        }
-        self.size = drawing.frame.right.max(drawing.frame.bottom) as u32;
+        Recipe {
+            shapes: self.shapes,
+            kind: self.kind,
+            alpha: self.alpha,
+            background: self.background,
+            size: self.size,
+        } = drawing.recipe;
         self.resume = Some(drawing);
     }
 
@@ -132,6 +136,22 @@ impl Options {
                 limits.end()
             )))
         })
+    }
+}
+
+/// The options that a drawing keeps, so that a later search can go on in the same style.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Recipe {
+    pub(crate) shapes: u32,
+    pub(crate) kind: ShapeKind,
+    pub(crate) alpha: Option<NonZeroU8>,
+    pub(crate) background: Background,
+    pub(crate) size: u32,
+}
+
+impl Recipe {
+    pub(crate) fn of(&Options { shapes, kind, alpha, background, size, .. }: &Options) -> Self {
+        Self { shapes, kind, alpha, background, size }
     }
 }
 

@@ -133,10 +133,14 @@ impl<'a, S: Steps> Search<'a, S> {
         Ok((self.pictures.iter().map(|it| it.best).collect(), self.candidates))
     }
 
-    /// Drops the weakest of a resumed genome until it is short enough.
+    /// Drops the weakest of a resumed genome until it is short enough. That takes fresh gains, so a
+    /// stop leaves it too long.
     fn thin_out(&mut self) -> Result<()> {
         while self.living > self.plan.shapes {
             self.visit_all(0.0)?;
+            if self.is_stopped {
+                break;
+            }
             let no_births = self.round(Purpose::BIRTH, 0);
             self.living = self.plan.shapes.max(self.living - self.living.div_ceil(THIN_BY));
             self.steps.select(self.state, &no_births, self.living, 1.0)?;
@@ -234,6 +238,7 @@ impl<'a, S: Steps> Search<'a, S> {
             ShapeKind::Ellipse => (Form::ELLIPSE, 1),
             ShapeKind::Mixed => (Form::POLYGON, 3),
         };
+        let adds_corners = matches!(kind, ShapeKind::Polygon | ShapeKind::Mixed);
         let broods = if purpose == Purpose::BIRTH { BROODS_A_BIRTH } else { BROODS_A_VISIT };
         self.random = self.random.fork(u32::MAX);
         Round {
@@ -249,7 +254,7 @@ impl<'a, S: Steps> Search<'a, S> {
             first_crossed_brood: broods - u32::from(crossover),
             first_form: first_form.into(),
             form_count,
-            max_corners: if kind == ShapeKind::Triangle { 3 } else { MAX_CORNERS as u32 },
+            max_corners: if adds_corners { MAX_CORNERS as u32 } else { 3 },
             fixed_alpha: alpha.map_or(0, |alpha| alpha.get().into()),
             heat: 0.0,
             padding: 0,

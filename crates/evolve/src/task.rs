@@ -4,6 +4,7 @@ use std::num::NonZeroU8;
 
 use gpuvision_samples::{MAX_POINTS, Samples};
 
+use crate::options::Recipe;
 use crate::price::Paint;
 use crate::target::Target;
 use crate::{Background, Drawing, Error, Options, ShapeKind};
@@ -63,12 +64,14 @@ impl Task {
             frame: target.frame,
             background,
             shapes,
+            recipe: Recipe::of(options),
         };
         let plan = Plan::new(options, start.shapes.len() as u32, target.pixels.len());
         Ok(Self { target, start, fits_background, plan })
     }
 
     /// Roughly how long the search takes on one CPU core, in seconds.
+    #[doc(hidden)]
     pub fn core_seconds(&self) -> f64 {
         let (frame, Plan { shapes, generations, population, .. }) = (self.target.frame, self.plan);
         // The work of a generation goes with the length of all the outlines together.
@@ -77,6 +80,7 @@ impl Task {
     }
 
     /// Roughly the memory that the search takes on a GPU.
+    #[doc(hidden)]
     pub fn device_bytes(&self) -> u64 {
         48 * self.table_pixels() as u64 + 24 * self.target.pixels.len() as u64
     }

@@ -211,6 +211,42 @@ fn a_stored_drawing_resumes_as_it_was_and_then_grows_or_shrinks() {
 }
 
 #[test]
+fn a_film_keeps_its_style_past_a_blank_frame() {
+    let mut first = options(12, ShapeKind::Triangle, 4);
+    (first.alpha, first.background) = (NonZeroU8::new(0x80), Background::Colour([0; 3]));
+    let first = evolve(&rings(40, 40, 3), &first);
+    let blank = evolve(&Array3::<u8>::zeros((9, 9, 3)).into(), &resuming(&first.drawing, 8));
+    let found = evolve(&rings(40, 40, 3), &resuming(&blank.drawing, 8));
+    assert!(blank.drawing.shape_count() < 12 && found.drawing.shape_count() == 12);
+    let text = svg(&found);
+    assert!(
+        text.contains(
+            r##"0 0 160 160" preserveAspectRatio="none">
+<rect fill="#000000""##
+        ),
+        "{text}"
+    );
+    assert!(
+        text.lines()
+            .skip(2)
+            .take(12)
+            .all(|it| it.contains(r#"80" d="#) && it.matches(' ').count() == 7),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_stop_while_shapes_are_dropped_keeps_a_good_picture() {
+    let picture = rings(90, 70, 3);
+    let first = evolve(&picture, &options(600, ShapeKind::Triangle, 2));
+    let mut options = resuming(&first.drawing, 1);
+    options.shapes = 10;
+    let (task, stop) = (Task::new(&picture, 255.0, &options).unwrap(), |_| ControlFlow::Break(()));
+    let found = Evolver::new(Device::Cpu).unwrap().run_with_progress(&task, stop).unwrap();
+    assert!(found.rmse < 1.05 * first.rmse, "{} after {}", found.rmse, first.rmse);
+}
+
+#[test]
 fn a_drawing_is_stretched_over_another_working_size() {
     let picture = square([250, 30, 30], [0, 0, 90]);
     let mut options =
@@ -244,6 +280,8 @@ fn a_later_or_damaged_file_is_refused_with_its_cause() {
         ("[[0.0,0.0],", "[[1e99,0.0],", "shape 1 lies too far"),
         ("[[0.0,0.0],", "[", "shape 1 does not have 3 to 6"),
         ("[[0.0,0.0],", "[[0.0,0.0],[9,9],", "shape 1 crosses itself"),
+        (r#""fill""#, r#""opacity":1,"fill""#, "unknown field `opacity`"),
+        (r#""size":40"#, r#""size":0"#, "its options"),
         ("ellipse", "star", "unknown variant `star`"),
         ("]}\n", "", "EOF"),
     ] {
@@ -261,6 +299,10 @@ fn a_blur_softens_edges_and_leaves_the_border_its_colour() {
     assert!(drawn[(79, 159, 2)].abs_diff(200) <= 3 && drawn[(0, 0, 0)] > 245);
     // One deviation outside the triangle's long side.
     assert!((25..55).contains(&drawn[(25, 24, 0)]), "{}", drawn[(25, 24, 0)]);
+
+    look.blur = 10_000.0;
+    let flat = pixels(&Drawing::from_json(VERSION_1).unwrap(), look);
+    assert!((150..200).contains(&flat[(40, 80, 2)]), "{}", flat[(40, 80, 2)]);
 }
 
 /// Pictures of several sizes, and one whose options differ.
@@ -293,7 +335,7 @@ fn the_gpu_agrees_on_every_kind_and_option() {
     for kind in KINDS {
         let mut options = options(30, kind, 8);
         assert_devices_agree(&picture, &options);
-        options.resume = Some(evolve(&picture, &options).drawing);
+        options.resume_from(evolve(&picture, &options).drawing);
         (options.alpha, options.background) =
             (NonZeroU8::new(99), Background::Colour([9, 99, 200]));
         (options.importance, options.crossover, options.size) = (Some(rings(7, 9, 1)), false, 100);

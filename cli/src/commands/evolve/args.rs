@@ -22,27 +22,28 @@ Examples:
   gpuvision evolve photos/*.jpg -n 20 --size 64 --blur 12 -o 'placeholders/{stem}.svg'
   gpuvision evolve photo.jpg --resume shapes.json -n 400 -o shapes.json -o film.gif")]
 pub(crate) struct Args {
-    /// The most shapes to use [default: 200, or those of --resume]
+    /// The number of shapes, at most [default: 200]
     #[arg(short = 'n', long, value_name = "N", value_parser = within(Options::SHAPES))]
     shapes: Option<u32>,
 
-    /// What to draw with; a polygon has 3 to 6 corners [default: polygon, or those of --resume]
+    /// What to draw with; a polygon has 3 to 6 corners [default: polygon]
     #[arg(long, value_name = "polygon|triangle|rectangle|ellipse|mixed", value_parser = kind)]
     shape: Option<ShapeKind>,
 
-    /// Each shape's own opacity, or one over 0 and up to 1 for all
-    #[arg(long, value_name = "auto|A", default_value = "auto", value_parser = alpha)]
-    alpha: Alpha,
+    /// Each shape's own opacity, or one over 0 and up to 1 for all [default: auto]
+    #[arg(long, value_name = "auto|A", value_parser = alpha)]
+    alpha: Option<Alpha>,
 
-    /// What lies under the shapes; auto keeps a picture's transparency
-    #[arg(long, value_name = "auto|none|#rrggbb", default_value = "auto", value_parser = background)]
-    background: Background,
+    /// What lies under the shapes; auto keeps a picture's transparency [default: auto]
+    #[arg(long, value_name = "auto|none|#rrggbb", value_parser = background)]
+    background: Option<Background>,
 
     /// A grey picture that is bright where the shapes should be spent
     #[arg(long, value_name = "MASK")]
     pub(super) importance: Option<PathBuf>,
 
-    /// Go on from these shapes: for more generations, more shapes or the next frame of a film
+    /// Go on from these shapes: for more generations, more shapes or the next frame of a film. The
+    /// options that they were made with become the defaults
     #[arg(long, value_name = "FILE.json")]
     pub(super) resume: Option<PathBuf>,
 
@@ -62,8 +63,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "S", default_value_t = Options::default().seed)]
     seed: u64,
 
-    /// The longer side at which the search works; a picture is never enlarged [default: 256, or
-    /// that of --resume]
+    /// The longer side at which the search works; a picture is never enlarged [default: 256]
     #[arg(long, value_name = "PX", value_parser = within(Options::SIZE))]
     size: Option<u32>,
 
@@ -106,8 +106,8 @@ impl Args {
         }
         options.shapes = self.shapes.unwrap_or(options.shapes);
         options.kind = self.shape.unwrap_or(options.kind);
-        options.alpha = self.alpha.0;
-        options.background = self.background;
+        options.alpha = self.alpha.map_or(options.alpha, |alpha| alpha.0);
+        options.background = self.background.unwrap_or(options.background);
         options.generations = self.generations.unwrap_or(options.generations);
         options.population = self.population.unwrap_or(options.population);
         options.size = self.size.unwrap_or(options.size);

@@ -1,18 +1,19 @@
 //! `gpuvision evolve`.
 
 mod args;
+mod companion;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gpuvision_batch::Pattern;
-use gpuvision_evolve::{Device, Drawing, Evolution, Evolver, Options, Progress, Task};
+use gpuvision_evolve::{Device, Drawing, Error, Evolution, Evolver, Options, Progress, Task};
 use gpuvision_formats::image::{self, Image};
 use gpuvision_formats::read_text;
 use serde_json::json;
 
 pub(super) use self::args::Args;
+use self::companion::Companion;
 use crate::console::{Console, counted};
 use crate::failure::About;
 use crate::job::{Done, Job, Summary};
@@ -33,7 +34,9 @@ const FORMATS: &[(&str, Product)] =
 
 struct Evolve<'a> {
     args: &'a Args,
-    /// The options but for what each input's companions bring.
+    resumed: Companion<Drawing>,
+    importance: Companion<Image>,
+    /// The options but for what each input's own companions bring.
     usual: Options,
     outputs: Vec<Output<Product>>,
 }
@@ -47,12 +50,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    let job = Evolve { args, usual: args.options(None), outputs };
+    let resumed = Companion::new(args.resume.as_deref(), read_drawing)?;
+    let importance = Companion::new(args.importance.as_deref(), read_picture)?;
+    let job = Evolve { args, usual: args.options(resumed.shared()), resumed, importance, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
-}
-
-fn companion(pattern: &Option<PathBuf>, input: &Path) -> Option<PathBuf> {
-    pattern.as_ref().map(|pattern| Pattern::from(pattern).for_input(input))
 }
 
 fn read_picture(path: &Path) -> Result<Image> {
@@ -79,24 +80,25 @@ impl Job for Evolve<'_> {
 
     /// An input's own JSON may replace the one that it resumes.
     fn companions(&self, input: &Path) -> Vec<PathBuf> {
-        let is_renewed = |path: &PathBuf| {
-            self.outputs
-                .iter()
-                .any(|it| it.product == Product::Json && it.pattern.for_input(input) == *path)
-        };
-        let resumed = companion(&self.args.resume, input).filter(|path| !is_renewed(path));
-        resumed.into_iter().chain(companion(&self.args.importance, input)).collect()
+        let stored = self.outputs.iter().filter(|it| it.product == Product::Json);
+        let renewed: Vec<_> =
+            stored.flat_map(|it| it.pattern.for_input(input).canonicalize()).collect();
+        let is_renewed = |path: &PathBuf| path.canonicalize().is_ok_and(|it| renewed.contains(&it));
+        let resumed = self.resumed.path(input).filter(|path| !is_renewed(path));
+        resumed.into_iter().chain(self.importance.path(input)).collect()
     }
 
     fn read(&self, path: &Path) -> Result<Task> {
         let picture = read_picture(path)?;
-        let resumed =
-            companion(&self.args.resume, path).as_deref().map(read_drawing).transpose()?;
-        let mask =
-            companion(&self.args.importance, path).as_deref().map(read_picture).transpose()?;
-        let mut options = self.args.options(resumed);
-        options.importance = mask.map(|mask| mask.samples);
-        Task::new(&picture.samples, picture.full_scale, &options).about(path)
+        let mut options = self.args.options(self.resumed.of(path)?);
+        options.importance = self.importance.of(path)?.map(|mask| mask.samples);
+        match (
+            Task::new(&picture.samples, picture.full_scale, &options),
+            self.importance.path(path),
+        ) {
+            (Err(error @ Error::NothingImportant), Some(mask)) => Err(error).about(&mask),
+            (task, _) => task.about(path),
+        }
     }
 
     fn core_seconds(&self, task: &Task) -> f64 {

@@ -2,14 +2,16 @@
 //! must go on opening.
 
 use std::io::{self, Write};
+use std::num::NonZeroU8;
 
 use serde::{Deserialize, Serialize};
 
 use super::Drawing;
-use crate::Options;
+use crate::options::Recipe;
 use crate::outline::{Form, GRID, MAX_CORNERS, Outline, Point, Rect};
 use crate::price::Paint;
 use crate::round::Shape;
+use crate::{Background, Options, ShapeKind};
 
 const VERSION: u64 = 1;
 
@@ -35,17 +37,40 @@ struct Versioned {
 }
 
 #[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 struct Stored {
     version: u64,
     size: [u32; 2],
     working_size: [u32; 2],
     #[serde(deserialize_with = "Option::deserialize")]
     background: Option<String>,
+    options: StoredOptions,
     shapes: Vec<StoredShape>,
 }
 
 #[derive(Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
+#[serde(deny_unknown_fields)]
+struct StoredOptions {
+    shapes: u32,
+    #[serde(with = "StoredKind")]
+    shape: ShapeKind,
+    alpha: Option<NonZeroU8>,
+    keep_background: bool,
+    size: u32,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "ShapeKind", rename_all = "lowercase")]
+enum StoredKind {
+    Polygon,
+    Triangle,
+    Rectangle,
+    Ellipse,
+    Mixed,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
 enum StoredShape {
     Polygon { fill: String, corners: Vec<Place> },
     Rectangle { fill: String, centre: Place, axes: [Place; 2] },
@@ -55,11 +80,14 @@ enum StoredShape {
 impl Drawing {
     /// Writes what [`Drawing::from_json`] reads back exactly.
     pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let Recipe { shapes, kind: shape, alpha, background, size } = self.recipe;
+        let keep_background = background != Background::Auto;
         let stored = Stored {
             version: VERSION,
             size: self.size,
             working_size: [self.frame.right as u32, self.frame.bottom as u32],
             background: (self.background != Paint::CLEAR).then(|| self.background.to_string()),
+            options: StoredOptions { shapes, shape, alpha, keep_background, size },
             shapes: self.shapes.iter().map(StoredShape::of).collect(),
         };
         serde_json::to_writer(&mut out, &stored)?;
@@ -104,7 +132,23 @@ impl Stored {
             shape.restore(frame.with_overhang()).map_err(|cause| format!("shape {number} {cause}"))
         };
         let shapes = self.shapes.iter().zip(1..).map(restore).collect::<Result<_, _>>()?;
-        Ok(Drawing { size: self.size, frame, background, shapes })
+        let recipe = self.options.restore(background)?;
+        Ok(Drawing { size: self.size, frame, background, shapes, recipe })
+    }
+}
+
+impl StoredOptions {
+    fn restore(&self, background: Paint) -> Result<Recipe, &'static str> {
+        let &Self { shapes, shape: kind, alpha, keep_background, size } = self;
+        if !Options::SHAPES.contains(&shapes) || !Options::SIZE.contains(&size) {
+            return Err("the shapes or the size of its options are out of range");
+        }
+        let background = match background {
+            _ if !keep_background => Background::Auto,
+            Paint::CLEAR => Background::Clear,
+            Paint([red, green, blue, _]) => Background::Colour([red, green, blue]),
+        };
+        Ok(Recipe { shapes, kind, alpha, background, size })
     }
 }
 

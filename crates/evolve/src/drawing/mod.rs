@@ -8,8 +8,8 @@ mod svg;
 use std::num::NonZeroU16;
 
 pub use self::json::JsonError;
-use crate::ShapeKind;
-use crate::outline::{Form, GRID, Outline, Point, Rect};
+use crate::options::Recipe;
+use crate::outline::{GRID, Outline, Point, Rect};
 use crate::price::Paint;
 use crate::round::Shape;
 
@@ -22,6 +22,7 @@ pub struct Drawing {
     pub(crate) frame: Rect,
     pub(crate) background: Paint,
     pub(crate) shapes: Vec<Shape>,
+    pub(crate) recipe: Recipe,
 }
 
 /// How a drawing is shown.
@@ -38,23 +39,6 @@ impl Drawing {
     /// The number of shapes. It is less than was asked for if more would not help.
     pub fn shape_count(&self) -> usize {
         self.shapes.len()
-    }
-
-    /// The narrowest kind that all its shapes are of, if it has any.
-    pub(crate) fn kind(&self) -> Option<ShapeKind> {
-        let kinds =
-            self.shapes.iter().map(|shape| match (shape.outline.form, shape.outline.count) {
-                (Form::RECTANGLE, _) => ShapeKind::Rectangle,
-                (Form::ELLIPSE, _) => ShapeKind::Ellipse,
-                (_, 3) => ShapeKind::Triangle,
-                _ => ShapeKind::Polygon,
-            });
-        let is_polygon = |kind| matches!(kind, ShapeKind::Triangle | ShapeKind::Polygon);
-        kinds.reduce(|all, next| match all {
-            _ if all == next => all,
-            _ if is_polygon(all) && is_polygon(next) => ShapeKind::Polygon,
-            _ => ShapeKind::Mixed,
-        })
     }
 
     /// Its shapes, stretched to another frame. Those that shrink to nothing there are left out.

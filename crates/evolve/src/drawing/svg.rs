@@ -8,6 +8,9 @@ use crate::outline::{Form, GRID};
 use crate::price::Paint;
 use crate::round::Shape;
 
+/// As a share of a side. More would thin the alpha until 8 bits lose the colours.
+const MAX_BLUR: f64 = 0.5;
+
 impl Drawing {
     /// Writes an SVG with the input's width and height.
     pub fn write_svg(&self, mut out: impl Write, look: Look) -> io::Result<()> {
@@ -37,8 +40,9 @@ impl fmt::Display for Svg<'_> {
         )?;
         let is_opaque = *background != Paint::CLEAR;
         if self.blur > 0.0 {
-            let deviation =
-                |side: i32, pixels: u32| (self.blur * f64::from(side) / f64::from(pixels)) as f32;
+            let deviation = |side: i32, pixels: u32| {
+                ((self.blur / f64::from(pixels)).min(MAX_BLUR) * f64::from(side)) as f32
+            };
             let (across, down) = (deviation(right, input[0]), deviation(bottom, input[1]));
             // The blur lets the emptiness outside the frame in, and full opacity undoes that.
             let opaque = r#"<feComponentTransfer><feFuncA type="discrete" tableValues="1"/></feComponentTransfer>"#;

@@ -10,7 +10,7 @@ mod webp;
 use std::io::Write;
 use std::path::Path;
 
-use gpuvision_samples::{Samples, with_samples};
+use gpuvision_samples::{Sample, Samples, with_samples};
 use image::ImageFormat;
 use image::metadata::Orientation;
 use ndarray::{Array3, ArrayView3, Axis};
@@ -31,17 +31,25 @@ pub struct Image {
     pub full_scale: f64,
     /// Whether the compression changed the values, as JPEG's does.
     pub lossy: bool,
+    /// Whether 0 is white, in a grey picture too deep for a palette to say so.
+    pub is_negative: bool,
 }
 
 impl Image {
     /// A lossless picture that uses its sample type's whole range.
     pub(crate) fn new(samples: Samples) -> Self {
         let full_scale = SampleType::of(&samples).full_scale();
-        Self { samples, palette: None, full_scale, lossy: false }
+        Self { samples, palette: None, full_scale, lossy: false, is_negative: false }
     }
 
-    /// Replaces palette indices by RGB, or by RGBA if the palette has transparency.
+    /// Replaces palette indices by RGB, or by RGBA if the palette has transparency, and a negative
+    /// by its positive.
     pub fn into_colours(self) -> Self {
+        if self.is_negative {
+            let mut levels = with_samples!(&self.samples, array => array.mapv(Sample::to_f64));
+            levels.index_axis_mut(Axis(2), 0).mapv_inplace(|grey| self.full_scale - grey);
+            return Self { samples: levels.into(), is_negative: false, ..self };
+        }
         let (Some(palette), Samples::U8(indices)) = (&self.palette, &self.samples) else {
             return self;
         };

@@ -48,7 +48,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let info = reader.info();
     let full_scale = f64::from((1 << bits) - 1);
     let orientation = info.exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
-    Image { samples, palette: palette(info), full_scale, lossy: false }
+    Image { samples, palette: palette(info), full_scale, lossy: false, is_negative: false }
         .upright(orientation.unwrap_or(Orientation::NoTransforms))
 }
 

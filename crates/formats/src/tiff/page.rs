@@ -225,6 +225,7 @@ impl Page {
         };
         let image = Image {
             samples,
+            is_negative: self.photometric == Photometric::WhiteIsZero && bits > 8,
             palette,
             full_scale: if bits < 8 { ((1 << bits) - 1).into() } else { sample_type.full_scale() },
             lossy: self.compression == CompressionMethod::ModernJPEG,

@@ -105,6 +105,11 @@ fn palette_and_min_is_white_pages_keep_their_values() {
     };
     assert_eq!(one_bit(3), array![[[255_u8, 128, 0]]].into());
     assert_eq!(one_bit(0), array![[[0_u8, 0, 0]]].into());
+
+    let tags = [(Tag::BitsPerSample, &[16][..]), (Tag::PhotometricInterpretation, &[0])];
+    let deep = images::read(&tiff("", &[&35_u16.to_ne_bytes()], &tags)).unwrap();
+    assert_eq!(deep.samples, array![[[35_u16]]].into());
+    assert_eq!(deep.into_colours().samples, array![[[65_500_f64]]].into());
 }
 
 #[test]
