@@ -21,7 +21,8 @@ __device__ inline u32 find_and_shorten(u32* parents, u32 node) {
 }
 
 // Points a node at its root, and returns that. No thread may unite meanwhile. Each step is stored, so
-// threads that flatten one chain together double their strides.
+// threads that flatten one chain together double their strides. A race there is harmless, since the
+// old parent and the new are both ancestors.
 __device__ inline u32 flatten(volatile u32* parents, u32 node) {
   u32 parent = parents[node];
   for (u32 grandparent; (grandparent = parents[parent]) != parent;) parents[node] = parent = grandparent;

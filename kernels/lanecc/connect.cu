@@ -83,6 +83,7 @@ __device__ void connect_in_tile(const Runs& runs, bool diagonals, u32* parents) 
     ++own;
   });
   __syncthreads();
+  // From here on racecheck reports the races on `tile.parents` that union_find.cuh is built to bear.
   for (own = first; own < end; ++own) flatten(tile.parents, own);
   __syncthreads();
 
