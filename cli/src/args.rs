@@ -90,10 +90,9 @@ pub(crate) struct Inputs {
 
 impl BatchArgs {
     pub(crate) fn resolve(&self) -> Result<Inputs> {
-        let mut paths = self.inputs.clone();
-        if let Some(list) = &self.files_from {
-            paths.extend(list::read(list).about(list)?);
-        }
+        let listed = self.files_from.as_ref().map(|list| list::read(list).about(list));
+        let mut paths = listed.transpose()?.unwrap_or_default();
+        paths.splice(..0, self.inputs.iter().cloned());
         if paths.iter().chain(&self.files_from).filter(|path| is_dash(path)).count() > 1 {
             return Err(Usage::of("standard input can be read only once"));
         }

@@ -50,9 +50,8 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
         }
         Ok(())
     };
-    let groups: Vec<_> = paths.chunks(job.inputs_together()).collect();
-    let work = |group: &&_| worker.process(group);
-    let ended = gpuvision_batch::in_order(&groups, workers, work, |group, finished| {
+    let (groups, work) = (paths.chunks(job.inputs_together()), |group| worker.process(group));
+    let ended = gpuvision_batch::in_order(groups, workers, work, |group, finished| {
         group.iter().zip(finished).try_for_each(|(path, finished)| collect(path, finished))
     });
     match ended {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{Access, access};
@@ -24,16 +25,23 @@ pub enum Conflict {
     Unwritable(#[from] io::Error),
 }
 
+/// A device and an inode: smaller than a resolved path, and found in one system call.
+type FileId = (u64, u64);
+
+fn file_id(path: &Path) -> Option<FileId> {
+    path.metadata().ok().map(|found| (found.dev(), found.ino()))
+}
+
 /// The files that a run reads, and those that it has said it will write.
 pub struct Claims {
-    inputs: HashSet<PathBuf>,
+    inputs: HashSet<FileId>,
     outputs: HashSet<PathBuf>,
 }
 
 impl Claims {
     /// Protects these inputs. One that is missing needs no protection, and fails when it is read.
     pub fn new(inputs: impl IntoIterator<Item = PathBuf>) -> Self {
-        let inputs = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect();
+        let inputs = inputs.into_iter().filter_map(|input| file_id(&input)).collect();
         Self { inputs, outputs: HashSet::new() }
     }
 
@@ -44,7 +52,7 @@ impl Claims {
             true => return Ok(()),
             false => writable(output)?,
         };
-        if self.inputs.contains(&path) {
+        if file_id(&path).is_some_and(|id| self.inputs.contains(&id)) {
             return Err(Conflict::IsInput);
         }
         if self.outputs.insert(path) { Ok(()) } else { Err(Conflict::Twice) }

@@ -7,16 +7,16 @@ use std::thread;
 /// Runs `work` on up to `workers` items at once, and `collect` on each result in the items' order.
 ///
 /// Only a few results wait at any time. When `collect` fails, no more items are queued.
-pub fn in_order<T: Sync, R: Send, E>(
-    items: &[T],
+pub fn in_order<T: Copy + Send, R: Send, E>(
+    mut items: impl ExactSizeIterator<Item = T>,
     workers: usize,
-    work: impl Fn(&T) -> R + Sync,
-    mut collect: impl FnMut(&T, R) -> Result<(), E>,
+    work: impl Fn(T) -> R + Sync,
+    mut collect: impl FnMut(T, R) -> Result<(), E>,
 ) -> Result<(), E> {
     if workers.min(items.len()) <= 1 {
-        return items.iter().try_for_each(|item| collect(item, work(item)));
+        return items.try_for_each(|item| collect(item, work(item)));
     }
-    let (queue, tasks) = mpsc::sync_channel::<(&T, mpsc::Sender<R>)>(workers);
+    let (queue, tasks) = mpsc::sync_channel::<(T, mpsc::Sender<R>)>(workers);
     let tasks = Mutex::new(tasks);
     let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).recv();
     thread::scope(|scope| {
@@ -28,7 +28,7 @@ pub fn in_order<T: Sync, R: Send, E>(
                 }
             });
         }
-        let mut started = items.iter().map(move |item| {
+        let mut started = items.map(move |item| {
             let (sender, result) = mpsc::channel();
             queue.send((item, sender)).expect("the receiver outlives the scope");
             (item, result)
@@ -60,7 +60,7 @@ mod tests {
             seen.push(result);
             Ok::<_, ()>(())
         };
-        in_order(&items, 3, work, collect).unwrap();
+        in_order(items.iter(), 3, work, collect).unwrap();
         assert_eq!(seen, items);
     }
 
@@ -68,7 +68,7 @@ mod tests {
     fn a_failure_stops_the_work() {
         let done = AtomicUsize::new(0);
         assert_eq!(
-            in_order(&[(); 1000], 3, |()| done.fetch_add(1, Relaxed), |(), _| Err("full")),
+            in_order([(); 1000].iter(), 3, |()| done.fetch_add(1, Relaxed), |(), _| Err("full")),
             Err("full")
         );
         assert!(done.into_inner() <= 6);
