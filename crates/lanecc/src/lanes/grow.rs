@@ -30,8 +30,8 @@ const MAX_TAPER_ERROR: f64 = 1.3;
 /// A trunk this much wider than the lane that enters it holds another line too.
 const MERGED_WIDTH: f64 = 1.5;
 
-/// The chains that are lanes.
-pub(super) fn lanes(spans: &[Span], pieces: &Pieces, scale: Scale) -> Vec<Chain> {
+/// The chains that are lanes, each with its centre line.
+pub(super) fn lanes(spans: &[Span], pieces: &Pieces, scale: Scale) -> Vec<(Chain, Guide)> {
     let mut grower = Grower { spans, pieces, scale, is_taken: vec![false; pieces.all.len()] };
     let (mut lanes, mut guides) = (Vec::new(), Vec::new());
     for seed in seeds(pieces, scale) {
@@ -54,7 +54,7 @@ pub(super) fn lanes(spans: &[Span], pieces: &Pieces, scale: Scale) -> Vec<Chain>
             lanes.push(chain);
         }
     }
-    lanes
+    std::iter::zip(lanes, guides).collect()
 }
 
 /// The pieces that have a direction, longest first.

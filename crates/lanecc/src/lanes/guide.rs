@@ -9,7 +9,7 @@ use super::scale::Scale;
 
 pub(super) struct Guide {
     /// `[x, y]` in every row from the top down.
-    path: Vec<[f64; 2]>,
+    pub(super) path: Vec<[f64; 2]>,
     reach: usize,
 }
 

@@ -126,11 +126,10 @@ impl Labeling {
         let pieces = Pieces::cut(&spans, self.classes.as_deref(), scale);
 
         let mut chains = grow::lanes(&spans, &pieces, scale);
-        chains.sort_by(|a, b| b.support().total_cmp(&a.support()));
-        let (car, feet) =
-            (f64::from(self.width - 1) / 2.0, order::feet(&chains, self.height - 1, scale));
-        let mut from_car: Vec<(f64, Lane)> = std::iter::zip(&chains, feet)
-            .map(|(chain, foot)| (foot - car, trace(chain, &pieces, scale, &frame)))
+        chains.sort_by(|a, b| b.0.support().total_cmp(&a.0.support()));
+        let (car, feet) = (f64::from(self.width - 1) / 2.0, order::feet(&chains, self.height - 1));
+        let mut from_car: Vec<(f64, Lane)> = std::iter::zip(chains, feet)
+            .map(|((chain, guide), foot)| (foot - car, trace(&chain, guide.path, &pieces, &frame)))
             .filter(|(_, lane)| !lane.points.is_empty())
             .take(options.max_lanes.unwrap_or(usize::MAX))
             .collect();
@@ -145,8 +144,7 @@ impl Labeling {
 }
 
 /// A chain's lane, positioned as if it were alone on the right.
-fn trace(chain: &Chain, pieces: &Pieces, scale: Scale, frame: &Frame) -> Lane {
-    let path = chain.centre_line(scale);
+fn trace(chain: &Chain, path: Vec<[f64; 2]>, pieces: &Pieces, frame: &Frame) -> Lane {
     let in_frame: Vec<_> = path.iter().map(|&point| frame.enlarge(point)).collect();
     let mut labels: Vec<_> = chain.pieces.iter().map(|&piece| pieces.all[piece].label).collect();
     labels.sort_unstable();
