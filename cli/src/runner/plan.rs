@@ -23,7 +23,7 @@ pub(super) struct Plan<'a, J> {
 }
 
 impl<J: Job> Plan<'_, J> {
-    /// One input's outputs. The report comes last, since it times the others.
+    /// One input's outputs, but for those that are thrown away. The report comes last, since it times the others.
     pub(super) fn outputs(
         &self,
         input: &Path,
@@ -34,7 +34,8 @@ impl<J: Job> Plan<'_, J> {
             product: Content::Product(product),
             header,
         });
-        products.chain(self.report.map(|path| Output::rows(path, Content::Report, Vec::new())))
+        let report = self.report.map(|path| Output::rows(path, Content::Report, Vec::new()));
+        products.chain(report).filter(|output| output.pattern.as_path() != Path::new("/dev/null"))
     }
 
     /// The path and header of each file that all inputs append to.
@@ -57,7 +58,7 @@ impl<J: Job> Plan<'_, J> {
         let mut claims = Claims::new(paths.iter().cloned().chain(companions).chain(list));
         let collecting = self.collecting_outputs().map(|(path, _)| (path, true));
         let own = paths.iter().flat_map(|input| self.own_paths(input)).map(|path| (path, false));
-        for (path, collects) in collecting.chain(own).filter(|(path, _)| !is_discarded(path)) {
+        for (path, collects) in collecting.chain(own) {
             if skip_existing && (collects || is_stream(&path)) {
                 let cause = "--skip-existing would lose the skipped inputs' results here; put {stem} in every output's path";
                 return Err(Usage::of(cause)).about(&path);
@@ -70,14 +71,10 @@ impl<J: Job> Plan<'_, J> {
         }
         if skip_existing {
             paths.retain(|input| {
-                let mut kept = self.own_paths(input).filter(|path| !is_discarded(path)).peekable();
+                let mut kept = self.own_paths(input).peekable();
                 kept.peek().is_none() || !kept.all(|path| path.exists())
             });
         }
         Ok(paths)
     }
-}
-
-fn is_discarded(output: &Path) -> bool {
-    output == Path::new("/dev/null")
 }
