@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU8;
 
-use gpuvision_samples::{MAX_POINTS, Samples};
+use gpuvision_samples::{Samples, is_picture};
 
 use crate::options::Recipe;
 use crate::price::Paint;
@@ -43,7 +43,11 @@ impl Task {
     /// Takes a picture indexed `(y, x, channel)`: grey or RGB from 0 to `white`, with or without
     /// alpha. Values outside that range are clamped, and NaN is 0.
     pub fn new(picture: &Samples, white: f64, options: &Options) -> Result<Self, Error> {
-        std::iter::once(picture).chain(&options.importance).try_for_each(check_shape)?;
+        if let Some(odd) =
+            std::iter::once(picture).chain(&options.importance).find(|it| !is_picture(it))
+        {
+            return Err(Error::Shape(odd.dim()));
+        }
         if !(white.is_finite() && white > 0.0) {
             return Err(Error::Invalid(format!("the value of white must be over 0, not {white}")));
         }
@@ -93,13 +97,6 @@ impl Task {
     fn table_pixels(&self) -> usize {
         self.plan.max_visits as usize * self.target.pixels.len()
     }
-}
-
-fn check_shape(picture: &Samples) -> Result<(), Error> {
-    let (height, width, channels) = picture.dim();
-    let is_fine =
-        (1..=4).contains(&channels) && (1..=MAX_POINTS).contains(&(height as u64 * width as u64));
-    if is_fine { Ok(()) } else { Err(Error::Shape(picture.dim())) }
 }
 
 /// The first background, and whether the search may change it.

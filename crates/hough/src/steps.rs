@@ -1,7 +1,7 @@
 //! The steps of a detection, and their order.
 
 use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use gpuvision_samples::{MAX_POINTS, Samples, crop};
+use gpuvision_samples::{Samples, crop, is_picture};
 
 use crate::noise::{self, BINS, Gradients, Threshold};
 use crate::outline::{Centre, Fit, Outline};
@@ -57,11 +57,8 @@ pub(crate) fn run(
     options: &Options,
 ) -> std::result::Result<Detection, Error> {
     options.check()?;
-    let (height, width, channels) = picture.dim();
-    if !(1..=4).contains(&channels)
-        || width.max(height) > MAX_SIDE
-        || !(1..=MAX_POINTS).contains(&(height as u64 * width as u64))
-    {
+    let (height, width, _) = picture.dim();
+    if !is_picture(picture) || width.max(height) > MAX_SIDE {
         return Err(Error::Shape(picture.dim()));
     }
     let (region, part) = crop(picture, options.region)?;

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use gpuvision_samples::{MAX_POINTS, Region, Samples, crop};
+use gpuvision_samples::{Region, Samples, crop, is_picture};
 
 use crate::component::Sums;
 use crate::foreground::{self, Rule};
@@ -39,8 +39,8 @@ pub(crate) fn run(
     mask: &Samples,
     options: &Options,
 ) -> std::result::Result<Labeling, Error> {
-    let (height, width, channels) = mask.dim();
-    if !(1..=4).contains(&channels) || !(1..=MAX_POINTS).contains(&(height as u64 * width as u64)) {
+    let (height, width, _) = mask.dim();
+    if !is_picture(mask) {
         return Err(Error::Shape(mask.dim()));
     }
     let (region, part) = crop(mask, options.region)?;

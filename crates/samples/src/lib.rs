@@ -106,6 +106,17 @@ impl<T: Sample> From<Array3<T>> for Samples {
     }
 }
 
+/// Whether these have 1 to 4 channels and 1 to [`MAX_POINTS`] pixels.
+pub fn is_picture(samples: &Samples) -> bool {
+    let (height, width, channels) = samples.dim();
+    (1..=4).contains(&channels) && (1..=MAX_POINTS).contains(&(height as u64 * width as u64))
+}
+
+/// The brightness of red, green and blue, by the weights of ITU-R BT.601.
+pub fn luma_of<T: Sample>([r, g, b]: [T; 3]) -> f64 {
+    0.299 * r.to_f64() + 0.587 * g.to_f64() + 0.114 * b.to_f64()
+}
+
 /// The array's values with the last axis fastest. Only an array stored otherwise is copied.
 pub fn raster_order<T: Clone>(array: &Array3<T>) -> Cow<'_, [T]> {
     array.as_slice().map_or_else(|| array.iter().cloned().collect(), Cow::Borrowed)

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use gpuvision_formats::table::{Cell, Format, Rows};
 use gpuvision_hough::{Circle, Samples};
+use gpuvision_samples::luma_of;
 use rayon::prelude::*;
 
 #[rustfmt::skip]
@@ -31,8 +32,7 @@ pub(super) fn write_circles(
     let means: Vec<_> = circles.par_iter().map(|circle| circle.mean_inside(picture)).collect();
     for ((label, circle), means) in (1_usize..).zip(circles).zip(means) {
         let (grey, [red, green, blue]) = match means[..] {
-            // The weights of ITU-R BT.601.
-            [r, g, b, ..] => (0.299 * r + 0.587 * g + 0.114 * b, [r, g, b].map(Cell::Float)),
+            [r, g, b, ..] => (luma_of([r, g, b]), [r, g, b].map(Cell::Float)),
             _ => (means[0], [Cell::Empty; 3]),
         };
         let row = [

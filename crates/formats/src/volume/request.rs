@@ -1,6 +1,6 @@
 //! Reduces frames, channels and colours to the one value a voxel that was asked for.
 
-use gpuvision_samples::{Sample, Samples, raster_order, with_samples};
+use gpuvision_samples::{Sample, Samples, luma_of, raster_order, with_samples};
 use ndarray::{Array3, s};
 
 use crate::error::{Result, invalid};
@@ -124,16 +124,13 @@ fn map_colours<T: Sample, U: Sample>(
     Ok(raster::collect(dim, mapped)?.into())
 }
 
-/// With BT.601's weights, in the stored type where that is usual for pictures.
+/// In the stored type where that is usual for pictures.
 fn luma(pixels: &Samples, dim: Dim) -> Result<Samples> {
-    fn weigh<T: Sample>([r, g, b]: [T; 3]) -> f64 {
-        0.299 * r.to_f64() + 0.587 * g.to_f64() + 0.114 * b.to_f64()
-    }
     match pixels {
-        Samples::U8(array) => map_colours(array, dim, |rgb| (weigh(rgb) + 0.5) as u8),
-        Samples::U16(array) => map_colours(array, dim, |rgb| (weigh(rgb) + 0.5) as u16),
-        Samples::F32(array) => map_colours(array, dim, |rgb| weigh(rgb) as f32),
-        _ => with_samples!(pixels, array => map_colours(array, dim, weigh)),
+        Samples::U8(array) => map_colours(array, dim, |rgb| (luma_of(rgb) + 0.5) as u8),
+        Samples::U16(array) => map_colours(array, dim, |rgb| (luma_of(rgb) + 0.5) as u16),
+        Samples::F32(array) => map_colours(array, dim, |rgb| luma_of(rgb) as f32),
+        _ => with_samples!(pixels, array => map_colours(array, dim, luma_of)),
     }
 }
 
