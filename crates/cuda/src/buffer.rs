@@ -126,15 +126,6 @@ impl<T: Pod> Buffer<T> {
         })
     }
 
-    /// Overwrites this buffer with another. Panics if their lengths differ.
-    pub fn copy_from(&mut self, other: &Self) -> Result<()> {
-        assert_eq!(self.len, other.len);
-        // SAFETY: the two buffers are distinct and `bytes` long.
-        self.transfer(self.bytes(), |bytes, stream| unsafe {
-            sys::cuMemcpyDtoDAsync_v2(self.start.address, other.start.address, bytes, stream)
-        })
-    }
-
     /// The values, once the work queued so far is done.
     pub fn download(&self) -> Result<Vec<T>> {
         self.download_first(self.len)
