@@ -2,14 +2,8 @@
 
 use crate::Run;
 
-/// The pixels `start..end` of a row, all of one component.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub(super) y: u32,
-    pub(super) start: u32,
-    pub(super) end: u32,
-    pub(super) label: u32,
-}
+/// A run that may reach across pinholes.
+pub(super) type Span = Run;
 
 impl Span {
     pub(super) fn width(&self) -> u32 {
@@ -29,7 +23,7 @@ impl Span {
 /// Joins a component's runs across gaps of up to `pinhole` pixels, or a quarter of the narrower.
 pub(super) fn close_pinholes(runs: &[Run], pinhole: u32) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::with_capacity(runs.len());
-    for &Run { y, start, end, label } in runs {
+    for &run @ Run { y, start, end, label } in runs {
         match spans.last_mut() {
             Some(last)
                 if (last.y, last.label) == (y, label)
@@ -37,7 +31,7 @@ pub(super) fn close_pinholes(runs: &[Run], pinhole: u32) -> Vec<Span> {
             {
                 last.end = end;
             }
-            _ => spans.push(Span { y, start, end, label }),
+            _ => spans.push(run),
         }
     }
     spans
