@@ -70,7 +70,8 @@ impl Target {
                 .map(|(pixel, emphasis)| f64::from(pixel[channel] * emphasis * emphasis))
                 .sum::<f64>()
         };
-        Paint::nearest([0, 1, 2].map(|channel| (sum(channel) / self.total_importance()) as f32))
+        let total = self.total_importance();
+        Paint::nearest([0, 1, 2].map(|channel| (sum(channel) / total) as f32))
     }
 
     pub(crate) fn is_opaque(&self) -> bool {
