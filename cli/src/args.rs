@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use gpuvision_batch::is_dash;
 use gpuvision_formats::{list, table};
-use gpuvision_samples::Region;
+use gpuvision_samples::Rect;
 
 use crate::engines::DeviceChoice;
 use crate::failure::{About, Usage};
@@ -134,11 +134,11 @@ pub(crate) fn number_in(
 }
 
 /// `X,Y,W,H`.
-pub(crate) fn region(text: &str) -> Result<Region, String> {
+pub(crate) fn roi(text: &str) -> Result<Rect, String> {
     match list_of(text)? {
         [_, _, 0, _] | [_, _, _, 0] => {
             Err("the width and the height must be at least 1".to_owned())
         }
-        [x, y, width, height] => Ok(Region { x, y, width, height }),
+        [x, y, width, height] => Ok(Rect { x, y, width, height }),
     }
 }

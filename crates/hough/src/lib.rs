@@ -32,7 +32,7 @@ mod steps;
 
 pub use circle::{Circle, Polarity};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::{Region, RegionError, Samples};
+pub use gpuvision_samples::{Rect, RoiError, Samples};
 pub use options::{Concentric, Options};
 
 /// The circles of one picture.
@@ -58,9 +58,9 @@ pub enum Error {
          and this one's shape is {0:?}"
     )]
     Shape((usize, usize, usize)),
-    /// [`Options::region`] is empty or not wholly inside the picture.
+    /// [`Options::roi`] is empty or not wholly inside the picture.
     #[error(transparent)]
-    Region(#[from] RegionError),
+    Roi(#[from] RoiError),
     /// The GPU failed.
     #[error("the GPU could not be used")]
     Device(#[from] DeviceError),

@@ -1,6 +1,6 @@
 //! Which circles to return.
 
-use crate::{Error, Polarity, Region};
+use crate::{Error, Polarity, Rect};
 
 /// Which of the circles around one centre to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct Options {
     /// Keep only this many of the best.
     pub max_circles: Option<usize>,
     /// Search this rectangle only. Coordinates stay those of the whole picture.
-    pub region: Option<Region>,
+    pub roi: Option<Rect>,
     /// The least slope of an edge, in sample values a pixel. By default the noise sets it.
     pub edge_threshold: Option<f64>,
 }
@@ -55,7 +55,7 @@ impl Default for Options {
             min_distance: 0.0,
             concentric: Concentric::All,
             max_circles: None,
-            region: None,
+            roi: None,
             edge_threshold: None,
         }
     }

@@ -61,7 +61,7 @@ pub(crate) fn run(
     if !is_picture(picture) || width.max(height) > MAX_SIDE {
         return Err(Error::Shape(picture.dim()));
     }
-    let (region, part) = crop(picture, options.region)?;
+    let (roi, part) = crop(picture, options.roi)?;
     let part = dead_pixels::filled(part);
 
     // A picture may be too small for any circle, but not for the radius that was asked for.
@@ -76,12 +76,12 @@ pub(crate) fn run(
     let part = steps.upload(&part)?;
     stopwatch.uploaded()?;
 
-    let size = Size { width: region.width, height: region.height };
+    let size = Size { width: roi.width, height: roi.height };
     let is_integer = !matches!(picture, Samples::F32(_) | Samples::F64(_));
     let mut circles = detect(steps, part, size, is_integer, max_radius, options)?;
     for circle in &mut circles {
-        circle.x += f64::from(region.x);
-        circle.y += f64::from(region.y);
+        circle.x += f64::from(roi.x);
+        circle.y += f64::from(roi.y);
     }
     stopwatch.computed()?;
     Ok(Detection { circles, timings: stopwatch.downloaded()? })

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use gpuvision_hough::{
-    Circle, Concentric, Detector, Device, Error, Options, Polarity, Region, Samples,
+    Circle, Concentric, Detector, Device, Error, Options, Polarity, Rect, Samples,
 };
 use gpuvision_samples::Sample;
 use gpuvision_synthetic::scenes::{self, BACKGROUND, Scene, scattered};
@@ -245,11 +245,10 @@ fn a_cut_disc_fails_a_stricter_test() {
 
 #[test]
 fn a_region_keeps_the_coordinates_of_the_whole() {
-    let region =
-        |width| options(|all| all.region = Some(Region { x: 115, y: 30, width, height: 60 }));
+    let roi = |width| options(|all| all.roi = Some(Rect { x: 115, y: 30, width, height: 60 }));
     let picture = samples(target().picture());
-    assert_finds(&detect(&picture, &region(55)).unwrap(), &TARGET[2..], 0.05);
-    assert!(matches!(detect(&picture, &region(56)), Err(Error::Region(_))));
+    assert_finds(&detect(&picture, &roi(55)).unwrap(), &TARGET[2..], 0.05);
+    assert!(matches!(detect(&picture, &roi(56)), Err(Error::Roi(_))));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A component's exact sums, and the measurements that follow from them.
 
 use bytemuck::{Pod, Zeroable};
-use gpuvision_samples::Region;
+use gpuvision_samples::Rect;
 
 /// One connected component. Coordinates have x to the right, y down and pixel centres at integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,9 +55,9 @@ impl Component {
     }
 
     /// The smallest rectangle around it.
-    pub fn bounds(&self) -> Region {
+    pub fn bounds(&self) -> Rect {
         let (x, y) = (!self.0.not_left, self.0.top);
-        Region { x, y, width: self.0.right - x + 1, height: self.0.bottom - y + 1 }
+        Rect { x, y, width: self.0.right - x + 1, height: self.0.bottom - y + 1 }
     }
 
     /// The mean `[x, y]` of its pixels.

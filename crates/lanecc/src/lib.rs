@@ -31,7 +31,7 @@ mod steps;
 pub use component::{Component, Ellipse};
 pub use foreground::{Foreground, Value};
 pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::{Region, RegionError, Samples};
+pub use gpuvision_samples::{Rect, RoiError, Samples};
 pub use homography::Homography;
 pub use lanes::{Lane, LaneError, LaneOptions, Position, Road};
 use ndarray::Array2;
@@ -56,7 +56,7 @@ pub struct Labeling {
     width: u32,
     height: u32,
     /// The part of it that was labelled.
-    region: Region,
+    roi: Rect,
     /// With runs by value: for each component, a number that is equal for equal values.
     classes: Option<Vec<u32>>,
 }
@@ -75,9 +75,9 @@ pub enum Error {
     /// The mask's shape `(height, width, channels)` is not supported.
     #[error("a mask has 1 to 4 channels and 1 to 2^32 - 1 pixels, and this one's shape is {0:?}")]
     Shape((usize, usize, usize)),
-    /// [`Options::region`] is empty or not wholly inside the mask.
+    /// [`Options::roi`] is empty or not wholly inside the mask.
     #[error(transparent)]
-    Region(#[from] RegionError),
+    Roi(#[from] RoiError),
     /// A [`Value::Colour`] was given for a mask that has one value a pixel.
     #[error("this mask stores one number a pixel, a grey or a palette index, and no R,G,B")]
     NoColours,

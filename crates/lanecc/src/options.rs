@@ -1,6 +1,6 @@
 //! What to label, and what to return.
 
-use crate::{Foreground, Region, Value};
+use crate::{Foreground, Rect, Value};
 
 /// Which pixels touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct Options {
     /// Which pixels touch.
     pub connectivity: Connectivity,
     /// Label this rectangle only. Coordinates stay those of the whole mask.
-    pub region: Option<Region>,
+    pub roi: Option<Rect>,
     /// Drop the components with fewer pixels.
     pub min_area: u32,
     /// Drop the components whose box is shorter than this both ways.

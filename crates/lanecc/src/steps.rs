@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use gpuvision_samples::{Region, Samples, crop, is_picture};
+use gpuvision_samples::{Rect, Samples, crop, is_picture};
 
 use crate::component::Sums;
 use crate::foreground::{self, Rule};
@@ -25,11 +25,11 @@ pub(crate) trait Steps {
     /// The runs, each with its component.
     fn connect(&self, runs: Self::Runs, connectivity: Connectivity) -> Result<Self::Joined>;
 
-    /// The sums of each component in label order, with the mask placed at `region`.
-    fn measure(&self, joined: &Self::Joined, region: Region) -> Result<Self::Array<Sums>>;
+    /// The sums of each component in label order, with the mask placed at `roi`.
+    fn measure(&self, joined: &Self::Joined, roi: Rect) -> Result<Self::Array<Sums>>;
 
     /// The runs with their labels, in raster order. One may continue the last.
-    fn list(&self, joined: &Self::Joined, region: Region) -> Result<Self::Array<Run>>;
+    fn list(&self, joined: &Self::Joined, roi: Rect) -> Result<Self::Array<Run>>;
 
     fn download<T: Pod>(&self, array: Self::Array<T>) -> Result<Vec<T>>;
 }
@@ -43,7 +43,7 @@ pub(crate) fn run(
     if !is_picture(mask) {
         return Err(Error::Shape(mask.dim()));
     }
-    let (region, part) = crop(mask, options.region)?;
+    let (roi, part) = crop(mask, options.roi)?;
     let rule = Rule::new(mask, options)?;
 
     let mut stopwatch = Stopwatch::start(steps.gpu());
@@ -51,8 +51,8 @@ pub(crate) fn run(
     stopwatch.uploaded()?;
 
     let joined = steps.connect(steps.select(part, &rule)?, options.connectivity)?;
-    let sums = steps.measure(&joined, region)?;
-    let runs = (options.runs || options.labels).then(|| steps.list(&joined, region)).transpose()?;
+    let sums = steps.measure(&joined, roi)?;
+    let runs = (options.runs || options.labels).then(|| steps.list(&joined, roi)).transpose()?;
     stopwatch.computed()?;
 
     let mut components: Vec<_> = steps.download(sums)?.into_iter().map(Component::new).collect();
@@ -70,17 +70,17 @@ pub(crate) fn run(
         components,
         labels,
         runs,
-        foreground_share: f64::from(foreground) / f64::from(region.width * region.height),
+        foreground_share: f64::from(foreground) / f64::from(roi.width * roi.height),
         timings,
         width: width as u32,
         height: height as u32,
-        region,
+        roi,
     })
 }
 
 fn drop_small(components: &mut Vec<Component>, runs: Option<&mut Vec<Run>>, options: &Options) {
     let is_kept = |component: &Component| {
-        let Region { width, height, .. } = component.bounds();
+        let Rect { width, height, .. } = component.bounds();
         component.area() >= options.min_area && width.max(height) >= options.min_extent
     };
     if options.min_area.max(options.min_extent) > 1 {

@@ -1,8 +1,7 @@
 //! The CPU's components against literal cases and a flood fill, and the GPU's against the CPU's.
 
 use gpuvision_lanecc::{
-    Connectivity, Device, Error, Foreground, Labeler, Labeling, Options, Region, Run, Samples,
-    Value,
+    Connectivity, Device, Error, Foreground, Labeler, Labeling, Options, Rect, Run, Samples, Value,
 };
 use gpuvision_synthetic::masks;
 use ndarray::{Array2, Array3, Axis, array};
@@ -11,9 +10,9 @@ use proptest::test_runner::RngSeed;
 
 const BOTH: [Connectivity; 2] = [Connectivity::Four, Connectivity::Eight];
 
-fn options(connectivity: Connectivity, region: Option<Region>) -> Options {
+fn options(connectivity: Connectivity, roi: Option<Rect>) -> Options {
     let mut options = Options::default();
-    (options.connectivity, options.region, options.labels) = (connectivity, region, true);
+    (options.connectivity, options.roi, options.labels) = (connectivity, roi, true);
     options
 }
 
@@ -156,21 +155,14 @@ fn an_outline_spans_the_gaps_in_a_row() {
 #[test]
 fn a_region_keeps_whole_image_coordinates_and_must_lie_inside() {
     let (mask, mut labeler) = (grey(Array2::ones((2, 4))), Labeler::new(Device::Cpu).unwrap());
-    let region = Region { x: 2, y: 1, width: 2, height: 1 };
-    let found = labeler.run(&mask, &options(Connectivity::Four, Some(region))).unwrap();
-    assert_eq!(
-        (found.components[0].bounds(), found.components[0].centroid()),
-        (region, [2.5, 1.0])
-    );
+    let roi = Rect { x: 2, y: 1, width: 2, height: 1 };
+    let found = labeler.run(&mask, &options(Connectivity::Four, Some(roi))).unwrap();
+    assert_eq!((found.components[0].bounds(), found.components[0].centroid()), (roi, [2.5, 1.0]));
     assert_eq!(found.labels.unwrap(), array![[0, 0, 0, 0], [0, 0, 1, 1]]);
-    for region in [
-        Region { width: 3, ..region },
-        Region { height: 0, ..region },
-        Region { x: u32::MAX, ..region },
-    ] {
+    for roi in [Rect { width: 3, ..roi }, Rect { height: 0, ..roi }, Rect { x: u32::MAX, ..roi }] {
         assert!(matches!(
-            labeler.run(&mask, &options(Connectivity::Four, Some(region))),
-            Err(Error::Region(_))
+            labeler.run(&mask, &options(Connectivity::Four, Some(roi))),
+            Err(Error::Roi(_))
         ));
     }
 }
@@ -309,9 +301,7 @@ fn the_gpu_agrees_on_colours_types_and_regions() {
             floats.into(),
         ]
     });
-    assert_devices_agree(masks, |all| {
-        all.region = Some(Region { x: 7, y: 3, width: 290, height: 60 })
-    });
+    assert_devices_agree(masks, |all| all.roi = Some(Rect { x: 7, y: 3, width: 290, height: 60 }));
 }
 
 #[test]

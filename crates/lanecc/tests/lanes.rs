@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use gpuvision_lanecc::{
-    Device, Homography, Labeler, LaneError, LaneOptions, Options, Position, Region, Road,
+    Device, Homography, Labeler, LaneError, LaneOptions, Options, Position, Rect, Road,
 };
 use gpuvision_synthetic::masks;
 use ndarray::{Array2, Axis, Zip, s};
@@ -300,7 +300,7 @@ fn on_a_bend_a_lane_seen_only_far_away_keeps_its_place() {
 #[test]
 fn a_line_that_the_region_cuts_keeps_its_centre() {
     let mut options = Options::default();
-    (options.runs, options.region) = (true, Some(Region { x: 300, y: 0, width: 600, height: 720 }));
+    (options.runs, options.roi) = (true, Some(Rect { x: 300, y: 0, width: 600, height: 720 }));
     let mask = road(1, tapering).insert_axis(Axis(2)).into();
     let found = Labeler::new(Device::Cpu).unwrap().run(&mask, &options).unwrap();
     let [x, y] = *found.lanes(&LaneOptions::default()).unwrap().lanes[0].path.last().unwrap();

@@ -1,6 +1,6 @@
 //! Labelled regions, each in a colour of its own.
 
-use gpuvision_samples::Region;
+use gpuvision_samples::Rect;
 use ndarray::{Array3, ArrayView2, s};
 
 /// A bright colour that differs clearly from those of nearby labels.
@@ -24,7 +24,7 @@ fn regions(labels: ArrayView2<u32>) -> Array3<u8> {
 }
 
 /// The regions on black, each in a faint box. The box of label `n` comes `n`th.
-pub fn boxed(labels: ArrayView2<u32>, boxes: impl Iterator<Item = Region>) -> Array3<u8> {
+pub fn boxed(labels: ArrayView2<u32>, boxes: impl Iterator<Item = Rect>) -> Array3<u8> {
     let ((height, width), mut picture) = (labels.dim(), regions(labels));
     for (label, bounds) in (1..).zip(boxes) {
         let (columns, rows) = (bounds.columns(), bounds.rows());
@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn a_box_lies_around_its_region() {
-        let bounds = Region { x: 0, y: 0, width: 1, height: 1 };
+        let bounds = Rect { x: 0, y: 0, width: 1, height: 1 };
         let picture = boxed(ndarray::array![[1, 0, 0]].view(), [bounds].into_iter());
         assert_eq!(
             picture.as_slice().unwrap(),

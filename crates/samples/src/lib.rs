@@ -11,14 +11,14 @@
 //! assert_eq!(sum, 10.0);
 //! ```
 
-mod region;
+mod rect;
 
 use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 
 use ndarray::Array3;
 
-pub use region::{Region, RegionError, crop};
+pub use rect::{Rect, RoiError, crop};
 
 /// The most pixels or voxels that a picture or volume may have: indices are `u32`.
 pub const MAX_POINTS: u64 = u32::MAX as u64;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use gpuvision_hough::{Concentric, Options, Polarity, Region};
+use gpuvision_hough::{Concentric, Options, Polarity, Rect};
 
-use crate::args::{BatchArgs, RunArgs, TableArgs, non_negative, number_in, positive, region};
+use crate::args::{BatchArgs, RunArgs, TableArgs, non_negative, number_in, positive, roi};
 use crate::failure::Usage;
 
 /// Find the circles in a picture, with nothing to tune
@@ -50,8 +50,8 @@ pub(crate) struct Args {
     max_circles: Option<usize>,
 
     /// Search this rectangle only; coordinates stay those of the whole image
-    #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
-    roi: Option<Region>,
+    #[arg(long, value_name = "X,Y,W,H", value_parser = roi)]
+    roi: Option<Rect>,
 
     /// The least slope of an edge, in grey levels a pixel [default: set from the noise]
     #[arg(long, value_name = "T", value_parser = positive)]
@@ -118,7 +118,7 @@ impl Args {
             ConcentricChoice::Inner => Concentric::Inner,
         };
         options.max_circles = self.max_circles;
-        options.region = self.roi;
+        options.roi = self.roi;
         options.edge_threshold = self.edge_threshold;
         Ok(options)
     }

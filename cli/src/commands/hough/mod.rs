@@ -21,7 +21,7 @@ use crate::output::Output;
 /// Marks the errors that the options are to blame for.
 fn blame(error: Error) -> anyhow::Error {
     match error {
-        Error::Invalid(_) | Error::Region(_) => Usage::of(error),
+        Error::Invalid(_) | Error::Roi(_) => Usage::of(error),
         _ => error.into(),
     }
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use gpuvision_formats::image::Image;
-use gpuvision_lanecc::{Connectivity, Foreground, Options, Region, Value};
+use gpuvision_lanecc::{Connectivity, Foreground, Options, Rect, Value};
 
 use super::lanes::LaneArgs;
-use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, region};
+use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, roi};
 
 /// Label and measure the connected components of a mask, and find its lane lines
 #[derive(clap::Args)]
@@ -40,8 +40,8 @@ pub(crate) struct Args {
     connectivity: Connectivity,
 
     /// Label this rectangle only; coordinates stay those of the whole image
-    #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
-    pub(super) roi: Option<Region>,
+    #[arg(long, value_name = "X,Y,W,H", value_parser = roi)]
+    pub(super) roi: Option<Rect>,
 
     /// Drop the components with fewer pixels
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -93,7 +93,7 @@ impl Args {
         options.ignored.clone_from(&self.ignore);
         options.by_value = self.by_value;
         options.connectivity = self.connectivity;
-        options.region = self.roi;
+        options.roi = self.roi;
         options.min_area = self.min_area;
         options.min_extent = self.min_extent;
         options.labels = self.labels.is_some() || self.preview.is_some();

@@ -103,7 +103,7 @@ impl Job for Lanecc<'_> {
         let started = Instant::now();
         let labeling = labeler.run(&mask.samples, &self.args.options(mask));
         let labeling = labeling.map_err(|error| match error {
-            Error::Region(_) | Error::NoColours => Usage::of(error),
+            Error::Roi(_) | Error::NoColours => Usage::of(error),
             _ => error.into(),
         })?;
         let road = self.args.lanes.are_wanted().then(|| labeling.lanes(&self.lanes.options));

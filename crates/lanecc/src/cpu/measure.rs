@@ -1,14 +1,14 @@
 //! Sums runs into pieces, in parallel, and pieces into components.
 
-use gpuvision_samples::Region;
+use gpuvision_samples::Rect;
 use rayon::prelude::*;
 
 use super::connect::Joined;
 use crate::component::Sums;
 
-pub(super) fn measure(strips: &[Joined], region: Region) -> Vec<Sums> {
+pub(super) fn measure(strips: &[Joined], roi: Rect) -> Vec<Sums> {
     let pieces: Vec<Vec<Sums>> =
-        strips.par_iter().map(|joined| measure_pieces(joined, region)).collect();
+        strips.par_iter().map(|joined| measure_pieces(joined, roi)).collect();
     let mut components = Vec::new();
     for (joined, pieces) in strips.iter().zip(pieces) {
         for (&component, piece) in joined.component_of_piece.iter().zip(pieces) {
@@ -18,16 +18,16 @@ pub(super) fn measure(strips: &[Joined], region: Region) -> Vec<Sums> {
     components
 }
 
-fn measure_pieces(joined: &Joined, region: Region) -> Vec<Sums> {
+fn measure_pieces(joined: &Joined, roi: Rect) -> Vec<Sums> {
     let strip = &joined.strip;
     let mut pieces = Vec::with_capacity(joined.component_of_piece.len());
     for row in 0..strip.rows.len() {
-        let y = region.y + (strip.top + row) as u32;
+        let y = roi.y + (strip.top + row) as u32;
         for (&[start, end], &piece) in strip.rows.runs()[strip.rows.row(row)]
             .iter()
             .zip(&joined.piece_of_run[strip.rows.row(row)])
         {
-            add(&mut pieces, piece, Sums::of_run(region.x + start, y, end - start));
+            add(&mut pieces, piece, Sums::of_run(roi.x + start, y, end - start));
         }
     }
     pieces

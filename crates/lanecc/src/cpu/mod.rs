@@ -7,7 +7,7 @@ mod select;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Gpu, Result};
-use gpuvision_samples::{Region, Samples};
+use gpuvision_samples::{Rect, Samples};
 
 use self::connect::Joined;
 use self::select::Strip;
@@ -40,12 +40,12 @@ impl Steps for Cpu {
         Ok(connect::connect(strips, connectivity))
     }
 
-    fn measure(&self, strips: &Vec<Joined>, region: Region) -> Result<Vec<Sums>> {
-        Ok(measure::measure(strips, region))
+    fn measure(&self, strips: &Vec<Joined>, roi: Rect) -> Result<Vec<Sums>> {
+        Ok(measure::measure(strips, roi))
     }
 
-    fn list(&self, strips: &Vec<Joined>, region: Region) -> Result<Vec<Run>> {
-        Ok(list::list(strips, region))
+    fn list(&self, strips: &Vec<Joined>, roi: Rect) -> Result<Vec<Run>> {
+        Ok(list::list(strips, roi))
     }
 
     fn download<T: Pod>(&self, array: Vec<T>) -> Result<Vec<T>> {

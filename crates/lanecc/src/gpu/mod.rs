@@ -4,7 +4,7 @@ mod kernels;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Ptr, RankedSet, Result, Scan};
-use gpuvision_samples::{Region, Samples};
+use gpuvision_samples::{Rect, Samples};
 
 use self::kernels::{BORDER_THREADS, Joins, Kernels, RuleRef, RunsRef, TILE_COLUMNS, TILE_ROWS};
 use crate::component::Sums;
@@ -171,7 +171,7 @@ impl Steps for Cuda {
         Ok(Joined { runs, parents, roots, count })
     }
 
-    fn measure(&self, joined: &Joined, region: Region) -> Result<Buffer<Sums>> {
+    fn measure(&self, joined: &Joined, roi: Rect) -> Result<Buffer<Sums>> {
         let Joined { runs, parents, roots, count } = joined;
         let mut sums = self.gpu.zeros(*count as usize)?;
         // SAFETY: every parent is a root, and a root's rank is under `count`.
@@ -181,15 +181,15 @@ impl Steps for Cuda {
                 runs.as_argument(),
                 parents,
                 roots.as_argument(),
-                region.x,
-                region.y,
+                roi.x,
+                roi.y,
                 &mut sums,
             )?;
         }
         Ok(sums)
     }
 
-    fn list(&self, joined: &Joined, region: Region) -> Result<Buffer<Run>> {
+    fn list(&self, joined: &Joined, roi: Rect) -> Result<Buffer<Run>> {
         let Joined { runs, parents, roots, .. } = joined;
         let mut list = self.gpu.alloc(parents.len())?;
         // SAFETY: `list` has an entry for each run.
@@ -199,8 +199,8 @@ impl Steps for Cuda {
                 runs.as_argument(),
                 parents,
                 roots.as_argument(),
-                region.x,
-                region.y,
+                roi.x,
+                roi.y,
                 &mut list,
             )?;
         }

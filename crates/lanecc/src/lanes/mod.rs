@@ -121,7 +121,7 @@ impl Labeling {
     pub fn lanes(&self, options: &LaneOptions) -> Result<Road, LaneError> {
         let runs = self.runs.as_deref().ok_or(LaneError::NoRuns)?;
         let frame = Frame::new([self.width, self.height], options)?;
-        let scale = Scale::of(self.width, self.height, self.region);
+        let scale = Scale::of(self.width, self.height, self.roi);
         let spans = spans::close_pinholes(runs, scale.pinhole());
         let pieces = Pieces::cut(&spans, self.classes.as_deref(), scale);
 

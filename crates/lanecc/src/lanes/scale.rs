@@ -1,6 +1,6 @@
 //! Every length that lane finding depends on, in proportion to the mask.
 
-use crate::Region;
+use crate::Rect;
 
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
@@ -13,14 +13,9 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    pub(super) fn of(width: u32, height: u32, region: Region) -> Self {
+    pub(super) fn of(width: u32, height: u32, roi: Rect) -> Self {
         let unit = (f64::from(width) * f64::from(height) / (1280.0 * 720.0)).sqrt();
-        Self {
-            left: region.x,
-            right: region.x + region.width,
-            bottom: region.y + region.height,
-            unit,
-        }
+        Self { left: roi.x, right: roi.x + roi.width, bottom: roi.y + roi.height, unit }
     }
 
     /// Raggedness is a pixel or two at any size, so no length falls under a floor.
