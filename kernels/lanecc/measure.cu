@@ -4,8 +4,8 @@
 
 using u128 = unsigned __int128;
 
-// `Sums` in component.rs. All zero is the empty component.
-struct Sums {
+// `Sums` in component.rs. All zero is the empty component. The alignment halves the stores of one.
+struct alignas(16) Sums {
   u64 sum_x, sum_y;
   u64 second_low[3];
   u32 second_high[3];

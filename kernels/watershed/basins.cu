@@ -3,8 +3,6 @@
 #include "watershed/basins.cuh"
 #include "watershed/relief.cuh"
 
-constexpr u32 NO_GROUP = ~0u;
-
 // Points each voxel at its lowest neighbour if that is lower, and records the floors, which have none.
 KERNEL_WITH_BLOCKS(4) descend(Lattice lattice, Relief relief, u32* parents, RankedSet floors) {
   if (warp_is_past(lattice.count())) return;

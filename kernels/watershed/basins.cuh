@@ -4,6 +4,9 @@
 
 #include "common/grid.cuh"
 
+// What lies across the lowest pass of a group that has none.
+constexpr u32 NO_GROUP = ~0u;
+
 // `ForestRef` in gpu/kernels.rs. It is at most 32 deep.
 struct Forest {
   u64* floors;

@@ -1,8 +1,7 @@
 // Merges, drops, parts and renumbers the regions. Tables have an entry for each label and for 0.
 #include "common/ranked_set.cuh"
+#include "watershed/basins.cuh"
 #include "watershed/lattice.cuh"
-
-constexpr u32 NO_GROUP = ~0u;
 
 // Both tables start as zeros.
 KERNEL take_census(Lattice lattice, const u32* labels, u32* sizes, u32* touches_border) {

@@ -1,18 +1,7 @@
 // The steps of the plateaus' voxels, by one breadth-first search over all plateaus. An even step leads
 // to a marker on the plateau, where the first in raster order wins, so the search links those voxels too.
 #include "common/ranked_set.cuh"
-#include "watershed/flood.cuh"
-
-// `Frontier` in gpu/kernels.rs: a stretch of the queue.
-struct Frontier {
-  u32 first, count;
-};
-
-// `SEARCH_THREADS` in gpu/kernels.rs.
-constexpr u32 SEARCH_THREADS = 1024;
-
-// A frontier this small is faster in one block, which needs no launch for each step.
-constexpr u32 ONE_BLOCK_FRONTIER = 256;
+#include "watershed/narrow.cuh"
 
 // Queues the plateau voxels beside a marker or a shore. Reads race with other threads' writes by
 // design: UNKNOWN and a new step are both ignored.
@@ -35,8 +24,9 @@ KERNEL_WITH_BLOCKS(4) start_plateaus(Lattice lattice, Relief relief, Flood flood
 // at a time, with a lane for each direction. Two plateau voxels that touch are equally high, so the
 // relief is not needed.
 template <u32 VOXELS>
-__device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 warp, u32 warps, u32* added) {
+__device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32* added) {
   constexpr u32 IN_FLIGHT = 4;
+  const u32 warp = thread_index() / WARP_LANES, warps = gridDim.x * SEARCH_THREADS / WARP_LANES;
   const u32 offset = lattice.neighbour(0, lane_index());
   for (u64 first = warp * VOXELS; first < frontier.count; first += warps * VOXELS) {
     const bool has_voxel = lane_index() < VOXELS && first + lane_index() < frontier.count;
@@ -75,24 +65,18 @@ __device__ void expand(Lattice lattice, Flood flood, Frontier frontier, u32 warp
 // counted into, and one is cleared for the next launch, so the host need not wait between them.
 extern "C" __global__ __launch_bounds__(SEARCH_THREADS, 2) void advance_plateaus(Lattice lattice, Flood flood,
                                                                                  Frontier* ring, u32 turn) {
-  Frontier frontier = ring[turn % 3];
+  const Frontier frontier = ring[turn % 3];
   Frontier& next = ring[(turn + 1) % 3];
   if (thread_index() == 0) ring[(turn + 2) % 3].count = 0;
 
-  if (frontier.count > ONE_BLOCK_FRONTIER) {
+  if (frontier.count > NarrowSearch::WIDEST) {
     if (thread_index() == 0) next.first = frontier.first + frontier.count;
-    expand<WARP_LANES>(lattice, flood, frontier, thread_index() / WARP_LANES,
-                       gridDim.x * SEARCH_THREADS / WARP_LANES, &next.count);
+    // Few voxels a warp, as long as there are warps to spare.
+    if (frontier.count <= gridDim.x * SEARCH_THREADS / 2) expand<4>(lattice, flood, frontier, &next.count);
+    else expand<WARP_LANES>(lattice, flood, frontier, &next.count);
   } else if (blockIdx.x == 0) {
-    __shared__ u32 added;
-    while (frontier.count > 0 && frontier.count <= ONE_BLOCK_FRONTIER) {
-      if (threadIdx.x == 0) added = 0;
-      __syncthreads();
-      expand<4>(lattice, flood, frontier, warp_in_block(), SEARCH_THREADS / WARP_LANES, &added);
-      __syncthreads();
-      frontier = {frontier.first + frontier.count, added};
-      __syncthreads();
-    }
-    if (threadIdx.x == 0) next = frontier;
+    __shared__ NarrowSearch search;
+    const Frontier last = frontier.count > 0 ? search.run(lattice, flood, frontier) : frontier;
+    if (threadIdx.x == 0) next = last;
   }
 }
