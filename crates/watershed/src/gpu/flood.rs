@@ -25,7 +25,8 @@ pub(super) fn flood(
     let flood = FloodRef { steps: steps.ptr(), links: links.ptr(), queue: queue.ptr() };
 
     // SAFETY: every array has the lattice's shape, a voxel is queued at most once, and each link
-    // that is followed is a voxel: the ties leave none unknown, and the labels are moved out first.
+    // that is followed is a voxel: none stays unknown since every minimum of `levels` holds a
+    // marker, and the labels are moved out first.
     unsafe {
         let mut tied = gpu.zeros(1)?;
         kernels.survey(grid, lattice, relief, flood, &mut tied)?;

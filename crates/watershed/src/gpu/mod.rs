@@ -2,11 +2,20 @@
 
 mod basins;
 mod clean;
+mod distance;
 mod flood;
+mod foreground;
+mod gradient;
+mod holes;
 mod kernels;
+mod keys;
+mod levels;
+mod measure;
+mod minima;
+mod passes;
 mod pieces;
-mod prepare;
 mod roots;
+mod smooth;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result, Scan, Sort};
@@ -100,11 +109,11 @@ impl Steps for Cuda {
         scale: Scale,
         gaussian: &Gaussian,
     ) -> Result<Self::Samples<'a>> {
-        prepare::smooth(self, samples, scale, gaussian)
+        smooth::smooth(self, samples, scale, gaussian)
     }
 
     fn mask(&self, lattice: Lattice, mask: Option<&DeviceSamples>) -> Result<Buffer<u8>> {
-        prepare::mask(self, lattice, mask)
+        foreground::mask(self, lattice, mask)
     }
 
     fn extent(
@@ -112,7 +121,7 @@ impl Steps for Cuda {
         samples: &DeviceSamples,
         foreground: Option<&Buffer<u8>>,
     ) -> Result<Option<[u64; 2]>> {
-        prepare::extent(self, samples, foreground)
+        foreground::extent(self, samples, foreground)
     }
 
     fn histogram(
@@ -121,7 +130,7 @@ impl Steps for Cuda {
         foreground: &Buffer<u8>,
         bins: Bins,
     ) -> Result<Vec<u32>> {
-        prepare::histogram(self, samples, foreground, bins)
+        foreground::histogram(self, samples, foreground, bins)
     }
 
     fn threshold(
@@ -132,11 +141,11 @@ impl Steps for Cuda {
         dark: bool,
         foreground: &mut Buffer<u8>,
     ) -> Result<()> {
-        prepare::threshold(self, samples, scale, threshold, dark, foreground)
+        foreground::threshold(self, samples, scale, threshold, dark, foreground)
     }
 
     fn fill_holes(&self, lattice: Lattice, foreground: &mut Buffer<u8>) -> Result<()> {
-        pieces::fill_holes(self, lattice, foreground)
+        holes::fill_holes(self, lattice, foreground)
     }
 
     fn gradient<'a>(
@@ -145,11 +154,11 @@ impl Steps for Cuda {
         scale: Scale,
         axes: [Axis; 3],
     ) -> Result<Self::Samples<'a>> {
-        prepare::gradient(self, samples, scale, axes)
+        gradient::gradient(self, samples, scale, axes)
     }
 
     fn distance<'a>(&self, foreground: &Buffer<u8>, axes: [Axis; 3]) -> Result<Self::Samples<'a>> {
-        prepare::distance(self, foreground, axes)
+        distance::distance(self, foreground, axes)
     }
 
     fn keys(
@@ -158,7 +167,7 @@ impl Steps for Cuda {
         foreground: Option<&Buffer<u8>>,
         encoding: Encoding,
     ) -> Result<Relief> {
-        prepare::keys(self, samples, foreground, encoding)
+        keys::keys(self, samples, foreground, encoding)
     }
 
     fn basins(&self, lattice: Lattice, relief: &Relief) -> Result<Basins> {
@@ -171,11 +180,11 @@ impl Steps for Cuda {
         basins: &Basins,
         sources: Sources<Buffer<u32>>,
     ) -> Result<Relief> {
-        basins::levels(self, relief, basins, sources)
+        levels::levels(self, relief, basins, sources)
     }
 
     fn minima(&self, lattice: Lattice, relief: &Relief) -> Result<Regions> {
-        pieces::minima(self, lattice, relief)
+        minima::minima(self, lattice, relief)
     }
 
     fn flood(
@@ -222,34 +231,12 @@ impl Steps for Cuda {
         samples: &DeviceSamples,
         scale: Scale,
     ) -> Result<Buffer<Sums>> {
-        let mut sums = self.gpu.zeros(regions.count as usize)?;
-        let grid =
-            Grid::covering(lattice.width as usize * lattice.rows().div_ceil(kernels::COLUMN_ROWS));
-        // SAFETY: labels and samples have the lattice's shape, and no label exceeds the count.
-        unsafe {
-            self.kernels.measure_extents(
-                grid,
-                lattice,
-                &regions.labels,
-                samples.as_argument(),
-                scale,
-                &mut sums,
-            )?;
-            self.kernels.sum_values(
-                grid,
-                lattice,
-                &regions.labels,
-                samples.as_argument(),
-                scale,
-                &mut sums,
-            )?;
-        }
-        Ok(sums)
+        measure::measure(self, lattice, regions, samples, scale)
     }
 
     fn look_up(&self, indices: &mut Buffer<u32>, table: &Buffer<u32>) -> Result<()> {
         let (grid, count) = over(indices.len());
-        // SAFETY: every table here has an entry for each label or voxel that its indices name.
+        // SAFETY: the table has an entry for each index, as `Steps::look_up` demands.
         unsafe { self.kernels.look_up(grid, indices, count, table) }
     }
 }

@@ -1,20 +1,23 @@
-//! Holes and regional minima, both of which are the sealed pieces of a set of voxels.
+//! The connected pieces of a set of voxels, and which of them are sealed from the outside.
 
 use gpuvision_cuda::{Buffer, Grid, RankedSet, RankedSetRef, Result};
 
+use super::Cuda;
 use super::kernels::PiecesRef;
-use super::{Cuda, Regions, Relief, over};
 use crate::lattice::Lattice;
 
-struct Pieces {
+pub(super) struct Pieces {
     members: RankedSet,
     parents: Buffer<u32>,
 }
 
 impl Pieces {
-    /// `record` must record every voxel of the lattice, and `leak` join some members to the
-    /// outside. Also returns the roots, not yet ranked.
-    fn find(
+    /// `leak` joins some members to the outside. Also returns the roots, not yet ranked.
+    ///
+    /// # Safety
+    ///
+    /// `record` must record every voxel of the lattice, as a member or not.
+    pub(super) unsafe fn find(
         cuda: &Cuda,
         lattice: Lattice,
         record: impl FnOnce(RankedSetRef) -> Result<()>,
@@ -42,40 +45,7 @@ impl Pieces {
         Ok((pieces, roots))
     }
 
-    fn as_argument(&self) -> PiecesRef {
+    pub(super) fn as_argument(&self) -> PiecesRef {
         PiecesRef { members: self.members.as_argument(), parents: self.parents.ptr() }
-    }
-}
-
-pub(super) fn fill_holes(cuda: &Cuda, lattice: Lattice, foreground: &mut Buffer<u8>) -> Result<()> {
-    let (kernels, (grid, count)) = (&cuda.kernels, over(lattice.count()));
-    // SAFETY: the foreground and the set have the lattice's shape.
-    unsafe {
-        let record = |set| kernels.record_background(grid, foreground, count, set);
-        let (background, _) = Pieces::find(cuda, lattice, record, |pieces| {
-            kernels.leak_through_faces(grid, lattice, pieces)
-        })?;
-        kernels.fill_holes(grid, background.as_argument(), count, foreground)
-    }
-}
-
-pub(super) fn minima(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<Regions> {
-    let (kernels, relief, (grid, voxels)) =
-        (&cuda.kernels, relief.as_argument(), over(lattice.count()));
-    // SAFETY: the relief, the set and the labels have the lattice's shape.
-    unsafe {
-        let record = |set| kernels.record_flats(grid, lattice, relief, set);
-        let (flats, mut roots) = Pieces::find(cuda, lattice, record, |pieces| {
-            kernels.leak_over_edges(grid, lattice, relief, pieces)
-        })?;
-        let (count, mut labels) = (roots.rank(&cuda.scan)? - 1, cuda.gpu.alloc(lattice.count())?);
-        kernels.number_minima(
-            grid,
-            flats.as_argument(),
-            roots.as_argument(),
-            voxels,
-            &mut labels,
-        )?;
-        Ok(Regions { labels, count })
     }
 }

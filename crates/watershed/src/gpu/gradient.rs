@@ -1,0 +1,30 @@
+//! The gradient's magnitude.
+
+use gpuvision_cuda::{DeviceSamples, Result};
+
+use super::{Cuda, over};
+use crate::lattice::Axis;
+use crate::values::Scale;
+
+pub(super) fn gradient(
+    cuda: &Cuda,
+    samples: &DeviceSamples,
+    scale: Scale,
+    [z, y, x]: [Axis; 3],
+) -> Result<DeviceSamples> {
+    let ((grid, count), mut magnitudes) = (over(samples.count()), cuda.gpu.alloc(samples.count())?);
+    // SAFETY: the axes are the samples'.
+    unsafe {
+        cuda.kernels.gradient_magnitude(
+            grid,
+            samples.as_argument(),
+            scale,
+            count,
+            z,
+            y,
+            x,
+            &mut magnitudes,
+        )?
+    };
+    Ok(DeviceSamples::from_floats(magnitudes, samples.dim()))
+}

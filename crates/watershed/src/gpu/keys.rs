@@ -1,0 +1,29 @@
+//! The relief's keys.
+
+use gpuvision_cuda::{Buffer, DeviceSamples, Ptr, Result};
+
+use super::{Cuda, Relief, over};
+use crate::keys::Encoding;
+
+pub(super) fn keys(
+    cuda: &Cuda,
+    samples: &DeviceSamples,
+    foreground: Option<&Buffer<u8>>,
+    encoding: Encoding,
+) -> Result<Relief> {
+    let ((grid, count), foreground) =
+        (over(samples.count()), foreground.map_or(Ptr::NULL, Buffer::ptr));
+    let relief = cuda.new_relief(samples.count(), encoding)?;
+    // SAFETY: the relief has the samples' shape, and so has the foreground unless it is null.
+    unsafe {
+        cuda.kernels.encode_keys(
+            grid,
+            samples.as_argument(),
+            foreground,
+            count,
+            encoding,
+            relief.as_argument(),
+        )?
+    };
+    Ok(relief)
+}

@@ -1,0 +1,54 @@
+//! The lowest passes between groups of regions.
+
+use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
+
+use super::{Cuda, Relief};
+use crate::lattice::Lattice;
+
+/// For each group, the height of its lowest pass and the group across it; all ones if it has none.
+pub(super) struct LowestPasses {
+    pub(super) heights: Buffer<u64>,
+    pub(super) across: Buffer<u32>,
+}
+
+impl Cuda {
+    /// # Safety
+    ///
+    /// `regions` and `relief` must have the lattice's shape, and each region and group be an index
+    /// of `groups`.
+    pub(super) unsafe fn lowest_passes(
+        &self,
+        lattice: Lattice,
+        relief: &Relief,
+        regions: &Buffer<u32>,
+        groups: &Buffer<u32>,
+    ) -> Result<LowestPasses> {
+        let (mut heights, mut across) =
+            (self.gpu.filled(groups.len(), 0xff)?, self.gpu.filled(groups.len(), 0xff)?);
+        let contenders = RankedSet::new(&self.gpu, lattice.count())?;
+        let (grid, relief) = (Grid::covering(lattice.count()), relief.as_argument());
+        // SAFETY: the caller's obligation.
+        unsafe {
+            self.kernels.find_pass_heights(
+                grid,
+                lattice,
+                relief,
+                regions,
+                groups,
+                &mut heights,
+                contenders.as_argument(),
+            )?;
+            self.kernels.find_groups_across(
+                grid,
+                lattice,
+                relief,
+                regions,
+                groups,
+                &heights,
+                contenders.as_argument(),
+                &mut across,
+            )?;
+        }
+        Ok(LowestPasses { heights, across })
+    }
+}
