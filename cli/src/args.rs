@@ -1,17 +1,18 @@
 //! The options that the commands share, and parsers of their values.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gpuvision_batch::is_dash;
 use gpuvision_formats::{list, table};
 use gpuvision_samples::Rect;
 
 use crate::engines::DeviceChoice;
 use crate::failure::{About, Usage};
-use crate::output::{Output, format_names, or_default};
+use crate::output::{Output, check_format_is_used, format_names, main_paths};
 
 /// How any algorithm runs.
 #[derive(clap::Args)]
@@ -32,6 +33,16 @@ pub(crate) struct RunArgs {
     /// Print errors only
     #[arg(short, long)]
     pub(crate) quiet: bool,
+}
+
+impl RunArgs {
+    /// The paths of these outputs and of the report.
+    pub(crate) fn paths_with<'a, P>(
+        &'a self,
+        outputs: &'a [Output<P>],
+    ) -> impl Iterator<Item = &'a Path> {
+        outputs.iter().map(|output| output.pattern.as_path()).chain(self.report.as_deref())
+    }
 }
 
 /// The inputs of a command that takes many.
@@ -64,17 +75,16 @@ pub(crate) struct TableArgs {
 }
 
 impl TableArgs {
-    /// With no `-o`, the table takes standard output unless one of `outputs` has.
     pub(crate) fn add_to<P>(
         &self,
         outputs: &mut Vec<Output<P>>,
+        run: &RunArgs,
         columns: &[&str],
         product: fn(table::Format) -> P,
     ) -> Result<()> {
-        if self.output.is_empty() && outputs.iter().any(|it| is_dash(it.pattern.as_path())) {
-            return Ok(());
-        }
-        for path in or_default(&self.output, "-") {
+        let paths = main_paths(&self.output, "-", run.paths_with(outputs));
+        check_format_is_used(self.format.as_deref(), &paths)?;
+        for path in &paths {
             outputs.push(Output::table(path, self.format.as_deref(), columns, product)?);
         }
         Ok(())
@@ -131,6 +141,15 @@ pub(crate) fn number_in(
         let value = text.parse().ok().filter(|value| range.contains(value));
         value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
     }
+}
+
+/// A parser that takes these words, and lists them in the help and for completion.
+pub(crate) fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(word, _)| word)).map(|given| {
+        choices.iter().find(|(word, _)| *word == given).expect("it is a possible value").1
+    })
 }
 
 /// `X,Y,W,H`.

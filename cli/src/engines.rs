@@ -174,8 +174,7 @@ mod tests {
     #[test]
     fn auto_does_not_hide_a_failing_gpu() {
         assert!(
-            device_used(Ok, 1e6, Some(DeviceError::Driver { code: 700, message: String::new() }))
-                .is_err()
+            device_used(Ok, 1e6, Some(DeviceError::Unavailable("it has gone".to_owned()))).is_err()
         );
     }
 }

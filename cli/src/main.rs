@@ -3,6 +3,7 @@
 mod allocator;
 mod args;
 mod commands;
+mod companion;
 mod console;
 mod engines;
 mod failure;

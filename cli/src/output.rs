@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use gpuvision_batch::{Pattern, is_stream};
+use anyhow::{Result, ensure};
+use gpuvision_batch::{Pattern, is_dash, is_stream};
 use gpuvision_formats::table;
 
 use crate::failure::Usage;
@@ -66,12 +66,28 @@ pub(crate) fn format_of<F: Copy>(path: &Path, formats: &[(&str, F)], on_stream: 
     })
 }
 
-/// The paths given with `-o`, or the default if there are none.
-pub(crate) fn or_default<'a>(
-    paths: &'a [PathBuf],
-    default: &'a str,
-) -> impl Iterator<Item = &'a Path> {
-    paths.iter().map(AsRef::as_ref).chain(paths.is_empty().then_some(Path::new(default)))
+/// The paths given with `-o`, or else the default. Standard output is no default once one of the
+/// `others` has asked for it.
+pub(crate) fn main_paths<'a>(
+    given: &[PathBuf],
+    default: &str,
+    others: impl IntoIterator<Item = &'a Path>,
+) -> Vec<PathBuf> {
+    let is_taken = is_dash(Path::new(default)) && others.into_iter().any(is_dash);
+    if given.is_empty() && !is_taken { vec![default.into()] } else { given.to_vec() }
+}
+
+/// Refuses a `--format` that none of the main result's paths would be written in.
+pub(crate) fn check_format_is_used(format: Option<&str>, paths: &[PathBuf]) -> Result<()> {
+    let Some(format) = format else { return Ok(()) };
+    ensure!(
+        paths.iter().any(|path| format_of(path, &[(format, ())], format).is_ok()),
+        Usage::of(format!(
+            "--format {format} is for the main result on standard output; a file goes by its \
+             extension. Add -o -, or -o NAME.{format}"
+        ))
+    );
+    Ok(())
 }
 
 /// A parser for `--format` that accepts the extensions of these formats.

@@ -23,7 +23,8 @@ pub(super) struct Plan<'a, J> {
 }
 
 impl<J: Job> Plan<'_, J> {
-    /// One input's outputs, but for those that are thrown away. The report comes last, since it times the others.
+    /// One input's outputs, but for those that are thrown away. The report comes last, since it
+    /// times the others.
     pub(super) fn outputs(
         &self,
         input: &Path,

@@ -92,6 +92,9 @@ fn counts_out_of_range_and_unknown_formats_are_wrong_usage() {
         "--blur nan",
         "--output-size 0",
         "-o out.bmp",
+        "--format png",
+        "--output-size 99",
+        "--blur 2 -o out.gif",
     ] {
         sandbox.refusal(&format!("evolve chelsea.png {options}"), 2);
     }

@@ -74,13 +74,20 @@ fn a_blank_picture_has_a_header_and_no_rows() {
 fn senseless_options_are_usage_errors() {
     for (options, cause) in [
         ("--max-radius 2", "--max-radius 2 is under --min-radius 3"),
-        ("--min-radius 500", "half the picture's longer side"),
         ("--min-coverage 0.1", "from 0.25 to 1"),
         ("--min-score nan", "score"),
         ("--pixel-size 0", "pixel-size"),
-        ("--roi 400,0,100,100", "480x320"),
     ] {
         assert!(sample().refusal(&format!("hough discs.png {options}"), 2).contains(cause));
+    }
+}
+
+#[test]
+fn a_picture_too_small_for_the_options_is_a_bad_input() {
+    for (options, cause) in
+        [("--min-radius 500", "half the picture's longer side"), ("--roi 400,0,100,100", "480x320")]
+    {
+        assert!(sample().refusal(&format!("hough discs.png {options}"), 1).contains(cause));
     }
 }
 

@@ -26,7 +26,7 @@ fn the_label_image_keeps_its_size_under_a_region() {
     sandbox.run("lanecc mask.pgm --connectivity 4 --roi 1,0,3,2 --labels labels.png");
     let expected = array![[[0_u16], [1], [0], [0]], [[0], [0], [2], [0]]];
     assert_eq!(image::read(&sandbox.path("labels.png")).unwrap().samples, expected.into());
-    assert!(sandbox.refusal("lanecc mask.pgm --roi 1,0,4,2", 2).contains("4x2"));
+    assert!(sandbox.refusal("lanecc mask.pgm --roi 1,0,4,2", 1).contains("4x2"));
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn the_options_choose_the_foreground() {
     assert_eq!(values("--threshold 501"), [1000.0]);
     assert_eq!(values("--by-value --ignore 1000"), [499.0, 500.0]);
     assert_eq!(values("--background 499 --min-area 2"), [500.0]);
-    assert!(sandbox.refusal("lanecc mask.pgm --ignore 1,2,3", 2).contains("no R,G,B"));
+    assert!(sandbox.refusal("lanecc mask.pgm --ignore 1,2,3", 1).contains("no R,G,B"));
     assert!(
         sandbox
             .refusal("lanecc mask.pgm", 0)
@@ -85,7 +85,7 @@ fn lanes_that_cannot_be_given_are_refused() {
     for (options, code, cause) in [
         ("--lanes a.jsonl --homography flat.txt", 1, "flat.txt: the matrix is singular"),
         ("--lanes a.json --homography flat.txt", 2, "only native lanes"),
-        ("--lanes a.json --rows 0:5000:10", 2, "rows 0 to 5000 do not lie in the frame"),
+        ("--lanes a.json --rows 0:5000:10", 1, "rows 0 to 5000 do not lie in the frame"),
         ("--lanes a.json --rows 0:50:0", 2, "STEP"),
         ("--rows 0:50:1", 2, "--lanes"),
     ] {

@@ -52,6 +52,17 @@ fn outputs_are_checked_before_any_work() {
 }
 
 #[test]
+fn standard_output_goes_to_the_output_that_asks_for_it() {
+    let sandbox = with_dots(&["a.pgm"]);
+    assert!(sandbox.run("lanecc a.pgm --report -").starts_with(r#"{"input":"a.pgm""#));
+    for options in ["--report -", "-o a.csv"] {
+        let refusal = sandbox.refusal(&format!("lanecc a.pgm --format jsonl {options}"), 2);
+        assert!(refusal.contains("-o -"), "{refusal}");
+    }
+    sandbox.run("lanecc a.pgm --format jsonl -o a.jsonl");
+}
+
+#[test]
 fn standard_input_becomes_json_lines_and_a_report() {
     let sandbox = with_dots(&[]);
     let done = sandbox

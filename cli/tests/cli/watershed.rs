@@ -45,6 +45,17 @@ fn a_picture_is_flooded_from_its_own_markers_into_a_tiff() {
 }
 
 #[test]
+fn a_batch_shares_a_mask_from_a_pipe() {
+    let sandbox = Sandbox::with(&[]);
+    ["a.pgm", "b.pgm"].iter().for_each(|name| sandbox.write(name, "P2 3 1 9\n0 5 3\n"));
+    let mut batch = sandbox.command("watershed a.pgm b.pgm --mask -");
+    batch.write_stdin("P2 3 1 9\n0 1 1\n").assert().success();
+    for name in ["a.labels.tif", "b.labels.tif"] {
+        assert_eq!(read(&sandbox, name).samples, array![[[0_u32, 1, 1]]].into());
+    }
+}
+
+#[test]
 fn options_that_do_not_suit_the_volume_say_what_would() {
     let sandbox = Sandbox::with(&[GRAINS, "road.png"]);
     let refusal =
@@ -53,7 +64,7 @@ fn options_that_do_not_suit_the_volume_say_what_would() {
         refusal("--mask road.png", 1)
             .contains("road.png: it is 1280x720x1 and the volume 72x48x24")
     );
-    assert!(refusal("--connectivity 8", 2).contains("6, 18 or 26"));
+    assert!(refusal("--connectivity 8", 1).contains("6, 18 or 26"));
     assert!(refusal("-o labels.png", 1).contains("cannot hold a volume"));
     assert!(refusal("--dark", 2).contains("--threshold"));
     assert!(refusal("--depth 1 --regions 2", 2).contains("--regions"));

@@ -20,6 +20,7 @@ pub enum DeviceError {
     OutOfMemory,
     /// Any other failure that the driver reports.
     #[error("the CUDA driver reports: {message} (code {code})")]
+    #[non_exhaustive]
     Driver {
         /// The `CUresult`.
         code: u32,

@@ -138,6 +138,12 @@ impl Evolver {
         mut tasks: &[&Task],
         mut progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Vec<Evolution>, Error> {
+        // A stop holds for the tasks that are searched later too.
+        let mut flow = ControlFlow::Continue(());
+        let mut progress = |so_far| {
+            flow = if flow.is_break() { flow } else { progress(so_far) };
+            flow
+        };
         let mut found = Vec::with_capacity(tasks.len());
         while let Some(first) = tasks.first() {
             let mut room = usize::MAX;

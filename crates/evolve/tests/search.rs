@@ -123,6 +123,20 @@ fn a_stopped_search_returns_the_best_picture_that_it_reported() {
 }
 
 #[test]
+fn a_stop_holds_for_all_tasks() {
+    let tasks = [3, 4].map(|shapes| {
+        Task::new(&rings(30, 20, 3), 255.0, &options(shapes, ShapeKind::Triangle, 50)).unwrap()
+    });
+    let bred = |first: ControlFlow<()>| {
+        let mut answers = std::iter::once(first);
+        let progress = |_| answers.next().unwrap_or(ControlFlow::Continue(()));
+        Evolver::new(Device::Cpu).unwrap().run_all(&tasks.each_ref(), progress).unwrap()[1]
+            .candidates
+    };
+    assert!(10 * bred(ControlFlow::Break(())) < bred(ControlFlow::Continue(())));
+}
+
+#[test]
 fn slivers_of_pictures_keep_their_size() {
     for (width, height) in [(1, 1), (3, 700), (700, 1), (2, 2)] {
         let found = evolve(&rings(width, height, 1), &options(30, ShapeKind::Polygon, 3));
@@ -371,5 +385,20 @@ fn the_gpu_agrees_with_any_population_and_a_long_genome() {
         let mut options = options(shapes, ShapeKind::Polygon, 4);
         options.population = population;
         assert_devices_agree(&rings(100, 80, 3), &options);
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_a_tiny_job() {
+    // Two warps of variants, and rows of three warps.
+    let mut options = options(2, ShapeKind::Mixed, 2);
+    options.population = 34;
+    let task = Task::new(&rings(70, 3, 4), 255.0, &options).unwrap();
+    let expected = svg(&Evolver::new(Device::Cpu).unwrap().run(&task).unwrap());
+    for tasks in [&[&task][..], &[&task, &task]] {
+        let mut gpu = Evolver::new(Device::Cuda(0)).unwrap();
+        let found = gpu.run_all(tasks, |_| ControlFlow::Continue(())).unwrap();
+        assert_eq!(found.iter().map(svg).collect::<Vec<_>>(), vec![&*expected; tasks.len()]);
     }
 }

@@ -62,8 +62,8 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Refuses what is wrong whatever the picture. [`Detector::run`] does this too.
-    pub fn check(&self) -> Result<(), Error> {
+    /// Refuses what is wrong whatever the picture.
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let require = |holds: bool, rule: &str| {
             if holds { Ok(()) } else { Err(Error::Invalid(rule.to_owned())) }
         };

@@ -262,7 +262,10 @@ fn senseless_options_are_refused() {
         |options| options.edge_threshold = Some(0.0),
     ];
     for fault in faults {
-        assert!(matches!(options(fault).check(), Err(Error::Invalid(_))));
+        assert!(matches!(
+            detect(&samples(target().picture()), &options(fault)),
+            Err(Error::Invalid(_))
+        ));
     }
 }
 
@@ -417,4 +420,12 @@ fn the_gpu_finds_the_same_circles() {
             assert_eq!(gpu.run(picture, options).unwrap().circles, expected, "picture {index}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_a_tiny_job() {
+    let (picture, options) = (samples(target().noise(3.0, 1, 1).picture()), Options::default());
+    let found = Detector::new(Device::Cuda(0)).unwrap().run(&picture, &options).unwrap();
+    assert_eq!(found.circles, detect(&picture, &options).unwrap());
 }

@@ -46,12 +46,12 @@ pub struct Labeling {
     pub components: Vec<Component>,
     /// Each pixel's label, 0 for the background, indexed `(y, x)`, if [`Options::labels`] is set.
     pub labels: Option<Array2<u32>>,
-    /// The components' pixels in raster order, if [`Options::runs`] is set.
-    pub runs: Option<Vec<Run>>,
     /// The share of the labelled pixels that are foreground, before any component is dropped.
     pub foreground_share: f64,
     /// Where the time went.
     pub timings: Timings,
+    /// Private, since outlines and lanes rely on their order and their labels.
+    runs: Option<Vec<Run>>,
     /// The whole mask's size.
     width: u32,
     height: u32,
@@ -62,9 +62,14 @@ pub struct Labeling {
 }
 
 impl Labeling {
+    /// The components' pixels in raster order, if [`Options::runs`] was set.
+    pub fn runs(&self) -> Option<&[Run]> {
+        self.runs.as_deref()
+    }
+
     /// The components' outlines, if [`Options::runs`] was set.
     pub fn outlines(&self) -> Option<Outlines> {
-        self.runs.as_ref().map(|runs| Outlines::new(&self.components, runs))
+        self.runs().map(Outlines::new)
     }
 }
 

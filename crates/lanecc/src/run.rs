@@ -1,14 +1,15 @@
 //! Labelled runs: the compact form of a label image, from which the other forms are made.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
-use crate::Component;
-
 /// Pixels of one component that follow each other in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Run {
     /// The row.
     pub y: u32,
@@ -70,15 +71,22 @@ pub struct Outlines {
 }
 
 impl Outlines {
-    pub(crate) fn new(components: &[Component], runs: &[Run]) -> Self {
-        let mut starts = vec![0];
-        for component in components {
-            starts.push(starts[starts.len() - 1] + component.bounds().height as usize);
+    pub(crate) fn new(runs: &[Run]) -> Self {
+        // Labels first appear in their order, and a component has a run in each of its rows.
+        let mut extents: Vec<Range<u32>> = Vec::new();
+        for run in runs {
+            match extents.get_mut(run.label as usize - 1) {
+                Some(rows) => rows.end = run.y + 1,
+                None => extents.push(run.y..run.y + 1),
+            }
         }
-        let mut rows = vec![[u32::MAX, 0]; starts[components.len()]];
+        let mut starts = vec![0];
+        extents.iter().for_each(|rows| starts.push(starts[starts.len() - 1] + rows.len()));
+
+        let mut rows = vec![[u32::MAX, 0]; starts[extents.len()]];
         for run in runs {
             let index = run.label as usize - 1;
-            let row = &mut rows[starts[index] + (run.y - components[index].bounds().y) as usize];
+            let row = &mut rows[starts[index] + (run.y - extents[index].start) as usize];
             *row = [row[0].min(run.start), run.end - 1];
         }
         Self { rows, starts }

@@ -147,7 +147,8 @@ fn labels_count_what_the_drops_leave() {
 #[test]
 fn an_outline_spans_the_gaps_in_a_row() {
     let found = label_with(&grey(array![[1, 0, 1, 0, 1], [0, 1, 0, 0, 0]]), |all| all.runs = true);
-    assert_eq!(found.runs.as_ref().unwrap()[2], Run { y: 0, start: 4, end: 5, label: 2 });
+    let Run { y, start, end, label, .. } = found.runs().unwrap()[2];
+    assert_eq!((y, start..end, label), (0, 4..5, 2));
     let outlines = found.outlines().unwrap();
     assert_eq!(outlines.iter().collect::<Vec<_>>(), [&[[0, 2], [1, 1]][..], &[[4, 4]]]);
 }
@@ -254,7 +255,7 @@ fn assert_devices_agree(masks: impl IntoIterator<Item = Samples>, set: impl Fn(&
             let [expected, found] = [&mut cpu, &mut gpu].map(|on| on.run(&mask, &options).unwrap());
             let case = format!("{:?}, {options:?}", mask.dim());
             assert!(found.labels == expected.labels, "labels of {case}");
-            assert!(found.runs == expected.runs, "runs of {case}");
+            assert!(found.runs() == expected.runs(), "runs of {case}");
             assert!(found.components == expected.components, "components of {case}");
         }
     }
@@ -325,4 +326,13 @@ fn the_gpu_agrees_on_every_foreground_and_drop() {
     assert_devices_agree([masks[2].clone()], |all| {
         all.ignored = vec![Value::Colour([3.0, 3.0, 1.0])]
     });
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_gpu_agrees_on_a_tiny_job() {
+    assert_devices_agree(
+        [masks::blocks(257, 33, 1, 0.4, 2), classes(257, 33, 3, 2)].map(grey),
+        |_| {},
+    );
 }

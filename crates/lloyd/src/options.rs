@@ -46,7 +46,7 @@ impl Default for Options {
 
 impl Options {
     /// Finds any fault in the sites or their weights that a run would, without a device.
-    pub fn check(&self, sites: &[[f64; 3]]) -> Result<(), Error> {
+    pub fn check_sites(&self, sites: &[[f64; 3]]) -> Result<(), Error> {
         relax::checked_weights(sites, self.weights.as_deref()).map(drop)
     }
 }

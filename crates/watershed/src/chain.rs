@@ -10,11 +10,12 @@ use crate::keys::Encoding;
 use crate::lattice::Lattice;
 use crate::markers::Markers;
 use crate::otsu::Bins;
+use crate::region::Sums;
 use crate::steps::{Foreground, Labels, Regions, Sources, Steps};
 use crate::values::{Number, Scale};
 use crate::{
     Connectivity, Error, Minima, Options, Progress, Relief, Segmentation, Threshold, Volume,
-    gaussian, options,
+    gaussian,
 };
 
 type Result<T> = std::result::Result<T, Error>;
@@ -27,7 +28,7 @@ pub(crate) fn run<S: Steps>(
     options: &Options,
     progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Segmentation> {
-    options::validate(volume, options)?;
+    options.check(volume)?;
     let lattice = Lattice::new(volume.samples.dim(), options.connectivity);
     let scale = Scale { slope: volume.slope, intercept: volume.intercept };
     let chain = Chain { steps, lattice, spacing: volume.spacing, options };
@@ -76,18 +77,16 @@ pub(crate) fn run<S: Steps>(
 
     let labels = Array3::from_shape_vec(lattice.dim(), steps.download(regions.labels)?)
         .expect("each voxel has a label");
-    let sums = sums.map_or(Ok(Vec::new()), |sums| steps.download(sums))?;
+    let sums = sums.map(|sums| steps.download(sums)).transpose()?;
     let names = names.map(|names| steps.download(names)).transpose()?;
     let name = |number: usize| names.as_ref().map_or(number as u32, |names| names[number]);
-    let measurements = (1..)
-        .zip(sums)
-        .map(|(number, sums)| sums.measurements(name(number), lattice, volume.spacing))
-        .collect();
+    let measure =
+        |(number, sums): (usize, Sums)| sums.measurements(name(number), lattice, volume.spacing);
     Ok(Segmentation {
         labels,
         regions: regions.count,
         sources,
-        measurements,
+        measurements: sums.map(|sums| (1..).zip(sums).map(measure).collect()),
         threshold,
         timings: stopwatch.downloaded()?,
     })
@@ -194,7 +193,11 @@ impl<S: Steps> Chain<'_, S> {
             None => None,
         };
         if let Some(threshold) = threshold {
-            steps.threshold(samples, *scale, threshold, options.dark, &mut foreground)?;
+            // A stored 0.1 is at 0.1, although that is a little more as a double.
+            let is_single = values.number == Number::Single && options.sigma == 0.0;
+            let is_stored = is_single && *scale == Scale::NONE;
+            let limit = if is_stored { f64::from(threshold as f32) } else { threshold };
+            steps.threshold(samples, *scale, limit, options.dark, &mut foreground)?;
         }
         if options.fill_holes {
             steps.fill_holes(self.lattice.with(Connectivity::Faces), &mut foreground)?;

@@ -49,7 +49,7 @@ pub struct Segmentation {
     /// The number of minima or marker labels that were flooded from, before the clean-up.
     pub sources: u32,
     /// Each region by rising label, if [`Options::measure`] is set.
-    pub measurements: Vec<Measurements>,
+    pub measurements: Option<Vec<Measurements>>,
     /// The threshold that made the foreground, if one did.
     pub threshold: Option<f64>,
     /// Where the time went.

@@ -107,48 +107,51 @@ pub struct Options {
     pub measure: bool,
 }
 
-/// Refuses what no step could make sense of.
-pub(crate) fn validate(volume: &Volume, options: &Options) -> Result<(), Error> {
-    let require = |holds: bool, cause: &str| {
-        if holds { Ok(()) } else { Err(Error::Invalid(cause.to_owned())) }
-    };
-    let is_length = |value: f64| value.is_finite() && value >= 0.0;
+impl Options {
+    /// Refuses what no step could make sense of.
+    pub(crate) fn check(&self, volume: &Volume) -> Result<(), Error> {
+        let require = |holds: bool, cause: &str| {
+            if holds { Ok(()) } else { Err(Error::Invalid(cause.to_owned())) }
+        };
+        let is_length = |value: f64| value.is_finite() && value >= 0.0;
 
-    let (depth, height, width) = volume.samples.dim();
-    require(
-        (1..=MAX_POINTS).contains(&((depth * height * width) as u64)),
-        "a volume has 1 to 2^32 - 1 voxels",
-    )?;
-    let other_shape = |companion: Option<&Samples>| {
-        let (z, y, x) = companion.map(Samples::dim).filter(|&dim| dim != (depth, height, width))?;
-        Some(format!(
-            "it is {x}x{y}x{z} and the volume {width}x{height}x{depth}; resample one to the other's grid"
-        ))
-    };
-    other_shape(volume.mask)
-        .map(Error::Mask)
-        .or(other_shape(volume.markers).map(Error::Markers))
-        .map_or(Ok(()), Err)?;
-    require(
-        volume.spacing.iter().all(|&step| is_length(step) && step > 0.0),
-        "the spacing must be positive",
-    )?;
-    require(
-        volume.slope.is_normal() && volume.intercept.is_finite(),
-        "the slope and the intercept must be finite, and the slope not 0",
-    )?;
-    require(is_length(options.sigma), "sigma must be 0 or more")?;
-    require(
-        !matches!(options.threshold, Some(Threshold::Value(value)) if value.is_nan()),
-        "the threshold is not a number",
-    )?;
-    require(
-        volume.markers.is_none() || options.minima == Minima::All,
-        "a flood starts from markers or from minima, not both",
-    )?;
-    match options.minima {
-        Minima::All => Ok(()),
-        Minima::DeeperThan(depth) => require(is_length(depth), "the depth must be 0 or more"),
-        Minima::Deepest(count) => require(count > 0, "the number of regions must be 1 or more"),
+        let (depth, height, width) = volume.samples.dim();
+        require(
+            (1..=MAX_POINTS).contains(&((depth * height * width) as u64)),
+            "a volume has 1 to 2^32 - 1 voxels",
+        )?;
+        let other_shape = |companion: Option<&Samples>| {
+            let (z, y, x) =
+                companion.map(Samples::dim).filter(|&dim| dim != (depth, height, width))?;
+            Some(format!(
+                "it is {x}x{y}x{z} and the volume {width}x{height}x{depth}; resample one to the other's grid"
+            ))
+        };
+        other_shape(volume.mask)
+            .map(Error::Mask)
+            .or(other_shape(volume.markers).map(Error::Markers))
+            .map_or(Ok(()), Err)?;
+        require(
+            volume.spacing.iter().all(|&step| is_length(step) && step > 0.0),
+            "the spacing must be positive",
+        )?;
+        require(
+            volume.slope.is_normal() && volume.intercept.is_finite(),
+            "the slope and the intercept must be finite, and the slope not 0",
+        )?;
+        require(is_length(self.sigma), "sigma must be 0 or more")?;
+        require(
+            !matches!(self.threshold, Some(Threshold::Value(value)) if value.is_nan()),
+            "the threshold is not a number",
+        )?;
+        require(
+            volume.markers.is_none() || self.minima == Minima::All,
+            "a flood starts from markers or from minima, not both",
+        )?;
+        match self.minima {
+            Minima::All => Ok(()),
+            Minima::DeeperThan(depth) => require(is_length(depth), "the depth must be 0 or more"),
+            Minima::Deepest(count) => require(count > 0, "the number of regions must be 1 or more"),
+        }
     }
 }

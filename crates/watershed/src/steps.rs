@@ -32,7 +32,8 @@ pub(crate) type Labels<S> = <S as Steps>::Array<u32>;
 /// 1 in the foreground and 0 elsewhere.
 pub(crate) type Foreground<S> = <S as Steps>::Array<u8>;
 
-/// Arrays of voxels are in raster order.
+/// Arrays of voxels are in raster order, and must all have the lattice's shape. The GPU checks
+/// neither this nor what a step says it must be given, and its memory safety rests on both.
 pub(crate) trait Steps {
     type Samples<'a>;
     type Array<T>;
@@ -172,6 +173,6 @@ pub(crate) trait Steps {
         scale: Scale,
     ) -> Result<Self::Array<Sums>>;
 
-    /// Replaces each index by the table's entry.
+    /// Replaces each index by the table's entry, which must exist.
     fn look_up(&self, indices: &mut Labels<Self>, table: &Labels<Self>) -> Result<()>;
 }

@@ -6,7 +6,7 @@ use gpuvision_samples::{Sample, Samples};
 const SIGN_BIT: u64 = 1 << 63;
 
 /// `Scale` in `kernels/watershed/values.cuh`: from a stored sample to its value.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Scale {
     pub(crate) slope: f64,

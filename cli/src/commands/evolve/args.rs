@@ -8,10 +8,19 @@ use clap::builder::RangedI64ValueParser;
 use gpuvision_evolve::{Background, Drawing, Effort, Look, Options, ShapeKind};
 
 use super::FORMATS;
-use crate::args::{BatchArgs, RunArgs, number_in};
+use crate::args::{BatchArgs, RunArgs, number_in, one_of};
 use crate::output::format_names;
 
 const OUTPUT_SIZES: RangeInclusive<u32> = 1..=16_384;
+const KINDS: &[(&str, ShapeKind)] = &[
+    ("polygon", ShapeKind::Polygon),
+    ("triangle", ShapeKind::Triangle),
+    ("rectangle", ShapeKind::Rectangle),
+    ("ellipse", ShapeKind::Ellipse),
+    ("mixed", ShapeKind::Mixed),
+];
+const EFFORTS: &[(&str, Effort)] =
+    &[("fast", Effort::Fast), ("default", Effort::Default), ("max", Effort::Max)];
 
 /// Redraw a picture with a few translucent shapes
 #[derive(clap::Args)]
@@ -23,48 +32,48 @@ Examples:
   gpuvision evolve photo.jpg --resume shapes.json -n 400 -o shapes.json -o film.gif")]
 pub(crate) struct Args {
     /// The number of shapes, at most [default: 200]
-    #[arg(short = 'n', long, value_name = "N", value_parser = within(Options::SHAPES))]
+    #[arg(short = 'n', long, value_name = "N", value_parser = within(Options::SHAPES), help_heading = "Drawing")]
     shapes: Option<u32>,
 
     /// What to draw with; a polygon has 3 to 6 corners [default: polygon]
-    #[arg(long, value_name = "polygon|triangle|rectangle|ellipse|mixed", value_parser = kind)]
+    #[arg(long, value_parser = one_of(KINDS), help_heading = "Drawing")]
     shape: Option<ShapeKind>,
 
     /// Each shape's own opacity, or one over 0 and up to 1 for all [default: auto]
-    #[arg(long, value_name = "auto|A", value_parser = alpha)]
+    #[arg(long, value_name = "auto|A", value_parser = alpha, help_heading = "Drawing")]
     alpha: Option<Alpha>,
 
     /// What lies under the shapes; auto keeps a picture's transparency [default: auto]
-    #[arg(long, value_name = "auto|none|#rrggbb", value_parser = background)]
+    #[arg(long, value_name = "auto|none|#rrggbb", value_parser = background, help_heading = "Drawing")]
     background: Option<Background>,
 
     /// A grey picture that is bright where the shapes should be spent
-    #[arg(long, value_name = "MASK")]
+    #[arg(long, value_name = "MASK", help_heading = "Drawing")]
     pub(super) importance: Option<PathBuf>,
 
     /// Go on from these shapes: for more generations, more shapes or the next frame of a film. The
     /// options that they were made with become the defaults
-    #[arg(long, value_name = "FILE.json")]
+    #[arg(long, value_name = "FILE.json", help_heading = "Drawing")]
     pub(super) resume: Option<PathBuf>,
 
     /// How hard to search: a preset of --generations and --population
-    #[arg(long, value_name = "fast|default|max", default_value = "default", value_parser = effort)]
+    #[arg(long, default_value = "default", value_parser = one_of(EFFORTS), help_heading = "Search")]
     effort: Effort,
 
     /// How many times each shape is visited [default: by --effort]
-    #[arg(long, value_name = "G", value_parser = within(Options::GENERATIONS))]
+    #[arg(long, value_name = "G", value_parser = within(Options::GENERATIONS), help_heading = "Search")]
     generations: Option<u32>,
 
     /// How many variants of a shape are bred at a time [default: by --effort]
-    #[arg(long, value_name = "P", value_parser = within(Options::POPULATION))]
+    #[arg(long, value_name = "P", value_parser = within(Options::POPULATION), help_heading = "Search")]
     population: Option<u32>,
 
     /// Decides every random choice, on any device
-    #[arg(long, value_name = "S", default_value_t = Options::default().seed)]
+    #[arg(long, value_name = "S", default_value_t = Options::default().seed, help_heading = "Search")]
     seed: u64,
 
     /// The longer side at which the search works; a picture is never enlarged [default: 256]
-    #[arg(long, value_name = "PX", value_parser = within(Options::SIZE))]
+    #[arg(long, value_name = "PX", value_parser = within(Options::SIZE), help_heading = "Search")]
     size: Option<u32>,
 
     /// The drawing, as .svg, .png, .gif or .json; may be repeated [default: {stem}.svg]
@@ -77,11 +86,11 @@ pub(crate) struct Args {
 
     /// The longer side of a PNG or GIF [default: the input's; for a GIF, at most 640]
     #[arg(long, value_name = "PX", value_parser = within(OUTPUT_SIZES), help_heading = "Output")]
-    output_size: Option<u32>,
+    pub(super) output_size: Option<u32>,
 
     /// A Gaussian blur of the SVG and PNG, as a standard deviation in the input's pixels
     #[arg(long, value_name = "PX", value_parser = number_in(0.0..=10_000.0), help_heading = "Output")]
-    blur: Option<f64>,
+    pub(super) blur: Option<f64>,
 
     /// The input and the drawing side by side
     #[arg(long, value_name = "FILE.png", help_heading = "Output")]
@@ -99,10 +108,10 @@ pub(crate) struct Args {
 struct Alpha(Option<NonZeroU8>);
 
 impl Args {
-    pub(super) fn options(&self, resumed: Option<Drawing>) -> Options {
+    pub(super) fn options(&self, resumed: Option<&Drawing>) -> Options {
         let mut options = Options::with_effort(self.effort);
         if let Some(drawing) = resumed {
-            options.resume_from(drawing);
+            options.resume_from(drawing.clone());
         }
         options.shapes = self.shapes.unwrap_or(options.shapes);
         options.kind = self.shape.unwrap_or(options.kind);
@@ -127,17 +136,6 @@ fn within(limits: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
     (i64::from(*limits.start())..=i64::from(*limits.end())).into()
 }
 
-fn kind(text: &str) -> Result<ShapeKind, &'static str> {
-    match text {
-        "polygon" => Ok(ShapeKind::Polygon),
-        "triangle" => Ok(ShapeKind::Triangle),
-        "rectangle" => Ok(ShapeKind::Rectangle),
-        "ellipse" => Ok(ShapeKind::Ellipse),
-        "mixed" => Ok(ShapeKind::Mixed),
-        _ => Err("expected polygon, triangle, rectangle, ellipse or mixed"),
-    }
-}
-
 fn alpha(text: &str) -> Result<Alpha, &'static str> {
     match text.parse::<f64>() {
         Ok(share) if share > 0.0 && share <= 1.0 => {
@@ -157,14 +155,5 @@ fn background(text: &str) -> Result<Background, &'static str> {
             Ok(Background::Colour(colour))
         }
         _ => Err("expected auto, none or #rrggbb"),
-    }
-}
-
-fn effort(text: &str) -> Result<Effort, &'static str> {
-    match text {
-        "fast" => Ok(Effort::Fast),
-        "default" => Ok(Effort::Default),
-        "max" => Ok(Effort::Max),
-        _ => Err("expected fast, default or max"),
     }
 }

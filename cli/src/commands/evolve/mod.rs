@@ -1,7 +1,6 @@
 //! `gpuvision evolve`.
 
 mod args;
-mod companion;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,12 +12,12 @@ use gpuvision_formats::read_text;
 use serde_json::json;
 
 pub(super) use self::args::Args;
-use self::companion::Companion;
+use crate::companion::Companion;
 use crate::console::{Console, counted};
-use crate::failure::About;
+use crate::failure::{About, Usage};
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
-use crate::output::{Output, format_of, or_default};
+use crate::output::{Output, check_format_is_used, format_of, main_paths};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Product {
@@ -43,12 +42,21 @@ struct Evolve<'a> {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let mut outputs = Vec::new();
-    for path in or_default(&args.output, "{stem}.svg") {
+    let paths = main_paths(&args.output, "{stem}.svg", []);
+    check_format_is_used(args.format.as_deref(), &paths)?;
+    for path in &paths {
         let product = format_of(path, FORMATS, args.format.as_deref().unwrap_or("svg"))?;
         outputs.push(Output::file(path, product));
     }
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
+    }
+    let has = |products: [Product; 2]| outputs.iter().any(|it| products.contains(&it.product));
+    if args.blur.is_some() && !has([Product::Svg, Product::Png]) {
+        return Err(Usage::of("--blur is for an .svg or .png output"));
+    }
+    if args.output_size.is_some() && !has([Product::Png, Product::Gif]) {
+        return Err(Usage::of("--output-size is for a .png or .gif output"));
     }
     let resumed = Companion::new(args.resume.as_deref(), read_drawing)?;
     let importance = Companion::new(args.importance.as_deref(), read_picture)?;
@@ -90,8 +98,8 @@ impl Job for Evolve<'_> {
 
     fn read(&self, path: &Path) -> Result<Task> {
         let picture = read_picture(path)?;
-        let mut options = self.args.options(self.resumed.of(path)?);
-        options.importance = self.importance.of(path)?.map(|mask| mask.samples);
+        let mut options = self.args.options(self.resumed.of(path)?.as_deref());
+        options.importance = self.importance.of(path)?.map(|mask| mask.samples.clone());
         match (
             Task::new(&picture.samples, picture.full_scale, &options),
             self.importance.path(path),

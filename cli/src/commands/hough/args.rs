@@ -5,8 +5,24 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use gpuvision_hough::{Concentric, Options, Polarity, Rect};
 
-use crate::args::{BatchArgs, RunArgs, TableArgs, non_negative, number_in, positive, roi};
+use crate::args::{BatchArgs, RunArgs, TableArgs, non_negative, number_in, one_of, positive, roi};
 use crate::failure::Usage;
+
+/// An alias, since clap would take an `Option` for an absent argument.
+type WantedPolarity = Option<Polarity>;
+
+const POLARITIES: &[(&str, WantedPolarity)] = &[
+    ("any", None),
+    ("bright", Some(Polarity::Bright)),
+    ("dark", Some(Polarity::Dark)),
+    ("ring", Some(Polarity::Ring)),
+];
+const CONCENTRICS: &[(&str, Concentric)] = &[
+    ("all", Concentric::All),
+    ("best", Concentric::Best),
+    ("outer", Concentric::Outer),
+    ("inner", Concentric::Inner),
+];
 
 /// Find the circles in a picture, with nothing to tune
 #[derive(clap::Args)]
@@ -17,44 +33,44 @@ Examples:
   gpuvision hough dishes/*.tif --polarity dark --pixel-size 0.05 -o colonies.csv")]
 pub(crate) struct Args {
     /// The least radius, in pixels
-    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius, value_parser = non_negative)]
+    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius, value_parser = non_negative, help_heading = "Search")]
     min_radius: f64,
 
     /// The greatest radius, in pixels [default: half the longer side]
-    #[arg(long, value_name = "R", value_parser = non_negative)]
+    #[arg(long, value_name = "R", value_parser = non_negative, help_heading = "Search")]
     max_radius: Option<f64>,
 
     /// The inside against the outside
-    #[arg(long, value_enum, default_value = "any")]
-    polarity: PolarityChoice,
+    #[arg(long, default_value = "any", value_parser = one_of(POLARITIES), help_heading = "Selection")]
+    polarity: WantedPolarity,
 
     /// The least score, from 0 to 1
-    #[arg(long, value_name = "S", default_value_t = Options::default().min_score, value_parser = number_in(0.0..=1.0))]
+    #[arg(long, value_name = "S", default_value_t = Options::default().min_score, value_parser = number_in(0.0..=1.0), help_heading = "Selection")]
     min_score: f64,
 
     /// The share of the outline that must be seen, from 0.25 to 1 [default: a third, more if small
     /// or not plainly curved]
-    #[arg(long, value_name = "C", value_parser = number_in(0.25..=1.0))]
+    #[arg(long, value_name = "C", value_parser = number_in(0.25..=1.0), help_heading = "Selection")]
     min_coverage: Option<f64>,
 
     /// Keep only the best of circles whose centres are nearer than this
-    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance, value_parser = non_negative)]
+    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance, value_parser = non_negative, help_heading = "Selection")]
     min_distance: f64,
 
     /// Which of the circles around one centre to keep
-    #[arg(long, value_enum, default_value = "all")]
-    concentric: ConcentricChoice,
+    #[arg(long, default_value = "all", value_parser = one_of(CONCENTRICS), help_heading = "Selection")]
+    concentric: Concentric,
 
     /// Keep only this many of the best
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = "Selection")]
     max_circles: Option<usize>,
 
     /// Search this rectangle only; coordinates stay those of the whole image
-    #[arg(long, value_name = "X,Y,W,H", value_parser = roi)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = roi, help_heading = "Search")]
     roi: Option<Rect>,
 
     /// The least slope of an edge, in grey levels a pixel [default: set from the noise]
-    #[arg(long, value_name = "T", value_parser = positive)]
+    #[arg(long, value_name = "T", value_parser = positive, help_heading = "Search")]
     edge_threshold: Option<f64>,
 
     #[command(flatten)]
@@ -75,22 +91,6 @@ pub(crate) struct Args {
     pub(super) run: RunArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum PolarityChoice {
-    Any,
-    Bright,
-    Dark,
-    Ring,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ConcentricChoice {
-    All,
-    Best,
-    Outer,
-    Inner,
-}
-
 impl Args {
     pub(super) fn options(&self) -> Result<Options> {
         if let Some(most) = self.max_radius.filter(|&most| most < self.min_radius) {
@@ -102,21 +102,11 @@ impl Args {
         let mut options = Options::default();
         options.min_radius = self.min_radius;
         options.max_radius = self.max_radius;
-        options.polarity = match self.polarity {
-            PolarityChoice::Any => None,
-            PolarityChoice::Bright => Some(Polarity::Bright),
-            PolarityChoice::Dark => Some(Polarity::Dark),
-            PolarityChoice::Ring => Some(Polarity::Ring),
-        };
+        options.polarity = self.polarity;
         options.min_score = self.min_score;
         options.min_coverage = self.min_coverage;
         options.min_distance = self.min_distance;
-        options.concentric = match self.concentric {
-            ConcentricChoice::All => Concentric::All,
-            ConcentricChoice::Best => Concentric::Best,
-            ConcentricChoice::Outer => Concentric::Outer,
-            ConcentricChoice::Inner => Concentric::Inner,
-        };
+        options.concentric = self.concentric;
         options.max_circles = self.max_circles;
         options.roi = self.roi;
         options.edge_threshold = self.edge_threshold;

@@ -8,23 +8,15 @@ use std::path::Path;
 
 use anyhow::Result;
 use gpuvision_formats::image;
-use gpuvision_hough::{Detection, Detector, Device, Error, Options, Samples};
+use gpuvision_hough::{Detection, Detector, Device, Options, Samples};
 use serde_json::json;
 
 pub(super) use self::args::Args;
 use crate::console::{Console, counted};
-use crate::failure::{About, Usage};
+use crate::failure::About;
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
 use crate::output::Output;
-
-/// Marks the errors that the options are to blame for.
-fn blame(error: Error) -> anyhow::Error {
-    match error {
-        Error::Invalid(_) | Error::Roi(_) => Usage::of(error),
-        _ => error.into(),
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Product {
@@ -43,7 +35,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    args.table.add_to(&mut outputs, table::columns(args.pixel_size), Product::Table)?;
+    args.table.add_to(&mut outputs, &args.run, table::columns(args.pixel_size), Product::Table)?;
     let job = Hough { options: args.options()?, pixel_size: args.pixel_size, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
@@ -85,7 +77,7 @@ impl Job for Hough {
         picture: &Samples,
         _console: &Console,
     ) -> Result<Detection> {
-        detector.run(picture, &self.options).map_err(blame)
+        Ok(detector.run(picture, &self.options)?)
     }
 
     fn write(

@@ -6,7 +6,10 @@ use gpuvision_formats::image::Image;
 use gpuvision_lanecc::{Connectivity, Foreground, Options, Rect, Value};
 
 use super::lanes::LaneArgs;
-use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, roi};
+use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, one_of, roi};
+
+const CONNECTIVITIES: &[(&str, Connectivity)] =
+    &[("4", Connectivity::Four), ("8", Connectivity::Eight)];
 
 /// Label and measure the connected components of a mask, and find its lane lines
 #[derive(clap::Args)]
@@ -19,42 +22,42 @@ Examples:
       --frame-size 1280x720 --rows 160:710:10")]
 pub(crate) struct Args {
     /// The stored value that is not foreground; R,G,B for a colour [default: 0]
-    #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true)]
+    #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true, help_heading = "Foreground")]
     background: Option<Value>,
 
     /// Another value that is not foreground; may be repeated
-    #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true)]
+    #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true, help_heading = "Foreground")]
     ignore: Vec<Value>,
 
     /// The foreground is at or above this value, or this share of full scale, as in 50%
     #[arg(long, value_name = "T", value_parser = threshold, allow_hyphen_values = true)]
-    #[arg(conflicts_with = "background")]
+    #[arg(conflicts_with = "background", help_heading = "Foreground")]
     pub(super) threshold: Option<Threshold>,
 
     /// Only equal values join, as in a mask of instances or classes
-    #[arg(long)]
+    #[arg(long, help_heading = "Components")]
     pub(super) by_value: bool,
 
     /// Pixels touch at their sides (4), or at their corners too (8)
-    #[arg(long, value_name = "4|8", default_value = "8", value_parser = connectivity)]
+    #[arg(long, value_name = "N", default_value = "8", value_parser = one_of(CONNECTIVITIES), help_heading = "Components")]
     connectivity: Connectivity,
 
     /// Label this rectangle only; coordinates stay those of the whole image
-    #[arg(long, value_name = "X,Y,W,H", value_parser = roi)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = roi, help_heading = "Components")]
     pub(super) roi: Option<Rect>,
 
     /// Drop the components with fewer pixels
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Components")]
     min_area: u32,
 
     /// Drop the components whose box is shorter both ways
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Components")]
     min_extent: u32,
 
     #[command(flatten)]
     pub(super) table: TableArgs,
 
-    /// The label image: .tif or .npy, or a 16-bit .png if the labels fit
+    /// The label image: .tif, .npy, .nii, .nii.gz or .nrrd, or a 16-bit .png if the labels fit
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) labels: Option<PathBuf>,
 
@@ -116,12 +119,4 @@ fn threshold(text: &str) -> Result<Threshold, &'static str> {
         None => number(text).map(Threshold::Stored),
     };
     threshold.ok_or("expected a number, or a percentage from 0% to 100%")
-}
-
-fn connectivity(text: &str) -> Result<Connectivity, &'static str> {
-    match text {
-        "4" => Ok(Connectivity::Four),
-        "8" => Ok(Connectivity::Eight),
-        _ => Err("expected 4 or 8"),
-    }
 }

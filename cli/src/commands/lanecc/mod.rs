@@ -8,11 +8,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use gpuvision_formats::image::{self, Image};
 use gpuvision_formats::labels;
 use gpuvision_formats::volume::Geometry;
-use gpuvision_lanecc::{Component, Device, Error, Labeler, Labeling, Road, Samples};
+use gpuvision_lanecc::{Component, Device, Labeler, Labeling, Road, Samples};
 use gpuvision_preview::pen;
 use ndarray::Axis;
 use serde_json::json;
@@ -20,7 +20,7 @@ use serde_json::json;
 pub(super) use self::args::Args;
 use self::lanes::Lanes;
 use crate::console::{Console, counted};
-use crate::failure::{About, Usage};
+use crate::failure::About;
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
 use crate::output::{Output, format_of};
@@ -60,7 +60,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    args.table.add_to(&mut outputs, &table::COLUMNS, Product::Table)?;
+    args.table.add_to(&mut outputs, &args.run, &table::COLUMNS, Product::Table)?;
     crate::runner::run(&Lanecc { args, lanes, outputs }, args.batch.resolve()?, &args.run)
 }
 
@@ -101,14 +101,9 @@ impl Job for Lanecc<'_> {
 
     fn compute(&self, labeler: &mut Labeler, mask: &Image, _console: &Console) -> Result<Found> {
         let started = Instant::now();
-        let labeling = labeler.run(&mask.samples, &self.args.options(mask));
-        let labeling = labeling.map_err(|error| match error {
-            Error::Roi(_) | Error::NoColours => Usage::of(error),
-            _ => error.into(),
-        })?;
+        let labeling = labeler.run(&mask.samples, &self.args.options(mask))?;
         let road = self.args.lanes.are_wanted().then(|| labeling.lanes(&self.lanes.options));
-        let road =
-            road.transpose().map_err(|error| Usage::of(format!("{error}; see --frame-size")))?;
+        let road = road.transpose().map_err(|error| anyhow!("{error}; see --frame-size"))?;
         Ok(Found { labeling, road, run_time: started.elapsed() })
     }
 

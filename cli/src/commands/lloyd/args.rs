@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use gpuvision_formats::points;
 use gpuvision_lloyd::{Method, Options};
 
-use crate::args::{RunArgs, non_negative};
+use crate::args::{RunArgs, non_negative, one_of};
 use crate::output::format_names;
+
+const METHODS: &[(&str, Method)] = &[("lloyd", Method::Lloyd), ("lbfgs", Method::Lbfgs)];
 
 /// Spread sites evenly in a tet mesh, and measure their clipped Voronoi cells
 #[derive(clap::Args)]
@@ -19,7 +21,7 @@ Examples:
   gpuvision lloyd mesh.msh sites.csv -n 0 --weights weights.txt \\
       --cells cells.vtu --neighbors pairs.csv")]
 pub(in crate::commands) struct Args {
-    /// The solid, as a mesh of tets: .tet, .mesh, .msh, .node, .vtk or .vtu
+    /// The solid, as a mesh of tets: .tet, .mesh, .meshb, .msh, .node, .vtk or .vtu
     pub(super) mesh: PathBuf,
 
     /// The sites to start from: .xyz, .csv, .ply or .npy; - is standard input
@@ -30,7 +32,13 @@ pub(in crate::commands) struct Args {
     pub(super) count: Option<u32>,
 
     /// The seed of those points
-    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Input")]
+    #[arg(
+        long,
+        value_name = "S",
+        default_value_t = 0,
+        conflicts_with = "sites",
+        help_heading = "Input"
+    )]
     pub(super) seed: u64,
 
     /// A number for each site, which makes a power diagram: the distance is |x - site|² - weight
@@ -59,9 +67,9 @@ pub(in crate::commands) struct Args {
     #[arg(long, value_name = "T", default_value_t = Options::default().tolerance, value_parser = non_negative, help_heading = "Relaxation")]
     tolerance: f64,
 
-    /// How the sites move
-    #[arg(long, value_enum, default_value = "lloyd", help_heading = "Relaxation")]
-    method: MethodName,
+    /// Move each site to its cell's centroid, or all by quasi-Newton steps, of which it takes fewer
+    #[arg(long, default_value = "lloyd", value_parser = one_of(METHODS), help_heading = "Relaxation")]
+    pub(super) method: Method,
 
     /// A site that would leave a mesh that is not convex goes to the mesh's nearest point
     #[arg(long, help_heading = "Relaxation")]
@@ -71,9 +79,9 @@ pub(in crate::commands) struct Args {
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub(super) output: Vec<PathBuf>,
 
-    /// The format of the sites on standard output
-    #[arg(long, default_value = "xyz", value_parser = format_names(points::Format::EXTENSIONS), help_heading = "Output")]
-    pub(super) format: String,
+    /// The format of the sites on standard output [default: xyz]
+    #[arg(long, value_parser = format_names(points::Format::EXTENSIONS), help_heading = "Output")]
+    pub(super) format: Option<String>,
 
     /// The volume, mass, centroid, energy and boundary area of each final cell, .csv or .jsonl
     #[arg(long, value_name = "FILE", help_heading = "Output")]
@@ -97,18 +105,10 @@ pub(in crate::commands) struct Args {
 
     /// Write the sites after every iteration; an n in curly braces becomes its number, from 1
     #[arg(long, value_name = "PATTERN", help_heading = "Output")]
-    pub(super) snapshots: Option<String>,
+    pub(super) snapshots: Option<PathBuf>,
 
     #[command(flatten)]
     pub(super) run: RunArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum MethodName {
-    /// Each to its cell's centroid
-    Lloyd,
-    /// By quasi-Newton steps, which need far fewer iterations
-    Lbfgs,
 }
 
 impl Args {
@@ -116,10 +116,7 @@ impl Args {
         let mut options = Options::default();
         options.iterations = self.iterations;
         options.tolerance = self.tolerance;
-        options.method = match self.method {
-            MethodName::Lloyd => Method::Lloyd,
-            MethodName::Lbfgs => Method::Lbfgs,
-        };
+        options.method = self.method;
         options.weights = weights;
         options.keep_inside = self.keep_inside;
         options.show_sites = self.snapshots.is_some();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use gpuvision_formats::{mesh, numbers, points};
-use gpuvision_lloyd::{Error, Options, Solid};
+use gpuvision_lloyd::{Error, Method, Options, Solid};
 
 use super::Args;
 use crate::failure::About;
@@ -19,9 +19,9 @@ pub(super) struct Input {
     pub(super) options: Options,
 }
 
-pub(super) fn memory(sites: usize) -> Needs {
-    let sites = sites as u64;
-    Needs { on_cpu: 400 * sites, on_gpu: 400 * sites, beside_gpu: 180 * sites }
+pub(super) fn memory(sites: usize, method: Method) -> Needs {
+    let (sites, at_work) = (sites as u64, if method == Method::Lbfgs { 740 } else { 400 });
+    Needs { on_cpu: at_work * sites, on_gpu: at_work * sites, beside_gpu: 180 * sites }
 }
 
 pub(super) fn read(args: &Args) -> Result<Input> {
@@ -39,13 +39,13 @@ pub(super) fn read(args: &Args) -> Result<Input> {
         Some(path) => read_sites(path, &solid, args).about(path)?,
         None => {
             let count = args.count.unwrap_or_default() as usize;
-            memory(count).check_least().about(&args.mesh)?;
+            memory(count, args.method).check_least().about(&args.mesh)?;
             solid.sample(count, args.seed)
         }
     };
     let weights = args.weights.as_deref().map(|path| numbers::read(path).about(path));
     let options = args.options(weights.transpose()?);
-    options.check(&sites).map_err(|error| blame(error, args))?;
+    options.check_sites(&sites).map_err(|error| blame(error, args))?;
     Ok(Input { solid, tets: mesh.tets.len(), sites, options })
 }
 

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
+use gpuvision_batch::Pattern;
 use gpuvision_formats::{image, mesh, points, polygons, table};
 use gpuvision_lloyd::{Device, Diagram, Progress, Relaxation, Relaxer};
 use serde_json::json;
@@ -23,7 +24,7 @@ use crate::args::Inputs;
 use crate::console::{Console, counted};
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
-use crate::output::{Output, format_of, or_default};
+use crate::output::{Output, check_format_is_used, format_of, main_paths};
 
 /// Rounding stays under this, unless sites lie very far from the mesh.
 const USUAL_VOLUME_ERROR: f64 = 1e-10;
@@ -44,7 +45,7 @@ enum Product {
 struct Lloyd<'a> {
     args: &'a Args,
     outputs: Vec<Output<Product>>,
-    snapshots: Option<Snapshots<'a>>,
+    snapshots: Option<Snapshots>,
 }
 
 struct Outcome {
@@ -54,12 +55,6 @@ struct Outcome {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let mut outputs = Vec::new();
-    for path in or_default(&args.output, "-") {
-        outputs.push(Output::file(
-            path,
-            Product::Sites(format_of(path, points::Format::EXTENSIONS, &args.format)?),
-        ));
-    }
     if let Some(path) = &args.table {
         outputs.push(Output::table(path, None, &CELL_COLUMNS, Product::Table)?);
     }
@@ -78,16 +73,19 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.trace {
         outputs.push(Output::table(path, None, &TRACE_COLUMNS, Product::Trace)?);
     }
-    let written: Vec<&Path> = outputs
-        .iter()
-        .map(|output| output.pattern.as_path())
-        .chain(args.run.report.as_deref())
-        .collect();
-    let snapshots = args
-        .snapshots
-        .as_deref()
-        .map(|pattern| Snapshots::new(pattern, &files_read(args), &written))
-        .transpose()?;
+    let paths = main_paths(&args.output, "-", args.run.paths_with(&outputs));
+    check_format_is_used(args.format.as_deref(), &paths)?;
+    for (place, path) in paths.iter().enumerate() {
+        let on_stream = args.format.as_deref().unwrap_or("xyz");
+        let format = format_of(path, points::Format::EXTENSIONS, on_stream)?;
+        outputs.insert(place, Output::file(path, Product::Sites(format)));
+    }
+
+    let for_mesh = |path: &Path| Pattern::from(path).for_input(&args.mesh);
+    let written: Vec<PathBuf> = args.run.paths_with(&outputs).map(for_mesh).collect();
+    let snapshots = args.snapshots.as_deref().map(for_mesh);
+    let snapshots =
+        snapshots.map(|it| Snapshots::new(&it, &files_read(args), &written)).transpose()?;
     let inputs = Inputs { paths: vec![args.mesh.clone()], list: None, skip_existing: false };
     crate::runner::run(&Lloyd { args, outputs, snapshots }, inputs, &args.run)
 }
@@ -124,7 +122,7 @@ impl Job for Lloyd<'_> {
     }
 
     fn memory(&self, input: &Input) -> Needs {
-        input::memory(input.sites.len())
+        input::memory(input.sites.len(), self.args.method)
     }
 
     fn open(device: Device) -> Result<Relaxer> {

@@ -12,32 +12,25 @@ use crate::output::format_of;
 
 const NUMBER: &str = "{n}";
 
-pub(super) struct Snapshots<'a> {
-    pattern: &'a str,
+pub(super) struct Snapshots {
+    pattern: String,
     format: points::Format,
 }
 
-impl<'a> Snapshots<'a> {
+impl Snapshots {
     /// Refuses a pattern of which some iteration's path is one of the run's other files.
-    pub(super) fn new(pattern: &'a str, inputs: &[PathBuf], outputs: &[&Path]) -> Result<Self> {
+    pub(super) fn new(path: &Path, inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<Self> {
+        let pattern = path.to_string_lossy().into_owned();
         ensure!(
             pattern.contains(NUMBER),
             Usage::of(format!(
                 "--snapshots {pattern}: put {NUMBER} where the iteration's number goes"
             ))
         );
-        let snapshots = Self {
-            pattern,
-            format: format_of(Path::new(pattern), points::Format::EXTENSIONS, "")?,
-        };
+        let snapshots = Self { pattern, format: format_of(path, points::Format::EXTENSIONS, "")? };
 
         // Only a number that stands in one of their names can collide.
-        let names: Vec<_> = inputs
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(outputs.iter().copied())
-            .map(Path::to_string_lossy)
-            .collect();
+        let names: Vec<_> = inputs.iter().chain(outputs).map(|it| it.to_string_lossy()).collect();
         let numbers = names
             .iter()
             .flat_map(|name| name.split(|c: char| !c.is_ascii_digit()))

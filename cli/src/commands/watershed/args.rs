@@ -6,21 +6,28 @@ use anyhow::Result;
 use gpuvision_formats::labels;
 use gpuvision_watershed::{Connectivity, Minima, Options, Relief, Threshold};
 
-use crate::args::{BatchArgs, RunArgs, list_of, non_negative};
+use crate::args::{BatchArgs, RunArgs, list_of, non_negative, one_of};
 use crate::failure::Usage;
 use crate::output::format_names;
 
+const RELIEFS: &[(&str, Relief)] = &[
+    ("intensity", Relief::Intensity),
+    ("inverted", Relief::Inverted),
+    ("gradient", Relief::Gradient),
+    ("distance", Relief::Distance),
+];
+
 /// Split a volume or a picture into regions by watershed
-///
-/// Reads NIfTI, TIFF stacks, NRRD, NPY, pictures and folders of slices. The steps run in the order
-/// of their options. Lengths are in the file's own unit.
 #[derive(clap::Args)]
 #[command(after_help = "\
+An input is NIfTI, a TIFF stack, NRRD, NPY, a picture or a folder of slices. The steps run in the
+order of their options. Lengths are in the file's own unit.
+
 Examples:
   gpuvision watershed volume.nii --depth 20
   gpuvision watershed nuclei.tif --relief distance --sigma 0.35 --fill-holes --depth 1 \\
       --min-voxels 5000 --table nuclei.csv --preview nuclei.png
-  gpuvision watershed scans/*.nii.gz --relief gradient --markers '{dir}/{stem}.seeds.nii.gz'")]
+  gpuvision watershed scans/*.nii.gz --relief gradient --markers 'seeds/{stem}.nii.gz'")]
 pub(crate) struct Args {
     /// The time point of a 4D file, from 0
     #[arg(long, value_name = "T", help_heading = "Input")]
@@ -54,9 +61,10 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Foreground")]
     fill_holes: bool,
 
-    /// What is flooded
-    #[arg(long, value_enum, default_value = "intensity", help_heading = "Flood")]
-    relief: ReliefName,
+    /// What is flooded: the values, for dark regions; their negative, for bright ones; the gradient,
+    /// for regions between edges; the distance to the background, for touching round objects
+    #[arg(long, default_value = "intensity", value_parser = one_of(RELIEFS), help_heading = "Flood")]
+    relief: Relief,
 
     /// Flood from these labels, which are kept [default: from every minimum]
     #[arg(long, value_name = "FILE", group = "sources", help_heading = "Flood")]
@@ -110,18 +118,6 @@ pub(crate) struct Args {
     pub(super) run: RunArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum ReliefName {
-    /// The values: dark regions
-    Intensity,
-    /// Their negative: bright regions
-    Inverted,
-    /// The gradient's magnitude: regions between edges
-    Gradient,
-    /// Minus the distance to the background: touching round objects
-    Distance,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Spacing {
     pub(super) x: f64,
@@ -170,8 +166,8 @@ fn neighbours(text: &str) -> Result<Neighbours, &'static str> {
 
 impl Args {
     pub(super) fn options(&self) -> Result<Options> {
-        let has_threshold = self.threshold.is_some()
-            || (self.relief == ReliefName::Distance && self.mask.is_none());
+        let has_threshold =
+            self.threshold.is_some() || (self.relief == Relief::Distance && self.mask.is_none());
         if self.dark && !has_threshold {
             return Err(Usage::of(
                 "--dark needs a threshold: add --threshold V or --threshold otsu",
@@ -185,12 +181,7 @@ impl Args {
         options.threshold = self.threshold;
         options.dark = self.dark;
         options.fill_holes = self.fill_holes;
-        options.relief = match self.relief {
-            ReliefName::Intensity => Relief::Intensity,
-            ReliefName::Inverted => Relief::Inverted,
-            ReliefName::Gradient => Relief::Gradient,
-            ReliefName::Distance => Relief::Distance,
-        };
+        options.relief = self.relief;
         options.minima = self
             .depth
             .map(Minima::DeeperThan)

@@ -1,6 +1,7 @@
 //! `gpuvision watershed`.
 
 mod args;
+mod overlay;
 mod scan;
 mod summary;
 mod table;
@@ -14,12 +15,14 @@ use gpuvision_samples::{Sample, Samples, with_samples};
 use gpuvision_watershed::{Device, Error, Minima, Options, Progress, Segmentation, Segmenter};
 
 pub(super) use self::args::Args;
+use self::overlay::Overlay;
 use self::scan::Scan;
+use crate::companion::Companion;
 use crate::console::Console;
 use crate::failure::About;
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
-use crate::output::{Output, format_of};
+use crate::output::{Output, check_format_is_used, format_of};
 
 #[derive(Clone, Copy)]
 enum Product {
@@ -32,11 +35,14 @@ enum Product {
 struct Watershed<'a> {
     args: &'a Args,
     options: Options,
+    mask: Companion<Overlay>,
+    markers: Companion<Overlay>,
     outputs: Vec<Output<Product>>,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let mut outputs = Vec::new();
+    check_format_is_used(args.format.as_deref(), &args.output)?;
     for path in &args.output {
         let format = match format_of(
             path,
@@ -54,11 +60,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    crate::runner::run(
-        &Watershed { args, options: args.options()?, outputs },
-        args.batch.resolve()?,
-        &args.run,
-    )
+    let options = args.options()?;
+    let mask = Companion::new(args.mask.as_deref(), Overlay::read)?;
+    let markers = Companion::new(args.markers.as_deref(), Overlay::read)?;
+    let job = Watershed { args, options, mask, markers, outputs };
+    crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
 
 /// The default labels' path, which must be known before the input is read, and so goes by its name.
@@ -120,7 +126,7 @@ impl Job for Watershed<'_> {
 
     fn companions(&self, input: &Path) -> Vec<PathBuf> {
         let given: Vec<PathBuf> =
-            scan::companion_paths(self.args, input).into_iter().flatten().collect();
+            [&self.mask, &self.markers].iter().filter_map(|it| it.path(input)).collect();
         given
             .iter()
             .map(PathBuf::as_path)
@@ -131,7 +137,7 @@ impl Job for Watershed<'_> {
     }
 
     fn read(&self, path: &Path) -> Result<Scan> {
-        let scan = Scan::read(self.args, path)?;
+        let scan = Scan::read(self, path)?;
         self.check_outputs(path, &scan).map(|()| scan)
     }
 
@@ -141,11 +147,12 @@ impl Job for Watershed<'_> {
 
     fn memory(&self, scan: &Scan) -> Needs {
         // On the CPU it depends on the plateaus too, which a flood from markers makes many of.
-        let doubles = if matches!(scan.volume.samples, Samples::F64(_)) { 8 } else { 0 };
+        let has_doubles = matches!(scan.volume.samples, Samples::F64(_));
+        let extra = 8 * (u64::from(has_doubles) + u64::from(self.options.min_voxels > 1));
         let (voxels, on_cpu) = (scan.voxels(), if self.is_guided() { 40 } else { 20 });
         Needs {
-            on_cpu: (on_cpu + doubles) * voxels,
-            on_gpu: (24 + doubles) * voxels,
+            on_cpu: (on_cpu + extra) * voxels,
+            on_gpu: (24 + extra) * voxels,
             beside_gpu: 4 * voxels,
         }
     }

@@ -51,12 +51,16 @@ pub(super) fn summary(job: &Watershed, done: &Done<Watershed>) -> Summary {
         ),
         _ => None,
     };
-    let misplaced = [&done.input.mask, &done.input.markers]
-        .into_iter()
-        .flatten()
-        .filter(|file| file.lies_elsewhere);
-    let misplaced = misplaced.map(|file| format!("{} has another orientation, origin or spacing, and was applied voxel by voxel; resample it if that is wrong", file.path.display()));
-    let figures = json!({ "regions": found.regions, "shape": shape, "spacing": spacing, "threshold": found.threshold });
+    let misplaced = done.input.misplaced.iter().map(|path| {
+        format!(
+            "{} has another orientation, origin or spacing, and was applied voxel by voxel; \
+             resample it if that is wrong",
+            path.display()
+        )
+    });
+    let figures = json!({
+        "regions": found.regions, "shape": shape, "spacing": spacing, "threshold": found.threshold,
+    });
     Summary { found: words, warnings: misplaced.chain(warning).collect(), figures }
 }
 

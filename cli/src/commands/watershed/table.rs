@@ -17,7 +17,7 @@ pub(super) const COLUMNS: [&str; 21] = [
 pub(super) fn write(out: impl Write, format: Format, done: &Done<Watershed>) -> io::Result<()> {
     let (file, to_world) = (done.path.to_string_lossy(), done.input.volume.geometry.to_world());
     let (mut rows, mut row) = (Rows::new(out, format, &COLUMNS), Vec::new());
-    for region in &done.outcome.measurements {
+    for region in done.outcome.measurements.iter().flatten() {
         let [x, y, z] = region.centroid;
         let world = [0, 1, 2].map(|axis| {
             to_world.map(|rows| rows[axis]).map(|[a, b, c, origin]| a * x + b * y + c * z + origin)

@@ -106,6 +106,7 @@ pub enum LaneError {
     NoRuns,
     /// [`LaneOptions::rows`] is empty or leaves the frame.
     #[error("rows {first} to {last} do not lie in the frame, whose rows are 0 to {}", height - 1)]
+    #[non_exhaustive]
     Rows {
         /// The first row asked for.
         first: u32,
@@ -119,7 +120,7 @@ pub enum LaneError {
 impl Labeling {
     /// Finds the lane lines that the components form. One that crosses no sampled row is left out.
     pub fn lanes(&self, options: &LaneOptions) -> Result<Road, LaneError> {
-        let runs = self.runs.as_deref().ok_or(LaneError::NoRuns)?;
+        let runs = self.runs().ok_or(LaneError::NoRuns)?;
         let frame = Frame::new([self.width, self.height], options)?;
         let scale = Scale::of(self.width, self.height, self.roi);
         let spans = spans::close_pinholes(runs, scale.pinhole());

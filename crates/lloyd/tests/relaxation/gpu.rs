@@ -116,3 +116,13 @@ fn every_option_agrees() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn a_tiny_job_agrees() {
+    // With one leaf of tets, the kernel for interior cells runs however few the sites are.
+    let (mut devices, cube) = (Devices::open(), solid(cube(1)));
+    let moving = options(|o| (o.iterations, o.method) = (2, Method::Lbfgs));
+    devices.assert_agree(&cube, &solids::uniform(70, 1), &moving);
+    devices.assert_agree(&cube, &solids::centre_and_shell(60, 1), &options(|_| {}));
+}

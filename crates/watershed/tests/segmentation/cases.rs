@@ -52,6 +52,13 @@ fn minus_zero_equals_zero_and_nan_is_background() {
 }
 
 #[test]
+fn a_float_that_reads_as_the_threshold_is_not_above_it() {
+    let (samples, tenth) = (row(&[0.1_f32, 0.1, 0.5]), Some(Threshold::Value(0.1)));
+    assert_eq!(labels_of(&samples, |o| o.threshold = tenth), [0, 0, 1]);
+    assert_eq!(labels_of(&samples, |o| (o.threshold, o.dark) = (tenth, true)), [1, 1, 0]);
+}
+
+#[test]
 fn a_negative_slope_turns_the_relief_and_scales_depth_and_threshold() {
     let samples = row(&[9_i16, 4, 7, 0]);
     let mut volume = Volume::new(&samples);
@@ -60,7 +67,7 @@ fn a_negative_slope_turns_the_relief_and_scales_depth_and_threshold() {
     assert_eq!(found(|o| o.minima = Minima::DeeperThan(5.9)).labels, array![[[1, 1, 2, 2]]]);
     assert_eq!(found(|o| o.minima = Minima::DeeperThan(6.0)).regions, 1);
     let above = found(|o| (o.threshold, o.measure) = (Some(Threshold::Value(86.0)), true));
-    assert_eq!((above.labels, above.measurements[0].mean), (array![[[0, 1, 0, 2]]], 92.0));
+    assert_eq!((above.labels, above.measurements.unwrap()[0].mean), (array![[[0, 1, 0, 2]]], 92.0));
 }
 
 #[test]
@@ -112,7 +119,12 @@ fn a_small_region_joins_across_its_lowest_pass_and_takes_that_markers_label() {
     let found = segment(&volume, &options(|o| (o.min_voxels, o.measure) = (3, true)));
     assert_eq!(found.labels, array![[[70, 70, 70, 70, 30, 30, 30, 30, 30]]]);
     assert_eq!(
-        found.measurements.iter().map(|region| (region.label, region.voxels)).collect::<Vec<_>>(),
+        found
+            .measurements
+            .unwrap()
+            .iter()
+            .map(|region| (region.label, region.voxels))
+            .collect::<Vec<_>>(),
         [(30, 5), (70, 4)]
     );
 }
@@ -141,7 +153,7 @@ fn a_picture_has_areas_and_a_volume_has_volumes() {
         let samples = Array3::<u8>::zeros((depth, 1, 1)).into();
         let mut volume = Volume::new(&samples);
         volume.spacing = [2.0, 3.0, 4.0];
-        let region = segment(&volume, &options(|o| o.measure = true)).measurements[0];
+        let region = segment(&volume, &options(|o| o.measure = true)).measurements.unwrap()[0];
         assert!(region.volume == size && (region.diameter - diameter).abs() < 1e-6, "{region:?}");
     }
 }
@@ -152,7 +164,7 @@ fn a_huge_value_in_one_region_costs_the_others_no_precision() {
         &Volume::new(&row(&[1e-30, 3e-30, f64::NAN, 1e300])),
         &options(|o| o.measure = true),
     );
-    assert!((found.measurements[0].mean / 2e-30 - 1.0).abs() < 1e-15);
+    assert!((found.measurements.unwrap()[0].mean / 2e-30 - 1.0).abs() < 1e-15);
 }
 
 #[test]

@@ -95,7 +95,8 @@ fn floods_agree_on_wide_plateaus_and_long_chains() {
         .and(&volumes::noise(shape, 3, 1))
         .map_collect(|&slope, &rough| if slope < 3 { rough } else { slope });
     devices.assert_every_flood_agrees(&rough_foot.into(), &markers, 1.0);
-    for width in [1, 4] {
+    // In the widest, the frontier goes to and fro between one block and many.
+    for width in [1, 4, 10] {
         let (walls, ends) = volumes::corridor(40, width);
         devices.assert_every_flood_agrees(&walls.into(), &ends.into(), 0.0);
     }
@@ -188,4 +189,13 @@ fn every_option_agrees_with_a_mask_markers_spacing_and_scale() {
             }
         }
     }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn a_tiny_job_agrees() {
+    let (mut devices, (walls, ends)) = (Devices::open(), volumes::corridor(12, 3));
+    devices.assert_every_flood_agrees(&walls.into(), &ends.into(), 0.0);
+    let all_together = every_option(2.0).pop().unwrap();
+    devices.assert_agree(&Volume::new(&volumes::field((7, 19, 31), 1).into()), &all_together);
 }

@@ -197,6 +197,7 @@ proptest! {
         prop_assert!(
             found
                 .measurements
+                .unwrap()
                 .iter()
                 .zip(1..)
                 .all(|(region, label)| region.voxels >= least && region.label == label)
@@ -214,10 +215,10 @@ proptest! {
             &options(|o| (o.measure, o.lines) = (true, true)),
         );
         prop_assert_eq!(
-            found.measurements.len() as u32,
+            found.measurements.as_ref().unwrap().len() as u32,
             found.labels.iter().copied().max().unwrap()
         );
-        for region in found.measurements {
+        for region in found.measurements.unwrap() {
             let voxels: Vec<Voxel> = found
                 .labels
                 .indexed_iter()
