@@ -30,15 +30,17 @@ struct Sites {
 };
 
 // Up to a warp's worth of sites that wait to be tried, in shared memory.
-struct alignas(16) Candidates {
+struct Candidates {
   Plane walls[WARP_LANES];
+  double slacks[WARP_LANES];
   u32 ranks[WARP_LANES];
 };
 
-// A cell, in coordinates from `origin`.
+// A cell, in coordinates from `origin`. With NAMED, its faces keep their neighbours' ranks.
+template <bool NAMED>
 struct Cell {
   const Sites& sites;
-  Polyhedron shape;
+  Polyhedron<NAMED> shape;
   u32 rank;
   Site site;
   // The site, or the nearest point of the box if it lies outside: small coordinates round least.
@@ -54,9 +56,10 @@ struct Cell {
   // TRIMMED, unless it is empty or too large for its memory.
   Cut outcome = Cut::TRIMMED;
 
-  __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, Polyhedron memory, Candidates& candidates)
+  __device__ Cell(const Sites& sites, const Bounds& box, u32 rank, double* memory, u32 slots,
+                  Candidates& candidates)
       : sites(sites),
-        shape(memory),
+        shape(memory, slots),
         rank(rank),
         site(sites.tree.items[rank]),
         origin(min(max(site.position, box.low), box.high)),
@@ -66,7 +69,7 @@ struct Cell {
 
     // The near sites all round go first, or far ones on one side would make cuts that do not last.
     const Site* other = sites.tree.item_of_lane(rank / WARP_LANES);
-    const double spread = warp_sum(other ? squared(other->position - site.position) : 0);
+    const double spread = from_lane(warp_sum(other ? squared(other->position - site.position) : 0), 0);
     shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
     const auto is_in_reach = [&](const Bounds& node) {
       return node.distance_squared(site.position) < reach();
@@ -125,6 +128,7 @@ struct Cell {
       return false;
     const u32 place = take_number(wanted, candidate_count);
     if (wanted) candidates.ranks[place] = other_rank;
+    __syncwarp();
     return true;
   }
 
@@ -139,7 +143,6 @@ struct Cell {
   // Each lane prepares the wall of one candidate; the warp cuts with them, nearest first.
   __device__ bool try_candidates() {
     if (candidate_count == 0) return true;
-    __syncwarp();
     bool wanted = lane_index() < candidate_count;
     const u32 other = wanted ? candidates.ranks[lane_index()] : rank;
     const Plane own_wall = bisector(sites.tree.items[other]);
@@ -155,25 +158,26 @@ struct Cell {
     }
     // After the first batch, most walls miss, and each lane can tell that of its own.
     if (batches++ > 0) wanted &= shape.rises_above(own_wall, own_slack);
+    const u32 count = __popc(__ballot_sync(ALL_LANES, wanted));
+    if (count == 0) return true;
 
     const u32 place = NearestFirst(wanted, squared(own_wall.normal)).own_place();
-    if (wanted) candidates.walls[place] = own_wall, candidates.ranks[place] = other;
-    const u32 count = __popc(__ballot_sync(ALL_LANES, wanted));
+    if (wanted)
+      candidates.walls[place] = own_wall, candidates.slacks[place] = own_slack,
+      candidates.ranks[place] = other;
     __syncwarp();
 
-    bool is_trimmed = false;
 #pragma unroll 1
     for (u32 next = 0; next < count; ++next) {
       const Plane wall = candidates.walls[next];
-      const Cut cut = shape.cut<true>(wall, wall.slack(radius), candidates.ranks[next]);
+      const Cut cut = shape.cut(wall, candidates.slacks[next], candidates.ranks[next]);
       if (cut == Cut::LEFT_NOTHING || cut == Cut::OVERFLOWED) {
         outcome = cut;
         return false;
       }
-      is_trimmed |= cut == Cut::TRIMMED;
     }
     __syncwarp();
-    if (is_trimmed) measure();
+    measure();
     return true;
   }
 

@@ -2,15 +2,15 @@
 // the others to one that cuts them with tets; what is too large for shared memory goes on to global.
 #include "lloyd/clip.cuh"
 
-// `CELL_THREADS` in gpu/kernels.rs. Small blocks, since one slow cell holds its whole block's memory.
-constexpr u32 CELL_THREADS = 64;
-constexpr u32 CELL_WARPS = CELL_THREADS / WARP_LANES;
+// A block is one warp, so a slow cell holds no other's memory, and the compiler knows that all lanes
+// have the same task. That many blocks should fit on a multiprocessor.
+#define CELL_KERNEL(blocks) extern "C" __global__ __launch_bounds__(WARP_LANES, blocks) void
 
 // The vertex slots of a polyhedron in shared memory. A random cell has 27 vertices.
 constexpr u32 SHARED_SLOTS = 96;
 
 // For the cell, a piece of it and its walls: `SLOT_DOUBLES` in gpu/kernels.rs.
-constexpr u32 SLOT_DOUBLES = 2 * Polyhedron::SLOT_DOUBLES + Outline::SLOT_DOUBLES;
+constexpr u32 SLOT_DOUBLES = Polyhedron<true>::SLOT_DOUBLES + Piece::SLOT_DOUBLES + Outline::SLOT_DOUBLES;
 static_assert(SLOT_DOUBLES == 16);
 
 // `WorkRef` in gpu/kernels.rs. Task `rank * shares + share` is one share of one cell's tets.
@@ -23,8 +23,8 @@ struct Work {
   // The tasks that are left for the next launch, in any order.
   u32 *left, *left_count;
 
-  __device__ void finish(u32 task, const Cell& cell, const Integrals& lane_sums) const {
-    const Integrals sums = lane_sums.summed_over_warp().about(cell.centre());
+  __device__ void finish(u32 task, Vec centre, const Integrals& lane_sums) const {
+    const Integrals sums = lane_sums.summed_over_warp().about(centre);
     if (lane_index() == 0) parts[task] = sums;
   }
 
@@ -33,14 +33,11 @@ struct Work {
   }
 };
 
-__device__ Candidates& candidates_of_warp() {
-  __shared__ Candidates candidates[CELL_WARPS];
-  return candidates[warp_in_block()];
-}
+__shared__ Candidates candidates;
 
 // This lane's share. Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a
 // corner at 0, and with the constant factors left to the end.
-__device__ Integrals integrate_whole(const Polyhedron& shape) {
+__device__ Integrals integrate_whole(const Polyhedron<false>& shape) {
   const Vec apex = shape.first_vertex();
   double volume = 0, energy = 0;
   Vec moment{};
@@ -68,17 +65,12 @@ KERNEL find_clearances(const __grid_constant__ Solid solid, const __grid_constan
   if (lane_index() == 0) clearances[leaf] = is_clear ? clearance : 0;
 }
 
-extern "C" __global__ __launch_bounds__(CELL_THREADS,
-                                        10) void integrate_interior_cells(const __grid_constant__ Solid solid,
-                                                                          const __grid_constant__ Sites sites,
-                                                                          const __grid_constant__ Work work,
-                                                                          const double* clearances) {
-  __shared__ double memory[CELL_WARPS][SHARED_SLOTS * Polyhedron::SLOT_DOUBLES];
-  const u64 task = thread_index() / WARP_LANES;
-  if (task >= work.task_count) return;
-
-  const Cell cell(sites, solid.bounds, task, Polyhedron(memory[warp_in_block()], SHARED_SLOTS),
-                  candidates_of_warp());
+CELL_KERNEL(24)
+integrate_interior_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
+                         const __grid_constant__ Work work, const double* clearances) {
+  alignas(16) __shared__ double memory[SHARED_SLOTS * Polyhedron<false>::SLOT_DOUBLES];
+  const u32 task = blockIdx.x;
+  const Cell<false> cell(sites, solid.bounds, task, memory, SHARED_SLOTS, candidates);
   Integrals sums{};
   if (cell.outcome != Cut::LEFT_NOTHING) {
     if (cell.outcome == Cut::OVERFLOWED || cell.is_uncertain()) return work.leave(task);
@@ -86,41 +78,38 @@ extern "C" __global__ __launch_bounds__(CELL_THREADS,
       return work.leave(task);
     sums = integrate_whole(cell.shape);
   }
-  work.finish(task, cell, sums);
+  work.finish(task, cell.centre(), sums);
 }
 
 __device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work,
-                                                  u64 item, double* memory, u32 slots) {
+                                                  u32 item, double* memory, u32 slots) {
   const u32 task = work.tasks ? work.tasks[item] : item;
-  Cell cell(sites, solid.bounds, task / work.shares, Polyhedron(memory, slots), candidates_of_warp());
+  Cell<true> cell(sites, solid.bounds, task / work.shares, memory, slots, candidates);
   cell.certify();
   Integrals sums{};
   if (cell.outcome == Cut::OVERFLOWED) return work.leave(task);
   if (cell.outcome != Cut::LEFT_NOTHING) {
-    Polyhedron piece(memory + u64(slots) * Polyhedron::SLOT_DOUBLES, slots);
-    const Outline outline(cell, bounds_of(cell), memory + u64(slots) * 2 * Polyhedron::SLOT_DOUBLES);
+    double* const for_piece = memory + u64(slots) * Polyhedron<true>::SLOT_DOUBLES;
+    Piece piece(for_piece, slots);
+    const Outline outline(cell, bounds_of(cell), for_piece + u64(slots) * Piece::SLOT_DOUBLES);
     if (!add_clipped(sums, solid, outline, piece, task % work.shares, work.shares)) return work.leave(task);
   }
-  work.finish(task, cell, sums);
+  work.finish(task, cell.centre(), sums);
 }
 
-extern "C" __global__ __launch_bounds__(CELL_THREADS,
-                                        8) void integrate_clipped_cells(const __grid_constant__ Solid solid,
-                                                                        const __grid_constant__ Sites sites,
-                                                                        const __grid_constant__ Work work) {
-  __shared__ double memory[CELL_WARPS][SHARED_SLOTS * SLOT_DOUBLES];
-  const u64 item = thread_index() / WARP_LANES;
-  if (item < work.task_count)
-    integrate_clipped(solid, sites, work, item, memory[warp_in_block()], SHARED_SLOTS);
+CELL_KERNEL(16)
+integrate_clipped_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
+                        const __grid_constant__ Work work) {
+  alignas(16) __shared__ double memory[SHARED_SLOTS * SLOT_DOUBLES];
+  integrate_clipped(solid, sites, work, blockIdx.x, memory, SHARED_SLOTS);
 }
 
-// `memory` has `slots` slots for each warp of the launch, and the warps take turns at the tasks.
-extern "C" __global__ __launch_bounds__(CELL_THREADS) void integrate_large_cells(
-    const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
-    const __grid_constant__ Work work, double* memory, u32 slots) {
-  const u64 warp = thread_index() / WARP_LANES;
-  for (u64 item = warp; item < work.task_count; item += gridDim.x * CELL_WARPS) {
-    integrate_clipped(solid, sites, work, item, memory + warp * slots * SLOT_DOUBLES, slots);
+// `memory` has `slots` slots for each block, and the blocks take turns at the tasks.
+CELL_KERNEL(1)
+integrate_large_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
+                      const __grid_constant__ Work work, double* memory, u32 slots) {
+  for (u32 item = blockIdx.x; item < work.task_count; item += gridDim.x) {
+    integrate_clipped(solid, sites, work, item, memory + u64(blockIdx.x) * slots * SLOT_DOUBLES, slots);
     __syncwarp();
   }
 }

@@ -7,9 +7,12 @@
 // A cell counts as touching the surface within this share of its radius, far beyond any rounding.
 constexpr double CLEARANCE = 1e-9;
 
+// The part of a cell in one tet.
+using Piece = Polyhedron<false>;
+
 // Calls `visit(corners)` with this lane's share of the simplices from one vertex to the faces' fans.
 template <typename Visit>
-__device__ void for_each_simplex(const Polyhedron& shape, Visit visit) {
+__device__ void for_each_simplex(const Piece& shape, Visit visit) {
   const Vec apex = shape.first_vertex();
   shape.for_each_triangle([&](Vec a, Vec b, Vec c) {
     const Vec corners[4] = {apex, a, b, c};
@@ -21,7 +24,8 @@ __device__ inline double volume_of(const Vec (&corners)[4]) {
   return dot(normal_of(corners[0], corners[1], corners[2]), corners[3] - corners[0]) * (1.0 / 6);
 }
 
-__device__ inline Bounds bounds_of(const Cell& cell) {
+template <bool NAMED>
+__device__ Bounds bounds_of(const Cell<NAMED>& cell) {
   Bounds bounds = Bounds::empty();
   cell.shape.for_each_vertex([&](Vec vertex) { bounds = bounds.with(vertex); });
   return warp_union(bounds).grown(CLEARANCE * cell.radius);
@@ -32,21 +36,22 @@ struct Outline {
   // A polyhedron has about half as many faces as vertices. `SLOT_DOUBLES` in gpu/kernels.rs counts on this.
   static constexpr u32 SLOT_DOUBLES = sizeof(Plane) / sizeof(double) / 2;
 
-  const Cell& cell;
+  const Cell<true>& cell;
   Bounds bounds;
   Plane* walls;
   u32 wall_count = 0;
 
-  __device__ Outline(const Cell& cell, const Bounds& bounds, double* memory)
+  __device__ Outline(const Cell<true>& cell, const Bounds& bounds, double* memory)
       : cell(cell), bounds(bounds), walls(reinterpret_cast<Plane*>(memory)) {
-    const Polyhedron& shape = cell.shape;
-    for (u32 half_edge = lane_index(); half_edge - lane_index() < 3 * shape.slots; half_edge += WARP_LANES) {
-      const bool starts_wall = shape.is_vertex(half_edge / 3) && shape.faces[half_edge] != NO_WALL &&
+    const auto& shape = cell.shape;
+    in_turns(3 * shape.slots, [&](u32 item) {
+      const u32 half_edge = edge_of(item / 3, item % 3);
+      const bool starts_wall = shape.is_vertex(item / 3) && shape.faces[half_edge] != NO_WALL &&
                                shape.first_in_face(half_edge) == half_edge;
       const u32 wall = take_number(starts_wall, wall_count);
       if (starts_wall && !has_overflowed())
         walls[wall] = cell.bisector(cell.sites.tree.items[shape.faces[half_edge]]);
-    }
+    });
     __syncwarp();
   }
 
@@ -79,12 +84,12 @@ struct Outline {
 __device__ inline void add_tet(Integrals& sums, const Tet& tet, const Vec (&corners)[4]) {
   sums.add_simplex(tet.volume(), corners, tet.densities);
   for (u32 faces = tet.surface_faces; faces; faces &= faces - 1) {
-    sums.boundary_area += sqrt(squared(tet.plane(lowest_bit(faces), Vec{}).normal)) / 2;
+    sums.boundary_area += length(tet.plane(lowest_bit(faces), Vec{}).normal) / 2;
   }
 }
 
 // The whole warp cuts the cell with one tet. False if the piece is too large for its memory.
-__device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& tet, Polyhedron& piece) {
+__device__ inline bool add_piece(Integrals& sums, const Cell<true>& cell, const Tet& tet, Piece& piece) {
   const Plane own_side = tet.plane(lane_index() % 4, cell.origin);
   const auto side = [&](u32 face) {
     return Plane{from_lane(own_side.normal, face), from_lane(own_side.offset, face)};
@@ -93,7 +98,7 @@ __device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& t
 #pragma unroll 1
   for (u32 face = 0; face < 4; ++face) {
     const Plane plane = side(face);
-    const Cut cut = piece.cut<false>(plane, plane.slack(cell.radius), NO_WALL);
+    const Cut cut = piece.cut(plane, plane.slack(cell.radius));
     if (cut == Cut::LEFT_NOTHING || cut == Cut::OVERFLOWED) return cut == Cut::LEFT_NOTHING;
   }
 
@@ -109,7 +114,7 @@ __device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& t
     const auto is_on_plane = [&](Vec corner) { return plane.height(corner) >= -plane.slack(cell.radius); };
     for_each_simplex(piece, [&](const Vec(&corners)[4]) {
       if (!is_on_plane(corners[1]) || !is_on_plane(corners[2]) || !is_on_plane(corners[3])) return;
-      sums.boundary_area += sqrt(squared(normal_of(corners[1], corners[2], corners[3]))) / 2;
+      sums.boundary_area += length(normal_of(corners[1], corners[2], corners[3])) / 2;
     });
   }
   return true;
@@ -117,9 +122,9 @@ __device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& t
 
 // Adds the cell's part in every `shares`-th leaf of tets. A lane sorts out one tet of a leaf, and adds it
 // if it lies wholly in the cell. False if some memory was too small.
-__device__ inline bool add_clipped(Integrals& sums, const Solid& solid, const Outline& outline,
-                                   Polyhedron& piece, u32 share, u32 shares) {
-  const Cell& cell = outline.cell;
+__device__ inline bool add_clipped(Integrals& sums, const Solid& solid, const Outline& outline, Piece& piece,
+                                   u32 share, u32 shares) {
+  const Cell<true>& cell = outline.cell;
   return !outline.has_overflowed() &&
          solid.tets.for_each_leaf(
              [&](const Bounds& box) { return outline.may_meet(box); },

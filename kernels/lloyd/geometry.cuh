@@ -1,12 +1,17 @@
 // Boxes, planes, tets and triangles, as in geometry.rs.
 #pragma once
 
+#include <float.h>
 #include <math_constants.h>
 
 #include "common/grid.cuh"
 
 // A point within this share of a shape's size from a plane counts as on it.
 constexpr double TOLERANCE = 1e-12;
+
+// After a division that only some lanes do, the compiler no longer knows that they are together again.
+// The value must be at least DBL_MIN in size.
+__device__ inline double reciprocal(double value) { return __drcp_rn(value); }
 
 struct Vec {
   double x, y, z;
@@ -25,6 +30,9 @@ __device__ inline double dot(Vec a, Vec b) { return fma(a.x, b.x, fma(a.y, b.y, 
 __device__ inline double squared(Vec a) { return dot(a, a); }
 __device__ inline double largest(Vec a) { return fmax(fabs(a.x), fmax(fabs(a.y), fabs(a.z))); }
 
+// Not `sqrt`, for the reason that `reciprocal` gives.
+__device__ inline double length(Vec a) { return squared(a) * rsqrt(squared(a) + DBL_MIN); }
+
 __device__ inline Vec cross(Vec a, Vec b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -32,7 +40,7 @@ __device__ inline Vec cross(Vec a, Vec b) {
 // Twice the area, in the direction from which the corners turn anticlockwise.
 __device__ inline Vec normal_of(Vec a, Vec b, Vec c) { return cross(b - a, c - a); }
 
-struct Bounds {
+struct alignas(16) Bounds {
   Vec low, high;
 
   __device__ static Bounds empty() { return {splat(CUDART_INF), splat(-CUDART_INF)}; }
@@ -62,7 +70,7 @@ struct Bounds {
 };
 
 // The half-space of the points whose height is at most 0. The normal may have any length.
-struct Plane {
+struct alignas(16) Plane {
   Vec normal;
   double offset;
 
@@ -102,7 +110,7 @@ struct Tet {
   }
 
   __device__ double volume() const {
-    return fabs(dot(normal_of(corners[0], corners[1], corners[2]), corners[3] - corners[0])) / 6;
+    return fabs(dot(normal_of(corners[0], corners[1], corners[2]), corners[3] - corners[0])) * (1.0 / 6);
   }
 
   // The outward plane of the face opposite a corner, in coordinates from `origin`.
@@ -130,7 +138,7 @@ struct Tet {
     const double base = densities[0];
     const Vec sum = cross(c, d) * (densities[1] - base) + cross(d, b) * (densities[2] - base) +
                     cross(b, c) * (densities[3] - base);
-    return {corners[0] - origin, sum * (1 / dot(cross(b, c), d)), base};
+    return {corners[0] - origin, sum * reciprocal(dot(cross(b, c), d)), base};
   }
 };
 

@@ -22,21 +22,20 @@ struct Tree {
     return index < item_count ? items + index : nullptr;
   }
 
-  // Visits the leaves until `visit(leaf)` returns false, and says whether it never did.
-  // `choose(box)`, with null past a level's end, orders a node's children: its result's
-  // `next(first_box, child)` yields them. The levels are nested loops, so the walk needs no stack.
-  template <int LEVEL = MAX_LEVELS - 1, typename Choose, typename Visit>
-  __device__ __forceinline__ bool walk(Choose choose, Visit visit, u32 node = 0) const {
+  // Visits the leaves until `visit(leaf)` returns false, and says whether it never did. `choose(box)`, with
+  // null past a level's end, queues a node's children, and `next(queue, first_box, child)` yields them.
+  // The levels are nested loops, so the walk needs no stack.
+  template <int LEVEL = MAX_LEVELS - 1, typename Choose, typename Next, typename Visit>
+  __device__ __forceinline__ bool walk(Choose choose, Next next, Visit visit, u32 node = 0) const {
     if constexpr (LEVEL < 0) {
       return visit(node);
     } else {
       const u32 first = level_starts[LEVEL] + node * WARP_LANES, end = level_starts[LEVEL + 1];
       const bool is_above_top = LEVEL > 0 && level_starts[LEVEL] == end;
-      decltype(choose(boxes)) children{};
-      if (!is_above_top)
-        children = choose(first + lane_index() < end ? boxes + first + lane_index() : nullptr);
-      for (u32 child = 0; is_above_top || children.next(boxes + first, child);) {
-        if (!walk<LEVEL - 1>(choose, visit, node * WARP_LANES + child)) return false;
+      decltype(choose(boxes)) queue{};
+      if (!is_above_top) queue = choose(first + lane_index() < end ? boxes + first + lane_index() : nullptr);
+      for (u32 child = 0; is_above_top || next(queue, boxes + first, child);) {
+        if (!walk<LEVEL - 1>(choose, next, visit, node * WARP_LANES + child)) return false;
         if (is_above_top) break;
       }
       return true;
@@ -46,43 +45,34 @@ struct Tree {
   // Visits, in order, each leaf whose box and whose ancestors' boxes pass a lane's test.
   template <typename Test, typename Visit>
   __device__ bool for_each_leaf(Test test, Visit visit) const {
-    struct InOrder {
-      u32 lanes;
-
-      __device__ bool next(const Bounds*, u32& child) {
-        if (!lanes) return false;
-        child = lowest_bit(lanes);
-        lanes &= lanes - 1;
-        return true;
-      }
+    const auto choose = [&](const Bounds* box) { return __ballot_sync(ALL_LANES, box && test(*box)); };
+    const auto next = [](u32& lanes, const Bounds*, u32& child) {
+      if (!lanes) return false;
+      child = lowest_bit(lanes);
+      lanes &= lanes - 1;
+      return true;
     };
-    return walk([&](const Bounds* box) { return InOrder{__ballot_sync(ALL_LANES, box && test(*box))}; },
-                visit);
+    return walk(choose, next, visit);
   }
 
   // Visits the leaves within `search.reach()` of a point that `search.wants(box)`, the nearer children
   // of each node first.
   template <typename Search>
   __device__ bool search_around(Vec point, Search& search) const {
-    struct ByDistance {
-      NearestFirst order{false, 0};
-      Search* search;
-
-      __device__ bool next(const Bounds* boxes, u32& child) {
-        while (order.take(search->reach(), child)) {
-          if (search->wants(boxes[child])) return true;
-        }
-        return false;
-      }
-    };
     const auto choose = [&](const Bounds* box) {
-      return ByDistance{{box != nullptr, box ? box->distance_squared(point) : 0}, &search};
+      return NearestFirst(box != nullptr, box ? box->distance_squared(point) : 0);
     };
-    return walk(choose, [&](u32 leaf) { return search.visit_leaf(leaf); });
+    const auto next = [&](NearestFirst& order, const Bounds* children, u32& child) {
+      while (order.take(search.reach(), child)) {
+        if (search.wants(children[child])) return true;
+      }
+      return false;
+    };
+    return walk(choose, next, [&](u32 leaf) { return search.visit_leaf(leaf); });
   }
 };
 
-struct Site {
+struct alignas(16) Site {
   Vec position;
   double weight;
 };

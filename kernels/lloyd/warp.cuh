@@ -1,7 +1,20 @@
-// Reductions over a warp. Every lane calls them and gets the same result.
+// What the lanes of a warp do together. Every lane calls these.
+//
+// Where the compiler can tell that all lanes branch alike, it keeps their shared values in uniform
+// registers and does not check for divergence before each vote. The code in this folder lets it tell.
 #pragma once
 
 #include "lloyd/geometry.cuh"
+
+// Calls `visit(item)` in every lane until each item under `count`, which is not 0, has had one. The last
+// turn's items can pass it.
+template <typename Visit>
+__device__ void in_turns(u32 count, Visit visit) {
+  u32 first = 0;
+#pragma unroll 1
+  do visit(first + lane_index());
+  while ((first += WARP_LANES) < count);
+}
 
 template <typename T, typename Combine>
 __device__ T warp_reduce(T value, Combine combine) {
@@ -20,7 +33,7 @@ __device__ inline Vec warp_sum(Vec value) {
 }
 
 __device__ inline u32 warp_min(u32 value) {
-  return warp_reduce(value, [](u32 a, u32 b) { return min(a, b); });
+  return __shfl_sync(ALL_LANES, warp_reduce(value, [](u32 a, u32 b) { return min(a, b); }), 0);
 }
 
 // A little more than the largest of values that are 0 or more; it takes 32 bits of each.
@@ -53,16 +66,20 @@ __device__ inline u32 take_number(bool wanted, u32& count) {
 // Lanes that are taken by rising distance, of which each keeps a lower bound.
 struct NearestFirst {
   static constexpr u32 TAKEN = ~0u;
-  u32 key;
+  u32 key = TAKEN;
+
+  NearestFirst() = default;
 
   __device__ NearestFirst(bool wanted, double distance)
       : key(wanted ? (__double2hiint(distance) & ~31u) | lane_index() : TAKEN) {}
 
   // How many lanes would be taken before this one.
   __device__ u32 own_place() const {
+    // In 31 bits, a difference's sign compares in fewer instructions.
+    const u32 own = key & ~0u >> 1;
     u32 place = 0;
-    for (u32 lanes = __ballot_sync(ALL_LANES, key != TAKEN); lanes; lanes &= lanes - 1)
-      place += __shfl_sync(ALL_LANES, key, lowest_bit(lanes)) < key;
+#pragma unroll
+    for (u32 lane = 0; lane < WARP_LANES; ++lane) place += (__shfl_sync(ALL_LANES, own, lane) - own) >> 31;
     return place;
   }
 

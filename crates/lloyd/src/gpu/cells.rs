@@ -3,7 +3,7 @@
 use gpuvision_cuda::{Buffer, Grid, Ptr, Result};
 
 use super::Cuda;
-use super::kernels::{CELL_THREADS, SLOT_DOUBLES, WorkRef};
+use super::kernels::{SLOT_DOUBLES, WorkRef};
 use super::trees::{Sites, Solid};
 use crate::integrals::Integrals;
 use crate::tree::FAN;
@@ -19,9 +19,9 @@ const GROWTH: usize = 8;
 /// About the most memory that such a launch takes; its warps take turns to stay within it.
 const LARGE_DOUBLES: usize = 32 << 20;
 
-/// A warp for each of this many tasks.
+/// This many blocks of one warp.
 fn warps(count: usize) -> Grid {
-    Grid::new(count.div_ceil(CELL_THREADS as usize / FAN), CELL_THREADS)
+    Grid::new(count, FAN as u32)
 }
 
 pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<Integrals>> {
@@ -75,10 +75,7 @@ pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<
     let mut slots = FIRST_LARGE_SLOTS;
     while !is_done {
         is_done = attempt(&|work| {
-            // Whole blocks of two warps.
-            let count = (LARGE_DOUBLES / (slots * SLOT_DOUBLES))
-                .clamp(1, work.task_count as usize)
-                .next_multiple_of(CELL_THREADS as usize / FAN);
+            let count = (LARGE_DOUBLES / (slots * SLOT_DOUBLES)).clamp(1, work.task_count as usize);
             let mut memory = gpu.alloc(count * slots * SLOT_DOUBLES)?;
             // SAFETY: as above.
             unsafe {

@@ -10,7 +10,6 @@ use crate::integrals::{Integrals, Totals};
 
 /// The constants of these names in `tree.cuh` and `cells.cu`.
 pub(super) const MAX_LEVELS: usize = 6;
-pub(super) const CELL_THREADS: u32 = 64;
 pub(super) const SLOT_DOUBLES: usize = 16;
 
 /// `Site` in `tree.cuh`: a position, then a weight.
