@@ -7,7 +7,7 @@ mod sandbox;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use gpuvision_cuda::Gpu;
+use gpuvision_cuda::{DeviceError, Gpu};
 use sandbox::{Sandbox, program};
 
 /// On the large picture this takes 1.6 GB of a GPU, and one thread is slow enough to want one.
@@ -41,11 +41,13 @@ fn a_shared_or_full_gpu_gives_the_result_or_says_why_not() {
         .unwrap();
     let mut messages = BufReader::new(neighbour.stderr.take().unwrap()).lines();
     assert!(messages.next().unwrap().unwrap().contains("on cuda:0"));
+    // And this one has asked for more than is left, and keeps none of it.
+    let gpu = Gpu::open(0).unwrap();
+    assert_eq!(gpu.alloc::<u8>(gpu.info().memory).err(), Some(DeviceError::OutOfMemory));
     let (device, svg) = under_auto();
     assert_eq!(device, "cuda:0");
 
     // With no room even to open the GPU.
-    let gpu = Gpu::open(0).unwrap();
     let halving = (25..40).rev().map(|bits| 1 << bits).filter(|&bytes| bytes < gpu.info().memory);
     let _held: Vec<_> = halving.filter_map(|bytes| gpu.alloc::<u8>(bytes).ok()).collect();
     assert!(under_auto() == ("cpu".to_owned(), svg.clone()));

@@ -47,13 +47,7 @@ impl Gpu {
     /// A buffer whose values are arbitrary until something writes them.
     pub fn alloc<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(DeviceError::OutOfMemory)?;
-        let mut start = Ptr::NULL;
-        if bytes > 0 {
-            // SAFETY: the driver writes one address to a live local.
-            unsafe { sys::cuMemAllocAsync(&mut start.address, bytes, self.stream()?.as_inner()) }
-                .checked()?;
-        }
-        self.count_allocated(bytes);
+        let start = Ptr { address: self.take_memory(bytes)?, element: PhantomData };
         Ok(Buffer { gpu: self.clone(), start, len })
     }
 

@@ -85,6 +85,7 @@ forward! {
     fn cuDevicePrimaryCtxRelease_v2(device: c_int);
     fn cuDeviceGetDefaultMemPool(pool: *mut Handle, device: c_int);
     fn cuMemPoolSetAttribute(pool: Handle, attribute: c_uint, value: *mut c_void);
+    fn cuMemPoolTrimTo(pool: Handle, bytes_to_keep: usize);
     fn cuCtxSetCurrent(context: Handle);
     fn cuStreamCreateWithPriority(stream: *mut Handle, flags: c_uint, priority: c_int);
     fn cuStreamSynchronize(stream: Handle);

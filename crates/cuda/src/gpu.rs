@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cust::context::{Context, CurrentContext};
+use cust::device::Device;
 use cust::stream::{Stream, StreamFlags};
 use cust::sys;
 
@@ -67,8 +68,27 @@ impl Gpu {
         Ok(&self.0.stream)
     }
 
-    pub(crate) fn count_allocated(&self, bytes: usize) {
+    /// The address of so many bytes from the pool; null for none.
+    pub(crate) fn take_memory(&self, bytes: usize) -> Result<u64> {
+        // The pool would fill the card before it gave up, which takes seconds and starves others.
+        if bytes > self.0.info.memory.saturating_sub(self.0.bytes_in_use.load(Relaxed)) {
+            return Err(DeviceError::OutOfMemory);
+        }
+        let mut address = 0;
+        if bytes > 0 {
+            // SAFETY: the driver writes one address to a live local.
+            let taken =
+                unsafe { sys::cuMemAllocAsync(&mut address, bytes, self.stream()?.as_inner()) };
+            taken.checked().or_else(|error| self.return_spare_memory().and(Err(error)))?;
+        }
         self.0.peak_bytes.fetch_max(self.0.bytes_in_use.fetch_add(bytes, Relaxed) + bytes, Relaxed);
+        Ok(address)
+    }
+
+    /// Lets other processes have what the pool holds and no buffer uses.
+    fn return_spare_memory(&self) -> Result<()> {
+        // SAFETY: the handle is the driver's, and memory in use stays.
+        unsafe { sys::cuMemPoolTrimTo(pool(self.0.info.index)?, 0) }.checked()
     }
 
     pub(crate) fn count_freed(&self, bytes: usize) {
@@ -85,20 +105,22 @@ fn context(index: u32) -> Result<&'static Context> {
     if let Some(context) = contexts.get(&index) {
         return Ok(context);
     }
-    let device = cust::device::Device::get_device(index).checked()?;
-    let context = Context::new(device).checked()?;
-    keep_freed_memory(device)?;
+    let context = Context::new(Device::get_device(index).checked()?).checked()?;
+    keep_freed_memory(pool(index)?)?;
     Ok(contexts.entry(index).or_insert(Box::leak(Box::new(context))))
 }
 
+fn pool(index: u32) -> Result<sys::CUmemoryPool> {
+    let (mut pool, device) = (std::ptr::null_mut(), Device::get_device(index).checked()?);
+    // SAFETY: the driver writes one handle to a live local.
+    unsafe { sys::cuDeviceGetDefaultMemPool(&mut pool, device.as_raw()) }.checked()?;
+    Ok(pool)
+}
+
 /// By default the pool hands freed memory back at every wait, and the next job would map it again.
-fn keep_freed_memory(device: cust::device::Device) -> Result<()> {
-    let mut pool = std::ptr::null_mut();
+fn keep_freed_memory(pool: sys::CUmemoryPool) -> Result<()> {
     let mut threshold = u64::MAX;
     let attribute = sys::CUmemPool_attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
-    // SAFETY: both pointers are to live locals, and this attribute is a 64-bit integer.
-    unsafe {
-        sys::cuDeviceGetDefaultMemPool(&mut pool, device.as_raw()).checked()?;
-        sys::cuMemPoolSetAttribute(pool, attribute, (&raw mut threshold).cast()).checked()
-    }
+    // SAFETY: the pointer is to a live local, and this attribute is a 64-bit integer.
+    unsafe { sys::cuMemPoolSetAttribute(pool, attribute, (&raw mut threshold).cast()) }.checked()
 }

@@ -40,7 +40,7 @@ fn a_sort_keeps_the_order_of_equal_keys() {
 
 #[test]
 #[ignore = "needs a CUDA device"]
-fn running_out_of_memory_does_not_spoil_the_next_job() {
+fn asking_for_more_than_the_card_has_does_not_spoil_the_next_job() {
     let gpu = Gpu::open(0).unwrap();
     assert_eq!(gpu.alloc::<u8>(2 * gpu.info().memory).err(), Some(DeviceError::OutOfMemory));
     assert_eq!(gpu.upload(&[1, 2, 3]).unwrap().get(2), Ok(3));
