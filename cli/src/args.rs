@@ -7,7 +7,8 @@ use std::str::FromStr;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gpuvision_batch::is_dash;
-use gpuvision_formats::{list, table};
+use gpuvision_formats::list::{self, List};
+use gpuvision_formats::table;
 use gpuvision_samples::Rect;
 
 use crate::engines::DeviceChoice;
@@ -92,21 +93,38 @@ impl TableArgs {
 }
 
 /// What a run reads.
+#[derive(Default)]
 pub(crate) struct Inputs {
-    pub(crate) paths: Vec<PathBuf>,
+    named: Vec<PathBuf>,
+    listed: List,
+    /// The file that `listed` came from.
     pub(crate) list: Option<PathBuf>,
     pub(crate) skip_existing: bool,
+}
+
+impl Inputs {
+    pub(crate) fn single(path: &Path) -> Self {
+        Self { named: vec![path.to_owned()], ..Self::default() }
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.named.iter().map(PathBuf::as_path).chain(self.listed.paths())
+    }
 }
 
 impl BatchArgs {
     pub(crate) fn resolve(&self) -> Result<Inputs> {
         let listed = self.files_from.as_ref().map(|list| list::read(list).about(list));
-        let mut paths = listed.transpose()?.unwrap_or_default();
-        paths.splice(..0, self.inputs.iter().cloned());
-        if paths.iter().chain(&self.files_from).filter(|path| is_dash(path)).count() > 1 {
+        let inputs = Inputs {
+            named: self.inputs.clone(),
+            listed: listed.transpose()?.unwrap_or_default(),
+            list: self.files_from.clone(),
+            skip_existing: self.skip_existing,
+        };
+        if inputs.paths().chain(inputs.list.as_deref()).filter(|path| is_dash(path)).count() > 1 {
             return Err(Usage::of("standard input can be read only once"));
         }
-        Ok(Inputs { paths, list: self.files_from.clone(), skip_existing: self.skip_existing })
+        Ok(inputs)
     }
 }
 

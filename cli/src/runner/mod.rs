@@ -23,8 +23,8 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let plan = Plan { job, report: args.report.as_deref() };
     // In a batch, unfinished results would replace or pass for finished ones.
     let finishes_on_signal =
-        J::FINISHES_ON_SIGNAL && inputs.paths.len() == 1 && !inputs.skip_existing;
-    let paths = plan.check(inputs)?;
+        J::FINISHES_ON_SIGNAL && inputs.paths().count() == 1 && !inputs.skip_existing;
+    let paths = plan.check(&inputs)?;
     signals::watch().context("cannot watch for signals")?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
     threads.build_global().context("cannot start the threads (try --threads)")?;

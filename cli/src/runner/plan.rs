@@ -53,14 +53,15 @@ impl<J: Job> Plan<'_, J> {
     }
 
     /// Refuses outputs that cannot all be written, and returns the inputs that have work to do.
-    pub(super) fn check(&self, inputs: Inputs) -> Result<Vec<PathBuf>> {
-        let Inputs { mut paths, list, skip_existing } = inputs;
+    pub(super) fn check<'i>(&self, inputs: &'i Inputs) -> Result<Vec<&'i Path>> {
+        let mut paths: Vec<_> = inputs.paths().collect();
         let companions = paths.iter().flat_map(|path| self.job.companions(path));
-        let mut claims = Claims::new(paths.iter().cloned().chain(companions).chain(list));
+        let read = inputs.paths().chain(inputs.list.as_deref()).map(Path::to_owned);
+        let mut claims = Claims::new(read.chain(companions));
         let collecting = self.collecting_outputs().map(|(path, _)| (path, true));
         let own = paths.iter().flat_map(|input| self.own_paths(input)).map(|path| (path, false));
         for (path, collects) in collecting.chain(own) {
-            if skip_existing && (collects || is_stream(&path)) {
+            if inputs.skip_existing && (collects || is_stream(&path)) {
                 let cause = "--skip-existing would lose the skipped inputs' results here; put {stem} in every output's path";
                 return Err(Usage::of(cause)).about(&path);
             }
@@ -70,7 +71,7 @@ impl<J: Job> Plan<'_, J> {
             };
             claims.claim(&path).map_err(usage).about(&path)?;
         }
-        if skip_existing {
+        if inputs.skip_existing {
             paths.retain(|input| {
                 let mut kept = self.own_paths(input).peekable();
                 kept.peek().is_none() || !kept.all(|path| path.exists())

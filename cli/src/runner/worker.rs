@@ -46,7 +46,7 @@ impl<'a, J: Job> Worker<'a, J> {
     }
 
     /// Takes neighbours in the batch through their lives together.
-    pub(super) fn process(&self, paths: &[PathBuf]) -> Vec<Result<Finished>> {
+    pub(super) fn process(&self, paths: &[&Path]) -> Vec<Result<Finished>> {
         let read = map_all(paths.iter().collect(), |path| {
             timed(|| allocator::fail_if_full(|| self.plan.job.read(path)))
         });

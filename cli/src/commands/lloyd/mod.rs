@@ -86,8 +86,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let snapshots = args.snapshots.as_deref().map(for_mesh);
     let snapshots =
         snapshots.map(|it| Snapshots::new(&it, &files_read(args), &written)).transpose()?;
-    let inputs = Inputs { paths: vec![args.mesh.clone()], list: None, skip_existing: false };
-    crate::runner::run(&Lloyd { args, outputs, snapshots }, inputs, &args.run)
+    crate::runner::run(&Lloyd { args, outputs, snapshots }, Inputs::single(&args.mesh), &args.run)
 }
 
 fn files_read(args: &Args) -> Vec<PathBuf> {

@@ -1,4 +1,4 @@
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::OsStrExt;
 
 use gpuvision_formats::{Result, list};
 
@@ -6,7 +6,7 @@ use crate::{assert_refused, gzip, with_files};
 
 fn read(bytes: &[u8]) -> Result<Vec<Vec<u8>>> {
     let names = with_files(&[("list", bytes)], list::read)?;
-    Ok(names.into_iter().map(|name| name.into_os_string().into_vec()).collect())
+    Ok(names.paths().map(|name| name.as_os_str().as_bytes().to_vec()).collect())
 }
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
