@@ -80,7 +80,8 @@ impl Task {
         let (frame, Plan { shapes, generations, population, .. }) = (self.target.frame, self.plan);
         // The work of a generation goes with the length of all the outlines together.
         let outlines = f64::from(frame.right.max(frame.bottom)) * f64::from(shapes).sqrt();
-        6e-7 * outlines * f64::from(generations) * f64::from(population)
+        let (breeding, placing) = (6e-7 * outlines, 2.5e-3 * f64::from(shapes));
+        placing + breeding * f64::from(generations) * f64::from(population)
     }
 
     /// Roughly the memory that the search takes on a GPU.
