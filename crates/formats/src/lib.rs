@@ -25,6 +25,7 @@ pub mod polygons;
 pub mod table;
 pub mod volume;
 
+mod blocks;
 mod error;
 mod gzip;
 mod nifti;

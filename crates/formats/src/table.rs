@@ -4,6 +4,8 @@
 
 use std::io::{self, Write};
 
+use crate::blocks::write_in_blocks;
+
 /// A format for tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -56,55 +58,63 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
 }
 
 /// Writes the line of column names, if the format has one.
-pub fn write_header(out: impl Write, format: Format, columns: &[&str]) -> io::Result<()> {
-    let mut rows = Rows::new(out, format, columns);
+pub fn write_header(mut out: impl Write, format: Format, columns: &[&str]) -> io::Result<()> {
+    let mut rows = Rows::new(format, columns);
     if format == Format::Csv {
         rows.push(&columns.iter().copied().map(Cell::Text).collect::<Vec<_>>())?;
     }
-    rows.finish()
+    out.write_all(&rows.into_text()?)
 }
 
-/// Writes rows, without a header.
-pub struct Rows<W: Write>(Encoder<W>);
-
-enum Encoder<W: Write> {
-    Csv { writer: Box<csv::Writer<W>>, path: String },
-    JsonLines { out: W, keys: Vec<String> },
+/// Writes the row that `push` gives for each item and its index, without a header.
+pub fn write_rows<T: Sync>(
+    out: impl Write,
+    format: Format,
+    columns: &[&str],
+    items: &[T],
+    push: impl Fn(&mut Rows, usize, &T) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    write_in_blocks(out, items, |first, block| {
+        let mut rows = Rows::new(format, columns);
+        (first..).zip(block).try_for_each(|(index, item)| push(&mut rows, index, item))?;
+        rows.into_text()
+    })
 }
 
-impl<W: Write> Rows<W> {
-    /// Starts rows that have these columns.
-    pub fn new(out: W, format: Format, columns: &[&str]) -> Self {
+/// The text of some consecutive rows.
+pub struct Rows(Encoder);
+
+enum Encoder {
+    Csv { writer: Box<csv::Writer<Vec<u8>>>, path: String },
+    JsonLines { text: Vec<u8>, keys: Vec<String> },
+}
+
+impl Rows {
+    fn new(format: Format, columns: &[&str]) -> Self {
+        let text = Vec::new();
         Self(match format {
             Format::Csv => {
-                Encoder::Csv { writer: csv::Writer::from_writer(out).into(), path: String::new() }
+                Encoder::Csv { writer: csv::Writer::from_writer(text).into(), path: String::new() }
             }
             Format::JsonLines => {
                 let key = |&name: &&str| format!("{}:", serde_json::Value::from(name));
-                Encoder::JsonLines { out, keys: columns.iter().map(key).collect() }
+                Encoder::JsonLines { text, keys: columns.iter().map(key).collect() }
             }
         })
     }
 
-    /// Writes a row, which has one cell for each column.
+    /// Adds a row, which has one cell for each column.
     pub fn push(&mut self, row: &[Cell]) -> io::Result<()> {
         match &mut self.0 {
-            // `csv`'s own conversion to `io::Error` would hide the kind.
-            Encoder::Csv { writer, path } => {
-                push_csv(writer, path, row).map_err(|error| match error.kind() {
-                    csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-                    _ => error.into(),
-                })
-            }
-            Encoder::JsonLines { out, keys } => push_json(out, keys, row),
+            Encoder::Csv { writer, path } => Ok(push_csv(writer, path, row)?),
+            Encoder::JsonLines { text, keys } => push_json(text, keys, row),
         }
     }
 
-    /// Flushes what has been written.
-    pub fn finish(self) -> io::Result<()> {
+    fn into_text(self) -> io::Result<Vec<u8>> {
         match self.0 {
-            Encoder::Csv { mut writer, .. } => writer.flush(),
-            Encoder::JsonLines { mut out, .. } => out.flush(),
+            Encoder::Csv { writer, .. } => writer.into_inner().map_err(|error| error.into_error()),
+            Encoder::JsonLines { text, .. } => Ok(text),
         }
     }
 }

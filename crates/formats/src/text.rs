@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use crate::blocks::write_in_blocks;
 use crate::error::{Error, Result, invalid};
 use crate::source::Source;
 
@@ -310,7 +311,7 @@ pub(crate) fn write_points(
     points: &[[f64; 3]],
     separator: u8,
 ) -> io::Result<()> {
-    let format_block = |block: &[[f64; 3]]| {
+    write_in_blocks(out, points, |_, block| {
         let (mut text, mut digits) = (Vec::new(), ryu::Buffer::new());
         for point in block {
             for (&coordinate, end) in point.iter().zip([separator, separator, b'\n']) {
@@ -318,11 +319,6 @@ pub(crate) fn write_points(
                 text.push(end);
             }
         }
-        text
-    };
-    for batch in points.chunks(1 << 18) {
-        let blocks: Vec<_> = batch.par_chunks(1 << 12).map(format_block).collect();
-        blocks.iter().try_for_each(|block| out.write_all(block))?;
-    }
-    Ok(())
+        Ok(text)
+    })
 }

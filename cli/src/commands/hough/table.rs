@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use gpuvision_formats::table::{Cell, Format, Rows};
+use gpuvision_formats::table::{Cell, Format, write_rows};
 use gpuvision_hough::{Circle, Samples};
 use gpuvision_samples::luma_of;
 use rayon::prelude::*;
@@ -28,16 +28,16 @@ pub(super) fn write_circles(
     pixel_size: Option<f64>,
 ) -> io::Result<()> {
     let (file, columns) = (path.to_string_lossy(), columns(pixel_size));
-    let mut rows = Rows::new(out, format, columns);
     let means: Vec<_> = circles.par_iter().map(|circle| circle.mean_inside(picture)).collect();
-    for ((label, circle), means) in (1_usize..).zip(circles).zip(means) {
+    write_rows(out, format, columns, circles, |rows, index, circle| {
+        let means = &means[index];
         let (grey, [red, green, blue]) = match means[..] {
             [r, g, b, ..] => (luma_of([r, g, b]), [r, g, b].map(Cell::Float)),
             _ => (means[0], [Cell::Empty; 3]),
         };
         let row = [
             Cell::FileName(&file),
-            label.into(),
+            (index + 1).into(),
             circle.x.into(),
             circle.y.into(),
             circle.radius.into(),
@@ -50,7 +50,6 @@ pub(super) fn write_circles(
             blue,
             pixel_size.map(|size| 2.0 * circle.radius * size).into(),
         ];
-        rows.push(&row[..columns.len()])?;
-    }
-    rows.finish()
+        rows.push(&row[..columns.len()])
+    })
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use gpuvision_formats::table::{Cell, Format, Rows};
+use gpuvision_formats::table::{Cell, Format, write_rows};
 use gpuvision_lanecc::{Component, Outlines, Samples};
 use gpuvision_samples::{Sample, with_samples};
 use ndarray::s;
@@ -22,15 +22,14 @@ pub(super) fn write_components(
     mask: &Samples,
     components: &[Component],
 ) -> io::Result<()> {
-    let mut rows = Rows::new(out, format, &COLUMNS);
-    let (file, mut colour) = (path.to_string_lossy(), String::new());
-    for (label, component) in (1_u32..).zip(components) {
+    let file = path.to_string_lossy();
+    write_rows(out, format, &COLUMNS, components, |rows, index, component| {
         let (bounds, [x, y], ellipse) =
             (component.bounds(), component.centroid(), component.ellipse());
         rows.push(&[
             Cell::FileName(&file),
-            label.into(),
-            value_at(mask, component.first_pixel(), &mut colour),
+            (index + 1).into(),
+            value_at(mask, component.first_pixel(), &mut String::new()),
             component.area().into(),
             bounds.x.into(),
             bounds.y.into(),
@@ -41,9 +40,8 @@ pub(super) fn write_components(
             ellipse.orientation.into(),
             ellipse.major_axis.into(),
             ellipse.minor_axis.into(),
-        ])?;
-    }
-    rows.finish()
+        ])
+    })
 }
 
 /// A pixel's stored value. A colour is spelled `R,G,B`, in `text`.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gpuvision_formats::table::{Cell, Format, Rows};
+use gpuvision_formats::table::{Cell, Format, write_rows};
 use gpuvision_lloyd::{Neighbors, Relaxation};
 
 #[rustfmt::skip]
@@ -17,9 +17,8 @@ pub(super) const TRACE_COLUMNS: [&str; 4] = ["iteration", "energy", "rms_move", 
 pub(super) type TraceRow = [Cell<'static>; TRACE_COLUMNS.len()];
 
 pub(super) fn write_cells(out: impl Write, format: Format, relaxed: &Relaxation) -> io::Result<()> {
-    let mut rows = Rows::new(out, format, &CELL_COLUMNS);
-    for (index, (site, cell)) in relaxed.sites.iter().zip(&relaxed.cells).enumerate() {
-        let [x, y, z] = site.map(Cell::from);
+    write_rows(out, format, &CELL_COLUMNS, &relaxed.cells, |rows, index, cell| {
+        let [x, y, z] = relaxed.sites[index].map(Cell::from);
         let [cx, cy, cz] =
             [0, 1, 2].map(|axis| cell.centroid.map(|centroid| centroid[axis]).into());
         rows.push(&[
@@ -34,9 +33,8 @@ pub(super) fn write_cells(out: impl Write, format: Format, relaxed: &Relaxation)
             cz,
             cell.energy.into(),
             cell.boundary_area.into(),
-        ])?;
-    }
-    rows.finish()
+        ])
+    })
 }
 
 pub(super) fn write_neighbors(
@@ -44,15 +42,11 @@ pub(super) fn write_neighbors(
     format: Format,
     pairs: &[Neighbors],
 ) -> io::Result<()> {
-    let mut rows = Rows::new(out, format, &NEIGHBOR_COLUMNS);
-    pairs.iter().try_for_each(|pair| {
+    write_rows(out, format, &NEIGHBOR_COLUMNS, pairs, |rows, _, pair| {
         rows.push(&[pair.sites[0].into(), pair.sites[1].into(), pair.area.into()])
-    })?;
-    rows.finish()
+    })
 }
 
 pub(super) fn write_trace(out: impl Write, format: Format, trace: &[TraceRow]) -> io::Result<()> {
-    let mut rows = Rows::new(out, format, &TRACE_COLUMNS);
-    trace.iter().try_for_each(|row| rows.push(row))?;
-    rows.finish()
+    write_rows(out, format, &TRACE_COLUMNS, trace, |rows, _, row| rows.push(row))
 }

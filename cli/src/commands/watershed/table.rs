@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gpuvision_formats::table::{Cell, Format, Rows};
+use gpuvision_formats::table::{Cell, Format, write_rows};
 
 use super::Watershed;
 use crate::job::Done;
@@ -16,13 +16,13 @@ pub(super) const COLUMNS: [&str; 21] = [
 
 pub(super) fn write(out: impl Write, format: Format, done: &Done<Watershed>) -> io::Result<()> {
     let (file, to_world) = (done.path.to_string_lossy(), done.input.volume.geometry.to_world());
-    let (mut rows, mut row) = (Rows::new(out, format, &COLUMNS), Vec::new());
-    for region in done.outcome.measurements.iter().flatten() {
+    let regions = done.outcome.measurements.as_deref().unwrap_or_default();
+    write_rows(out, format, &COLUMNS, regions, |rows, _, region| {
         let [x, y, z] = region.centroid;
         let world = [0, 1, 2].map(|axis| {
             to_world.map(|rows| rows[axis]).map(|[a, b, c, origin]| a * x + b * y + c * z + origin)
         });
-        row.clear();
+        let mut row = Vec::with_capacity(COLUMNS.len());
         row.extend([
             Cell::FileName(&file),
             region.label.into(),
@@ -34,7 +34,6 @@ pub(super) fn write(out: impl Write, format: Format, done: &Done<Watershed>) -> 
         row.push(region.touches_border.into());
         row.extend([region.mean, region.min, region.max, region.diameter].map(Cell::from));
         row.extend(world.map(Cell::from));
-        rows.push(&row)?;
-    }
-    rows.finish()
+        rows.push(&row)
+    })
 }

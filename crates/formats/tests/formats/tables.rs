@@ -1,6 +1,6 @@
 use std::io::ErrorKind;
 
-use gpuvision_formats::table::{Cell, Format, Rows, write_header};
+use gpuvision_formats::table::{Cell, Format, write_header, write_rows};
 
 use crate::ClosedPipe;
 
@@ -8,9 +8,7 @@ fn table(format: Format, row: &[Cell]) -> String {
     let columns = &["a", "b", "c", "d"][..row.len()];
     let mut bytes = Vec::new();
     write_header(&mut bytes, format, columns).unwrap();
-    let mut rows = Rows::new(&mut bytes, format, columns);
-    rows.push(row).unwrap();
-    rows.finish().unwrap();
+    write_rows(&mut bytes, format, columns, &[row], |rows, _, row| rows.push(row)).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 
@@ -32,10 +30,21 @@ fn a_name_is_quoted_and_is_no_formula() {
 }
 
 #[test]
+fn a_long_table_keeps_its_order() {
+    let (items, mut bytes): (Vec<u32>, _) = ((0..300_000).rev().collect(), Vec::new());
+    write_rows(&mut bytes, Format::Csv, &["a", "b"], &items, |rows, index, &item| {
+        rows.push(&[index.into(), item.into()])
+    })
+    .unwrap();
+    let lines = (0..300_000).map(|index| format!("{index},{}\n", 299_999 - index));
+    assert!(bytes == lines.collect::<String>().into_bytes());
+}
+
+#[test]
 fn a_closed_pipe_keeps_its_kind() {
-    let long = "x".repeat(1 << 16);
     for &(_, format) in Format::EXTENSIONS {
-        let error = Rows::new(ClosedPipe, format, &["a"]).push(&[Cell::Text(&long)]).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::BrokenPipe);
+        let written =
+            write_rows(ClosedPipe, format, &["a"], &[[true.into()]], |rows, _, row| rows.push(row));
+        assert_eq!(written.unwrap_err().kind(), ErrorKind::BrokenPipe);
     }
 }
