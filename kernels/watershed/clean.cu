@@ -1,4 +1,4 @@
-// Merges, drops, parts and renumbers the regions. Tables have an entry for each label and for 0.
+// Merges, drops and renumbers the regions. Tables have an entry for each label and for 0.
 #include "common/ranked_set.cuh"
 #include "watershed/basins.cuh"
 #include "watershed/lattice.cuh"
@@ -30,14 +30,6 @@ KERNEL map_dropped_to_zero(const u32* sizes, const u32* touches_border, u32 min_
                            u32 count, u32* new_labels) {
   ITEM_OF_THREAD(label, count);
   new_labels[label] = sizes[label] < min_voxels || (clear_border && touches_border[label]) ? 0 : label;
-}
-
-KERNEL_WITH_BLOCKS(4) draw_lines(Lattice lattice, const u32* labels, u32* parted) {
-  ITEM_OF_THREAD(voxel, lattice.count());
-  u32 highest = 0;
-  lattice.gather(voxel, lattice.directions(voxel), from(labels),
-                 [&](u32 label, u32) { highest = max(highest, label); });
-  parted[voxel] = highest > labels[voxel] ? 0 : labels[voxel];
 }
 
 // Label 0 counts as present, and so stays 0.

@@ -48,8 +48,18 @@ KERNEL find_extent(Samples samples, const u8* foreground, u32 count, u64* extent
 
 // `Bins` in otsu.rs.
 struct Bins {
-  double start, per_unit;
-  u64 count;
+  double start, width, per_unit;
+  u32 count, is_single;
+
+  __device__ double edge(u32 bin) const {
+    return is_single ? float(bin) * float(width) + float(start) : bin * width + start;
+  }
+
+  // The quotient can round across an edge, so the edges themselves decide.
+  __device__ u32 of(double stored) const {
+    const u32 bin = min(__double2uint_rz((stored - start) * per_unit), count - 1);
+    return bin + (bin + 1 < count && stored >= edge(bin + 1)) - (bin > 0 && stored < edge(bin));
+  }
 };
 
 // Later bins, which only a 16-bit volume has, are counted in global memory.
@@ -60,7 +70,7 @@ KERNEL count_in_bins(Samples samples, const u8* foreground, u32 count, Bins bins
   for (u32 bin = threadIdx.x; bin < SHARED_BINS; bin += BLOCK_THREADS) block_histogram[bin] = 0;
   __syncthreads();
   for_each_finite(samples, foreground, count, [&](auto stored) {
-    const u32 bin = min(u64((double(stored) - bins.start) * bins.per_unit), bins.count - 1);
+    const u32 bin = bins.of(stored);
     const u32 peers = __match_any_sync(__activemask(), bin);
     if (lane_index() == lowest_bit(peers))
       atomicAdd((bin < SHARED_BINS ? block_histogram : histogram) + bin, __popc(peers));

@@ -17,7 +17,7 @@ class NarrowSearch {
  public:
   static constexpr u32 WIDEST = 208;
 
-  // Advances until the frontier is empty or too wide, and returns it.
+  // Advances until the frontier is empty or too wide, or for MOST_ROUNDS, and returns it.
   __device__ Frontier run(const Lattice& lattice, const Flood& flood, Frontier frontier) {
     for (u32 slot = threadIdx.x; slot < SLOTS; slot += SEARCH_THREADS) reached[slot] = {VACANT, UNKNOWN};
     if (threadIdx.x < frontier.count) {
@@ -29,7 +29,7 @@ class NarrowSearch {
     // The count only grows, so it needs no barrier for a reset.
     const u32 offset = lattice.neighbour(0, lane_index());
     u32 even_step = flood.steps[flood.queue[frontier.first]] & ~1u, earlier = 0;
-    while (frontier.count > 0 && frontier.count <= WIDEST) {
+    for (u32 round = 0; round < MOST_ROUNDS && frontier.count > 0 && frontier.count <= WIDEST; ++round) {
       __syncthreads();
       // A warp for each member, and a lane for each direction.
       for (u32 place = warp_in_block(); place < frontier.count; place += SEARCH_THREADS / WARP_LANES) {
@@ -47,6 +47,9 @@ class NarrowSearch {
   }
 
  private:
+  // About 10 ms. A desktop's watchdog kills a launch that runs for seconds.
+  static constexpr u32 MOST_ROUNDS = 4096;
+
   // A member's parent has visited all but 19 of its neighbours, so the table never fills.
   static constexpr u32 SLOT_BITS = 12, SLOTS = 1 << SLOT_BITS;
   static_assert(19 * WIDEST < SLOTS);

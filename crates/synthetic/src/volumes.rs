@@ -120,6 +120,12 @@ pub fn corridor(side: usize, width: usize) -> (Array3<u16>, Array3<u16>) {
     (walls, markers)
 }
 
+/// A slope along y with a furrow in every other column. From each ridge, two chains of parents run
+/// side by side to the slope's foot.
+pub fn furrows(shape: Shape) -> Array3<u16> {
+    Array3::from_shape_fn(shape, |(_, y, x)| (y + x % 2) as u16)
+}
+
 /// Steps of `tread` voxels that rise along x.
 pub fn staircase(shape: Shape, tread: usize) -> Array3<u16> {
     let mut steps = Array3::zeros(shape);

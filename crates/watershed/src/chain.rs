@@ -11,7 +11,7 @@ use crate::lattice::Lattice;
 use crate::markers::Markers;
 use crate::otsu::Bins;
 use crate::region::Sums;
-use crate::steps::{Foreground, Labels, Regions, Sources, Steps};
+use crate::steps::{Anchors, Foreground, Labels, Regions, Sources, Steps};
 use crate::values::{Number, Scale};
 use crate::{
     Connectivity, Error, Minima, Options, Progress, Relief, Segmentation, Threshold, Volume,
@@ -54,12 +54,13 @@ pub(crate) fn run<S: Steps>(
     let input = options.measure.then_some(input);
 
     next_stage()?;
-    let (mut regions, relief) = chain.flood(relief, value_per_sample, markers)?;
+    let Flooded { mut regions, relief, anchors } =
+        chain.flood(relief, value_per_sample, markers)?;
     let sources = regions.count;
 
     next_stage()?;
     // A marker in the background leaves a gap too.
-    if chain.clean(&mut regions, relief)? || names.is_some() {
+    if chain.clean(&mut regions, relief, anchors)? || names.is_some() {
         let mut kept = steps.renumber(lattice, &mut regions)?;
         if let Some(names) = &mut names {
             steps.look_up(&mut kept, names)?;
@@ -106,8 +107,13 @@ struct Values<'a, S: Steps> {
     scale: Scale,
 }
 
-/// The regions, and the relief again if small ones are to be merged across it.
-type Flooded<S> = (Regions<Labels<S>>, Option<<S as Steps>::Relief>);
+struct Flooded<S: Steps> {
+    regions: Regions<Labels<S>>,
+    /// If small regions are to be merged across it.
+    relief: Option<S::Relief>,
+    /// If lines are to be drawn.
+    anchors: Option<Anchors<S>>,
+}
 
 struct Prepared<S: Steps> {
     relief: S::Relief,
@@ -194,9 +200,8 @@ impl<S: Steps> Chain<'_, S> {
         };
         if let Some(threshold) = threshold {
             // A stored 0.1 is at 0.1, although that is a little more as a double.
-            let is_single = values.number == Number::Single && options.sigma == 0.0;
-            let is_stored = is_single && *scale == Scale::NONE;
-            let limit = if is_stored { f64::from(threshold as f32) } else { threshold };
+            let limit =
+                if self.are_singles(values) { f64::from(threshold as f32) } else { threshold };
             steps.threshold(samples, *scale, limit, options.dark, &mut foreground)?;
         }
         if options.fill_holes {
@@ -209,10 +214,15 @@ impl<S: Steps> Chain<'_, S> {
         Ok((Some(foreground), threshold))
     }
 
+    /// Whether the values are `f32` as the caller gave them.
+    fn are_singles(&self, values: &Values<S>) -> bool {
+        values.number == Number::Single && self.options.sigma == 0.0 && values.scale == Scale::NONE
+    }
+
     /// `None` if there is no finite value to part.
     fn otsu(&self, values: &Values<S>, mask: &Foreground<S>) -> Result<Option<f64>> {
         let Some(extent) = self.steps.extent(&values.samples, Some(mask))? else { return Ok(None) };
-        let bins = Bins::spanning(values.number, extent);
+        let bins = Bins::spanning(values.number, extent, self.are_singles(values));
         Ok(Some(bins.threshold(&self.steps.histogram(&values.samples, mask, bins)?, values.scale)))
     }
 
@@ -228,7 +238,7 @@ impl<S: Steps> Chain<'_, S> {
             let basins = find_basins()?;
             Ok((steps.minima(lattice, &steps.levels(&relief, &basins, sources)?)?, Some(basins)))
         };
-        let (Regions { labels: markers, count }, basins) = match (markers, self.options.minima) {
+        let (markers, basins) = match (markers, self.options.minima) {
             (Some(markers), _) => (markers, Some(find_basins()?)),
             (None, Minima::DeeperThan(depth)) => minima_after_pouring(Sources::AboveFloors(
                 (depth / value_per_sample).min(f64::MAX),
@@ -239,21 +249,29 @@ impl<S: Steps> Chain<'_, S> {
         };
 
         let raised = basins
-            .map(|basins| steps.levels(&relief, &basins, Sources::Markers(&markers)))
+            .map(|basins| steps.levels(&relief, &basins, Sources::Markers(&markers.labels)))
             .transpose()?;
         let merges = self.options.min_voxels > 1;
         let (levels, spare) = match raised {
             Some(levels) => (levels, merges.then_some(relief)),
             None => (relief, None),
         };
-        let labels = steps.flood(lattice, &levels, markers)?;
-        Ok((Regions { labels, count }, spare.or(merges.then_some(levels))))
+        let anchors =
+            self.options.lines.then(|| steps.anchors(lattice, &levels, &markers)).transpose()?;
+        let labels = steps.flood(lattice, &levels, markers.labels)?;
+        let relief = spare.or(merges.then_some(levels));
+        Ok(Flooded { regions: Regions { labels, count: markers.count }, relief, anchors })
     }
 
     /// Says whether a label may have vanished.
-    fn clean(&self, regions: &mut Regions<Labels<S>>, relief: Option<S::Relief>) -> Result<bool> {
+    fn clean(
+        &self,
+        regions: &mut Regions<Labels<S>>,
+        relief: Option<S::Relief>,
+        anchors: Option<Anchors<S>>,
+    ) -> Result<bool> {
         let (steps, lattice) = (self.steps, self.lattice);
-        let Options { min_voxels, clear_border, lines, .. } = *self.options;
+        let Options { min_voxels, clear_border, .. } = *self.options;
         if let Some(relief) = relief {
             while steps.merge_small(lattice, &relief, regions, min_voxels)? {}
         }
@@ -261,9 +279,9 @@ impl<S: Steps> Chain<'_, S> {
         if drops {
             steps.drop_regions(lattice, regions, min_voxels, clear_border)?;
         }
-        if lines {
-            regions.labels = steps.lines(lattice, &regions.labels)?;
+        if let Some(anchors) = anchors {
+            *regions = steps.lines(lattice, regions, &anchors)?;
         }
-        Ok(drops || lines)
+        Ok(drops)
     }
 }

@@ -101,7 +101,8 @@ pub struct Options {
     pub min_voxels: u32,
     /// Drop the regions that touch the volume's faces.
     pub clear_border: bool,
-    /// Set to 0 each voxel that has a neighbour with a higher label.
+    /// Set to 0 each voxel that has a neighbour with a higher label. A region that would vanish
+    /// keeps one voxel of its marker or minimum, and its neighbours give way.
     pub lines: bool,
     /// Also measure each region.
     pub measure: bool,

@@ -5,33 +5,55 @@ use bytemuck::{Pod, Zeroable};
 use crate::values::{Number, Scale};
 
 const MOST_INTEGER_BINS: u64 = 1 << 16;
-const FLOAT_BINS: u64 = 256;
+const FLOAT_BINS: u32 = 256;
 
 /// `Bins` in `kernels/watershed/foreground.cu`: equal bins over the stored samples.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Bins {
     start: f64,
+    width: f64,
     per_unit: f64,
-    pub(crate) count: u64,
+    pub(crate) count: u32,
+    /// Whether the edges are worked out in `f32`, as NumPy does for samples of that type.
+    is_single: u32,
 }
 
 impl Bins {
     /// Bins from the least to the greatest ordered sample.
-    pub(crate) fn spanning(number: Number, [least, greatest]: [u64; 2]) -> Self {
-        let (start, end) = (number.sample_of(least), number.sample_of(greatest));
-        if start == end {
-            Self { start, per_unit: f64::INFINITY, count: 1 }
+    pub(crate) fn spanning(number: Number, [least, greatest]: [u64; 2], is_single: bool) -> Self {
+        let (low, high) = (number.sample_of(least), number.sample_of(greatest));
+        let (start, width, count) = if low == high {
+            (low, 0.0, 1)
         } else if number.is_integer() && greatest - least < MOST_INTEGER_BINS {
-            Self { start: start - 0.5, per_unit: 1.0, count: greatest - least + 1 }
+            (low - 0.5, 1.0, (greatest - least) as u32 + 1)
         } else {
-            Self { start, per_unit: FLOAT_BINS as f64 / (end - start), count: FLOAT_BINS }
+            (low, high / f64::from(FLOAT_BINS) - low / f64::from(FLOAT_BINS), FLOAT_BINS)
+        };
+        Self { start, width, per_unit: width.recip(), count, is_single: is_single.into() }
+    }
+
+    /// The least sample of a bin.
+    #[inline]
+    fn edge(&self, bin: u32) -> f64 {
+        match self.is_single {
+            0 => f64::from(bin) * self.width + self.start,
+            _ => (bin as f32 * self.width as f32 + self.start as f32).into(),
         }
     }
 
+    /// The quotient can round across an edge, so the edges themselves decide.
     #[inline]
     pub(crate) fn of(&self, stored: f64) -> usize {
-        (((stored - self.start) * self.per_unit) as u64).min(self.count - 1) as usize
+        let bin = (((stored - self.start) * self.per_unit) as u32).min(self.count - 1);
+        let is_below = bin > 0 && stored < self.edge(bin);
+        let is_above = bin + 1 < self.count && stored >= self.edge(bin + 1);
+        (bin + u32::from(is_above) - u32::from(is_below)) as usize
+    }
+
+    fn centre(&self, bin: u32) -> f64 {
+        let centre = self.edge(bin).midpoint(self.edge(bin + 1));
+        if self.is_single == 0 { centre } else { (centre as f32).into() }
     }
 
     /// The value at the centre of the last bin of the lower class, for the two classes with the
@@ -55,6 +77,6 @@ impl Bins {
                 best = (variance, bin);
             }
         }
-        scale.of(self.start + (best.1 + 0.5) / self.per_unit)
+        scale.of(self.centre(best.1 as u32))
     }
 }

@@ -28,9 +28,18 @@ pub(crate) struct Regions<Labels> {
     pub(crate) count: u32,
 }
 
+/// The size of the table in which a flood remembers comparisons. It need only hold the pairs of one
+/// level, and the more levels a chain crosses, the fewer those are.
+pub(crate) fn verdict_slots(pending_voxels: usize) -> usize {
+    pending_voxels / 32 + 1024
+}
+
 pub(crate) type Labels<S> = <S as Steps>::Array<u32>;
 /// 1 in the foreground and 0 elsewhere.
 pub(crate) type Foreground<S> = <S as Steps>::Array<u8>;
+/// For each label, the voxel that it keeps if lines would leave it none, in the low half; all ones
+/// if it has no marker.
+pub(crate) type Anchors<S> = <S as Steps>::Array<u64>;
 
 /// Arrays of voxels are in raster order, and must all have the lattice's shape. The GPU checks
 /// neither this nor what a step says it must be given, and its memory safety rests on both.
@@ -154,8 +163,22 @@ pub(crate) trait Steps {
         clear_border: bool,
     ) -> Result<()>;
 
-    /// The labels with 0 wherever a neighbour's is higher.
-    fn lines(&self, lattice: Lattice, labels: &Labels<Self>) -> Result<Labels<Self>>;
+    /// Each marker's first voxel in the foreground that touches no other marker, or else its first.
+    fn anchors(
+        &self,
+        lattice: Lattice,
+        levels: &Self::Relief,
+        markers: &Regions<Labels<Self>>,
+    ) -> Result<Anchors<Self>>;
+
+    /// The labels with 0 wherever a neighbour's is higher. A region that this would erase keeps its
+    /// anchor, whose neighbours become 0 instead, which may in turn leave another only its anchor.
+    fn lines(
+        &self,
+        lattice: Lattice,
+        regions: &Regions<Labels<Self>>,
+        anchors: &Anchors<Self>,
+    ) -> Result<Regions<Labels<Self>>>;
 
     /// Closes the gaps in the labels, and returns the old label of each new one, 0 included.
     fn renumber(

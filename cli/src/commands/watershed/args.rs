@@ -25,7 +25,7 @@ order of their options. Lengths are in the file's own unit.
 
 Examples:
   gpuvision watershed volume.nii --depth 20
-  gpuvision watershed nuclei.tif --relief distance --sigma 0.35 --fill-holes --depth 1 \\
+  gpuvision watershed nuclei.tif --relief distance --sigma 0.35 --fill-holes --depth 0.25 \\
       --min-voxels 5000 --table nuclei.csv --preview nuclei.png
   gpuvision watershed scans/*.nii.gz --relief gradient --markers 'seeds/{stem}.nii.gz'")]
 pub(crate) struct Args {
@@ -115,7 +115,7 @@ pub(crate) struct Args {
     pub(super) batch: BatchArgs,
 
     #[command(flatten)]
-    pub(super) run: RunArgs,
+    pub(crate) run: RunArgs,
 }
 
 #[derive(Clone, Copy)]

@@ -49,6 +49,12 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             &Options::default(),
         )?;
     }
+    for side in [1000, 4000] {
+        if let Some(case) = bench.case(&format!("watershed, {side}² furrows"))? {
+            let furrows = volumes::furrows((1, side, side)).into();
+            time(&case, &[On::Gpu(None), On::AllCores], &furrows, None, &Options::default())?;
+        }
+    }
     if let Some(case) = bench.case("watershed, 512³ box: threshold, distance, flood")? {
         let (mut options, mut solid) = (Options::default(), Array3::<u16>::zeros(CUBE));
         options.relief = Relief::Distance;

@@ -1,4 +1,4 @@
-//! Merges, drops, parts and renumbers the regions. Tables have an entry for each label and for 0.
+//! Merges, drops and renumbers the regions. Tables have an entry for each label and for 0.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -12,7 +12,7 @@ use crate::lattice::Lattice;
 use crate::steps::Regions;
 
 /// Each label's number of voxels, and whether one is on the border.
-fn census(lattice: Lattice, regions: &Regions<Vec<u32>>) -> Vec<(u32, bool)> {
+pub(super) fn census(lattice: Lattice, regions: &Regions<Vec<u32>>) -> Vec<(u32, bool)> {
     let counts: Vec<(AtomicU32, AtomicBool)> =
         (0..=regions.count).map(|_| Default::default()).collect();
     regions.labels.par_chunks(lattice.width as usize).enumerate().for_each(|(row, labels)| {
@@ -75,22 +75,6 @@ pub(super) fn drop_regions(
     let new_labels: Vec<u32> =
         census(lattice, regions).into_iter().zip(0..).map(new_label).collect();
     look_up(&mut regions.labels, &new_labels);
-}
-
-pub(super) fn lines(lattice: Lattice, labels: &[u32]) -> Vec<u32> {
-    let mut parted = vec![0; labels.len()];
-    lattice.par_rows(&mut parted).for_each(|(row, parted)| {
-        let own = &labels[lattice.row(row)];
-        parted.copy_from_slice(own);
-        for (_, columns, neighbours) in lattice.shifted_rows(row, !0) {
-            for ((parted, own), other) in
-                parted[columns.clone()].iter_mut().zip(&own[columns]).zip(&labels[neighbours])
-            {
-                *parted = if other > own { 0 } else { *parted };
-            }
-        }
-    });
-    parted
 }
 
 pub(super) fn renumber(lattice: Lattice, regions: &mut Regions<Vec<u32>>) -> Vec<u32> {

@@ -8,6 +8,7 @@ mod foreground;
 mod gradient;
 mod keys;
 mod levels;
+mod lines;
 mod measure;
 mod minima;
 mod passes;
@@ -17,6 +18,7 @@ mod roots;
 mod rows;
 mod smooth;
 mod ties;
+mod verdicts;
 
 use std::borrow::Cow;
 
@@ -192,8 +194,22 @@ impl Steps for Cpu {
         Ok(())
     }
 
-    fn lines(&self, lattice: Lattice, labels: &Vec<u32>) -> Result<Vec<u32>> {
-        Ok(clean::lines(lattice, labels))
+    fn anchors(
+        &self,
+        lattice: Lattice,
+        levels: &Relief,
+        markers: &Regions<Vec<u32>>,
+    ) -> Result<Vec<u64>> {
+        Ok(with_keys!(levels, keys => lines::anchors(lattice, keys, markers)))
+    }
+
+    fn lines(
+        &self,
+        lattice: Lattice,
+        regions: &Regions<Vec<u32>>,
+        anchors: &Vec<u64>,
+    ) -> Result<Regions<Vec<u32>>> {
+        Ok(lines::lines(lattice, regions, anchors))
     }
 
     fn renumber(&self, lattice: Lattice, regions: &mut Regions<Vec<u32>>) -> Result<Vec<u32>> {

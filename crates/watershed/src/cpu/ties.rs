@@ -4,10 +4,15 @@ use rayon::prelude::*;
 
 use super::flood::{Flood, MARKER, PLATEAU, Pending, SHORE};
 use super::keys::Key;
+use super::verdicts::Verdicts;
 use crate::lattice::each;
+use crate::steps::verdict_slots;
 
 /// Fewer voxels with the same key and step are not worth sharing out.
 const LEAST_SHARED: usize = 512;
+
+/// A comparison that follows no more links than this is not worth remembering.
+const FEW_LINKS: u32 = 2;
 
 pub(super) fn break_ties<K: Key>(flood: &Flood<K>, pending: Vec<Pending>) {
     // The candidates need no links, so they are found while the voxels are still in raster order.
@@ -17,9 +22,10 @@ pub(super) fn break_ties<K: Key>(flood: &Flood<K>, pending: Vec<Pending>) {
     let mut ranked: Vec<_> = ranked.collect();
     ranked.par_sort_unstable_by_key(|&(rank, pending)| (rank, pending.voxel));
 
+    let verdicts = Verdicts::new(verdict_slots(ranked.len()));
     for equals in ranked.chunk_by(|a, b| a.0 == b.0) {
         let link = |&((_, step), pending): &((K, u32), Pending)| {
-            flood.links.set(pending.voxel, link(flood, pending, step))
+            flood.links.set(pending.voxel, link(flood, &verdicts, pending, step))
         };
         if equals.len() < LEAST_SHARED {
             equals.iter().for_each(link);
@@ -45,7 +51,12 @@ fn candidates<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending) 
     Pending { voxel, directions: kept }
 }
 
-fn link<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending, step: u32) -> u32 {
+fn link<K: Key>(
+    flood: &Flood<K>,
+    verdicts: &Verdicts,
+    Pending { voxel, directions }: Pending,
+    step: u32,
+) -> u32 {
     let inherits = step >= PLATEAU + 2;
     let candidates = || each(directions).map(|direction| flood.neighbour(voxel, direction));
     let offers = || {
@@ -55,10 +66,10 @@ fn link<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending, step: 
     // On an even slope the winner is known to beat each of the others at once, and they are not
     // known to beat each other. So a first round finds it without following any chain far.
     let mut best = offers().next().expect("a marker reaches every voxel");
-    for to_the_end in [false, true] {
+    for verdicts in [None, Some(verdicts)] {
         let mut undecided = false;
         for offer in offers() {
-            match is_later(flood, best, offer, to_the_end) {
+            match is_later(flood, verdicts, best, offer) {
                 Some(true) => best = offer,
                 Some(false) => {}
                 None => undecided = true,
@@ -72,25 +83,37 @@ fn link<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending, step: 
 }
 
 /// Whether the flood reaches `a` after `b`; either answer will do if their chains tie and merge.
-/// Chains that cross a plateau in the same number of steps differ only after it. Unless
-/// `to_the_end`, it gives up where two chains go on in step down a slope.
+/// Chains that cross a plateau in the same number of steps differ only after it. With no `verdicts`
+/// to help, it gives up where two chains go on in step down a slope.
 #[inline]
-fn is_later<K: Key>(flood: &Flood<K>, mut a: u32, mut b: u32, to_the_end: bool) -> Option<bool> {
-    let mut children = None;
-    while a != b {
+fn is_later<K: Key>(flood: &Flood<K>, verdicts: Option<&Verdicts>, a: u32, b: u32) -> Option<bool> {
+    let parents = |(a, b)| (flood.links.get(a), flood.links.get(b));
+    let (mut pair, mut children, mut links) = ((a, b), None, 0);
+    let is_later = loop {
+        let (a, b) = pair;
+        if a == b {
+            break false;
+        }
         let (rank_a, rank_b) = (rank(flood, a), rank(flood, b));
         if rank_a != rank_b || rank_a.1 == MARKER {
-            return Some((rank_a, a) > (rank_b, b));
+            break (rank_a, a) > (rank_b, b);
         }
         // A voxel's parent is the earliest of its neighbours, so this comparison may have been made
         // already.
         match children {
-            Some((child_a, _)) if flood.lattice.are_neighbours(child_a, b) => return Some(false),
-            Some((_, child_b)) if flood.lattice.are_neighbours(child_b, a) => return Some(true),
-            Some(_) if !to_the_end => return None,
-            _ => children = (rank_a.1 == SHORE).then_some((a, b)),
+            Some((child_a, _)) if flood.lattice.are_neighbours(child_a, b) => break false,
+            Some((_, child_b)) if flood.lattice.are_neighbours(child_b, a) => break true,
+            Some(_) if verdicts.is_none() => return None,
+            _ => children = (rank_a.1 == SHORE).then_some(pair),
         }
-        (a, b) = (flood.links.get(a), flood.links.get(b));
+        if let Some(known) = verdicts.and_then(|verdicts| verdicts.is_later(a, b)) {
+            break known;
+        }
+        (pair, links) = (parents(pair), links + 1);
+    };
+    if let Some(verdicts) = verdicts.filter(|_| links > FEW_LINKS) {
+        let followed = std::iter::successors(Some((a, b)), |&pair| Some(parents(pair)));
+        followed.take(links as usize).for_each(|(a, b)| verdicts.remember(a, b, is_later));
     }
-    Some(false)
+    Some(is_later)
 }

@@ -1,4 +1,4 @@
-//! Merges, drops, parts and renumbers the regions. Tables have an entry for each label and for 0.
+//! Merges, drops and renumbers the regions. Tables have an entry for each label and for 0.
 
 use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
 
@@ -7,7 +7,11 @@ use crate::lattice::Lattice;
 use crate::steps::Steps;
 
 /// Each label's number of voxels, and whether one is on the border.
-fn census(cuda: &Cuda, lattice: Lattice, regions: &Regions) -> Result<(Buffer<u32>, Buffer<u32>)> {
+pub(super) fn census(
+    cuda: &Cuda,
+    lattice: Lattice,
+    regions: &Regions,
+) -> Result<(Buffer<u32>, Buffer<u32>)> {
     let entries = regions.count as usize + 1;
     let (mut sizes, mut touches_border) = (cuda.gpu.zeros(entries)?, cuda.gpu.zeros(entries)?);
     // SAFETY: the labels have the lattice's shape, and none exceeds the count.
@@ -67,15 +71,6 @@ pub(super) fn drop_regions(
         )?
     };
     cuda.look_up(&mut regions.labels, &new_labels)
-}
-
-pub(super) fn lines(cuda: &Cuda, lattice: Lattice, labels: &Buffer<u32>) -> Result<Buffer<u32>> {
-    let mut parted = cuda.gpu.alloc(lattice.count())?;
-    // SAFETY: both arrays have the lattice's shape.
-    unsafe {
-        cuda.kernels.draw_lines(Grid::covering(lattice.count()), lattice, labels, &mut parted)?
-    };
-    Ok(parted)
 }
 
 pub(super) fn renumber(

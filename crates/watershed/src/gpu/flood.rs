@@ -3,10 +3,10 @@
 
 use gpuvision_cuda::{Buffer, Grid, Result};
 
-use super::kernels::{FloodRef, Frontier, SEARCH_THREADS};
+use super::kernels::{FloodRef, Frontier, SEARCH_THREADS, Tickets, VerdictsRef};
 use super::{Cuda, Relief, over};
 use crate::lattice::Lattice;
-use crate::steps::Steps;
+use crate::steps::{Steps, verdict_slots};
 
 /// Launches of the search between two looks at it; a multiple of the three frontiers in its ring.
 const LAUNCHES_A_WAIT: u32 = 24;
@@ -51,14 +51,15 @@ pub(super) fn flood(
         let queue =
             cuda.sort.by_lookup(queue, pending, &levels.keys, key_bytes, levels.encoding.bits())?;
         let flood = FloodRef { queue: queue.ptr(), ..flood };
-        kernels.break_ties(
-            Grid::covering(pending as usize),
-            lattice,
-            relief,
-            flood,
-            pending,
-            &mut gpu.zeros(1)?,
-        )?;
+        let pairs = gpu.zeros(verdict_slots(pending as usize))?;
+        let verdicts = VerdictsRef { pairs: pairs.ptr(), slots: pairs.len() as u64 };
+        let (blocks, mut taken) = (u64::from(pending.div_ceil(Grid::BLOCK_THREADS)), 0);
+        while taken < blocks {
+            let rest = Grid::new((blocks - taken) as usize, Grid::BLOCK_THREADS);
+            let mut tickets = gpu.upload(&[Tickets { started: 0, taken }])?;
+            kernels.break_ties(rest, lattice, relief, flood, verdicts, pending, &mut tickets)?;
+            taken = tickets.get(0)?.taken;
+        }
 
         kernels.root_at_markers(grid, flood, voxels)?;
         cuda.climb_to_roots(&mut links)?;

@@ -58,6 +58,22 @@ pub(super) struct Frontier {
     pub(super) count: u32,
 }
 
+/// `Verdicts` in `verdicts.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct VerdictsRef {
+    pub(super) pairs: Ptr<u64>,
+    pub(super) slots: u64,
+}
+
+/// `Tickets` in `ties.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Tickets {
+    pub(super) started: u64,
+    pub(super) taken: u64,
+}
+
 kernels! {
     "watershed/smooth.ptx" {
         fn smooth_axis(
@@ -187,8 +203,8 @@ kernels! {
     }
     "watershed/ties.ptx" {
         fn break_ties(
-            lattice: Lattice, relief: ReliefRef, flood: FloodRef, pending: u32,
-            tickets: &mut Buffer<u32>,
+            lattice: Lattice, relief: ReliefRef, flood: FloodRef, verdicts: VerdictsRef,
+            pending: u32, tickets: &mut Buffer<Tickets>,
         );
     }
     "watershed/clean.ptx" {
@@ -204,11 +220,23 @@ kernels! {
             sizes: &Buffer<u32>, touches_border: &Buffer<u32>, min_voxels: u32, clear_border: u32,
             count: u32, new_labels: &mut Buffer<u32>,
         );
-        fn draw_lines(lattice: Lattice, labels: &Buffer<u32>, parted: &mut Buffer<u32>);
         fn record_present(sizes: &Buffer<u32>, count: u32, present: RankedSetRef);
         fn number_present(
             present: RankedSetRef, count: u32, new_labels: &mut Buffer<u32>,
             old_labels: &mut Buffer<u32>,
+        );
+    }
+    "watershed/lines.ptx" {
+        fn find_anchors(
+            lattice: Lattice, levels: ReliefRef, markers: &Buffer<u32>, anchors: &mut Buffer<u64>,
+        );
+        fn draw_lines(lattice: Lattice, labels: &Buffer<u32>, parted: &mut Buffer<u32>);
+        fn clear_around_anchors(
+            lattice: Lattice, labels: &Buffer<u32>, anchors: &Buffer<u64>, count: u32,
+            sizes: &mut Buffer<u32>, parted: &mut Buffer<u32>, any_erased: &mut Buffer<u32>,
+        );
+        fn restore_anchors(
+            anchors: &Buffer<u64>, sizes: &Buffer<u32>, count: u32, parted: &mut Buffer<u32>,
         );
     }
     "watershed/measure.ptx" {

@@ -10,6 +10,7 @@ mod holes;
 mod kernels;
 mod keys;
 mod levels;
+mod lines;
 mod measure;
 mod minima;
 mod passes;
@@ -216,8 +217,12 @@ impl Steps for Cuda {
         clean::drop_regions(self, lattice, regions, min_voxels, clear_border)
     }
 
-    fn lines(&self, lattice: Lattice, labels: &Buffer<u32>) -> Result<Buffer<u32>> {
-        clean::lines(self, lattice, labels)
+    fn anchors(&self, lattice: Lattice, levels: &Relief, markers: &Regions) -> Result<Buffer<u64>> {
+        lines::anchors(self, lattice, levels, markers)
+    }
+
+    fn lines(&self, lattice: Lattice, regions: &Regions, anchors: &Buffer<u64>) -> Result<Regions> {
+        lines::lines(self, lattice, regions, anchors)
     }
 
     fn renumber(&self, lattice: Lattice, regions: &mut Regions) -> Result<Buffer<u32>> {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use gpuvision_samples::Sample;
 use gpuvision_watershed::{
-    Connectivity, Device, Error, Minima, Options, Relief, Samples, Segmenter, Threshold, Volume,
+    Device, Error, Minima, Options, Relief, Samples, Segmenter, Threshold, Volume,
 };
 use ndarray::{Array3, array};
 
@@ -139,12 +139,30 @@ fn border_regions_are_dropped_and_the_rest_renumbered() {
 }
 
 #[test]
-fn a_line_lies_on_the_lower_label_and_can_erase_it() {
-    assert_eq!(
-        labels_of(&row(&[1_u8, 5, 0, 0, 5, 1]), |o| (o.lines, o.connectivity) =
-            (true, Connectivity::Faces)),
-        [0, 1, 1, 1, 0, 2]
-    );
+fn a_line_lies_on_the_lower_label_unless_that_would_erase_it() {
+    let lined = |samples: &[u8]| labels_of(&row(samples), |o| o.lines = true);
+    assert_eq!(lined(&[0, 1, 5, 3, 2]), [1, 1, 0, 2, 2]);
+    assert_eq!(lined(&[1, 5, 0, 0, 5, 1]), [1, 0, 2, 2, 0, 3]);
+    // Each that gives way is left with nothing but its own minimum.
+    assert_eq!(lined(&[3, 9, 2, 9, 1, 9, 0]), [1, 0, 2, 0, 3, 0, 4]);
+}
+
+#[test]
+fn lines_erase_no_marker_even_if_they_touch() {
+    let (samples, markers) = (row(&[0_u8; 5]), row(&[5_u8, 7, 9, 0, 0]));
+    let mut volume = Volume::new(&samples);
+    volume.markers = Some(&markers);
+    assert_eq!(segment(&volume, &options(|o| o.lines = true)).labels, array![[[5, 7, 0, 9, 9]]]);
+}
+
+#[test]
+fn otsu_bins_a_value_on_an_edge_as_numpy_does() {
+    let otsu = |samples| {
+        segment(&Volume::new(&samples), &options(|o| o.threshold = Some(Threshold::Otsu))).threshold
+    };
+    // From scikit-image's `threshold_otsu`.
+    assert_eq!(otsu(row(&[0.2, 0.5, 0.8, 0.8])), Some(0.501171875));
+    assert_eq!(otsu(row(&[0.1_f32, 0.4, 0.7, 0.7])), Some(0.40117186307907104));
 }
 
 #[test]

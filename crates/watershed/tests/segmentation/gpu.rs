@@ -88,6 +88,7 @@ fn floods_agree_on_wide_plateaus_and_long_chains() {
         (Array3::zeros(shape), 1.0),
         (volumes::staircase(shape, 1), 1.0),
         (volumes::staircase(shape, 7), 1.0),
+        (volumes::furrows(shape), 1.0),
     ] {
         devices.assert_every_flood_agrees(&relief.into(), &markers, depth);
     }
@@ -99,6 +100,32 @@ fn floods_agree_on_wide_plateaus_and_long_chains() {
     for width in [1, 4, 10] {
         let (walls, ends) = volumes::corridor(40, width);
         devices.assert_every_flood_agrees(&walls.into(), &ends.into(), 0.0);
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn floods_agree_where_one_launch_is_not_enough() {
+    // Water enters it from a pit, so that each voxel's link waits for the last one's.
+    let (mut corridor, ends) = volumes::corridor(160, 1);
+    Zip::from(&mut corridor).and(&ends).for_each(|height, &end| *height += u16::from(end == 0));
+    Devices::open().assert_agree(&Volume::new(&corridor.into()), &Options::default());
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn lines_and_otsu_agree_on_tiny_regions_and_values_on_edges() {
+    let mut devices = Devices::open();
+    let sawtooth = Array3::from_shape_fn((1, 1, 301), |(_, _, x)| [300 - x as u16, 999][x % 2]);
+    for levels in ODD_SHAPES.map(|shape| volumes::noise(shape, 7, 6)).into_iter().chain([sawtooth])
+    {
+        let tenths = levels.mapv(|level| f64::from(level + 2) / 10.0);
+        for samples in [tenths.mapv(|value| value as f32).into(), Samples::from(tenths)] {
+            for threshold in [None, Some(Threshold::Otsu)] {
+                let options = options(|o| (o.lines, o.threshold) = (true, threshold));
+                devices.assert_agree(&Volume::new(&samples), &options);
+            }
+        }
     }
 }
 

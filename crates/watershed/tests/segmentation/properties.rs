@@ -92,6 +92,18 @@ fn even_slopes_with_rough_feet_are_flooded_as_by_a_queue() {
     }
 }
 
+#[test]
+fn furrows_with_rough_feet_are_flooded_as_by_a_queue() {
+    for (shape, seed) in [(1, 90, 41), (5, 40, 21)].into_iter().flat_map(|it| [(it, 1), (it, 2)]) {
+        let relief = Zip::from(&volumes::furrows(shape))
+            .and(&volumes::noise(shape, 3, seed))
+            .map_collect(|&slope, &rough| f64::from(if slope < 3 { rough } else { slope }));
+        let mut labels = 1..;
+        let markers = relief.mapv(|height| if height == 0.0 { labels.next().unwrap() } else { 0 });
+        assert_floods_as_by_a_queue(relief, markers, Connectivity::Corners);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -205,6 +217,20 @@ proptest! {
         for (voxel, _) in relief.indexed_iter().filter(|(_, value)| !value.is_nan()) {
             let piece = definition::lake(&relief, voxel, f64::INFINITY, connectivity);
             prop_assert_eq!(found.labels[voxel] == 0, piece.len() < least as usize);
+        }
+    }
+
+    #[test]
+    fn lines_part_all_regions_and_erase_none(relief in relief(), connectivity in connectivity()) {
+        let samples = relief.clone().into();
+        let [plain, lined] = [false, true].map(|lines| {
+            segment(&Volume::new(&samples), &options(|o| (o.lines, o.connectivity) = (lines, connectivity)))
+        });
+        prop_assert!((1..=plain.regions).all(|label| lined.labels.iter().any(|&it| it == label)));
+        for (voxel, &label) in lined.labels.indexed_iter().filter(|(_, label)| **label != 0) {
+            prop_assert_eq!(label, plain.labels[voxel]);
+            let around = definition::neighbours(&relief, voxel, connectivity);
+            prop_assert!(around.iter().all(|&other| [0, label].contains(&lined.labels[other])));
         }
     }
 

@@ -1,0 +1,80 @@
+//! Lines of 0 between the regions, which erase none of them.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::clean::census;
+use super::keys::Key;
+use crate::lattice::{Lattice, each};
+use crate::steps::Regions;
+
+const NO_ANCHOR: u64 = u64::MAX;
+
+fn neighbours(lattice: Lattice, offsets: &[u32; 27], voxel: usize) -> impl Iterator<Item = usize> {
+    each(lattice.directions(voxel as u32))
+        .map(move |direction| (voxel as u32).wrapping_add(offsets[direction as usize]) as usize)
+}
+
+pub(super) fn anchors<K: Key>(
+    lattice: Lattice,
+    levels: &[K],
+    markers: &Regions<Vec<u32>>,
+) -> Vec<u64> {
+    let anchors: Vec<AtomicU64> = (0..=markers.count).map(|_| NO_ANCHOR.into()).collect();
+    let (offsets, markers) = (lattice.offsets(), &markers.labels);
+    markers.par_iter().enumerate().for_each(|(voxel, &marker)| {
+        let anchor = &anchors[marker as usize];
+        if marker != 0 && levels[voxel] != K::BACKGROUND && (voxel as u64) < anchor.load(Relaxed) {
+            let touches_another = neighbours(lattice, &offsets, voxel)
+                .any(|neighbour| ![0, marker].contains(&markers[neighbour]));
+            anchor.fetch_min(u64::from(touches_another) << 32 | voxel as u64, Relaxed);
+        }
+    });
+    anchors.into_iter().map(AtomicU64::into_inner).collect()
+}
+
+pub(super) fn lines(
+    lattice: Lattice,
+    regions: &Regions<Vec<u32>>,
+    anchors: &[u64],
+) -> Regions<Vec<u32>> {
+    let mut parted = Regions { labels: draw(lattice, &regions.labels), count: regions.count };
+    let mut sizes: Vec<u32> = census(lattice, &parted).into_iter().map(|(size, _)| size).collect();
+    let anchor = |label: u32| anchors[label as usize] as u32 as usize;
+    // A region that was merged or dropped no longer has its anchor.
+    let is_erased = |&label: &u32| {
+        sizes[label as usize] == 0 && regions.labels.get(anchor(label)) == Some(&label)
+    };
+
+    let mut erased: Vec<u32> = (1..=regions.count).filter(is_erased).collect();
+    let (offsets, mut done) = (lattice.offsets(), 0);
+    while let Some(&label) = erased.get(done) {
+        for neighbour in neighbours(lattice, &offsets, anchor(label)) {
+            let other = std::mem::take(&mut parted.labels[neighbour]);
+            if other != 0 {
+                sizes[other as usize] -= 1;
+                erased.extend((sizes[other as usize] == 0).then_some(other));
+            }
+        }
+        done += 1;
+    }
+    erased.into_iter().for_each(|label| parted.labels[anchor(label)] = label);
+    parted
+}
+
+fn draw(lattice: Lattice, labels: &[u32]) -> Vec<u32> {
+    let mut parted = vec![0; labels.len()];
+    lattice.par_rows(&mut parted).for_each(|(row, parted)| {
+        let own = &labels[lattice.row(row)];
+        parted.copy_from_slice(own);
+        for (_, columns, neighbours) in lattice.shifted_rows(row, !0) {
+            for ((parted, own), other) in
+                parted[columns.clone()].iter_mut().zip(&own[columns]).zip(&labels[neighbours])
+            {
+                *parted = if other > own { 0 } else { *parted };
+            }
+        }
+    });
+    parted
+}

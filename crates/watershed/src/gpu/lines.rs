@@ -1,0 +1,44 @@
+//! Lines of 0 between the regions, which erase none of them.
+
+use gpuvision_cuda::{Buffer, Grid, Result};
+
+use super::clean::census;
+use super::{Cuda, Regions, Relief, over};
+use crate::lattice::Lattice;
+
+pub(super) fn anchors(
+    cuda: &Cuda,
+    lattice: Lattice,
+    levels: &Relief,
+    markers: &Regions,
+) -> Result<Buffer<u64>> {
+    let mut anchors = cuda.gpu.filled(markers.count as usize + 1, 0xff)?;
+    let (grid, levels) = (Grid::covering(lattice.count()), levels.as_argument());
+    // SAFETY: the markers and the levels have the lattice's shape, and no marker exceeds the count.
+    unsafe { cuda.kernels.find_anchors(grid, lattice, levels, &markers.labels, &mut anchors)? };
+    Ok(anchors)
+}
+
+pub(super) fn lines(
+    cuda: &Cuda,
+    lattice: Lattice,
+    regions: &Regions,
+    anchors: &Buffer<u64>,
+) -> Result<Regions> {
+    let (kernels, labels, (grid, count)) = (&cuda.kernels, &regions.labels, over(anchors.len()));
+    let mut lined = Regions { labels: cuda.gpu.alloc(lattice.count())?, count: regions.count };
+    // SAFETY: both arrays have the lattice's shape, each table has an entry for each label, and an
+    // anchor is a voxel.
+    unsafe {
+        kernels.draw_lines(Grid::covering(lattice.count()), lattice, labels, &mut lined.labels)?;
+        let (mut sizes, _) = census(cuda, lattice, &lined)?;
+        let parted = &mut lined.labels;
+        while cuda.flag_raised(|any| {
+            kernels.clear_around_anchors(
+                grid, lattice, labels, anchors, count, &mut sizes, parted, any,
+            )
+        })? {}
+        kernels.restore_anchors(grid, anchors, &sizes, count, parted)?;
+    }
+    Ok(lined)
+}
