@@ -1,60 +1,39 @@
 //! The system's allocator, with huge pages for large arrays, and an error in place of an abort when
-//! an algorithm outgrows its estimate and the memory runs out.
+//! the memory runs out.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::io::Write;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::io::{Cursor, Write};
 
+use gpuvision_samples::fallible;
 use rustix::mm::{Advice, madvise};
 
 /// A block this large holds a whole huge page wherever it starts.
 const HUGE_BYTES: usize = 4 << 20;
 
-/// How many computations run now. They borrow any thread, so this is not the thread's own.
-static COMPUTING: AtomicUsize = AtomicUsize::new(0);
-
-thread_local! {
-    static IS_READING: Cell<bool> = const { Cell::new(false) };
-}
-
 #[global_allocator]
-static ALLOCATOR: ExitIfFull = ExitIfFull;
+static ALLOCATOR: Allocator = Allocator;
 
-struct ExitIfFull;
-
-/// Runs a computation or a writer.
-pub(crate) fn exit_if_full<T>(compute: impl FnOnce() -> T) -> T {
-    COMPUTING.fetch_add(1, Relaxed);
-    let outcome = compute();
-    COMPUTING.fetch_sub(1, Relaxed);
-    outcome
-}
-
-/// Runs a reader, which handles its own failures whatever is computed meanwhile.
-pub(crate) fn fail_if_full<T>(read: impl FnOnce() -> T) -> T {
-    let was_reading = IS_READING.replace(true);
-    let input = read();
-    IS_READING.set(was_reading);
-    input
-}
+struct Allocator;
 
 /// What follows every request to the system.
 fn settled(memory: *mut u8, bytes: usize) -> *mut u8 {
-    if memory.is_null() && COMPUTING.load(Relaxed) > 0 && !IS_READING.get() {
-        let (mut stderr, megabytes) = (std::io::stderr().lock(), bytes.div_ceil(1_000_000));
-        let _ = writeln!(
-            stderr,
-            "error: out of memory, with {megabytes} MB more needed; {}",
-            crate::memory::ADVICE
-        );
-        gpuvision_batch::discard_unfinished();
-        signal_hook::low_level::exit(1);
+    if memory.is_null() && !fallible::is_attempt() {
+        exit_for_want_of(bytes);
     }
     if !memory.is_null() && bytes >= HUGE_BYTES {
         prefer_huge_pages(memory, bytes);
     }
     memory
+}
+
+/// This allocates nothing, and takes no lock whose holder might.
+fn exit_for_want_of(bytes: usize) -> ! {
+    gpuvision_batch::discard_unfinished();
+    let (mut line, megabytes) = (Cursor::new([0; 256]), bytes.div_ceil(1_000_000));
+    let advice = crate::memory::ADVICE;
+    let _ = writeln!(line, "error: out of memory, with {megabytes} MB more needed; {advice}");
+    let _ = rustix::io::write(std::io::stderr(), &line.get_ref()[..line.position() as usize]);
+    signal_hook::low_level::exit(1)
 }
 
 /// Faults on small pages take up to a third of a large job, and many systems give huge ones only
@@ -67,7 +46,7 @@ fn prefer_huge_pages(memory: *mut u8, bytes: usize) {
 }
 
 // SAFETY: every call goes to the system's allocator with the caller's own arguments.
-unsafe impl GlobalAlloc for ExitIfFull {
+unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
         settled(unsafe { System.alloc(layout) }, layout.size())

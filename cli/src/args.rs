@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gpuvision_batch::is_dash;
 use gpuvision_formats::list::{self, List};
@@ -37,6 +37,12 @@ pub(crate) struct RunArgs {
 }
 
 impl RunArgs {
+    /// Sizes the pool of threads. It must come before any file is read, since readers use the pool.
+    pub(crate) fn start_threads(&self) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().context("cannot start the threads (try --threads)")
+    }
+
     /// The paths of these outputs and of the report.
     pub(crate) fn paths_with<'a, P>(
         &'a self,

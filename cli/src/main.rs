@@ -7,6 +7,7 @@ mod companion;
 mod console;
 mod engines;
 mod failure;
+mod free_memory;
 mod job;
 mod memory;
 mod output;

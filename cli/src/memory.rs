@@ -4,8 +4,8 @@ use std::iter::Sum;
 
 use anyhow::{Result, ensure};
 use gpuvision_cuda::Device;
-use rustix::process::{Resource, getrlimit};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::free_memory;
 
 pub(crate) const ADVICE: &str = "crop or split the input, or use a larger machine";
 
@@ -41,7 +41,7 @@ impl Needs {
     pub(crate) fn check(&self, device: Device) -> Result<()> {
         let needed = if device == Device::Cpu { self.on_cpu } else { self.beside_gpu };
         if needed > SMALL_BYTES {
-            let available = available_bytes();
+            let available = free_memory::bytes();
             let (needs, has) = (amount(needed), amount(available));
             ensure!(
                 needed <= available,
@@ -73,25 +73,4 @@ fn amount(bytes: u64) -> String {
     } else {
         format!("{} GB", bytes / 1_000_000_000)
     }
-}
-
-/// The least of what the machine, the control group and `ulimit -v` leave.
-fn available_bytes() -> u64 {
-    let (mut system, own) = (System::new(), sysinfo::Pid::from_u32(std::process::id()));
-    system.refresh_memory();
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[own]),
-        false,
-        ProcessRefreshKind::nothing().with_memory(),
-    );
-    let mapped = system.process(own).map_or(0, |process| process.virtual_memory());
-    let address_space = getrlimit(Resource::As).current.map(|limit| limit.saturating_sub(mapped));
-    // The group's own figure of free memory counts the page cache as used.
-    let group = system
-        .cgroup_limits()
-        .map(|group| group.total_memory.saturating_sub(group.rss) + group.free_swap);
-    [address_space, group]
-        .into_iter()
-        .flatten()
-        .fold(system.available_memory() + system.free_swap(), u64::min)
 }

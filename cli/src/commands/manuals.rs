@@ -15,7 +15,7 @@ use crate::failure::About;
 const EXIT_STATUS: &str = "\
 1         A file could not be read or written, or memory ran out
 2         Wrong usage
-3         The GPU asked for is missing, too old or out of memory
+3         The GPU asked for is missing, too old, out of memory or has failed
 130, 143  SIGINT, SIGTERM";
 
 pub(super) fn completions(mut program: Command, shell: Shell) -> Result<()> {

@@ -55,11 +55,13 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> Result<()> {
         match self.command {
-            Command::Lloyd(args) => lloyd::run(&args),
-            Command::Watershed(args) => watershed::run(&args),
-            Command::Lanecc(args) => lanecc::run(&args),
-            Command::Hough(args) => hough::run(&args),
-            Command::Evolve(args) => evolve::run(&args),
+            Command::Lloyd(args) => args.run.start_threads().and_then(|()| lloyd::run(&args)),
+            Command::Watershed(args) => {
+                args.run.start_threads().and_then(|()| watershed::run(&args))
+            }
+            Command::Lanecc(args) => args.run.start_threads().and_then(|()| lanecc::run(&args)),
+            Command::Hough(args) => args.run.start_threads().and_then(|()| hough::run(&args)),
+            Command::Evolve(args) => args.run.start_threads().and_then(|()| evolve::run(&args)),
             Command::Devices => devices::run(),
             Command::Completions { shell } => manuals::completions(Self::command(), shell),
             Command::Man { folder } => manuals::man_pages(Self::command(), &folder),

@@ -15,23 +15,35 @@ struct Table {
     path: PathBuf,
     header: Vec<u8>,
     sink: Option<Sink>,
+    /// Whether it is a pipe whose reader has left.
+    is_closed: bool,
 }
 
 impl Collected {
     pub(super) fn new(outputs: impl Iterator<Item = (PathBuf, Vec<u8>)>) -> Self {
-        Self(outputs.map(|(path, header)| Table { path, header, sink: None }).collect())
+        Self(
+            outputs
+                .map(|(path, header)| Table { path, header, sink: None, is_closed: false })
+                .collect(),
+        )
     }
 
-    /// Appends one input's rows to each file. A closed pipe ends the run only if `more_to_come`:
-    /// after the last input the other files are whole, and are kept.
-    pub(super) fn append(&mut self, rows: &[Vec<u8>], more_to_come: bool) -> Result<()> {
-        for (index, table) in self.0.iter_mut().enumerate() {
+    /// Appends one input's rows to each file. A pipe that is closed costs the others nothing.
+    pub(super) fn append(&mut self, rows: &[Vec<u8>]) -> Result<()> {
+        for (index, table) in self.0.iter_mut().enumerate().filter(|(_, table)| !table.is_closed) {
             match table.append(rows.get(index).map_or(&[], Vec::as_slice)).about(&table.path) {
-                Err(error) if is_closed_pipe(&error) && !more_to_come => table.sink = None,
+                Err(error) if is_closed_pipe(&error) => {
+                    (table.sink, table.is_closed) = (None, true)
+                }
                 outcome => outcome?,
             }
         }
         Ok(())
+    }
+
+    /// Whether there are tables, and nobody reads any of them.
+    pub(super) fn are_all_closed(&self) -> bool {
+        !self.0.is_empty() && self.0.iter().all(|table| table.is_closed)
     }
 
     pub(super) fn commit(self) -> Result<()> {

@@ -7,7 +7,7 @@ mod worker;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 use gpuvision_cuda::DeviceError;
 
 use self::collected::Collected;
@@ -15,7 +15,7 @@ use self::plan::Plan;
 use self::worker::{Finished, Worker};
 use crate::args::{Inputs, RunArgs};
 use crate::console::Console;
-use crate::failure::{Reported, device_error, is_closed_pipe};
+use crate::failure::{Reported, device_error};
 use crate::job::Job;
 use crate::signals;
 
@@ -26,25 +26,25 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
         J::FINISHES_ON_SIGNAL && inputs.paths().count() == 1 && !inputs.skip_existing;
     let paths = plan.check(&inputs)?;
     signals::watch().context("cannot watch for signals")?;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
-    threads.build_global().context("cannot start the threads (try --threads)")?;
 
     let console = Console::new(paths.len(), args.quiet);
     let worker = Worker::new(&plan, args.device, paths.len(), finishes_on_signal, &console);
     let mut collected = Collected::new(plan.collecting_outputs());
-    let (mut exit_code, mut remaining) = (0, paths.len());
+    let mut exit_code = 0;
     let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
     let mut collect = |path: &Path, finished: Result<Finished>| {
         console.input_done();
-        remaining -= 1;
         match finished {
             Ok(finished) => {
-                collected.append(&finished.rows, remaining > 0)?;
+                collected.append(&finished.rows).map_err(Stop::Failed)?;
+                if collected.are_all_closed() && !plan.has_own_outputs(path) {
+                    return Err(Stop::NobodyReads);
+                }
                 finished.warnings.iter().for_each(|warning| console.warn(path, warning));
                 console.say(&finished.summary);
             }
-            Err(error) if matches!(device_error(&error), Some(DeviceError::Unavailable(_))) => {
-                return Err(error);
+            Err(error) if device_error(&error).is_some_and(is_fatal) => {
+                return Err(Stop::Failed(error));
             }
             Err(error) => exit_code = exit_code.max(console.fail(&error)),
         }
@@ -54,17 +54,26 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let ended = gpuvision_batch::in_order(groups, workers, work, |group, finished| {
         group.iter().zip(finished).try_for_each(|(path, finished)| collect(path, finished))
     });
-    match ended {
-        // Nobody reads any more, which does not make an earlier failure good.
-        Err(error) if is_closed_pipe(&error) => {}
-        ended => {
-            ended?;
-            if paths.is_empty() {
-                console.say("there is no input left to do");
-                collected.append(&[], false)?;
-            }
-            collected.commit()?;
-        }
+    if let Err(Stop::Failed(error)) = ended {
+        return Err(error);
     }
+    if paths.is_empty() {
+        console.say("there is no input left to do");
+        collected.append(&[])?;
+    }
+    collected.commit()?;
     if exit_code == 0 { Ok(()) } else { Err(Reported(exit_code).into()) }
+}
+
+/// Why a batch ends before its last input.
+enum Stop {
+    /// Every output is a pipe that has been closed.
+    NobodyReads,
+    /// No later input could succeed, and no collected table would be whole.
+    Failed(Error),
+}
+
+/// After a fault, the driver refuses all further work of the process.
+fn is_fatal(error: &DeviceError) -> bool {
+    *error != DeviceError::OutOfMemory
 }

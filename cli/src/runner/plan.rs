@@ -52,6 +52,11 @@ impl<J: Job> Plan<'_, J> {
             .map(|output| output.pattern.for_input(input))
     }
 
+    /// Whether the input has outputs beside those that collect rows.
+    pub(super) fn has_own_outputs(&self, input: &Path) -> bool {
+        self.own_paths(input).next().is_some()
+    }
+
     /// Refuses outputs that cannot all be written, and returns the inputs that have work to do.
     pub(super) fn check<'i>(&self, inputs: &'i Inputs) -> Result<Vec<&'i Path>> {
         let mut paths: Vec<_> = inputs.paths().collect();

@@ -16,7 +16,7 @@ use crate::engines::{DeviceChoice, Engines, Load};
 use crate::failure::{About, device_error, is_closed_pipe};
 use crate::job::{Done, Job, Summary};
 use crate::memory::Needs;
-use crate::{allocator, signals};
+use crate::signals;
 
 pub(super) struct Worker<'a, J: Job> {
     plan: &'a Plan<'a, J>,
@@ -47,9 +47,7 @@ impl<'a, J: Job> Worker<'a, J> {
 
     /// Takes neighbours in the batch through their lives together.
     pub(super) fn process(&self, paths: &[&Path]) -> Vec<Result<Finished>> {
-        let read = map_all(paths.iter().collect(), |path| {
-            timed(|| allocator::fail_if_full(|| self.plan.job.read(path)))
-        });
+        let read = map_all(paths.iter().collect(), |path| timed(|| self.plan.job.read(path)));
         let inputs: Vec<_> = read.iter().filter_map(|(input, _)| input.as_ref().ok()).collect();
         if self.finishes_on_signal {
             signals::let_work_finish();
@@ -64,7 +62,7 @@ impl<'a, J: Job> Worker<'a, J> {
         });
         map_all(done.collect(), |done: Result<_>| {
             let (done, device, read) = done?;
-            allocator::exit_if_full(|| self.finish(done, device, read, compute))
+            self.finish(done, device, read, compute)
         })
     }
 
@@ -88,7 +86,7 @@ impl<'a, J: Job> Worker<'a, J> {
         let load = Load { cpu_seconds, inputs: self.inputs, is_large: needs.are_large() };
         let computed = self.engines.run(load, |engine, device| {
             needs.check(device)?;
-            allocator::exit_if_full(|| job.compute_all(engine, inputs, self.console))
+            job.compute_all(engine, inputs, self.console)
         });
         computed.map_err(|error| match device_error(&error) {
             Some(DeviceError::OutOfMemory) => {

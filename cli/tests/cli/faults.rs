@@ -27,32 +27,40 @@ fn a_full_disk_is_an_error() {
     );
 }
 
-#[test]
-fn a_closed_pipe_is_no_error_and_loses_no_file() {
-    let sandbox = with_dots(&["a.pgm"]);
+/// The exit code and standard error of a run whose standard output nobody reads.
+fn unread(sandbox: &Sandbox, arguments: &str) -> (Option<i32>, String) {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let arguments = ["lanecc", "a.pgm", "-q", "-o", "-", "-o", "a.csv"];
-    let done = Command::new(program())
-        .args(arguments)
-        .current_dir(sandbox.path("."))
-        .stdout(writer)
+    let mut command = Command::new(program());
+    command.args(arguments.split(' ')).current_dir(sandbox.path(".")).stdout(writer);
+    command
         .output()
-        .unwrap();
-    assert_eq!((done.status.code(), done.stderr), (Some(0), vec![]));
-    assert_eq!(first_column(&sandbox.text("a.csv")), ["file", "a.pgm"]);
+        .map(|done| (done.status.code(), String::from_utf8(done.stderr).unwrap()))
+        .unwrap()
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_loses_no_file() {
+    let names: Vec<_> = (10..30).map(|number| format!("{number}.pgm")).collect();
+    let sandbox = with_dots(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    for files in ["-o all.csv", "--report all.jsonl", "--labels {stem}.npy"] {
+        let arguments = format!("lanecc {} -q --threads 1 -o - {files}", names.join(" "));
+        assert_eq!(unread(&sandbox, &arguments), (Some(0), String::new()));
+    }
+    assert_eq!(first_column(&sandbox.text("all.csv"))[1..], names);
+    assert_eq!(sandbox.text("all.jsonl").lines().count(), names.len());
+    assert!(sandbox.path("29.npy").exists());
+}
+
+#[test]
+fn a_closed_pipe_ends_a_batch_that_has_no_other_output() {
+    let arguments = format!("lanecc {}missing.pgm --threads 1", "a.pgm ".repeat(20));
+    assert_eq!(unread(&with_dots(&["a.pgm"]), &arguments), (Some(0), String::new()));
 }
 
 #[test]
 fn a_closed_pipe_does_not_hide_a_bad_file() {
-    let (sandbox, (reader, writer)) = (with_dots(&["a.pgm"]), std::io::pipe().unwrap());
-    drop(reader);
-    let mut command = Command::new(program());
-    command
-        .args(["lanecc", "missing.pgm", "a.pgm", "a.pgm"])
-        .current_dir(sandbox.path("."))
-        .stdout(writer);
-    assert_eq!(command.output().unwrap().status.code(), Some(1));
+    assert_eq!(unread(&with_dots(&["a.pgm"]), "lanecc missing.pgm a.pgm a.pgm").0, Some(1));
 }
 
 #[test]
@@ -134,4 +142,17 @@ fn memory_that_runs_out_during_a_write_leaves_no_file() {
         limited(&sandbox, "-v 1000000", "evolve a.pgm -o a.png --output-size 16384");
     assert!(code == Some(1) && message.starts_with("error: out of memory"), "{message}");
     assert_eq!(sandbox.files(), ["a.pgm"]);
+}
+
+#[test]
+fn an_input_too_large_to_read_is_named_and_the_batch_goes_on() {
+    let sandbox = with_dots(&["a.pgm"]);
+    let header = "NRRD0004\ntype: uint8\ndimension: 2\nsizes: 50000 40000\nencoding: raw\n\n";
+    sandbox.write("large.nrrd", header);
+    let file = std::fs::File::options().write(true).open(sandbox.path("large.nrrd")).unwrap();
+    file.set_len(header.len() as u64 + 2_000_000_000).unwrap();
+    let (code, message) =
+        limited(&sandbox, "-v 1200000", "watershed large.nrrd a.pgm -o {stem}.npy");
+    assert!(code == Some(1) && message.contains("error: large.nrrd: "), "{message}");
+    assert!(sandbox.path("a.npy").exists());
 }

@@ -1,5 +1,6 @@
 //! The built program, end to end.
 
+mod drivers;
 mod evolve;
 mod faults;
 mod hough;
@@ -7,5 +8,6 @@ mod lanecc;
 mod lloyd;
 mod pipelines;
 mod recipes;
+mod round_trips;
 mod sandbox;
 mod watershed;

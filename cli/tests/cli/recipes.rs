@@ -21,17 +21,21 @@ fn recipe(sandbox: &Sandbox, words: &str) -> Command {
     shell
 }
 
-/// Masks for three parts, and the table of a single run over them.
-fn with_masks() -> (Sandbox, String) {
+/// Pictures for three parts, and the table of a single run over them.
+fn with_pictures() -> (Sandbox, String) {
     let sandbox = Sandbox::with(&[]);
     let script = format!("#!/bin/sh\necho $$ >> started-${{3##*/}}\nexec {:?} \"$@\"\n", program());
     sandbox.write("bin/gpuvision", script);
     fs::set_permissions(sandbox.path("bin/gpuvision"), PermissionsExt::from_mode(0o755)).unwrap();
-    let names: Vec<_> = (0..2500).map(|number| format!("masks/{number:04}.png")).collect();
+    let names: Vec<_> = (0..2500).map(|number| format!("frames/{number:04}.jpg")).collect();
     for (number, name) in names.iter().enumerate() {
-        sandbox.write(name, format!("P2 3 1 9999\n1 0 {number}\n"));
+        let is_in_disc = |at: i32| (at % 24 - 12).pow(2) + (at / 24 - 12).pow(2) < 50;
+        let pixels =
+            (0..24 * 24).map(|at| format!(" {}", usize::from(is_in_disc(at)) * (99 + number)));
+        sandbox.write(name, format!("P2 24 24 9999{}\n", pixels.collect::<String>()));
     }
-    let table = sandbox.run(&format!("lanecc -q {}", names.join(" ")));
+    let table = sandbox.run(&format!("hough -q {}", names.join(" ")));
+    assert_eq!(table.lines().count(), 1 + names.len());
     assert!(recipe(&sandbox, "split ").status().unwrap().success());
     (sandbox, table)
 }
@@ -48,9 +52,9 @@ fn gnu_parallel_resumes_after_a_worker_is_killed() {
         // Past the capture of `eprintln`, so that it shows.
         return writeln!(std::io::stderr(), "SKIPPED: GNU parallel is not installed").unwrap();
     }
-    let (sandbox, table) = with_masks();
+    let (sandbox, table) = with_pictures();
     // A pipe in a mask's place holds the second part's worker half way.
-    let (slow, aside) = (sandbox.path("masks/1500.png"), sandbox.path("aside"));
+    let (slow, aside) = (sandbox.path("frames/1500.jpg"), sandbox.path("aside"));
     fs::rename(&slow, &aside).unwrap();
     assert!(Command::new("mkfifo").arg(&slow).status().unwrap().success());
 
@@ -68,11 +72,16 @@ fn gnu_parallel_resumes_after_a_worker_is_killed() {
 
 #[test]
 fn the_tasks_of_a_slurm_array_do_each_part_once() {
-    let (sandbox, table) = with_masks();
-    for task in ["2", "0", "1", "0"] {
-        let mut script = recipe(&sandbox, "#SBATCH");
-        assert!(script.env("SLURM_ARRAY_TASK_ID", task).status().unwrap().success());
-    }
+    let (sandbox, table) = with_pictures();
+    let succeeds = |task| {
+        recipe(&sandbox, "#SBATCH").env("SLURM_ARRAY_TASK_ID", task).status().unwrap().success()
+    };
+    // A part that lacks an input's rows is not done.
+    let (lost, aside) = (sandbox.path("frames/2100.jpg"), sandbox.path("aside"));
+    fs::rename(&lost, &aside).unwrap();
+    assert!(!succeeds("2"));
+    fs::rename(&aside, &lost).unwrap();
+    assert!(["2", "0", "1", "0"].into_iter().all(succeeds));
     assert_eq!(sandbox.text("started-00000").lines().count(), 1);
     assert!(joined(&sandbox) == table);
 }

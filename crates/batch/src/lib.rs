@@ -15,13 +15,15 @@ mod claims;
 mod order;
 mod pattern;
 mod sink;
+mod unfinished;
 
 use std::path::Path;
 
 pub use claims::{Claims, Conflict};
 pub use order::in_order;
 pub use pattern::Pattern;
-pub use sink::{Sink, discard_unfinished, is_stream};
+pub use sink::{Sink, is_stream};
+pub use unfinished::discard_unfinished;
 
 /// Whether this path is `-`, which stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {

@@ -1,33 +1,15 @@
 //! Outputs that appear whole or not at all.
 
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::claims::resolve;
 use crate::is_dash;
+use crate::unfinished::Unfinished;
 
 const BUFFER_BYTES: usize = 1 << 18;
-
-/// The temporary files that exist now, for a signal handler to remove.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes every temporary file and blocks the making of more. Call it just before the process
-/// exits.
-pub fn discard_unfinished() {
-    let paths = unfinished();
-    for path in paths.iter() {
-        let _ = fs::remove_file(path);
-    }
-    std::mem::forget(paths);
-}
 
 /// Whether this is standard output, a pipe or a device, none of which a rename can replace.
 pub fn is_stream(path: &Path) -> bool {
@@ -45,7 +27,7 @@ pub struct Sink {
 }
 
 struct Rename {
-    temporary: PathBuf,
+    temporary: Unfinished,
     destination: PathBuf,
 }
 
@@ -69,7 +51,7 @@ impl Sink {
         self.writer.flush()?;
         self.rename
             .as_ref()
-            .map_or(Ok(()), |rename| fs::rename(&rename.temporary, &rename.destination))
+            .map_or(Ok(()), |rename| fs::rename(rename.temporary.path(), &rename.destination))
     }
 }
 
@@ -87,13 +69,7 @@ impl Rename {
     fn start(destination: PathBuf) -> io::Result<(File, Self)> {
         let folder = destination.parent().ok_or(io::ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        let mut paths = unfinished();
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".gpuvision-").suffix(".part").permissions(Permissions::from_mode(0o666));
-        let (file, temporary) = builder.tempfile_in(folder)?.keep()?;
-        paths.push(temporary.clone());
-        drop(paths);
-
+        let (file, temporary) = Unfinished::create_in(folder)?;
         let rename = Self { temporary, destination };
         if let Ok(old) = fs::metadata(&rename.destination) {
             // Some file systems have no permissions to set.
@@ -103,17 +79,11 @@ impl Rename {
     }
 }
 
-impl Drop for Rename {
-    fn drop(&mut self) {
-        let mut paths = unfinished();
-        // After a commit there is nothing left to remove.
-        let _ = fs::remove_file(&self.temporary);
-        paths.retain(|path| *path != self.temporary);
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs::Permissions;
+    use std::os::unix::fs::PermissionsExt;
+
     use super::*;
 
     fn sink_with(path: &Path, text: &str) -> Sink {

@@ -159,7 +159,12 @@ impl<T> Drop for Buffer<T> {
         // SAFETY: the address came from this pool, and the stream frees it after all work that uses
         // it.
         let _ = self.transfer(self.bytes(), |_, stream| unsafe {
-            sys::cuMemFreeAsync(self.start.address, stream)
+            if self.gpu.info().has_memory_pools {
+                sys::cuMemFreeAsync(self.start.address, stream)
+            } else {
+                sys::cuStreamSynchronize(stream);
+                sys::cuMemFree_v2(self.start.address)
+            }
         });
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use cust::CudaFlags;
 use cust::device::DeviceAttribute;
+use cust::{CudaFlags, sys};
 
 use crate::error::{Checked, DeviceError, Result};
 
@@ -52,6 +52,8 @@ pub struct GpuInfo {
     pub capability: (i32, i32),
     /// The number of its streaming multiprocessors.
     pub multiprocessors: u32,
+    /// A virtual GPU may have none.
+    pub(crate) has_memory_pools: bool,
 }
 
 impl GpuInfo {
@@ -77,6 +79,11 @@ pub fn gpus() -> Result<Vec<GpuInfo>> {
 fn describe(index: u32) -> Result<GpuInfo> {
     let device = cust::device::Device::get_device(index).checked()?;
     let attribute = |attribute| device.get_attribute(attribute).checked();
+    let (mut has_memory_pools, pools) =
+        (0, sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
+    // SAFETY: the driver writes one integer to a live local.
+    unsafe { sys::cuDeviceGetAttribute(&mut has_memory_pools, pools, device.as_raw()) }
+        .checked()?;
     Ok(GpuInfo {
         index,
         name: device.name().checked()?,
@@ -86,5 +93,6 @@ fn describe(index: u32) -> Result<GpuInfo> {
             attribute(DeviceAttribute::ComputeCapabilityMinor)?,
         ),
         multiprocessors: attribute(DeviceAttribute::MultiprocessorCount)? as u32,
+        has_memory_pools: has_memory_pools != 0,
     })
 }

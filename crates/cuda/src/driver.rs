@@ -96,6 +96,8 @@ forward! {
     );
     fn cuModuleGetFunction(function: *mut Handle, module: Handle, name: *const c_char);
     fn cuModuleUnload(module: Handle);
+    fn cuMemAlloc_v2(address: *mut u64, bytes: usize);
+    fn cuMemFree_v2(address: u64);
     fn cuMemAllocAsync(address: *mut u64, bytes: usize, stream: Handle);
     fn cuMemFreeAsync(address: u64, stream: Handle);
     fn cuMemHostRegister_v2(start: *mut c_void, bytes: usize, flags: c_uint);

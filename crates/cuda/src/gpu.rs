@@ -35,7 +35,7 @@ impl Gpu {
             ))
         })?;
         info.supported()?;
-        let context = context(index)?;
+        let context = context(&info)?;
         CurrentContext::set_current(context).checked()?;
         let stream = Stream::new(StreamFlags::DEFAULT, None).checked()?;
         Ok(Self(Arc::new(Shared {
@@ -75,7 +75,11 @@ impl Gpu {
             return Err(DeviceError::OutOfMemory);
         }
         let mut address = 0;
-        if bytes > 0 {
+        if bytes > 0 && !self.0.info.has_memory_pools {
+            self.stream()?;
+            // SAFETY: the driver writes one address to a live local.
+            unsafe { sys::cuMemAlloc_v2(&mut address, bytes) }.checked()?;
+        } else if bytes > 0 {
             // SAFETY: the driver writes one address to a live local.
             let taken =
                 unsafe { sys::cuMemAllocAsync(&mut address, bytes, self.stream()?.as_inner()) };
@@ -98,7 +102,7 @@ impl Gpu {
 
 /// The GPU's primary context. It is kept until the process ends, as it is slow to make and to
 /// destroy.
-fn context(index: u32) -> Result<&'static Context> {
+fn context(&GpuInfo { index, has_memory_pools, .. }: &GpuInfo) -> Result<&'static Context> {
     static CONTEXTS: Mutex<BTreeMap<u32, &Context>> = Mutex::new(BTreeMap::new());
 
     let mut contexts = CONTEXTS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -106,7 +110,9 @@ fn context(index: u32) -> Result<&'static Context> {
         return Ok(context);
     }
     let context = Context::new(Device::get_device(index).checked()?).checked()?;
-    keep_freed_memory(pool(index)?)?;
+    if has_memory_pools {
+        keep_freed_memory(pool(index)?)?;
+    }
     Ok(contexts.entry(index).or_insert(Box::leak(Box::new(context))))
 }
 

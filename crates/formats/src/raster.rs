@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use gpuvision_samples::fallible::attempt;
 use gpuvision_samples::{MAX_POINTS, Sample, Samples, with_samples};
 use ndarray::{Array, Array3, ArrayView, Dimension};
 
@@ -118,7 +119,8 @@ pub(crate) fn collect<T: Sample>(dim: Dim, values: impl Iterator<Item = T>) -> R
 
 /// Zeros whose pages the system supplies on first use, so a decoder takes memory as it goes.
 pub(crate) fn zeroed<T: Sample>(len: u64) -> Result<Vec<T>> {
-    let values = usize::try_from(len).ok().and_then(|len| bytemuck::try_zeroed_vec(len).ok());
+    let values =
+        usize::try_from(len).ok().and_then(|len| attempt(|| bytemuck::try_zeroed_vec(len)).ok());
     values.ok_or(Error::Memory(len.saturating_mul(size_of::<T>() as u64)))
 }
 

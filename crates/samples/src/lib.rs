@@ -11,6 +11,7 @@
 //! assert_eq!(sum, 10.0);
 //! ```
 
+pub mod fallible;
 mod rect;
 
 use std::borrow::Cow;

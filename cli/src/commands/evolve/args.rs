@@ -100,7 +100,7 @@ pub(crate) struct Args {
     pub(super) batch: BatchArgs,
 
     #[command(flatten)]
-    pub(super) run: RunArgs,
+    pub(crate) run: RunArgs,
 }
 
 /// Wrapped, since clap would take an `Option` for an absent argument.

@@ -76,7 +76,7 @@ pub(crate) struct Args {
     pub(super) batch: BatchArgs,
 
     #[command(flatten)]
-    pub(super) run: RunArgs,
+    pub(crate) run: RunArgs,
 }
 
 #[derive(Clone, Copy)]

@@ -108,7 +108,7 @@ pub(in crate::commands) struct Args {
     pub(super) snapshots: Option<PathBuf>,
 
     #[command(flatten)]
-    pub(super) run: RunArgs,
+    pub(crate) run: RunArgs,
 }
 
 impl Args {
