@@ -28,6 +28,7 @@ pub mod volume;
 mod blocks;
 mod error;
 mod gzip;
+mod model;
 mod nifti;
 mod npy;
 mod nrrd;

@@ -7,9 +7,9 @@ use ndarray::{IxDyn, ShapeBuilder, s};
 use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
 
 use crate::error::{Error, Result, contain_panics, invalid};
+use crate::model::{Axis, Geometry, Request, Volume};
 use crate::raster::{self, Dim, Kind, SampleType, Voxels};
 use crate::source::{Source, Stream};
-use crate::volume::{Axis, Geometry, Request, Volume};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 

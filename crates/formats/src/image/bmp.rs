@@ -5,8 +5,9 @@ use std::io::Cursor;
 use gpuvision_samples::Samples;
 use image::codecs::bmp::BmpDecoder;
 
-use super::{Image, decoder};
+use super::decoder;
 use crate::error::{Error, Result};
+use crate::model::Image;
 use crate::raster;
 
 const FILE_HEADER_LEN: usize = 14;

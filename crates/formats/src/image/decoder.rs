@@ -2,8 +2,8 @@
 
 use image::{ImageDecoder, ImageError, ImageResult};
 
-use super::Image;
 use crate::error::{Error, Result};
+use crate::model::Image;
 use crate::raster::{self, Kind, SampleType};
 
 /// Decodes an upright picture from a file that has room for `max_pixels`.

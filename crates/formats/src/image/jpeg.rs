@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use image::codecs::jpeg::JpegDecoder;
 
-use super::{Image, decoder};
+use super::decoder;
 use crate::error::{Error, Result};
+use crate::model::Image;
 
 const START_OF_SCAN: u8 = 0xda;
 const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];

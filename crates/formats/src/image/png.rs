@@ -5,8 +5,8 @@ use std::io::{self, Cursor, Write};
 use image::metadata::Orientation;
 use png::{BitDepth, ColorType, DecodingError, EncodingError};
 
-use super::Image;
 use crate::error::{Error, Result, invalid};
+use crate::model::Image;
 use crate::raster::{self, Dim, Kind, SampleType};
 use crate::source::DEFLATE_RATIO;
 

@@ -3,8 +3,9 @@
 use gpuvision_samples::Samples;
 use image::codecs::pnm::PnmDecoder;
 
-use super::{Image, decoder};
+use super::decoder;
 use crate::error::{Result, invalid};
+use crate::model::Image;
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let pnm = PnmDecoder::new(bytes);

@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use image::codecs::webp::WebPDecoder;
 
-use super::{Image, decoder};
+use super::decoder;
 use crate::error::{Error, Result, invalid};
+use crate::model::Image;
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let riff_len = u32::from_le_bytes([bytes[4], bytes[5], bytes[6], bytes[7]]);

@@ -1,56 +1,11 @@
-//! NIfTI's two ways to place a volume in RAS space: the qform and the sform.
-
-use std::array;
+//! The geometry of a NIfTI header.
 
 use super::header::{self, Header, Storage, Version};
-use crate::volume::{Affine, Geometry, Placement, unit};
+use crate::model::{Forms, Geometry, Placement, unit};
 
 const UNIT_CODES: [(u8, &str); 3] = [(1, "m"), (2, "mm"), (3, "um")];
 const SPACE_UNIT_BITS: u8 = 7;
 const SCANNER_FRAME: f64 = 1.0;
-
-/// The geometry of a header, as stored.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Forms {
-    /// NIfTI-1's floats would round these numbers.
-    pub(super) from_nifti2: bool,
-    /// Of the qform and the sform; one that is 0 is not in use.
-    codes: [f64; 2],
-    quaternion_and_offset: [f64; 6],
-    left_handed: bool,
-    pub(crate) sform: Affine,
-    time_unit_bits: u8,
-}
-
-impl Forms {
-    /// The sform if it is in use, or else the qform.
-    pub(crate) fn to_world(&self, spacing: [f64; 3]) -> Option<Affine> {
-        let usable = |code: f64, affine: Affine| {
-            (code > 0.0 && affine.as_flattened().iter().all(|v| v.is_finite())).then_some(affine)
-        };
-        usable(self.codes[1], self.sform).or_else(|| usable(self.codes[0], self.qform(spacing)))
-    }
-
-    fn qform(&self, mut spacing: [f64; 3]) -> Affine {
-        let [b, c, d, x, y, z] = self.quaternion_and_offset;
-        // As in nifti1_io, a remainder within float rounding of 0 is a half turn.
-        let remainder = 1.0 - (b * b + c * c + d * d);
-        let a = if remainder < 1e-7 { 0.0 } else { remainder.sqrt() };
-        let norm = a * a + b * b + c * c + d * d;
-        let rotation = [
-            [a * a + b * b - c * c - d * d, 2.0 * (b * c - a * d), 2.0 * (b * d + a * c)],
-            [2.0 * (b * c + a * d), a * a + c * c - b * b - d * d, 2.0 * (c * d - a * b)],
-            [2.0 * (b * d - a * c), 2.0 * (c * d + a * b), a * a + d * d - b * b - c * c],
-        ];
-        if self.left_handed {
-            spacing[2] = -spacing[2];
-        }
-        array::from_fn(|row| {
-            let step = |axis: usize| rotation[row][axis] / norm * spacing[axis];
-            [step(0), step(1), step(2), [x, y, z][row]]
-        })
-    }
-}
 
 pub(super) fn read_geometry(header: &Header, flat: bool) -> Geometry {
     let [qfac, spacing @ ..] = header.get::<4>(header::PIXDIM);

@@ -6,14 +6,13 @@ mod header;
 use std::array;
 use std::path::{Path, PathBuf};
 
-pub(crate) use forms::Forms;
 use header::{Header, Storage, Version};
 
 use crate::error::{Error, Result, invalid};
+use crate::model::{Geometry, Placement, Request, Scale, Volume};
 use crate::raster::Kind::{Float, Signed, Unsigned};
 use crate::raster::{self, SampleType, Voxels};
 use crate::source::{self, Source};
-use crate::volume::{Geometry, Placement, Request, Scale, Volume};
 
 /// Each `datatype` code, with its samples and how many of them make a voxel.
 const DATATYPES: [(i16, SampleType, usize); 12] = [

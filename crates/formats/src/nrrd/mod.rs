@@ -10,14 +10,13 @@ use std::str::FromStr;
 use gpuvision_samples::{Samples, with_samples};
 use header::Header;
 use ndarray::Array3;
-pub(crate) use space::Space;
 
 use crate::error::{Error, Result, invalid};
 use crate::gzip;
+use crate::model::{Axis, Geometry, Request, Volume};
 use crate::raster::Kind::{Float, Signed, Unsigned};
 use crate::raster::{self, Dim, SampleType, Voxels};
 use crate::source::{self, Source, Stream};
-use crate::volume::{Axis, Geometry, Request, Volume};
 
 pub(crate) const MAGIC: &[u8] = b"NRRD000";
 

@@ -4,34 +4,10 @@ use std::array;
 
 use super::header::Header;
 use crate::error::{Result, invalid};
-use crate::volume::{Affine, Axis, Geometry, Placement, column_length};
+use crate::model::affine::{column_length, flip_rows};
+use crate::model::{Axis, Geometry, Placement, Space};
 
 const LPS: &str = "left-posterior-superior";
-
-/// A frame and the volume's place in it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Space {
-    name: Option<String>,
-    pub(crate) to_world: Affine,
-}
-
-impl Space {
-    /// The map into NIfTI's frame. As in ITK, a frame that is not anatomical counts as LPS.
-    pub(crate) fn to_ras(&self) -> Affine {
-        let flipped = match self.name.as_deref().map(str::to_lowercase).as_deref() {
-            Some("right-anterior-superior" | "ras") => 0,
-            Some("left-anterior-superior" | "las") => 1,
-            _ => 2,
-        };
-        flip_rows(self.to_world, flipped)
-    }
-}
-
-fn flip_rows(mut affine: Affine, count: usize) -> Affine {
-    // Subtraction, unlike negation, makes no -0.
-    affine[..count].as_flattened_mut().iter_mut().for_each(|value| *value = 0.0 - *value);
-    affine
-}
 
 /// What each axis runs over, fastest first, and whether the channels are a colour's components.
 pub(super) fn read_axes(header: &Header, rank: usize) -> Result<(Vec<Axis>, bool)> {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::metadata::{Metadata, Resolution};
 use crate::error::{Result, invalid};
-use crate::volume::{Axis, Geometry, Scale};
+use crate::model::{Axis, Geometry, Scale};
 
 /// The number that ImageJ gives the calibration function `c0 + c1 * x`.
 const STRAIGHT_LINE: u32 = 0;

@@ -7,8 +7,8 @@ use super::page::{self, Page};
 use super::patched::Patched;
 use super::{imagej, ome, shaped};
 use crate::error::{Result, contain_panics, invalid};
+use crate::model::{Axis, Scale, unit};
 use crate::source::Source;
-use crate::volume::{Axis, Scale, unit};
 
 /// The arrangement and calibration of a file's planes.
 #[derive(Default)]

@@ -15,7 +15,7 @@ pub(crate) use stack::{Calibration, read_volume};
 pub(crate) use write::write;
 
 use crate::error::{Result, invalid};
-use crate::image::Image;
+use crate::model::Image;
 use crate::source::Source;
 
 pub(crate) fn has_magic(head: &[u8]) -> bool {

@@ -6,7 +6,7 @@ use roxmltree::{Document, Node};
 
 use super::metadata::Metadata;
 use crate::error::{Error, Result, invalid};
-use crate::volume::Axis;
+use crate::model::Axis;
 
 const DEFAULT_UNIT: &str = "\u{b5}m";
 

@@ -12,7 +12,7 @@ use tiff::{TiffError, TiffUnsupportedError};
 use super::patched::Patched;
 use super::{chunks, colour};
 use crate::error::{Error, Result, contain_panics, invalid};
-use crate::image::Image;
+use crate::model::Image;
 use crate::raster::{self, Kind, SampleType};
 use crate::source::{DEFLATE_RATIO, Source};
 

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::metadata::Metadata;
 use super::page::Layout;
 use crate::error::{Result, invalid};
+use crate::model::Axis;
 use crate::raster;
-use crate::volume::Axis;
 
 /// Any other description says nothing, so that each page is a slice.
 pub(super) fn parse(description: &str, page: &Layout) -> Result<Metadata> {

@@ -10,9 +10,9 @@ use super::metadata::Metadata;
 use super::page::{self, Layout, Page};
 use super::patched::Patched;
 use crate::error::{Result, contain_panics, invalid};
+use crate::model::{Axis, Geometry, Request, Scale, Volume};
 use crate::raster;
 use crate::source::Source;
-use crate::volume::{Axis, Geometry, Request, Scale, Volume};
 
 pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volume> {
     let pages = page::list(source)?;

@@ -10,8 +10,8 @@ use tiff::encoder::{Rational, TiffEncoder, TiffKind, TiffKindBig, TiffKindStanda
 use tiff::tags::{CompressionMethod, PhotometricInterpretation, ResolutionUnit, SampleFormat, Tag};
 
 use super::imagej;
+use crate::model::Geometry;
 use crate::raster::Voxels;
-use crate::volume::Geometry;
 
 /// Small enough that one picture keeps all threads busy.
 const STRIP_LEN: usize = 1 << 18;
@@ -122,9 +122,9 @@ fn resolution(spacing: f64) -> Rational {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::{Request, Selection};
     use crate::raster::{Kind, SampleType};
     use crate::source::Source;
-    use crate::volume::{Request, Selection};
 
     #[test]
     fn the_layout_for_files_over_4_gb_reads_back() {

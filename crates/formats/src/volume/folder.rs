@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use gpuvision_samples::{Samples, with_samples};
 use rayon::prelude::*;
 
-use super::{Request, Volume};
 use crate::error::{Result, invalid};
 use crate::image;
+use crate::model::{Request, Volume};
 use crate::raster::{self, SampleType};
 use crate::source::{self, Source};
 use crate::tiff::Calibration;

@@ -1,55 +1,21 @@
 //! Volumes, recognised by their content, with their values as stored and their geometry.
 
 mod folder;
-mod geometry;
-mod request;
-pub(crate) mod unit;
+pub(crate) mod format;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use folder::is_slice_name;
+use format::Format;
 use gpuvision_samples::{Samples, with_samples};
 
-pub use folder::is_slice_name;
-pub use geometry::Geometry;
-pub(crate) use geometry::{Affine, Placement, column_length};
-pub use request::Selection;
-pub(crate) use request::{Axis, Request};
-
 use crate::error::{Error, Result, invalid};
-use crate::labels::Format;
+use crate::model::Request;
+pub use crate::model::{Geometry, Scale, Selection, Volume};
 use crate::raster::{self, Kind, SampleType, Voxels};
 use crate::source::Source;
 use crate::{gzip, image, nifti, npy, nrrd, tiff};
-
-/// One channel of one frame. A picture is a volume of one slice.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Volume {
-    /// Indexed `(z, y, x)`, as stored.
-    pub samples: Samples,
-    /// What turns samples into the values that they stand for. It has not been applied.
-    pub scale: Option<Scale>,
-    /// Where the voxels lie.
-    pub geometry: Geometry,
-}
-
-/// A voxel's value is `slope * sample + intercept`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
-    /// Finite and not 0, but perhaps negative.
-    pub slope: f64,
-    /// Finite.
-    pub intercept: f64,
-}
-
-impl Scale {
-    /// `None` if the numbers change nothing, or are the 0 or NaN that stand for no scaling.
-    pub(crate) fn new(slope: f64, intercept: f64) -> Option<Self> {
-        let intercept = if intercept.is_finite() { intercept } else { 0.0 };
-        let scales = slope.is_finite() && slope != 0.0 && (slope, intercept) != (1.0, 0.0);
-        scales.then_some(Self { slope, intercept })
-    }
-}
 
 /// Reads NIfTI, TIFF, NRRD, NPY, a picture or a folder of slices. Colour becomes luma unless a
 /// channel is selected.

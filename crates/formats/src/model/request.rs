@@ -3,8 +3,8 @@
 use gpuvision_samples::{Sample, Samples, luma_of, raster_order, with_samples};
 use ndarray::{Array3, s};
 
+use super::image::Image;
 use crate::error::{Result, invalid};
-use crate::image::Image;
 use crate::raster::{self, Dim};
 
 /// Which part of a file with more than three axes to read, counting from 0.

@@ -1,10 +1,9 @@
 //! Where a volume's voxels lie in space.
 
+use super::affine::column_length;
+use super::forms::Forms;
+use super::space::Space;
 use crate::raster::Dim;
-use crate::{nifti, nrrd};
-
-/// The rows of a map from voxel indices `(x, y, z, 1)` to world coordinates.
-pub(crate) type Affine = [[f64; 4]; 3];
 
 /// The size of a volume's voxels and, if its file says, their place in the world.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +19,8 @@ pub struct Geometry {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Placement {
     None,
-    Nifti(nifti::Forms),
-    Nrrd(nrrd::Space),
+    Nifti(Forms),
+    Nrrd(Space),
 }
 
 impl Geometry {
@@ -83,11 +82,6 @@ impl Geometry {
     pub(crate) fn stored_shape(&self, (depth, height, width): Dim) -> Vec<usize> {
         if self.flat && depth == 1 { vec![height, width] } else { vec![depth, height, width] }
     }
-}
-
-/// How far one step along a voxel axis goes.
-pub(crate) fn column_length(affine: &Affine, axis: usize) -> f64 {
-    affine.iter().map(|row| row[axis] * row[axis]).sum::<f64>().sqrt()
 }
 
 fn positive(length: f64) -> f64 {

@@ -1,0 +1,20 @@
+//! What the readers of pictures and volumes return and are asked for. It knows of no reader.
+
+mod forms;
+mod geometry;
+mod image;
+mod request;
+mod space;
+mod volume;
+
+pub(crate) mod affine;
+pub(crate) mod unit;
+
+pub(crate) use forms::Forms;
+pub use geometry::Geometry;
+pub(crate) use geometry::Placement;
+pub use image::Image;
+pub use request::Selection;
+pub(crate) use request::{Axis, Request};
+pub(crate) use space::Space;
+pub use volume::{Scale, Volume};

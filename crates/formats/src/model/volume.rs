@@ -1,0 +1,34 @@
+//! A volume's samples and what they stand for.
+
+use gpuvision_samples::Samples;
+
+use super::geometry::Geometry;
+
+/// One channel of one frame. A picture is a volume of one slice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    /// Indexed `(z, y, x)`, as stored.
+    pub samples: Samples,
+    /// What turns samples into the values that they stand for. It has not been applied.
+    pub scale: Option<Scale>,
+    /// Where the voxels lie.
+    pub geometry: Geometry,
+}
+
+/// A voxel's value is `slope * sample + intercept`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    /// Finite and not 0, but perhaps negative.
+    pub slope: f64,
+    /// Finite.
+    pub intercept: f64,
+}
+
+impl Scale {
+    /// `None` if the numbers change nothing, or are the 0 or NaN that stand for no scaling.
+    pub(crate) fn new(slope: f64, intercept: f64) -> Option<Self> {
+        let intercept = if intercept.is_finite() { intercept } else { 0.0 };
+        let scales = slope.is_finite() && slope != 0.0 && (slope, intercept) != (1.0, 0.0);
+        scales.then_some(Self { slope, intercept })
+    }
+}
