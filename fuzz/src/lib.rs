@@ -3,8 +3,9 @@
 
 use std::path::Path;
 
+use gpuvision_formats::labels::{self, Format};
+use gpuvision_formats::mesh;
 use gpuvision_formats::volume::{self, Selection};
-use gpuvision_formats::{labels, mesh};
 
 /// Parts an input into the two files of a format that has two.
 const SEPARATOR: &[u8] = b"\n=====\n";
@@ -47,7 +48,8 @@ pub fn read_volume(path: &Path) {
         let (depth, height, width) = found.samples.dim();
         assert!(depth * height * width > 0);
         let regions = ndarray::Array3::zeros((depth.min(2), 1, 1));
-        for format in [labels::Format::Nifti, labels::Format::Tiff] {
+        for format in [Format::Nifti, Format::Tiff, Format::OmeTiff] {
+            let _ = format.caveat(&found.geometry);
             let _ = labels::write(std::io::sink(), format, regions.view(), &found.geometry);
         }
     }

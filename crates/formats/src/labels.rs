@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use ndarray::ArrayView3;
+use nifti::Intent;
 
 use crate::error::{Result, invalid};
 use crate::image;
@@ -27,7 +28,7 @@ pub fn write(
         sample_type: SampleType::new(Kind::Unsigned, 4),
         shape: geometry.stored_shape(labels.dim()),
     };
-    volume::write_voxels(out, format, &voxels, geometry)
+    volume::write_voxels(out, format, &voxels, geometry, Intent::Label)
 }
 
 fn write_png(out: impl Write, labels: ArrayView3<u32>) -> Result<()> {

@@ -91,7 +91,7 @@ fn read_header(data: &mut Stream) -> Result<Header> {
         _ => 0,
     };
     let len_field = data.head(len_width)?;
-    let len = len_field.iter().rfold(0, |len, &byte| len << 8 | u64::from(byte));
+    let len = raster::unsigned(&len_field, false);
     if len > MAX_HEADER_LEN {
         return Err(invalid!("its header of {len} bytes is too long for an array of numbers"));
     }

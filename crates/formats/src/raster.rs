@@ -6,6 +6,7 @@ use std::fmt;
 use gpuvision_samples::fallible::attempt;
 use gpuvision_samples::{MAX_POINTS, Sample, Samples, with_samples};
 use ndarray::{Array, Array3, ArrayView, Dimension};
+use rayon::prelude::*;
 
 use crate::error::{Error, Result, invalid};
 use crate::source::Stream;
@@ -75,6 +76,21 @@ impl SampleType {
             (Kind::Float, 4) => filled::<f32>(dim, fill)?.into(),
             (Kind::Float, 8) => filled::<f64>(dim, fill)?.into(),
             (_, bytes) => return Err(invalid!("samples of {bytes} bytes are not supported")),
+        })
+    }
+
+    /// An array whose planes along the first axis `fill` gives their bytes, on all threads.
+    pub(crate) fn stacked(
+        self,
+        dim: Dim,
+        fill: impl Fn(usize, &mut [u8]) -> Result<()> + Sync,
+    ) -> Result<Samples> {
+        self.filled(dim, |all| {
+            let slots = all.par_chunks_mut(all.len() / dim.0).enumerate();
+            slots
+                .map(|(index, slot)| fill(index, slot))
+                .find_first(Result::is_err)
+                .unwrap_or(Ok(()))
         })
     }
 
@@ -150,6 +166,12 @@ pub(crate) fn check_fits(declared: u64, capacity: u64) -> Result<()> {
     Ok(())
 }
 
+/// The integer in up to eight bytes.
+pub(crate) fn unsigned(bytes: &[u8], big_endian: bool) -> u64 {
+    let push = |value: u64, &byte| value << 8 | u64::from(byte);
+    if big_endian { bytes.iter().fold(0, push) } else { bytes.iter().rfold(0, push) }
+}
+
 pub(crate) fn swap_bytes(bytes: &mut [u8], width: usize) {
     match width {
         2 => bytes.as_chunks_mut::<2>().0.iter_mut().for_each(|sample| sample.reverse()),
@@ -201,4 +223,14 @@ pub(crate) struct Voxels<'a> {
     pub(crate) sample_type: SampleType,
     /// The lengths of z, y and x, or of y and x for a picture.
     pub(crate) shape: Vec<usize>,
+}
+
+impl Voxels<'_> {
+    pub(crate) fn dim(&self) -> Dim {
+        match self.shape[..] {
+            [height, width] => (1, height, width),
+            [depth, height, width] => (depth, height, width),
+            _ => unreachable!("there are 2 or 3 axes"),
+        }
+    }
 }

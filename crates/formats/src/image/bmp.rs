@@ -16,7 +16,7 @@ const OS2_HEADER_LEN: usize = 12;
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let field = |offset: usize, len: usize| {
         let field = bytes.get(offset..offset + len).ok_or(Error::Cut)?;
-        Ok::<_, Error>(field.iter().rfold(0, |value, &byte| value << 8 | usize::from(byte)))
+        Ok::<_, Error>(raster::unsigned(field, false) as usize)
     };
     let (pixels_start, header_len) = (field(10, 4)?, field(FILE_HEADER_LEN, 4)?);
     let (bits, entry_len, run_lengths) = match header_len {
@@ -34,7 +34,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let entries = indexed.get_mut(FILE_HEADER_LEN + header_len..pixels_start).unwrap_or_default();
     let mut palette = Vec::new();
     for (entry, index) in entries.chunks_exact_mut(entry_len).zip(0..=u8::MAX).take(1 << bits) {
-        palette.push([entry[2], entry[1], entry[0], 255]);
+        palette.push([entry[2], entry[1], entry[0], 255].map(u16::from));
         entry[..3].fill(index);
     }
     let Samples::U8(greys) = run(&indexed)?.samples else { unreachable!("BMP has 8 bits") };

@@ -2,6 +2,7 @@
 
 use image::{ImageDecoder, ImageError, ImageResult};
 
+use super::exif;
 use crate::error::{Error, Result};
 use crate::model::Image;
 use crate::raster::{self, Kind, SampleType};
@@ -23,7 +24,7 @@ pub(super) fn run(
     let pixel_bytes = decoder.color_type().bytes_per_pixel();
     raster::check_points(&[width, height])?;
     raster::check_fits(decoder.total_bytes(), max_pixels.saturating_mul(pixel_bytes.into()))?;
-    let orientation = decoder.orientation().map_err(explain)?;
+    let orientation = exif::orientation(decoder.exif_metadata().map_err(explain)?.as_deref());
     let samples = SampleType::new(Kind::Unsigned, usize::from(pixel_bytes) / channels)
         .filled((height, width, channels), |bytes| decoder.read_image(bytes).map_err(explain))?;
     Image::new(samples).upright(orientation)

@@ -2,6 +2,7 @@
 
 mod bmp;
 mod decoder;
+mod exif;
 mod jpeg;
 pub(crate) mod png;
 mod pnm;
@@ -21,8 +22,11 @@ use crate::{npy, tiff};
 
 /// Reads a PNG, JPEG, TIFF, BMP, WebP, PNM or NPY picture.
 pub fn read(path: &Path) -> Result<Image> {
-    decode(&Source::open(path)?)?
-        .ok_or_else(|| invalid!("not a PNG, JPEG, TIFF, BMP, WebP, PNM or NPY picture"))
+    read_from(&Source::open(path)?)
+}
+
+pub(crate) fn read_from(source: &Source) -> Result<Image> {
+    decode(source)?.ok_or_else(|| invalid!("not a PNG, JPEG, TIFF, BMP, WebP, PNM or NPY picture"))
 }
 
 /// The picture, or `None` if the content is of no picture format.

@@ -2,9 +2,9 @@
 
 use std::io::{self, Cursor, Write};
 
-use image::metadata::Orientation;
 use png::{BitDepth, ColorType, DecodingError, EncodingError};
 
+use super::exif;
 use crate::error::{Error, Result, invalid};
 use crate::model::Image;
 use crate::raster::{self, Dim, Kind, SampleType};
@@ -47,16 +47,23 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
 
     let info = reader.info();
     let full_scale = f64::from((1 << bits) - 1);
-    let orientation = info.exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
     Image { samples, palette: palette(info), full_scale, lossy: false, is_negative: false }
-        .upright(orientation.unwrap_or(Orientation::NoTransforms))
+        .upright(exif::orientation(info.exif_metadata.as_deref()))
 }
 
-fn palette(info: &png::Info) -> Option<Vec<[u8; 4]>> {
+fn palette(info: &png::Info) -> Option<Vec<[u16; 4]>> {
     // A true-colour file may carry a palette too, as a suggestion.
     let colours = info.palette.as_deref().filter(|_| info.color_type == ColorType::Indexed)?;
     let alphas = info.trns.as_deref().unwrap_or_default().iter().chain(std::iter::repeat(&255));
-    Some(colours.as_chunks().0.iter().zip(alphas).map(|(&[r, g, b], &a)| [r, g, b, a]).collect())
+    Some(
+        colours
+            .as_chunks()
+            .0
+            .iter()
+            .zip(alphas)
+            .map(|(&[r, g, b], &a)| [r, g, b, a].map(u16::from))
+            .collect(),
+    )
 }
 
 fn explain(error: DecodingError) -> Error {

@@ -2,7 +2,9 @@
 
 use std::array;
 
-use super::affine::Affine;
+use nifti::XForm;
+
+use super::affine::{self, Affine};
 
 /// The geometry of a header, as stored.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,9 +12,11 @@ pub(crate) struct Forms {
     /// NIfTI-1's floats would round these numbers.
     pub(crate) from_nifti2: bool,
     /// Of the qform and the sform; one that is 0 is not in use.
-    pub(crate) codes: [f64; 2],
+    pub(crate) codes: [i32; 2],
     pub(crate) quaternion_and_offset: [f64; 6],
     pub(crate) left_handed: bool,
+    /// Which of `pixdim`'s spacings are negative.
+    pub(crate) reversed: [bool; 3],
     pub(crate) sform: Affine,
     pub(crate) time_unit_bits: u8,
 }
@@ -20,10 +24,33 @@ pub(crate) struct Forms {
 impl Forms {
     /// The sform if it is in use, or else the qform.
     pub(crate) fn to_world(&self, spacing: [f64; 3]) -> Option<Affine> {
-        let usable = |code: f64, affine: Affine| {
-            (code > 0.0 && affine.as_flattened().iter().all(|v| v.is_finite())).then_some(affine)
+        let [qform, sform] = self.in_use(spacing);
+        sform.or(qform)
+    }
+
+    /// The map that ITK takes, and with it 3D Slicer and ANTs. It prefers the qform to an sform
+    /// that is sheared or not the scanner's, and takes lengths and their signs from `pixdim`.
+    pub(crate) fn to_world_in_itk(&self, spacing: [f64; 3]) -> Option<Affine> {
+        let [qform, sform] = self.in_use(spacing);
+        let is_preferred = |sform: &Affine| {
+            self.codes[1] == XForm::ScannerAnat as i32 && !affine::is_sheared(*sform)
         };
-        usable(self.codes[1], self.sform).or_else(|| usable(self.codes[0], self.qform(spacing)))
+        let lps = affine::diagonal([-1.0, -1.0, 1.0], [0.0; 3]);
+        let form = (sform.filter(is_preferred).or(qform).or(sform))
+            .or(self.reversed.contains(&true).then_some(lps))?;
+        Some(affine::with_steps(form, self.signed(spacing)))
+    }
+
+    /// The spacing as `pixdim` has it.
+    pub(crate) fn signed(&self, spacing: [f64; 3]) -> [f64; 3] {
+        array::from_fn(|axis| if self.reversed[axis] { -spacing[axis] } else { spacing[axis] })
+    }
+
+    /// The qform and the sform.
+    fn in_use(&self, spacing: [f64; 3]) -> [Option<Affine>; 2] {
+        [(self.codes[0], self.qform(spacing)), (self.codes[1], self.sform)].map(|(code, form)| {
+            (code > 0 && form.as_flattened().iter().all(|v| v.is_finite())).then_some(form)
+        })
     }
 
     fn qform(&self, mut spacing: [f64; 3]) -> Affine {

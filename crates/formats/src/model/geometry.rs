@@ -1,17 +1,22 @@
 //! Where a volume's voxels lie in space.
 
-use super::affine::column_length;
+use super::affine::{self, Affine};
 use super::forms::Forms;
 use super::space::Space;
+use super::unit;
 use crate::raster::Dim;
 
 /// The size of a volume's voxels and, if its file says, their place in the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Geometry {
     pub(crate) spacing: [f64; 3],
+    /// In ASCII, if it is one that we know.
     pub(crate) unit: Option<String>,
     pub(crate) flat: bool,
     pub(crate) placement: Placement,
+    /// The spacing comes from fields of a NRRD header that ITK passes over.
+    pub(crate) itk_misreads_spacing: bool,
+    pub(crate) lacks_slice_step: bool,
 }
 
 /// A place in the world in the terms of the format that gave it, so that it is written back
@@ -20,12 +25,22 @@ pub struct Geometry {
 pub(crate) enum Placement {
     None,
     Nifti(Forms),
-    Nrrd(Space),
+    Nrrd(Option<Space>),
 }
 
 impl Geometry {
-    pub(crate) fn new(spacing: [f64; 3], unit: Option<String>, flat: bool) -> Self {
-        Self { spacing: spacing.map(positive), unit, flat, placement: Placement::None }
+    /// A spacing that the file does not give is 0 or NaN.
+    pub(crate) fn new(spacing: [f64; 3], unit: Option<&str>, flat: bool) -> Self {
+        let mut geometry = Self {
+            spacing: spacing.map(positive),
+            unit: unit.and_then(unit::plain).map(str::to_owned),
+            flat,
+            placement: Placement::None,
+            itk_misreads_spacing: false,
+            lacks_slice_step: false,
+        };
+        geometry.lacks_slice_step = !flat && geometry.is_calibrated() && !spacing[2].is_normal();
+        geometry
     }
 
     /// That of a plain 2D picture.
@@ -43,19 +58,20 @@ impl Geometry {
         self.spacing
     }
 
+    /// Whether the file gives the size of a pixel, but not the distance between slices.
+    pub fn lacks_slice_step(&self) -> bool {
+        self.lacks_slice_step
+    }
+
     /// The same origin and directions with another spacing.
     pub fn with_spacing(mut self, spacing: [f64; 3]) -> Self {
-        self.spacing = spacing.map(positive);
-        let affine = match &mut self.placement {
-            Placement::None => return self,
-            Placement::Nifti(forms) => &mut forms.sform,
-            Placement::Nrrd(space) => &mut space.to_world,
-        };
-        for (axis, spacing) in self.spacing.into_iter().enumerate() {
-            let stretch = spacing / positive(column_length(affine, axis));
-            affine.iter_mut().for_each(|row| row[axis] *= stretch);
+        let spacing = spacing.map(positive);
+        if let Placement::Nifti(Forms { sform: map, .. })
+        | Placement::Nrrd(Some(Space { to_world: map, .. })) = &mut self.placement
+        {
+            *map = affine::with_steps(*map, spacing);
         }
-        self
+        Self { spacing, itk_misreads_spacing: false, lacks_slice_step: false, ..self }
     }
 
     /// The rows of the map from voxel indices `(x, y, z, 1)` to the file's own frame, if it has
@@ -64,8 +80,49 @@ impl Geometry {
         match &self.placement {
             Placement::None => None,
             Placement::Nifti(forms) => forms.to_world(self.spacing),
-            Placement::Nrrd(space) => Some(space.to_world),
+            Placement::Nrrd(space) => space.as_ref().map(|space| space.to_world),
         }
+    }
+
+    /// Whether both put their voxels in the same places, or one has no place in the world.
+    pub fn lies_on(&self, other: &Self) -> bool {
+        let Some((own, others)) = self.in_ras().zip(other.in_ras()) else { return true };
+        let factor = unit::conversion(self.unit.as_deref(), other.unit.as_deref()).unwrap_or(1.0);
+        // A NRRD that was made from a NIfTI holds only one of its readings.
+        let readings = if self.is_nifti() == other.is_nifti() { 1 } else { 2 };
+        (own.into_iter().zip(others).take(readings))
+            .any(|(own, other)| affine::are_alike(affine::scaled(own, factor), other))
+    }
+
+    /// The map into NIfTI's frame as the format's rules have it, and as ITK has it.
+    pub(crate) fn in_ras(&self) -> Option<[Affine; 2]> {
+        match &self.placement {
+            Placement::None => None,
+            Placement::Nifti(forms) => {
+                Some([forms.to_world(self.spacing)?, forms.to_world_in_itk(self.spacing)?])
+            }
+            Placement::Nrrd(space) => space.as_ref().map(|space| [space.to_ras(); 2]),
+        }
+    }
+
+    /// Whether the place in the world says more than the spacing does.
+    pub(crate) fn is_moved_or_turned(&self) -> bool {
+        let plain = affine::diagonal(self.spacing, [0.0; 3]);
+        // The plain directions of ITK's frame, as it writes them to NIfTI, say nothing either.
+        let plains = [plain, affine::flip_rows(plain, 2)];
+        self.to_world().is_some_and(|map| !plains.iter().any(|&it| affine::are_alike(map, it)))
+    }
+
+    pub(crate) fn is_calibrated(&self) -> bool {
+        self.unit.is_some() || self.spacing != [1.0; 3]
+    }
+
+    /// Whether both give a size for their pixels, and those differ by more than rounding.
+    pub(crate) fn has_other_pixels_than(&self, other: &Self) -> bool {
+        let factor = unit::conversion(self.unit.as_deref(), other.unit.as_deref()).unwrap_or(1.0);
+        let differs =
+            |axis: usize| (self.spacing[axis] * factor / other.spacing[axis] - 1.0).abs() > 1e-3;
+        self.is_calibrated() && other.is_calibrated() && (differs(0) || differs(1))
     }
 
     /// Whether the file has two axes rather than three.

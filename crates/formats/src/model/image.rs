@@ -12,13 +12,14 @@ use crate::raster::{self, SampleType};
 pub struct Image {
     /// Indexed `(y, x, channel)`: grey or palette indices, grey and alpha, RGB or RGBA.
     pub samples: Samples,
-    /// The RGBA colour of each index, if the samples are indices. They are then `u8`.
-    pub palette: Option<Vec<[u8; 4]>>,
+    /// The RGBA colour of each index, if the samples are indices. They are then `u8` or `u16`, and
+    /// the colours span that type's range.
+    pub palette: Option<Vec<[u16; 4]>>,
     /// The value of white: 1 in a 1-bit file, 65535 in a 16-bit one, 1.0 for floats.
     pub full_scale: f64,
     /// Whether the compression changed the values, as JPEG's does.
     pub lossy: bool,
-    /// Whether 0 is white, in a grey picture too deep for a palette to say so.
+    /// Whether 0 is white, in a grey picture that has no palette to say so.
     pub is_negative: bool,
 }
 
@@ -37,15 +38,12 @@ impl Image {
             levels.index_axis_mut(Axis(2), 0).mapv_inplace(|grey| self.full_scale - grey);
             return Self { samples: levels.into(), is_negative: false, ..self };
         }
-        let (Some(palette), Samples::U8(indices)) = (&self.palette, &self.samples) else {
-            return self;
+        let colours = match (&self.palette, &self.samples) {
+            (Some(palette), Samples::U8(indices)) => look_up(indices, palette, u8::MAX.into()),
+            (Some(palette), Samples::U16(indices)) => look_up(indices, palette, u16::MAX),
+            _ => return self,
         };
-        let channels = if palette.iter().all(|colour| colour[3] == 255) { 3 } else { 4 };
-        let (height, width, _) = indices.dim();
-        let colours = Array3::from_shape_fn((height, width, channels), |(y, x, channel)| {
-            palette.get(usize::from(indices[(y, x, 0)])).unwrap_or(&[0, 0, 0, 255])[channel]
-        });
-        Self { lossy: self.lossy, ..Self::new(colours.into()) }
+        Self { lossy: self.lossy, ..Self::new(colours) }
     }
 
     /// Turns the picture as its EXIF orientation asks.
@@ -70,4 +68,26 @@ impl Image {
         });
         Ok(Self { samples, ..self })
     }
+}
+
+fn look_up<T: Sample + Into<usize> + TryFrom<u16>>(
+    indices: &Array3<T>,
+    palette: &[[u16; 4]],
+    opaque: u16,
+) -> Samples {
+    let channels = if palette.iter().all(|colour| colour[3] == opaque) { 3 } else { 4 };
+    let (height, width, _) = indices.dim();
+    T::wrap(Array3::from_shape_fn((height, width, channels), |(y, x, channel)| {
+        colour_of(indices[(y, x, 0)], palette)[channel]
+    }))
+}
+
+/// The colour of an index, which is opaque black past the palette's end.
+pub(crate) fn colour_of<T: Sample + Into<usize> + TryFrom<u16>>(
+    index: T,
+    palette: &[[u16; 4]],
+) -> [T; 4] {
+    let opaque = u16::MAX >> (16 - 8 * size_of::<T>());
+    let colour = palette.get(index.into()).copied().unwrap_or([0, 0, 0, opaque]);
+    colour.map(|part| T::try_from(part).unwrap_or_default())
 }

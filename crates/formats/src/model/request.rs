@@ -3,7 +3,9 @@
 use gpuvision_samples::{Sample, Samples, luma_of, raster_order, with_samples};
 use ndarray::{Array3, s};
 
+use super::geometry::Geometry;
 use super::image::Image;
+use super::volume::{Unmixed, Volume};
 use crate::error::{Result, invalid};
 use crate::raster::{self, Dim};
 
@@ -86,27 +88,45 @@ impl Request {
     }
 
     /// A picture as a volume of one slice.
-    pub(crate) fn slice_of(self, picture: Image) -> Result<Samples> {
+    pub(crate) fn slice_of(self, picture: Image, geometry: Geometry) -> Result<Unmixed> {
         self.frame(1)?;
         let pixels = if self.labels { picture } else { picture.into_colours() }.samples;
         let (height, width, _) = pixels.dim();
-        self.one_channel(pixels, true, (1, height, width))
+        let pixels = self.pick_channel(pixels, true)?;
+        Ok(Unmixed { pixels, dim: (1, height, width), scale: None, geometry })
     }
 
-    /// Reduces the last axis of `pixels`, which is a colour (or grey and alpha) if `is_colour`.
-    pub(crate) fn one_channel(self, pixels: Samples, is_colour: bool, dim: Dim) -> Result<Samples> {
-        let channels = pixels.dim().2;
-        let channel = match (self.selection.channel, channels) {
-            (None, 2) if is_colour => 0,
-            (None, 3 | 4) if is_colour && with_samples!(&pixels, array => is_grey(array)) => 0,
-            (None, 3 | 4) if is_colour && self.labels => return colour_codes(&pixels, dim),
-            (None, 3 | 4) if is_colour => return luma(&pixels, dim),
-            _ => self.channel(channels)?,
-        };
-        with_samples!(pixels, array => match channels {
-            1 => raster::into_raster_order(array, dim),
-            _ => Ok(raster::collect(dim, array.slice(s![.., .., channel]).iter().copied())?.into()),
-        })
+    /// Leaves one value on the last axis of `pixels`, or a colour that is still to be mixed. If
+    /// `is_colour`, that axis has a colour or a grey, and perhaps alpha.
+    pub(crate) fn pick_channel(self, pixels: Samples, is_colour: bool) -> Result<Samples> {
+        match (self.selection.channel, pixels.dim().2) {
+            (None, 2) if is_colour => take_channel(pixels, 0),
+            (None, 3 | 4) if is_colour => Ok(pixels),
+            (_, channels) => take_channel(pixels, self.channel(channels)?),
+        }
+    }
+
+    /// Gives each voxel one value, once a channel has had its chance to be picked.
+    pub(crate) fn mix(self, volume: Unmixed) -> Result<Volume> {
+        let Unmixed { pixels, dim, scale, geometry } = volume;
+        let samples = if pixels.dim().2 == 1 || with_samples!(&pixels, array => is_grey(array)) {
+            with_samples!(take_channel(pixels, 0)?, array => raster::into_raster_order(array, dim))
+        } else if self.labels {
+            colour_codes(&pixels, dim)
+        } else {
+            luma(&pixels, dim)
+        }?;
+        Ok(Volume { samples, scale, geometry })
+    }
+}
+
+fn take_channel(pixels: Samples, channel: usize) -> Result<Samples> {
+    match pixels.dim() {
+        (_, _, 1) => Ok(pixels),
+        (outer, inner, _) => with_samples!(pixels, array => {
+            let values = array.slice(s![.., .., channel]).into_iter().copied();
+            Ok(raster::collect((outer, inner, 1), values)?.into())
+        }),
     }
 }
 

@@ -10,13 +10,23 @@ pub(crate) struct Space {
 }
 
 impl Space {
-    /// The map into NIfTI's frame. As in ITK, a frame that is not anatomical counts as LPS.
+    /// The map into NIfTI's frame.
     pub(crate) fn to_ras(&self) -> Affine {
-        let flipped = match self.name.as_deref().map(str::to_lowercase).as_deref() {
+        flip_rows(self.to_world, self.axes_against_ras())
+    }
+
+    /// How many of its first axes run the other way. As in ITK, a frame that is not anatomical
+    /// counts as LPS.
+    fn axes_against_ras(&self) -> usize {
+        match self.name.as_deref().map(str::to_lowercase).as_deref() {
             Some("right-anterior-superior" | "ras") => 0,
             Some("left-anterior-superior" | "las") => 1,
             _ => 2,
-        };
-        flip_rows(self.to_world, flipped)
+        }
+    }
+
+    /// The signs of the directions that ITK assumes where a file gives none, which are LPS's.
+    pub(crate) fn default_directions(&self) -> [f64; 3] {
+        [0, 1, 2].map(|axis| if (self.axes_against_ras()..2).contains(&axis) { -1.0 } else { 1.0 })
     }
 }

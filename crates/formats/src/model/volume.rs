@@ -3,6 +3,7 @@
 use gpuvision_samples::Samples;
 
 use super::geometry::Geometry;
+use crate::raster::Dim;
 
 /// One channel of one frame. A picture is a volume of one slice.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,16 @@ pub struct Volume {
     pub scale: Option<Scale>,
     /// Where the voxels lie.
     pub geometry: Geometry,
+}
+
+/// A volume whose colours, if it has any, are not yet one value a voxel.
+pub(crate) struct Unmixed {
+    /// In raster order, with the parts of a colour on the last axis.
+    pub(crate) pixels: Samples,
+    /// The lengths of z, y and x.
+    pub(crate) dim: Dim,
+    pub(crate) scale: Option<Scale>,
+    pub(crate) geometry: Geometry,
 }
 
 /// A voxel's value is `slope * sample + intercept`.

@@ -1,47 +1,58 @@
 //! The geometry of a NIfTI header.
 
-use super::header::{self, Header, Storage, Version};
-use crate::model::{Forms, Geometry, Placement, unit};
+use nifti::{Unit, XForm};
 
-const UNIT_CODES: [(u8, &str); 3] = [(1, "m"), (2, "mm"), (3, "um")];
-const SPACE_UNIT_BITS: u8 = 7;
-const SCANNER_FRAME: f64 = 1.0;
+use super::header::Header;
+use super::layout::{self, Fields};
+use crate::model::{Forms, Geometry, Placement, affine};
+
+const UNITS: [(Unit, &str); 3] = [(Unit::Meter, "m"), (Unit::Mm, "mm"), (Unit::Micron, "um")];
 
 pub(super) fn read_geometry(header: &Header, flat: bool) -> Geometry {
-    let [qfac, spacing @ ..] = header.get::<4>(header::PIXDIM);
-    let mut geometry = Geometry::new(spacing, None, flat);
-    let mut forms = Forms::default();
-    if header.storage() != Storage::Analyze {
-        let units = header.get::<1>(header::XYZT_UNITS)[0] as u8;
-        let unit = UNIT_CODES.into_iter().find(|&(code, _)| code == units & SPACE_UNIT_BITS);
-        geometry.unit = unit.map(|(_, name)| name.to_owned());
-        forms = Forms {
-            from_nifti2: header.version == Version::Two,
-            codes: header.get(header::QFORM_AND_SFORM_CODE),
-            quaternion_and_offset: header.get(header::QUATERN_AND_QOFFSET),
-            left_handed: qfac < 0.0,
-            sform: bytemuck::cast(header.get::<12>(header::SROWS)),
-            time_unit_bits: units & !SPACE_UNIT_BITS,
-        };
+    let unit = UNITS.into_iter().find(|&(code, _)| code as u8 == header.space_unit);
+    let reversed = header.spacing.map(|step| step < 0.0);
+    Geometry {
+        placement: Placement::Nifti(Forms { reversed, ..header.forms.clone() }),
+        ..Geometry::new(header.spacing, unit.map(|(_, name)| name), flat)
     }
-    Geometry { placement: Placement::Nifti(forms), ..geometry }
 }
 
-pub(super) fn write_geometry(header: &mut Header, geometry: &Geometry) {
+fn unit_code(geometry: &Geometry) -> Unit {
+    let unit = UNITS.into_iter().find(|&(_, name)| Some(name) == geometry.unit.as_deref());
+    unit.map_or(Unit::Unknown, |(code, _)| code)
+}
+
+pub(super) fn write_geometry(header: &mut Fields, geometry: &Geometry) {
     let forms = match &geometry.placement {
-        Placement::None => Forms::default(),
+        Placement::None | Placement::Nrrd(None) => Forms::default(),
         Placement::Nifti(forms) => forms.clone(),
-        Placement::Nrrd(space) => {
-            Forms { codes: [0.0, SCANNER_FRAME], sform: space.to_ras(), ..Forms::default() }
+        Placement::Nrrd(Some(space)) => {
+            let codes = [XForm::Unknown, XForm::ScannerAnat].map(|code| code as i32);
+            Forms { codes, sform: space.to_ras(), ..Forms::default() }
         }
     };
-    let is_unit = |name| geometry.unit.as_ref().and_then(|it| unit::factor(it, name)) == Some(1.0);
-    let unit_code =
-        UNIT_CODES.into_iter().find(|(_, name)| is_unit(name)).map_or(0, |(code, _)| code);
-    let ([x, y, z], qfac) = (geometry.spacing, if forms.left_handed { -1.0 } else { 1.0 });
-    header.set(header::PIXDIM, &[qfac, x, y, z, 1.0, 1.0, 1.0, 1.0]);
-    header.set(header::XYZT_UNITS, &[(unit_code | forms.time_unit_bits).into()]);
-    header.set(header::QFORM_AND_SFORM_CODE, &forms.codes);
-    header.set(header::QUATERN_AND_QOFFSET, &forms.quaternion_and_offset);
-    header.set(header::SROWS, forms.sform.as_flattened());
+    let [x, y, z] = forms.signed(geometry.spacing);
+    let qfac = if forms.left_handed { -1.0 } else { 1.0 };
+    header.set(layout::PIXDIM, &[qfac, x, y, z, 1.0, 1.0, 1.0, 1.0]);
+    header.set(layout::XYZT_UNITS, &[(unit_code(geometry) as u8 | forms.time_unit_bits).into()]);
+    header.set(layout::QFORM_AND_SFORM_CODE, &forms.codes.map(f64::from));
+    header.set(layout::QUATERN_AND_QOFFSET, &forms.quaternion_and_offset);
+    header.set(layout::SROWS, forms.sform.as_flattened());
+}
+
+/// What a NIfTI file cannot say of this geometry, or says in a way that ITK reads otherwise.
+pub(crate) fn caveat(geometry: &Geometry) -> Option<String> {
+    let cause = match (&geometry.placement, unit_code(geometry), &geometry.unit) {
+        (Placement::Nrrd(Some(space)), ..) if affine::is_sheared(space.to_world) => {
+            "the input's axes are not at right angles, which ITK refuses in NIfTI".to_owned()
+        }
+        (_, Unit::Unknown, Some(unit)) => {
+            format!("NIfTI has no code for the unit {unit}, so its lengths will pass for mm")
+        }
+        (Placement::Nrrd(_), Unit::Meter | Unit::Micron, Some(unit)) => {
+            format!("ITK converts {unit} to mm in NIfTI, but not in the input's NRRD")
+        }
+        _ => return None,
+    };
+    Some(format!("{cause}; .nrrd keeps the geometry as it is"))
 }

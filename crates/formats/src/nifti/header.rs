@@ -1,139 +1,116 @@
-//! The fields of NIfTI-1 and NIfTI-2 headers, which differ only in place and width.
-//!
-//! The `nifti` crate knows only the first version, so one table here serves both, in both
-//! directions.
+//! What we use of a NIfTI or Analyze header.
 
-use std::array;
+use nifti::{Endianness, NiftiError, NiftiHeader};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Version {
-    One,
-    Two,
-}
+use super::layout::{self, Fields, Version};
+use crate::error::{Error, Result, invalid};
+use crate::model::Forms;
+use crate::source::Source;
 
-impl Version {
-    /// The header's length, which is also its first field.
-    pub(super) fn len(self) -> usize {
-        match self {
-            Self::One => 348,
-            Self::Two => 540,
-        }
-    }
-
-    /// Where data starts in a single file that has no extensions.
-    pub(super) fn data_offset(self) -> usize {
-        self.len() + 4
-    }
-
-    /// The version, and whether the file is big-endian.
-    pub(super) fn detect(head: &[u8]) -> Option<(Self, bool)> {
-        let first = *head.first_chunk()?;
-        [Self::One, Self::Two].into_iter().find_map(|version| match version.len() as u32 {
-            len if len == u32::from_le_bytes(first) => Some((version, false)),
-            len if len == u32::from_be_bytes(first) => Some((version, true)),
-            _ => None,
-        })
-    }
-
-    /// The offset and bytes of a single file's signature. A pair has `i` for the `+`.
-    fn magic(self) -> (usize, &'static [u8]) {
-        match self {
-            Self::One => (344, b"n+1\0"),
-            Self::Two => (4, b"n+2\0\r\n\x1a\n"),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Number {
-    Integer(usize),
-    F32,
-    F64,
-}
-use Number::{F32, F64, Integer};
-
-/// The offset and type of a field in each version. Arrays and runs of fields give their first.
-#[derive(Clone, Copy)]
-pub(super) struct Field([(usize, Number); 2]);
-
-const SIZEOF_HDR: Field = Field([(0, Integer(4)), (0, Integer(4))]);
-pub(super) const DIM: Field = Field([(40, Integer(2)), (16, Integer(8))]);
-pub(super) const DATATYPE_AND_BITPIX: Field = Field([(70, Integer(2)), (12, Integer(2))]);
-pub(super) const PIXDIM: Field = Field([(76, F32), (104, F64)]);
-pub(super) const VOX_OFFSET: Field = Field([(108, F32), (168, Integer(8))]);
-pub(super) const SCL_SLOPE_AND_INTER: Field = Field([(112, F32), (176, F64)]);
-pub(super) const XYZT_UNITS: Field = Field([(123, Integer(1)), (500, Integer(4))]);
-pub(super) const QFORM_AND_SFORM_CODE: Field = Field([(252, Integer(2)), (344, Integer(4))]);
-pub(super) const QUATERN_AND_QOFFSET: Field = Field([(256, F32), (352, F64)]);
-pub(super) const SROWS: Field = Field([(280, F32), (400, F64)]);
+/// The bits of `xyzt_units` that are not for time.
+const SPACE_UNIT_BITS: u8 = 7;
 
 /// What a header's signature says of its file.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Storage {
     Single,
+    /// A `.hdr` and an `.img`.
     Pair,
-    /// NIfTI's forerunner: a pair with no signature and no place in the world.
-    Analyze,
 }
 
+/// The fields, at widths that suit both versions.
 pub(super) struct Header {
     pub(super) version: Version,
+    pub(super) storage: Storage,
     pub(super) big_endian: bool,
-    pub(super) bytes: Vec<u8>,
+    pub(super) dim: [i64; 8],
+    pub(super) datatype: i16,
+    pub(super) spacing: [f64; 3],
+    pub(super) vox_offset: f64,
+    pub(super) slope_and_intercept: [f64; 2],
+    pub(super) space_unit: u8,
+    pub(super) forms: Forms,
 }
 
 impl Header {
-    /// An empty little-endian header for a single file, up to where its data starts.
-    pub(super) fn new(version: Version) -> Self {
-        let mut header = Self { version, big_endian: false, bytes: vec![0; version.data_offset()] };
-        let (offset, magic) = version.magic();
-        header.bytes[offset..][..magic.len()].copy_from_slice(magic);
-        header.set(SIZEOF_HDR, &[version.len() as f64]);
-        header.set(VOX_OFFSET, &[version.data_offset() as f64]);
-        header
-    }
-
-    pub(super) fn storage(&self) -> Storage {
-        match self.bytes[self.version.magic().0..] {
-            [b'n', b'+', b'1' | b'2', 0, ..] => Storage::Single,
-            [b'n', b'i', b'1' | b'2', 0, ..] => Storage::Pair,
-            _ => Storage::Analyze,
+    pub(super) fn read(source: &Source) -> Result<Self> {
+        let bytes = source.stream()?.head(Version::Two.len() as u64)?;
+        let (version, big_endian) =
+            Version::detect(&bytes).ok_or_else(|| invalid!("not a NIfTI or Analyze header"))?;
+        if bytes.len() < version.len() {
+            return Err(Error::Cut);
+        }
+        let fields = Fields { version, big_endian, bytes };
+        if version == Version::Two {
+            return Ok(Self::of_nifti2(&fields));
+        }
+        match NiftiHeader::from_reader(&fields.bytes[..]) {
+            Ok(header) => Ok(Self::of_nifti1(&header)),
+            // The header has no signature.
+            Err(NiftiError::InvalidFormat) => Ok(Self::of_analyze(&fields)),
+            Err(error) => Err(Error::undecodable("NIfTI", error)),
         }
     }
 
-    fn locate(&self, field: Field) -> (usize, usize, Number) {
-        let (offset, number) = field.0[self.version as usize];
-        match number {
-            Integer(len) => (offset, len, number),
-            F32 => (offset, 4, number),
-            F64 => (offset, 8, number),
+    fn of_nifti1(header: &NiftiHeader) -> Self {
+        let [qfac, x, y, z, ..] = header.pixdim.map(f64::from);
+        let NiftiHeader { quatern_b: b, quatern_c: c, quatern_d: d, .. } = *header;
+        let quaternion_and_offset = [b, c, d, header.quatern_x, header.quatern_y, header.quatern_z];
+        let is_single = header.magic == *nifti::header::MAGIC_CODE_NIP1;
+        Self {
+            version: Version::One,
+            storage: if is_single { Storage::Single } else { Storage::Pair },
+            big_endian: header.endianness == Endianness::Big,
+            // The crate has these as unsigned, unlike the standard.
+            dim: header.dim.map(|length| (length as i16).into()),
+            datatype: header.datatype,
+            spacing: [x, y, z],
+            vox_offset: header.vox_offset.into(),
+            slope_and_intercept: [header.scl_slope, header.scl_inter].map(f64::from),
+            space_unit: header.xyzt_units & SPACE_UNIT_BITS,
+            forms: Forms {
+                codes: [header.qform_code, header.sform_code].map(i32::from),
+                quaternion_and_offset: quaternion_and_offset.map(f64::from),
+                left_handed: qfac < 0.0,
+                sform: [header.srow_x, header.srow_y, header.srow_z].map(|row| row.map(f64::from)),
+                time_unit_bits: header.xyzt_units & !SPACE_UNIT_BITS,
+                ..Forms::default()
+            },
         }
     }
 
-    pub(super) fn get<const N: usize>(&self, field: Field) -> [f64; N] {
-        let (offset, len, number) = self.locate(field);
-        array::from_fn(|index| {
-            let bytes = self.bytes[offset + index * len..][..len].iter();
-            let push = |bits: u64, &byte| bits << 8 | u64::from(byte);
-            let bits = if self.big_endian { bytes.fold(0, push) } else { bytes.rfold(0, push) };
-            let unused = 64 - 8 * len;
-            match number {
-                Integer(_) => ((bits << unused) as i64 >> unused) as f64,
-                F32 => f32::from_bits(bits as u32).into(),
-                F64 => f64::from_bits(bits),
-            }
-        })
+    /// NIfTI's forerunner: a pair with no units and no place in the world.
+    fn of_analyze(fields: &Fields) -> Self {
+        let [_, spacing @ ..] = fields.get::<4>(layout::PIXDIM);
+        Self {
+            version: fields.version,
+            storage: Storage::Pair,
+            big_endian: fields.big_endian,
+            dim: fields.get(layout::DIM).map(|length| length as i64),
+            datatype: fields.get::<1>(layout::DATATYPE_AND_BITPIX)[0] as i16,
+            spacing,
+            vox_offset: fields.get::<1>(layout::VOX_OFFSET)[0],
+            slope_and_intercept: fields.get(layout::SCL_SLOPE_AND_INTER),
+            space_unit: 0,
+            forms: Forms::default(),
+        }
     }
 
-    pub(super) fn set(&mut self, field: Field, values: &[f64]) {
-        let (offset, len, number) = self.locate(field);
-        for (slot, &value) in self.bytes[offset..].chunks_mut(len).zip(values) {
-            let bits = match number {
-                Integer(_) => value as i64 as u64,
-                F32 => (value as f32).to_bits().into(),
-                F64 => value.to_bits(),
-            };
-            slot.copy_from_slice(&bits.to_le_bytes()[..len]);
+    fn of_nifti2(fields: &Fields) -> Self {
+        let units = fields.get::<1>(layout::XYZT_UNITS)[0] as u8;
+        Self {
+            storage: if fields.is_single_file() { Storage::Single } else { Storage::Pair },
+            space_unit: units & SPACE_UNIT_BITS,
+            forms: Forms {
+                from_nifti2: true,
+                codes: fields.get(layout::QFORM_AND_SFORM_CODE).map(|code| code as i32),
+                quaternion_and_offset: fields.get(layout::QUATERN_AND_QOFFSET),
+                left_handed: fields.get::<1>(layout::PIXDIM)[0] < 0.0,
+                sform: bytemuck::cast(fields.get::<12>(layout::SROWS)),
+                time_unit_bits: units & !SPACE_UNIT_BITS,
+                ..Forms::default()
+            },
+            ..Self::of_analyze(fields)
         }
     }
 }

@@ -2,32 +2,36 @@
 
 mod forms;
 mod header;
+mod layout;
 
 use std::array;
 use std::path::{Path, PathBuf};
 
-use header::{Header, Storage, Version};
+pub(crate) use forms::caveat;
+use header::{Header, Storage};
+use layout::{Fields, Version};
+use nifti::{Intent, NiftiType};
 
-use crate::error::{Error, Result, invalid};
-use crate::model::{Geometry, Placement, Request, Scale, Volume};
+use crate::error::{Result, invalid};
+use crate::model::{Geometry, Placement, Request, Scale, Unmixed, Volume};
 use crate::raster::Kind::{Float, Signed, Unsigned};
 use crate::raster::{self, SampleType, Voxels};
 use crate::source::{self, Source};
 
 /// Each `datatype` code, with its samples and how many of them make a voxel.
-const DATATYPES: [(i16, SampleType, usize); 12] = [
-    (2, SampleType::new(Unsigned, 1), 1),
-    (4, SampleType::new(Signed, 2), 1),
-    (8, SampleType::new(Signed, 4), 1),
-    (16, SampleType::new(Float, 4), 1),
-    (64, SampleType::new(Float, 8), 1),
-    (256, SampleType::new(Signed, 1), 1),
-    (512, SampleType::new(Unsigned, 2), 1),
-    (768, SampleType::new(Unsigned, 4), 1),
-    (1024, SampleType::new(Signed, 8), 1),
-    (1280, SampleType::new(Unsigned, 8), 1),
-    (128, SampleType::new(Unsigned, 1), 3),
-    (2304, SampleType::new(Unsigned, 1), 4),
+const DATATYPES: [(NiftiType, SampleType, usize); 12] = [
+    (NiftiType::Uint8, SampleType::new(Unsigned, 1), 1),
+    (NiftiType::Int16, SampleType::new(Signed, 2), 1),
+    (NiftiType::Int32, SampleType::new(Signed, 4), 1),
+    (NiftiType::Float32, SampleType::new(Float, 4), 1),
+    (NiftiType::Float64, SampleType::new(Float, 8), 1),
+    (NiftiType::Int8, SampleType::new(Signed, 1), 1),
+    (NiftiType::Uint16, SampleType::new(Unsigned, 2), 1),
+    (NiftiType::Uint32, SampleType::new(Unsigned, 4), 1),
+    (NiftiType::Int64, SampleType::new(Signed, 8), 1),
+    (NiftiType::Uint64, SampleType::new(Unsigned, 8), 1),
+    (NiftiType::Rgb24, SampleType::new(Unsigned, 1), 3),
+    (NiftiType::Rgba32, SampleType::new(Unsigned, 1), 4),
 ];
 
 pub(crate) fn has_magic(head: &[u8]) -> bool {
@@ -40,8 +44,8 @@ pub(crate) fn is_data_file(path: &Path) -> bool {
 }
 
 pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Volume> {
-    let header = read_header(source)?;
-    if header.storage() == Storage::Single {
+    let header = Header::read(source)?;
+    if header.storage == Storage::Single {
         return Contents::select(&header, request)?.read(source, source.is_gzipped()?);
     }
     if source::extension(path).is_none_or(|extension| extension != "hdr") {
@@ -55,12 +59,11 @@ pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Vol
 
 pub(crate) fn read_by_data_file(path: &Path, data: &Source, request: Request) -> Result<Volume> {
     let header_path = partner(path, "hdr");
-    let header = Source::open(&header_path).and_then(|source| read_header(&source));
+    let header = Source::open(&header_path).and_then(|source| Header::read(&source));
     let header = header.map_err(|error| error.in_companion(&header_path))?;
     Contents::select(&header, request)?.read(data, ends_in_gz(path))
 }
 
-/// Bare voxels can start with any bytes, so only the name tells whether they are compressed.
 /// The other file of a `.hdr` and `.img` pair.
 pub(crate) fn companion(path: &Path) -> Option<PathBuf> {
     match source::extension(path)?.as_str() {
@@ -70,6 +73,7 @@ pub(crate) fn companion(path: &Path) -> Option<PathBuf> {
     }
 }
 
+/// Bare voxels can start with any bytes, so only the name tells whether they are compressed.
 fn ends_in_gz(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
@@ -82,16 +86,6 @@ fn partner(path: &Path, extension: &str) -> PathBuf {
         .map(|spelling| plain.with_extension(spelling))
         .find(|candidate| candidate.exists())
         .unwrap_or_else(|| plain.with_extension(extension))
-}
-
-fn read_header(source: &Source) -> Result<Header> {
-    let bytes = source.stream()?.head(Version::Two.len() as u64)?;
-    let (version, big_endian) =
-        Version::detect(&bytes).ok_or_else(|| invalid!("not a NIfTI or Analyze header"))?;
-    if bytes.len() < version.len() {
-        return Err(Error::Cut);
-    }
-    Ok(Header { version, big_endian, bytes })
 }
 
 /// Where the selected voxels are, and what they are.
@@ -107,12 +101,12 @@ struct Contents<'a> {
 
 impl<'a> Contents<'a> {
     fn select(header: &'a Header, mut request: Request) -> Result<Self> {
-        let [rank, lengths @ ..] = header.get::<8>(header::DIM);
-        if !(1.0..=7.0).contains(&rank) {
+        let [rank, lengths @ ..] = header.dim;
+        if !(1..=7).contains(&rank) {
             return Err(invalid!("dim[0] is {rank}, but NIfTI has 1 to 7 axes"));
         }
         let lengths = &lengths[..rank as usize];
-        if let Some(axis) = lengths.iter().position(|&length| length < 1.0) {
+        if let Some(axis) = lengths.iter().position(|&length| length < 1) {
             return Err(invalid!("dim[{}] is {}, not a length", axis + 1, lengths[axis]));
         }
         let [x, y, z, frames, channels, 1, 1] =
@@ -122,9 +116,9 @@ impl<'a> Contents<'a> {
         };
         raster::check_points(&[x, y, z])?;
 
-        let [code] = header.get(header::DATATYPE_AND_BITPIX);
+        let code = header.datatype;
         let (_, sample_type, components) = (DATATYPES.into_iter())
-            .find(|&(known, ..)| f64::from(known) == code)
+            .find(|&(known, ..)| known as i16 == code)
             .ok_or_else(|| invalid!("datatype {code} is not an integer, a float or RGB"))?;
 
         let frame = request.frame(frames)?;
@@ -133,20 +127,18 @@ impl<'a> Contents<'a> {
             channel = request.channel(channels)?;
             request.selection.channel = None;
         }
-        let start = match (header.get(header::VOX_OFFSET), header.storage()) {
+        let start = match (header.vox_offset, header.storage) {
             // Some writers leave the field at 0.
-            ([offset @ (0.0..)], Storage::Single) => {
-                offset.max(header.version.data_offset() as f64)
-            }
-            ([offset @ (0.0..)], _) => offset,
-            ([offset], _) => {
+            (offset @ (0.0..), Storage::Single) => offset.max(header.version.data_offset() as f64),
+            (offset @ (0.0..), _) => offset,
+            (offset, _) => {
                 return Err(invalid!("vox_offset is {offset}, not a place in the file"));
             }
         };
         let volumes_before = channel.saturating_mul(frames).saturating_add(frame);
         let before = raster::product(&[volumes_before, x, y, z, components, sample_type.bytes]);
         let offset = before.saturating_add(start as u64);
-        let (sides, flat) = ([x, y, z], rank < 3.0);
+        let (sides, flat) = ([x, y, z], rank < 3);
         Ok(Self { header, request, sample_type, components, sides, flat, offset })
     }
 
@@ -158,9 +150,10 @@ impl<'a> Contents<'a> {
         let dim = (z, y * x, self.components);
         let stored = self.sample_type.read(&mut stream, dim, self.header.big_endian)?;
         stream.finish()?;
-        let [slope, intercept] = self.header.get(header::SCL_SLOPE_AND_INTER);
-        Ok(Volume {
-            samples: self.request.one_channel(stored, true, (z, y, x))?,
+        let [slope, intercept] = self.header.slope_and_intercept;
+        self.request.mix(Unmixed {
+            pixels: self.request.pick_channel(stored, true)?,
+            dim: (z, y, x),
             scale: Scale::new(slope, intercept).filter(|_| self.components == 1),
             geometry: forms::read_geometry(self.header, self.flat),
         })
@@ -168,19 +161,21 @@ impl<'a> Contents<'a> {
 }
 
 /// All that comes before the voxels in a single file.
-pub(crate) fn header(voxels: &Voxels, geometry: &Geometry) -> Vec<u8> {
+pub(crate) fn header(voxels: &Voxels, geometry: &Geometry, intent: Intent) -> Vec<u8> {
     let needs_version_two = voxels.shape.iter().any(|&side| i16::try_from(side).is_err())
         || matches!(&geometry.placement, Placement::Nifti(forms) if forms.from_nifti2);
-    let mut header = Header::new(if needs_version_two { Version::Two } else { Version::One });
+    let mut header = Fields::new(if needs_version_two { Version::Two } else { Version::One });
     let mut dim = vec![voxels.shape.len() as f64];
     dim.extend(voxels.shape.iter().rev().map(|&side| side as f64));
     dim.resize(8, 1.0);
-    header.set(header::DIM, &dim);
+    header.set(layout::DIM, &dim);
     let (code, sample_type, _) = (DATATYPES.into_iter())
         .find(|&(_, known, _)| known == voxels.sample_type)
         .expect("NIfTI has every sample type");
-    header.set(header::DATATYPE_AND_BITPIX, &[code.into(), 8.0 * sample_type.bytes as f64]);
-    header.set(header::SCL_SLOPE_AND_INTER, &[1.0, 0.0]);
+    header
+        .set(layout::DATATYPE_AND_BITPIX, &[(code as i16).into(), 8.0 * sample_type.bytes as f64]);
+    header.set(layout::SCL_SLOPE_AND_INTER, &[1.0, 0.0]);
+    header.set(layout::INTENT_CODE, &[(intent as i16).into()]);
     forms::write_geometry(&mut header, geometry);
     header.bytes
 }

@@ -45,6 +45,11 @@ impl Header {
         self.text(name).ok_or_else(|| invalid!("the header has no `{name}` field"))
     }
 
+    /// One of the quoted strings in a field, unless it is empty.
+    pub(super) fn quoted(&self, name: &str, index: usize) -> Option<&str> {
+        self.text(name)?.split('"').nth(2 * index + 1).filter(|text| !text.is_empty())
+    }
+
     /// The numbers in a field, of which there must be `count`.
     pub(super) fn numbers<T: FromStr>(&self, name: &str, count: usize) -> Result<Option<Vec<T>>> {
         self.items(name, count, |word| word.parse().ok())

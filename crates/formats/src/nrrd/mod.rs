@@ -1,5 +1,6 @@
 //! NRRD, with its data attached or in a file of its own.
 
+mod grid;
 mod header;
 mod space;
 
@@ -10,10 +11,11 @@ use std::str::FromStr;
 use gpuvision_samples::{Samples, with_samples};
 use header::Header;
 use ndarray::Array3;
+pub(crate) use space::caveat;
 
 use crate::error::{Error, Result, invalid};
 use crate::gzip;
-use crate::model::{Axis, Geometry, Request, Volume};
+use crate::model::{Axis, Geometry, Request, Unmixed, Volume};
 use crate::raster::Kind::{Float, Signed, Unsigned};
 use crate::raster::{self, Dim, SampleType, Voxels};
 use crate::source::{self, Source, Stream};
@@ -50,7 +52,7 @@ pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Vol
     header.required("sizes")?;
     let sizes: Vec<usize> = header.numbers("sizes", rank)?.unwrap_or_default();
     let (axes, is_colour) = space::read_axes(&header, rank)?;
-    let geometry = space::read_geometry(&header, &axes)?;
+    let geometry = space::read_geometry(&header, &axes, &sizes)?;
     let encoding = Encoding::of(&header)?;
     let read_all = |dim| match header.text("data file") {
         None => encoding.read(source, header.len, dim),
@@ -69,16 +71,15 @@ pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Vol
     };
 
     let slowest_first: Vec<_> = axes.iter().copied().zip(sizes.iter().copied()).rev().collect();
-    let samples = if is_colour && axes[0] == Axis::Channel && !axes.contains(&Axis::Frame) {
+    if is_colour && axes[0] == Axis::Channel && !axes.contains(&Axis::Frame) {
         let side = |axis: usize| sizes.get(axis).copied().unwrap_or(1);
         raster::check_points(&[side(1), side(2), side(3)])?;
         request.frame(1)?;
         let colours = read_all((side(3), side(2) * side(1), side(0)))?;
-        request.one_channel(colours, true, (side(3), side(2), side(1)))?
-    } else {
-        request.read_selected(&slowest_first, read_all)?
-    };
-    Ok(Volume { samples, scale: None, geometry })
+        let (pixels, dim) = (request.pick_channel(colours, true)?, (side(3), side(2), side(1)));
+        return request.mix(Unmixed { pixels, dim, scale: None, geometry });
+    }
+    Ok(Volume { samples: request.read_selected(&slowest_first, read_all)?, scale: None, geometry })
 }
 
 #[derive(PartialEq)]
@@ -94,7 +95,7 @@ struct Encoding {
     coding: Coding,
     big_endian: bool,
     line_skip: u64,
-    /// -1 means that the data is at the file's end.
+    /// -1 means that the data is at the end, of the file or of what it inflates to.
     byte_skip: i64,
 }
 
@@ -120,7 +121,7 @@ impl Encoding {
             };
         let line_skip = header.numbers("line skip", 1)?.map_or(0, |skip| skip[0]);
         let byte_skip = header.numbers("byte skip", 1)?.map_or(0, |skip| skip[0]);
-        if byte_skip < if coding == Coding::Raw { -1 } else { 0 } {
+        if byte_skip < if coding == Coding::Text { 0 } else { -1 } {
             return Err(invalid!("a `byte skip` of {byte_skip} is not valid in this encoding"));
         }
         Ok(Self { sample_type, coding, big_endian, line_skip, byte_skip })
@@ -135,12 +136,17 @@ impl Encoding {
                 len => start += len as u64,
             }
         }
-        if self.byte_skip == -1 {
-            let len = raster::product(&[dim.0, dim.1, dim.2, self.sample_type.bytes]);
-            start = start.max(source.len().saturating_sub(len));
-        }
-        let mut stream = source.stream_from(start, self.coding == Coding::Gzip)?;
-        stream.skip(self.byte_skip.max(0) as u64)?;
+        let open = |start| source.stream_from(start, self.coding == Coding::Gzip);
+        let len = raster::product(&[dim.0, dim.1, dim.2, self.sample_type.bytes]);
+        let (start, skip) = match (self.byte_skip, &self.coding) {
+            (-1, Coding::Gzip) => {
+                (start, io::copy(&mut open(start)?.reader, &mut io::sink())?.saturating_sub(len))
+            }
+            (-1, _) => (start.max(source.len().saturating_sub(len)), 0),
+            (skip, _) => (start, skip as u64),
+        };
+        let mut stream = open(start)?;
+        stream.skip(skip)?;
         if self.coding == Coding::Text {
             return self.read_text(stream, dim);
         }

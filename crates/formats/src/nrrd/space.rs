@@ -2,10 +2,11 @@
 
 use std::array;
 
+use super::grid::Grid;
 use super::header::Header;
 use crate::error::{Result, invalid};
-use crate::model::affine::{column_length, flip_rows};
-use crate::model::{Axis, Geometry, Placement, Space};
+use crate::model::affine::{self, Affine};
+use crate::model::{Axis, Geometry, Placement, Space, unit};
 
 const LPS: &str = "left-posterior-superior";
 
@@ -34,29 +35,48 @@ pub(super) fn read_axes(header: &Header, rank: usize) -> Result<(Vec<Axis>, bool
     Ok((axes, kinds.is_some_and(|all| all.iter().any(is_colour))))
 }
 
-pub(super) fn read_geometry(header: &Header, axes: &[Axis]) -> Result<Geometry> {
+pub(super) fn read_geometry(header: &Header, axes: &[Axis], sizes: &[usize]) -> Result<Geometry> {
     let positions = [Axis::X, Axis::Y, Axis::Z].map(|it| axes.iter().position(|&axis| axis == it));
-    let flat = positions[2].is_none();
-    let unit = |field, index: usize| {
-        let unit = header.text(field)?.split('"').nth(2 * index + 1)?;
-        (!unit.is_empty()).then(|| unit.to_owned())
-    };
-    let Some(directions) = header.vectors("space directions", axes.len())? else {
-        let spacings: Option<Vec<f64>> = header.numbers("spacings", axes.len())?;
-        let spacing =
-            positions.map(|at| spacings.as_ref().zip(at).map_or(1.0, |(all, at)| all[at]));
-        return Ok(Geometry::new(spacing, unit("units", positions[0].unwrap_or(0)), flat));
-    };
+    let directions = header.vectors("space directions", axes.len())?;
+    let origin = header.vectors("space origin", 1)?.and_then(|all| all[0]);
+    let mut space =
+        Space { name: header.text("space").map(without_time), to_world: Affine::default() };
 
-    let [x, y, z] = positions.map(|position| directions[position?]);
-    let (x, y) = (x.unwrap_or([1.0, 0.0, 0.0]), y.unwrap_or([0.0, 1.0, 0.0]));
-    let origin = header.vectors("space origin", 1)?.and_then(|all| all[0]).unwrap_or_default();
-    let z = z.unwrap_or_else(|| unit_normal(x, y));
-    let to_world = array::from_fn(|row| [x[row], y[row], z[row], origin[row]]);
-    let spacing = array::from_fn(|axis| column_length(&to_world, axis));
-    let name = header.text("space").map(without_time);
-    let placement = Placement::Nrrd(Space { name, to_world });
-    Ok(Geometry { placement, ..Geometry::new(spacing, unit("space units", 0), flat) })
+    let mut units = [0, 1, 2].map(|index| header.quoted("space units", index));
+    let (mut is_placed, mut itk_misreads_spacing, mut has_step) = (true, false, true);
+    if let Some(directions) = directions {
+        let [x, y, z] = positions.map(|position| directions[position?]);
+        let (x, y) = (x.unwrap_or([1.0, 0.0, 0.0]), y.unwrap_or([0.0, 1.0, 0.0]));
+        let (z, origin) = (z.unwrap_or_else(|| unit_normal(x, y)), origin.unwrap_or_default());
+        space.to_world = array::from_fn(|row| [x[row], y[row], z[row], origin[row]]);
+    } else {
+        let grid = Grid::read(header, positions, sizes)?;
+        units = array::from_fn(|axis| header.quoted("units", positions[axis]?).or(units[axis]));
+        let signs = space.default_directions();
+        let steps = grid.steps.map(|step| step.unwrap_or(1.0));
+        let origin = origin.or(grid.origin);
+        space.to_world = affine::diagonal(
+            array::from_fn(|axis| steps[axis] * signs[axis]),
+            origin.unwrap_or_default(),
+        );
+        is_placed = origin.is_some() || steps.iter().any(|&step| step < 0.0);
+        (itk_misreads_spacing, has_step) = (grid.has_implied_step, grid.steps[2].is_some());
+    }
+    for (row, own_unit) in space.to_world.iter_mut().zip(units) {
+        let factor = unit::conversion(own_unit, units[0])?;
+        *row = row.map(|value| value * factor);
+        itk_misreads_spacing |= factor != 1.0;
+    }
+
+    let mut spacing = affine::step_lengths(&space.to_world);
+    if !has_step {
+        spacing[2] = f64::NAN;
+    }
+    Ok(Geometry {
+        placement: Placement::Nrrd(is_placed.then_some(space)),
+        itk_misreads_spacing,
+        ..Geometry::new(spacing, units[0], positions[2].is_none())
+    })
 }
 
 /// The 3D frame of the same name, since one frame is read.
@@ -77,17 +97,26 @@ fn unit_normal(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
 ///
 /// A picture placed in a 3D frame gets a third axis, without which ITK does not read it.
 pub(super) fn geometry_fields(geometry: &Geometry, rank: usize) -> (String, usize) {
+    let (mut spacing, mut unit) = (geometry.spacing, geometry.unit.as_deref());
     let space = match &geometry.placement {
-        Placement::Nrrd(space) => Some(space.clone()),
-        _ => (geometry.to_world())
-            .map(|ras| Space { name: Some(LPS.into()), to_world: flip_rows(ras, 2) }),
+        Placement::None => None,
+        Placement::Nrrd(space) => space.clone(),
+        Placement::Nifti(forms) => {
+            // ITK converts a NIfTI's lengths to millimetres, and takes a NRRD's as they are.
+            let factor = unit.and_then(|unit| unit::factor(unit, "mm")).unwrap_or(1.0);
+            (spacing, unit) = (spacing.map(|step| step * factor), unit.and(Some("mm")));
+            forms.to_world_in_itk(geometry.spacing).map(|ras| Space {
+                name: Some(LPS.into()),
+                to_world: affine::flip_rows(affine::scaled(ras, factor), 2),
+            })
+        }
     };
-    let units = |field, rank: usize| match &geometry.unit {
+    let units = |field, rank: usize| match unit.map(str::escape_default) {
         Some(unit) => format!("{field}:{}\n", format!(" \"{unit}\"").repeat(rank)),
         None => String::new(),
     };
     let Some(Space { name, to_world }) = space else {
-        let spacings: Vec<_> = geometry.spacing[..rank].iter().map(f64::to_string).collect();
+        let spacings: Vec<_> = spacing[..rank].iter().map(f64::to_string).collect();
         return (format!("spacings: {}\n{}", spacings.join(" "), units("units", rank)), rank);
     };
     let leaves_plane = [0, 1, 3].iter().any(|&column| to_world[2][column] != 0.0);
@@ -101,4 +130,14 @@ pub(super) fn geometry_fields(geometry: &Geometry, rank: usize) -> (String, usiz
     let directions = (0..rank).map(column).collect::<Vec<_>>().join(" ");
     let (origin, units) = (column(3), units("space units", rank));
     (format!("{frame}\nspace directions: {directions}\nspace origin: {origin}\n{units}"), rank)
+}
+
+/// What a NRRD file cannot say of this geometry.
+pub(crate) fn caveat(geometry: &Geometry) -> Option<String> {
+    let [stated, in_itk] = geometry.in_ras()?;
+    (!affine::are_alike(stated, in_itk)).then(|| {
+        "the input's sform, qform and pixdim disagree, and NRRD holds one place: it has the one \
+         that ITK takes; .nii.gz keeps them all"
+            .into()
+    })
 }

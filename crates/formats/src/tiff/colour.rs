@@ -1,9 +1,10 @@
 //! Turns TIFF's other kinds of colour into RGB.
 
-use gpuvision_samples::Samples;
+use gpuvision_samples::{Sample, Samples};
 use ndarray::{Array3, Axis};
 
 use crate::error::Result;
+use crate::model::colour_of;
 use crate::raster;
 
 pub(super) fn convert<const N: usize>(samples: &mut [u8], to_rgb: impl Fn([u8; N]) -> [u8; N]) {
@@ -23,10 +24,13 @@ pub(super) fn from_cmyk([c, m, y, k]: [u8; 4]) -> [u8; 4] {
 }
 
 /// RGBA from pixels that each have an index and an alpha.
-pub(super) fn from_indices_and_alpha(pixels: &Array3<u8>, palette: &[[u8; 4]]) -> Result<Samples> {
+pub(super) fn from_indices_and_alpha<T: Sample + Into<usize> + TryFrom<u16>>(
+    pixels: &Array3<T>,
+    palette: &[[u16; 4]],
+) -> Result<Samples> {
     let (height, width, _) = pixels.dim();
     let colours = pixels.lanes(Axis(2)).into_iter().flat_map(|pixel| {
-        let [r, g, b, _] = palette.get(usize::from(pixel[0])).copied().unwrap_or_default();
+        let [r, g, b, _] = colour_of(pixel[0], palette);
         [r, g, b, pixel[1]]
     });
     Ok(raster::collect((height, width, 4), colours)?.into())

@@ -1,50 +1,34 @@
 //! What a TIFF file's description says of its pages.
 
-use tiff::decoder::ifd::Value;
-use tiff::tags::{PhotometricInterpretation, ResolutionUnit, Tag, Type, ValueBuffer};
-
-use super::page::{self, Page};
-use super::patched::Patched;
-use super::{imagej, ome, shaped};
-use crate::error::{Result, contain_panics, invalid};
-use crate::model::{Axis, Scale, unit};
-use crate::source::Source;
+use crate::error::Result;
+use crate::model::{Axis, Geometry, Scale, unit};
 
 /// The arrangement and calibration of a file's planes.
 #[derive(Default)]
 pub(super) struct Metadata {
     /// What the planes run over, fastest first. With none, each page is a slice.
     pub(super) axes: Vec<(Axis, usize)>,
+    /// Where the planes are, by their first. With none, they are this file's pages in order.
+    pub(super) runs: Vec<Run>,
     pub(super) spacing: [Option<f64>; 3],
     pub(super) unit: Option<String>,
     pub(super) scale: Option<Scale>,
-    /// The samples are measurements.
+    /// The samples are measurements, and a palette only a way to show them.
     pub(super) scientific: bool,
+    /// The samples of a pixel are separate measurements, even if the page calls them RGB.
+    pub(super) samples_are_channels: bool,
 }
 
-/// The resolution tags, which without a description that says otherwise are for printing.
-pub(super) struct Resolution {
-    pub(super) pixel_size: [Option<f64>; 2],
-    pub(super) has_unit: bool,
+/// Planes that are pages in a row.
+pub(super) struct Run {
+    pub(super) first_plane: usize,
+    pub(super) len: usize,
+    pub(super) first_page: usize,
+    /// The name of the file, if it is another.
+    pub(super) file: Option<String>,
 }
 
 impl Metadata {
-    pub(super) fn read(source: &Source, first: &Page) -> Result<Self> {
-        let (description, resolution) = contain_panics(|| read_tags(source, first))?;
-        if description.starts_with("ImageJ=") {
-            imagej::parse(&description, &resolution)
-        } else if description.contains("<OME") || description.contains(":OME ") {
-            ome::parse(&description, first.layout.channels)
-        } else {
-            shaped::parse(&description, &first.layout)
-        }
-    }
-
-    /// Whether a page's palette gives the picture, rather than a way to show its samples.
-    pub(super) fn palette_is_colour(&self, page: &Page) -> bool {
-        !self.scientific && page.photometric == PhotometricInterpretation::RGBPalette
-    }
-
     pub(super) fn len(&self, wanted: Axis) -> usize {
         self.axes.iter().find(|&&(axis, _)| axis == wanted).map_or(1, |&(_, len)| len)
     }
@@ -64,32 +48,39 @@ impl Metadata {
         })
     }
 
+    /// The file that holds a plane, if it is another, and the page.
+    pub(super) fn locate(&self, plane: usize) -> Option<(Option<&str>, usize)> {
+        if self.runs.is_empty() {
+            return Some((None, plane));
+        }
+        let run = self.runs[..self.runs.partition_point(|run| run.first_plane <= plane)].last()?;
+        let within = plane - run.first_plane;
+        (within < run.len).then(|| (run.file.as_deref(), run.first_page.saturating_add(within)))
+    }
+
+    pub(super) fn other_files(&self) -> impl Iterator<Item = &str> {
+        self.runs.iter().filter_map(|run| run.file.as_deref())
+    }
+
+    /// The position on an axis, if all planes in this file of so many pages have the same.
+    pub(super) fn only_position(&self, wanted: Axis, pages: usize) -> Option<usize> {
+        let faster = self.axes.iter().take_while(|&&(axis, _)| axis != wanted);
+        let stride = faster.fold(1, |stride: usize, &(_, len)| stride.saturating_mul(len));
+        let mut positions = (self.runs.iter().filter(|run| run.file.is_none()))
+            .flat_map(|run| (run.first_plane..usize::MAX).take(run.len))
+            .take(pages)
+            .map(|plane| plane.checked_div(stride)?.checked_rem(self.len(wanted)));
+        let first = positions.next()?;
+        first.filter(|_| positions.all(|position| position == first))
+    }
+
     /// Sets the spacing of an axis that may have another unit than x has.
     pub(super) fn set_spacing(&mut self, axis: usize, size: f64, unit: Option<&str>) -> Result<()> {
-        let factor = match (unit, self.unit.as_deref()) {
-            (Some(from), Some(to)) => unit::factor(from, to)
-                .ok_or_else(|| invalid!("its spacing mixes the units {from:?} and {to:?}"))?,
-            _ => 1.0,
-        };
-        self.spacing[axis] = Some(size * factor);
+        self.spacing[axis] = Some(size * unit::conversion(unit, self.unit.as_deref())?);
         Ok(())
     }
-}
 
-fn read_tags(source: &Source, page: &Page) -> Result<(String, Resolution)> {
-    let mut decoder = page::decoder(Patched::new(source, page.directory)?, source)?;
-    let mut pixel_size = |tag| match decoder.find_tag(tag) {
-        Ok(Some(Value::Rational(pixels, units))) => Some(f64::from(units) / f64::from(pixels)),
-        _ => None,
-    };
-    let resolution = Resolution {
-        pixel_size: [pixel_size(Tag::XResolution), pixel_size(Tag::YResolution)],
-        has_unit: decoder.find_tag_unsigned(Tag::ResolutionUnit)?
-            != Some(ResolutionUnit::None.to_u16()),
-    };
-    // As bytes, because descriptions come in any encoding.
-    let mut text = ValueBuffer::empty(Type::ASCII);
-    decoder.image_ifd().find_tag_buf(Tag::ImageDescription, &mut text)?;
-    let description = String::from_utf8_lossy(text.as_bytes());
-    Ok((description.trim_end_matches('\0').to_owned(), resolution))
+    pub(super) fn geometry(&self, flat: bool) -> Geometry {
+        Geometry::new(self.spacing.map(|size| size.unwrap_or(f64::NAN)), self.unit.as_deref(), flat)
+    }
 }

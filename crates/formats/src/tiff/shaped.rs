@@ -33,5 +33,8 @@ pub(super) fn parse(description: &str, page: &Layout) -> Result<Metadata> {
         }
         axes.push((axis, len));
     }
-    Ok(Metadata { axes, ..Metadata::default() })
+    // It stores a short axis beside y and x as RGB, whatever that axis is called.
+    let in_page = outer.and_then(|outer| letters.get(outer..)).unwrap_or_default();
+    let samples_are_channels = in_page.iter().any(|letter| b"CZT".contains(letter));
+    Ok(Metadata { axes, samples_are_channels, ..Metadata::default() })
 }

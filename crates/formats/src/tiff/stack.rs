@@ -1,154 +1,209 @@
-//! The pages of a TIFF file as one volume.
+//! The pages of a TIFF file, or of a set of them, as one volume.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
+use std::path::PathBuf;
 
 use gpuvision_samples::Samples;
-use rayon::prelude::*;
-use tiff::tags::{ByteOrder, CompressionMethod, PhotometricInterpretation as Photometric, Tag};
+use tiff::tags::{PhotometricInterpretation as Photometric, Tag};
 
 use super::metadata::Metadata;
 use super::page::{self, Layout, Page};
-use super::patched::Patched;
-use crate::error::{Result, contain_panics, invalid};
-use crate::model::{Axis, Geometry, Request, Scale, Volume};
+use super::{description, picture};
+use crate::error::{Error, Result, invalid};
+use crate::model::{Axis, Image, Request, Unmixed, Volume};
 use crate::raster;
 use crate::source::Source;
 
-pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volume> {
+pub(crate) fn read_image(source: &Source) -> Result<Image> {
     let pages = page::list(source)?;
-    let first = &pages[0];
-    let mut metadata = Metadata::read(source, first)?;
-    if metadata.axes.is_empty() {
-        metadata.axes.push((Axis::Z, pages.len()));
+    // A picture needs no description, so a faulty one is no reason to refuse it.
+    let metadata = description::read(&pages).unwrap_or_default();
+    let count = start_of_planes(&pages, &metadata).map_or(pages.len(), |_| metadata.plane_count());
+    match (count, pages[0].layout.channels) {
+        (1, 1..=4) => picture::read(&pages[0]),
+        (1, channels) => Err(invalid!("a picture has 1 to 4 channels, not {channels}")),
+        _ => Err(invalid!("a stack of {count} pages is not one picture")),
     }
-    let planes = Planes::find(source, &pages, metadata.plane_count())?;
-    let Layout { width, height, channels, .. } = first.layout;
-    let depth = metadata.len(Axis::Z);
-    raster::check_points(&[width, height, depth])?;
-
-    let frame = request.frame(metadata.len(Axis::Frame))?;
-    let mut channel = 0;
-    if metadata.len(Axis::Channel) > 1 {
-        channel = request.channel(metadata.len(Axis::Channel))?;
-        request.selection.channel = None;
-    }
-    let geometry = geometry(&metadata, depth == 1);
-    let is_colour =
-        matches!(first.photometric, Photometric::RGB | Photometric::YCbCr | Photometric::CMYK)
-            || channels == 2 && (first.has_alpha || first.palette.is_some());
-    let samples = if metadata.plane_count() == 1 {
-        let mut picture = first.to_image(source)?;
-        if !metadata.palette_is_colour(first) {
-            picture.palette = None;
-        }
-        let (height, width, _) = picture.samples.dim();
-        match picture.palette {
-            Some(_) => request.slice_of(picture)?,
-            None => request.one_channel(picture.samples, is_colour, (1, height, width))?,
-        }
-    } else {
-        let indices: Vec<_> = (0..depth).map(|z| metadata.plane(z, frame, channel)).collect();
-        let stacked = planes.read(source, first.layout, &indices)?;
-        request.one_channel(stacked, is_colour, (depth, height, width))?
-    };
-    Ok(Volume { samples, scale: metadata.scale, geometry })
 }
 
-/// What the first file in a folder of slices says about them all.
-pub(crate) struct Calibration {
-    pub(crate) geometry: Geometry,
-    pub(crate) scale: Option<Scale>,
-    pub(crate) palette_is_colour: bool,
+pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volume> {
+    let stack = Stack::open(source)?;
+    if stack.is_part_of_set() {
+        let only = |axis| {
+            let position = stack.metadata.only_position(axis, stack.pages.len());
+            position.filter(|_| stack.metadata.len(axis) > 1)
+        };
+        request.selection.frame = request.selection.frame.or(only(Axis::Frame));
+        request.selection.channel = request.selection.channel.or(only(Axis::Channel));
+    }
+    let flat = stack.metadata.len(Axis::Z) == 1;
+    request.mix(stack.read(request, &BTreeMap::new(), flat)?)
 }
 
-impl Calibration {
-    /// The default if the file is not a TIFF.
-    pub(crate) fn read(source: &Source) -> Result<Self> {
-        if !super::has_magic(&source.stream_from(0, false)?.head(4)?) {
-            let geometry = Geometry::from_spacing([1.0; 3]);
-            return Ok(Self { geometry, scale: None, palette_is_colour: true });
-        }
+/// One of the slices in a folder.
+pub(crate) fn read_slice(source: &Source, request: Request) -> Result<Unmixed> {
+    let mut stack = Stack::open(source)?;
+    // A page that was split off a stack may have kept the stack's description.
+    if stack.pages.len() == 1 && stack.start_of_planes().is_none() && !stack.is_part_of_set() {
+        stack.metadata = Metadata { axes: Vec::new(), runs: Vec::new(), ..stack.metadata };
+    }
+    match stack.metadata.len(Axis::Z) {
+        1 => stack.read(request, &BTreeMap::new(), false),
+        depth => Err(invalid!("a stack of {depth} pages is not one slice")),
+    }
+}
+
+/// The volume that a folder's `files` make, if the first of them is one of an OME-TIFF set.
+pub(crate) fn read_set(
+    first: &Source,
+    files: &[PathBuf],
+    request: Request,
+) -> Result<Option<Volume>> {
+    let stack = Stack::open(first).map_err(|error| error.in_companion(&files[0]))?;
+    let mut missing: BTreeSet<_> = stack.metadata.other_files().collect();
+    if missing.is_empty() {
+        return Ok(None);
+    }
+    let mut sources = Vec::new();
+    for path in &files[1..] {
+        let name = path.file_name().and_then(|name| missing.take(name.to_str()?));
+        let stray = || invalid!("it is not of the OME-TIFF set that the folder's first file is of");
+        let source = name.ok_or_else(stray).and_then(|name| Ok((name, Source::open(path)?, path)));
+        sources.push(source.map_err(|error| error.in_companion(path))?);
+    }
+    let others = (sources.iter())
+        .map(|(name, source, path)| {
+            Ok((*name, page::list(source).map_err(|error| error.in_companion(path))?))
+        })
+        .collect::<Result<_>>()?;
+    let flat = stack.metadata.len(Axis::Z) == 1;
+    request.mix(stack.read(request, &others, flat)?).map(Some)
+}
+
+/// The pages of the other files of a set, by their names.
+type OtherFiles<'a> = BTreeMap<&'a str, Vec<Page<'a>>>;
+
+struct Stack<'a> {
+    pages: Vec<Page<'a>>,
+    metadata: Metadata,
+}
+
+impl<'a> Stack<'a> {
+    fn open(source: &'a Source) -> Result<Self> {
         let pages = page::list(source)?;
-        let metadata = Metadata::read(source, &pages[0])?;
-        Ok(Self {
-            geometry: geometry(&metadata, false),
-            scale: metadata.scale,
-            palette_is_colour: metadata.palette_is_colour(&pages[0]),
-        })
-    }
-}
-
-fn geometry(metadata: &Metadata, flat: bool) -> Geometry {
-    Geometry::new(metadata.spacing.map(|size| size.unwrap_or(1.0)), metadata.unit.clone(), flat)
-}
-
-/// The number of planes in a file that has one page, but more planes after that page's.
-pub(super) fn planes_behind_one_page(source: &Source, pages: &[Page]) -> Option<usize> {
-    let count = Metadata::read(source, &pages[0]).ok()?.plane_count();
-    matches!(Planes::find(source, pages, count), Ok(Planes::Contiguous { .. })).then_some(count)
-}
-
-/// Where the planes are stored.
-enum Planes<'a> {
-    Pages(&'a [Page]),
-    /// Back to back behind a single page, which is how ImageJ saves stacks over 4 GB.
-    Contiguous {
-        offset: u64,
-        big_endian: bool,
-    },
-}
-
-impl<'a> Planes<'a> {
-    fn find(source: &Source, pages: &'a [Page], count: usize) -> Result<Self> {
-        let first = &pages[0];
-        if let Some(odd) = pages.iter().position(|page| page.layout != first.layout) {
-            let (found, expected) = (pages[odd].layout, first.layout);
-            return Err(invalid!("page {} is {found}, but the first is {expected}", odd + 1));
+        let mut metadata = description::read(&pages)?;
+        if metadata.axes.is_empty() {
+            metadata.axes.push((Axis::Z, pages.len()));
         }
-        if pages.len() == count {
-            raster::check_fits(pages.iter().map(Page::least_stored_len).sum(), source.len())?;
-            return Ok(Self::Pages(pages));
-        }
-        let is_bare = first.compression == CompressionMethod::None
-            && first.layout.bits.is_multiple_of(8)
-            && !matches!(first.photometric, Photometric::YCbCr | Photometric::CMYK)
-            && !first.has_reversed_bits
-            && (!first.planar || first.layout.channels == 1);
-        let fits = first.least_stored_len().saturating_mul(count as u64) < source.len();
-        if pages.len() > 1 || !is_bare || !fits {
-            return Err(invalid!(
-                "its description lists {count} planes, but it has {}: it is cut short, or part of a \
-                 set of files",
-                pages.len()
-            ));
-        }
-        contain_panics(|| {
-            let mut decoder = page::decoder(Patched::new(source, first.directory)?, source)?;
-            let offset = decoder.get_tag_u64_vec(Tag::StripOffsets)?[0];
-            Ok(Self::Contiguous {
-                offset,
-                big_endian: decoder.byte_order() == ByteOrder::BigEndian,
-            })
-        })
+        Ok(Self { pages, metadata })
     }
 
-    /// The planes with these indices, as `(plane, pixel, channel)`.
-    fn read(&self, source: &Source, layout: Layout, indices: &[usize]) -> Result<Samples> {
-        let read_plane = |(slot, &index): (&mut [u8], &usize)| match *self {
-            Self::Pages(pages) => pages[index].decode(source, slot),
-            Self::Contiguous { offset, big_endian } => {
-                let start = offset.saturating_add(raster::product(&[index, slot.len()]));
-                source.stream_from(start, false)?.reader.read_exact(slot)?;
-                if big_endian != cfg!(target_endian = "big") {
-                    raster::swap_bytes(slot, layout.sample_type().bytes);
+    fn is_part_of_set(&self) -> bool {
+        self.metadata.other_files().next().is_some()
+    }
+
+    fn start_of_planes(&self) -> Option<u64> {
+        start_of_planes(&self.pages, &self.metadata)
+    }
+
+    fn read(&self, mut request: Request, others: &OtherFiles, flat: bool) -> Result<Unmixed> {
+        let (first, metadata) = (&self.pages[0], &self.metadata);
+        let (count, start) = (metadata.plane_count(), self.start_of_planes());
+        // An acquisition that was stopped early still has its first frames.
+        let may_lack_planes = count > self.pages.len() && !metadata.runs.is_empty();
+        if count != self.pages.len() && start.is_none() && !may_lack_planes {
+            return Err(self.miscounted());
+        }
+        let Layout { width, height, .. } = first.layout;
+        let mut dim = (metadata.len(Axis::Z), height, width);
+        raster::check_points(&[width, height, dim.0])?;
+
+        let frame = request.frame(metadata.len(Axis::Frame))?;
+        let mut channel = 0;
+        if metadata.len(Axis::Channel) != 1 {
+            channel = request.channel(metadata.len(Axis::Channel))?;
+            request.selection.channel = None;
+        }
+        let planes = (0..dim.0).map(|z| metadata.plane(z, frame, channel));
+        let mut is_colour = first.is_colour() && !metadata.samples_are_channels;
+        let pixels = if count == 1 {
+            let mut image = picture::read(first)?;
+            if first.photometric == Photometric::RGBPalette
+                && !metadata.scientific
+                && !request.labels
+            {
+                (image, is_colour) = (image.into_colours(), true);
+            }
+            (dim.1, dim.2, _) = image.samples.dim();
+            image.samples
+        } else if let Some(start) = start {
+            read_planes(first.layout, &planes.collect::<Vec<_>>(), |&plane, slot| {
+                let offset = start + raster::product(&[plane, slot.len()]);
+                first.directory.source.stream_from(offset, false)?.reader.read_exact(slot)?;
+                if first.directory.big_endian != cfg!(target_endian = "big") {
+                    raster::swap_bytes(slot, first.layout.sample_type().bytes);
                 }
                 Ok(())
-            }
+            })?
+        } else {
+            let pages: Vec<_> = planes.map(|it| self.page_of(it, others)).collect::<Result<_>>()?;
+            let files = others.values().chain([&self.pages]).map(|it| it[0].directory.source.len());
+            raster::check_fits(pages.iter().map(|it| it.least_stored_len()).sum(), files.sum())?;
+            read_planes(first.layout, &pages, |page, slot| picture::decode(page, slot))?
         };
-        let dim = (indices.len(), layout.height * layout.width, layout.channels);
-        layout.sample_type().filled(dim, |all| {
-            let slots = all.par_chunks_mut(all.len() / indices.len());
-            slots.zip(indices).map(read_plane).find_first(Result::is_err).unwrap_or(Ok(()))
-        })
+        let pixels = request.pick_channel(pixels, is_colour)?;
+        Ok(Unmixed { pixels, dim, scale: metadata.scale, geometry: metadata.geometry(flat) })
     }
+
+    fn page_of<'b>(&'b self, plane: usize, others: &'b OtherFiles) -> Result<&'b Page<'b>> {
+        let (file, index) = self.metadata.locate(plane).ok_or_else(|| self.miscounted())?;
+        let pages = match file {
+            None => &self.pages,
+            Some(name) => others.get(name).ok_or_else(|| {
+                invalid!("part of this OME-TIFF is in {name}: give a folder with the whole set")
+            })?,
+        };
+        let page = pages.get(index).ok_or_else(|| self.miscounted())?;
+        let (found, expected) = (page.layout, self.pages[0].layout);
+        if found != expected {
+            let of_file = file.map(|name| format!(" of {name}")).unwrap_or_default();
+            return Err(invalid!(
+                "page {}{of_file} is {found}, but the first is {expected}",
+                index + 1
+            ));
+        }
+        Ok(page)
+    }
+
+    fn miscounted(&self) -> Error {
+        invalid!(
+            "its description lists {} planes, but it has {}: it is cut short, or part of a set of \
+             files",
+            self.metadata.plane_count(),
+            self.pages.len()
+        )
+    }
+}
+
+/// Where the planes start if they lie back to back behind a single page, which is how ImageJ
+/// saves stacks over 4 GB.
+fn start_of_planes(pages: &[Page], metadata: &Metadata) -> Option<u64> {
+    let ([page], [], count @ 2..) = (pages, &metadata.runs[..], metadata.plane_count()) else {
+        return None;
+    };
+    let start: u64 = page.directory.number(Tag::StripOffsets).ok()??;
+    let part = start..start.checked_add(page.least_stored_len().checked_mul(count as u64)?)?;
+    let has_room = part.end <= page.directory.source.len() && !page.directory.overlaps(&part);
+    (page.is_stored_bare() && has_room).then_some(start)
+}
+
+/// The planes as `(plane, pixel, channel)`, read on all threads.
+fn read_planes<T: Sync>(
+    layout: Layout,
+    planes: &[T],
+    read: impl Fn(&T, &mut [u8]) -> Result<()> + Sync,
+) -> Result<Samples> {
+    let dim = (planes.len(), layout.height * layout.width, layout.channels);
+    layout.sample_type().stacked(dim, |index, slot| read(&planes[index], slot))
 }

@@ -1,4 +1,4 @@
-//! Writes unsigned volumes as deflated pages that ImageJ reads as a calibrated stack.
+//! Writes unsigned volumes as deflated pages with a description that makes them a calibrated stack.
 
 use std::io::{self, Cursor, Write};
 
@@ -9,7 +9,6 @@ use tiff::TiffResult;
 use tiff::encoder::{Rational, TiffEncoder, TiffKind, TiffKindBig, TiffKindStandard};
 use tiff::tags::{CompressionMethod, PhotometricInterpretation, ResolutionUnit, SampleFormat, Tag};
 
-use super::imagej;
 use crate::model::Geometry;
 use crate::raster::Voxels;
 
@@ -26,19 +25,24 @@ struct Stack<'a> {
     geometry: &'a Geometry,
 }
 
-pub(crate) fn write(mut out: impl Write, voxels: &Voxels, geometry: &Geometry) -> io::Result<()> {
+pub(crate) fn write(
+    mut out: impl Write,
+    voxels: &Voxels,
+    geometry: &Geometry,
+    description: String,
+) -> io::Result<()> {
     let stack = Stack::compress(voxels, geometry)?;
     // The encoder seeks, so the compressed file is put together in memory.
-    let file = match u32::try_from(stack.max_file_len()) {
-        Ok(_) => stack.encode::<TiffKindStandard>(),
-        Err(_) => stack.encode::<TiffKindBig>(),
+    let file = match u32::try_from(stack.max_file_len(&description)) {
+        Ok(_) => stack.encode::<TiffKindStandard>(description),
+        Err(_) => stack.encode::<TiffKindBig>(description),
     };
     out.write_all(&file.map_err(io::Error::other)?)
 }
 
 impl<'a> Stack<'a> {
     fn compress(voxels: &Voxels, geometry: &'a Geometry) -> io::Result<Self> {
-        let [.., height, width] = voxels.shape[..] else { unreachable!("there are 2 or 3 axes") };
+        let (_, height, width) = voxels.dim();
         let row_len = width * voxels.sample_type.bytes;
         let rows_per_strip = (STRIP_LEN / row_len).clamp(1, height);
         let deflate = |strip: &[u8]| {
@@ -53,20 +57,18 @@ impl<'a> Stack<'a> {
         Ok(Self { width, height, bits, rows_per_strip, pages, geometry })
     }
 
-    fn max_file_len(&self) -> usize {
+    fn max_file_len(&self, description: &str) -> usize {
         let strips: usize = self.pages.iter().flatten().map(|strip| strip.len() + 16).sum();
-        strips + 512 * self.pages.len() + self.description().len()
+        strips + 512 * self.pages.len() + description.len()
     }
 
-    fn description(&self) -> String {
-        imagej::describe(self.pages.len(), self.geometry)
-    }
-
-    fn encode<K: TiffKind>(self) -> TiffResult<Vec<u8>> {
+    fn encode<K: TiffKind>(self, description: String) -> TiffResult<Vec<u8>> {
         let mut file = Cursor::new(Vec::new());
-        file.get_mut().try_reserve_exact(self.max_file_len()).map_err(io::Error::from)?;
+        file.get_mut()
+            .try_reserve_exact(self.max_file_len(&description))
+            .map_err(io::Error::from)?;
         let mut encoder = TiffEncoder::<_, K>::new_generic(&mut file)?;
-        let mut description = Some(self.description());
+        let mut description = Some(description);
         for strips in self.pages {
             let mut page = encoder.image_directory()?;
             let (mut offsets, mut lens) = (Vec::new(), Vec::new());
@@ -125,16 +127,18 @@ mod tests {
     use crate::model::{Request, Selection};
     use crate::raster::{Kind, SampleType};
     use crate::source::Source;
+    use crate::tiff::{imagej, stack};
 
     #[test]
     fn the_layout_for_files_over_4_gb_reads_back() {
         let sample_type = SampleType::new(Kind::Unsigned, 1);
         let voxels = Voxels { bytes: vec![1, 2, 3, 4].into(), sample_type, shape: vec![2, 1, 2] };
         let geometry = Geometry::from_spacing([0.26, 0.26, 0.29]);
-        let file = Stack::compress(&voxels, &geometry).unwrap().encode::<TiffKindBig>().unwrap();
+        let stack = Stack::compress(&voxels, &geometry).unwrap();
+        let file = stack.encode::<TiffKindBig>(imagej::describe(&voxels, &geometry)).unwrap();
         assert_eq!(file[2] + file[3], 43);
         let request = Request { selection: Selection::default(), labels: true };
-        let volume = crate::tiff::read_volume(&Source::Memory(file), request).unwrap();
+        let volume = stack::read_volume(&Source::Memory(file), request).unwrap();
         assert_eq!(volume.samples, ndarray::array![[[1_u8, 2]], [[3, 4]]].into());
         assert_eq!(volume.geometry, geometry);
     }

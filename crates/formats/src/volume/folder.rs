@@ -3,53 +3,68 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gpuvision_samples::{Samples, with_samples};
-use rayon::prelude::*;
+use gpuvision_samples::with_samples;
 
-use crate::error::{Result, invalid};
-use crate::image;
-use crate::model::{Request, Volume};
+use crate::error::{Error, Result, invalid};
+use crate::model::{Geometry, Request, Unmixed, Volume};
 use crate::raster::{self, SampleType};
 use crate::source::{self, Source};
-use crate::tiff::Calibration;
+use crate::{image, tiff};
 
 const SLICE_EXTENSIONS: [&str; 13] =
     ["png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "pnm", "pbm", "pgm", "ppm", "pam", "npy"];
 
 pub(super) fn read(folder: &Path, request: Request) -> Result<Volume> {
-    request.frame(1)?;
-    let slices = list_slices(folder)?;
-    let first = slices.first().ok_or_else(|| invalid!("the folder has no pictures to stack"))?;
-    let Calibration { geometry, scale, palette_is_colour } = Source::open(first)
-        .and_then(|source| Calibration::read(&source))
-        .map_err(|error| error.in_companion(first))?;
-    let wants_colours = palette_is_colour && !request.labels;
-    let pixels = |path: &Path| -> Result<Samples> {
-        let picture = image::read(path).map_err(|error| error.in_companion(path))?;
-        Ok(if wants_colours { picture.into_colours() } else { picture }.samples)
-    };
-    let model = pixels(first)?;
-    let (height, width, channels) = model.dim();
-    raster::check_points(&[width, height, slices.len()])?;
+    let paths = list_slices(folder)?;
+    let path = paths.first().ok_or_else(|| invalid!("the folder has no pictures to stack"))?;
+    let source = Source::open(path).map_err(|error| error.in_companion(path))?;
+    if is_tiff(&source)?
+        && let Some(volume) = tiff::read_set(&source, &paths, request)?
+    {
+        return Ok(volume);
+    }
+    let first = read_slice(&source, request).map_err(|error| error.in_companion(path))?;
+    let ((_, height, width), (.., channels)) = (first.dim, first.pixels.dim());
+    raster::check_points(&[width, height, paths.len()])?;
 
-    let stacked = SampleType::of(&model).filled((slices.len(), height * width, channels), |all| {
-        let copy_slice = |(slot, path): (&mut [u8], &PathBuf)| {
-            let slice = pixels(path)?;
-            let (found, expected) = (describe(&slice), describe(&model));
-            if found != expected {
-                let error = invalid!("it is {found}, but the first slice is {expected}");
-                return Err(error.in_companion(path));
-            }
-            with_samples!(&slice, array => {
-                slot.copy_from_slice(bytemuck::cast_slice(&gpuvision_samples::raster_order(array)));
-            });
-            Ok(())
-        };
-        let slots = all.par_chunks_mut(all.len() / slices.len());
-        slots.zip(&slices).map(copy_slice).find_first(Result::is_err).unwrap_or(Ok(()))
+    let copy_slice = |path: &Path, slot: &mut [u8]| {
+        let slice = read_slice(&Source::open(path)?, request)?;
+        check_alike(&slice, &first)?;
+        with_samples!(&slice.pixels, array => {
+            slot.copy_from_slice(bytemuck::cast_slice(&gpuvision_samples::raster_order(array)));
+        });
+        Ok(())
+    };
+    let dim = (paths.len(), height * width, channels);
+    let pixels = SampleType::of(&first.pixels).stacked(dim, |z, slot| {
+        copy_slice(&paths[z], slot).map_err(|error: Error| error.in_companion(&paths[z]))
     })?;
-    let samples = request.one_channel(stacked, true, (slices.len(), height, width))?;
-    Ok(Volume { samples, scale, geometry })
+    request.mix(Unmixed { pixels, dim: (paths.len(), height, width), ..first })
+}
+
+fn is_tiff(source: &Source) -> Result<bool> {
+    Ok(tiff::has_magic(&source.stream_from(0, false)?.head(4)?))
+}
+
+fn read_slice(source: &Source, request: Request) -> Result<Unmixed> {
+    if is_tiff(source)? {
+        return tiff::read_slice(source, request);
+    }
+    request.slice_of(image::read_from(source)?, Geometry::from_spacing([1.0; 3]))
+}
+
+fn check_alike(slice: &Unmixed, first: &Unmixed) -> Result<()> {
+    let (found, expected) = (describe(slice), describe(first));
+    if found != expected {
+        return Err(invalid!("it is {found}, but the first slice is {expected}"));
+    }
+    if slice.scale != first.scale {
+        return Err(invalid!("its values have another calibration than the first slice's"));
+    }
+    if slice.geometry.has_other_pixels_than(&first.geometry) {
+        return Err(invalid!("its pixels have another size than the first slice's"));
+    }
+    Ok(())
 }
 
 /// Whether a file of this name in a folder would be read as one of its slices.
@@ -85,7 +100,7 @@ fn without_leading_zeros(name: &str) -> String {
     plain
 }
 
-fn describe(pixels: &Samples) -> String {
-    let (height, width, channels) = pixels.dim();
-    format!("{width} x {height} with {channels} x {} a pixel", SampleType::of(pixels))
+fn describe(slice: &Unmixed) -> String {
+    let ((_, height, width), (.., channels)) = (slice.dim, slice.pixels.dim());
+    format!("{width} x {height} with {channels} x {} a pixel", SampleType::of(&slice.pixels))
 }

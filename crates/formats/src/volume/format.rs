@@ -1,4 +1,7 @@
-//! The formats that volumes are written in.
+//! The formats that volumes are written in, and what each cannot say.
+
+use crate::model::Geometry;
+use crate::{nifti, nrrd, tiff};
 
 /// A format for labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +12,8 @@ pub enum Format {
     NiftiGz,
     /// Deflated pages with ImageJ's description; BigTIFF over 4 GB.
     Tiff,
+    /// The same with OME's description.
+    OmeTiff,
     /// NRRD with its data attached and compressed.
     Nrrd,
     /// A NumPy array.
@@ -18,14 +23,35 @@ pub enum Format {
 }
 
 impl Format {
-    /// The extensions that name each format.
+    /// The extensions that name each format, each before any that it ends in.
     pub const EXTENSIONS: &[(&str, Self)] = &[
         ("nii.gz", Self::NiftiGz),
         ("nii", Self::Nifti),
+        ("ome.tif", Self::OmeTiff),
+        ("ome.tiff", Self::OmeTiff),
         ("tif", Self::Tiff),
         ("tiff", Self::Tiff),
         ("nrrd", Self::Nrrd),
         ("npy", Self::Npy),
         ("png", Self::Png),
     ];
+
+    /// Why labels in this format may not lie on a volume of this geometry, if there is a reason.
+    pub fn caveat(self, geometry: &Geometry) -> Option<String> {
+        let lost = |what| Some(format!("this format cannot hold the input's {what}; .nrrd can"));
+        let unit = geometry.unit.as_deref();
+        match self {
+            Self::Nifti | Self::NiftiGz | Self::Nrrd if geometry.itk_misreads_spacing => Some(
+                "it has the spacing that the input's header implies, which ITK does not give the \
+                 input itself"
+                    .into(),
+            ),
+            Self::Nifti | Self::NiftiGz => nifti::caveat(geometry),
+            Self::Nrrd => nrrd::caveat(geometry),
+            _ if geometry.is_moved_or_turned() => lost("origin and orientation"),
+            Self::Npy | Self::Png if geometry.spacing != [1.0; 3] => lost("spacing"),
+            Self::OmeTiff if unit.is_some_and(|unit| !tiff::ome_has_unit(unit)) => lost("unit"),
+            Self::Tiff | Self::OmeTiff | Self::Npy | Self::Png => None,
+        }
+    }
 }

@@ -6,6 +6,7 @@ pub(crate) mod format;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use ::nifti::Intent;
 pub use folder::is_slice_name;
 use format::Format;
 use gpuvision_samples::{Samples, with_samples};
@@ -60,7 +61,7 @@ fn read_as(path: &Path, request: Request) -> Result<Volume> {
                 "not a NIfTI, TIFF, NRRD or NPY volume, nor a PNG, JPEG, BMP, WebP or PNM picture"
             )
         })?;
-        Ok(Volume { samples: request.slice_of(picture)?, scale: None, geometry: Geometry::flat() })
+        request.mix(request.slice_of(picture, Geometry::flat())?)
     }
 }
 
@@ -77,7 +78,7 @@ pub fn write(
         shape: geometry.stored_shape(samples.dim()),
     };
     raster::check_points(&voxels.shape)?;
-    write_voxels(out, format, &voxels, geometry)
+    write_voxels(out, format, &voxels, geometry, Intent::None)
 }
 
 pub(crate) fn write_voxels(
@@ -85,17 +86,24 @@ pub(crate) fn write_voxels(
     format: Format,
     voxels: &Voxels,
     geometry: &Geometry,
+    intent: Intent,
 ) -> Result<()> {
+    let is_unsigned = voxels.sample_type.kind == Kind::Unsigned;
     let written = match format {
-        Format::Nifti => (out.write_all(&nifti::header(voxels, geometry)))
+        Format::Nifti => (out.write_all(&nifti::header(voxels, geometry, intent)))
             .and_then(|()| out.write_all(&voxels.bytes)),
-        Format::NiftiGz => gzip::write(out, &[&nifti::header(voxels, geometry), &voxels.bytes]),
+        Format::NiftiGz => {
+            gzip::write(out, &[&nifti::header(voxels, geometry, intent), &voxels.bytes])
+        }
         Format::Nrrd => nrrd::write(out, voxels, geometry),
         Format::Npy => npy::write(out, voxels),
-        Format::Tiff if voxels.sample_type.kind == Kind::Unsigned => {
-            tiff::write(out, voxels, geometry)
+        Format::Tiff if is_unsigned => {
+            tiff::write(out, voxels, geometry, tiff::describe_for_imagej(voxels, geometry))
         }
-        Format::Tiff | Format::Png => {
+        Format::OmeTiff if is_unsigned && voxels.sample_type.bytes <= 4 => {
+            tiff::write(out, voxels, geometry, tiff::describe_for_ome(voxels, geometry))
+        }
+        Format::Tiff | Format::OmeTiff | Format::Png => {
             return Err(invalid!("these samples can be written as .nii, .nrrd or .npy only"));
         }
     };

@@ -77,11 +77,30 @@ fn a_bitmap_keeps_indices_that_share_a_colour() {
     assert_eq!(picture.palette, Some(vec![[1, 2, 3, 255]; 2]));
 }
 
+fn exif(orientation: u8) -> Vec<u8> {
+    let entry = [0x12, 1, 3, 0, 1, 0, 0, 0, orientation, 0, 0, 0];
+    [&b"II*\0\x08\0\0\0\x01\0"[..], &entry, &[0; 4]].concat()
+}
+
+#[test]
+fn exif_may_have_jpegs_prefix_in_any_format() {
+    let prefixed = [&b"Exif\0\0"[..], &exif(6)].concat();
+    let (mut webp, mut jpeg) = (Vec::new(), Vec::new());
+    let mut encoder = image_webp::WebPEncoder::new(&mut webp);
+    encoder.set_exif_metadata(prefixed.clone());
+    encoder.encode(&[1, 2], 2, 1, image_webp::ColorType::L8).unwrap();
+    let mut encoder = ::image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    ::image::ImageEncoder::set_exif_metadata(&mut encoder, exif(6)).unwrap();
+    encoder.encode(&[1, 2], 2, 1, ::image::ExtendedColorType::L8).unwrap();
+    for bytes in [webp, jpeg, png(2, &[1, 2], |info| info.exif_metadata = Some(prefixed.into()))] {
+        assert_eq!(read_volume(&bytes).unwrap().samples.dim(), (1, 2, 1));
+    }
+}
+
 #[test]
 fn exif_turns_a_picture() {
     let turned = |orientation: u8| {
-        let entry = [0x12, 1, 3, 0, 1, 0, 0, 0, orientation, 0, 0, 0];
-        let exif = [&b"II*\0\x08\0\0\0\x01\0"[..], &entry, &[0; 4]].concat();
+        let exif = exif(orientation);
         read(&png(2, &[1, 2], |info| info.exif_metadata = Some(exif.into()))).unwrap().samples
     };
     assert_eq!(turned(3), array![[[2_u8], [1]]].into());

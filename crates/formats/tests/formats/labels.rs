@@ -7,8 +7,8 @@ use ndarray::{Array3, array};
 
 use crate::{ClosedPipe, assert_refused, encode, read_volume};
 
-const VOLUME_FORMATS: [Format; 5] =
-    [Format::Nifti, Format::NiftiGz, Format::Tiff, Format::Nrrd, Format::Npy];
+const VOLUME_FORMATS: [Format; 6] =
+    [Format::Nifti, Format::NiftiGz, Format::Tiff, Format::OmeTiff, Format::Nrrd, Format::Npy];
 
 #[test]
 fn labels_and_spacing_come_back() {

@@ -1,5 +1,6 @@
 //! Each format, through the public interface and small literal files.
 
+mod geometry;
 mod gmsh;
 mod homography;
 mod images;
@@ -11,6 +12,7 @@ mod nifti;
 mod npy;
 mod nrrd;
 mod numbers;
+mod ome;
 mod ply;
 mod points;
 mod polygons;
@@ -18,6 +20,7 @@ mod slices;
 mod tables;
 mod tetgen;
 mod tiff;
+mod tiff_storage;
 mod vtk;
 mod vtu;
 

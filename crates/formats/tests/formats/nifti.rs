@@ -1,11 +1,12 @@
-use gpuvision_formats::labels::Format;
+use gpuvision_formats::labels::{self, Format};
 use gpuvision_formats::volume::{self, Geometry, Scale, Selection};
 use ndarray::{Array3, array};
+use nifti::{InMemNiftiObject, Intent, NiftiObject, RandomAccessNiftiVolume, Unit, XForm};
 
 use crate::{assert_refused, encode, gzip, read_volume, select, with_files};
 
 /// A big-endian NIfTI-1 file of `i16`, laid out by the offsets in `nifti1.h`.
-struct File(Vec<u8>);
+pub(crate) struct File(pub(crate) Vec<u8>);
 
 impl File {
     fn new(dim: &[i16], voxels: &[i16]) -> Self {
@@ -18,25 +19,25 @@ impl File {
             .shorts(352, voxels)
     }
 
-    fn pair_of_voxels() -> Self {
+    pub(crate) fn pair_of_voxels() -> Self {
         Self::new(&[2, 1, 1], &[-2, 300])
     }
 
-    fn bytes(mut self, offset: usize, bytes: impl IntoIterator<Item = u8>) -> Self {
+    pub(crate) fn bytes(mut self, offset: usize, bytes: impl IntoIterator<Item = u8>) -> Self {
         self.0[offset..].iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = byte);
         self
     }
 
-    fn shorts(self, offset: usize, values: &[i16]) -> Self {
+    pub(crate) fn shorts(self, offset: usize, values: &[i16]) -> Self {
         self.bytes(offset, values.iter().flat_map(|value| value.to_be_bytes()))
     }
 
-    fn floats(self, offset: usize, values: &[f32]) -> Self {
+    pub(crate) fn floats(self, offset: usize, values: &[f32]) -> Self {
         self.bytes(offset, values.iter().flat_map(|value| value.to_be_bytes()))
     }
 
     /// With a left-handed qform that turns a third of the way round (1, 1, 1).
-    fn placed(self) -> Self {
+    pub(crate) fn placed(self) -> Self {
         self.floats(76, &[-1.0, 2.0, 3.0, 4.0])
             .bytes(123, [2 | 8])
             .shorts(252, &[1])
@@ -126,4 +127,43 @@ fn impossible_headers_are_refused() {
     assert_refused(read_volume(&File::new(&[1, -1], &[0]).0), "dim[2] is -1");
     assert_refused(read_volume(&File::pair_of_voxels().shorts(70, &[32]).0), "datatype 32");
     assert_refused(read_volume(&File::pair_of_voxels().0[..200]), "cut short");
+}
+
+#[test]
+fn the_nifti_crate_reads_our_labels() {
+    let geometry = read_volume(&File::pair_of_voxels().placed().0).unwrap().geometry;
+    let regions = array![[[1, 2, 3]], [[4, 5, u32::MAX]]];
+    for (name, format) in [("a.nii", Format::Nifti), ("a.nii.gz", Format::NiftiGz)] {
+        let mut bytes = Vec::new();
+        labels::write(&mut bytes, format, regions.view(), &geometry).unwrap();
+        let file: InMemNiftiObject =
+            with_files(&[(name, &bytes)], |path| nifti::ReaderOptions::new().read_file(path))
+                .unwrap();
+        let header = file.header();
+        assert_eq!(header.dim().unwrap(), [3, 1, 2]);
+        assert_eq!(header.intent().unwrap(), Intent::Label);
+        assert_eq!(header.xyzt_units().unwrap(), (Unit::Mm, Unit::Sec));
+        assert_eq!(header.qform().unwrap(), XForm::ScannerAnat);
+        assert_eq!(header.pixdim[..4], [-1.0, 2.0, 3.0, 4.0]);
+        assert_eq!([header.quatern_b, header.quatern_x, header.quatern_z], [0.5, 7.0, 9.0]);
+        for ((z, y, x), &label) in regions.indexed_iter() {
+            assert_eq!(file.volume().get_u32(&[x, y, z].map(|at| at as u16)).unwrap(), label);
+        }
+    }
+}
+
+#[test]
+fn measurements_have_no_label_intent() {
+    let bytes = encode(Format::Nifti, array![[[0.5_f32]]], &Geometry::flat());
+    let header = nifti::NiftiHeader::from_reader(&bytes[..]).unwrap();
+    assert_eq!(header.intent().unwrap(), Intent::None);
+}
+
+#[test]
+fn analyze_has_a_spacing_but_no_place() {
+    let header = File::pair_of_voxels().placed().floats(108, &[0.0]).bytes(344, [0; 3]).0;
+    let files = [("a.hdr", &header[..348]), ("a.img", &[0, 1, 1, 0])];
+    let volume = with_files(&files, |path| volume::read(path, Selection::default())).unwrap();
+    assert_eq!(volume.samples, array![[[1_i16, 256]]].into());
+    assert_eq!((volume.geometry.spacing(), volume.geometry.to_world()), ([2.0, 3.0, 4.0], None));
 }

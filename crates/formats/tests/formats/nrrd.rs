@@ -6,7 +6,7 @@ use crate::{assert_refused, encode, gzip, read_volume, select, with_files};
 
 const SHORTS: &str = "type: short int\ndimension: 3\nsizes: 2 1 1\nendian: big";
 
-fn nrrd(fields: &str, data: &[u8]) -> Vec<u8> {
+pub(crate) fn nrrd(fields: &str, data: &[u8]) -> Vec<u8> {
     [format!("NRRD0005\n# note\nkey:=value\n{fields}\n\n").as_bytes(), data].concat()
 }
 
@@ -29,6 +29,7 @@ fn every_encoding_gives_the_same_voxels() {
         ("encoding: raw\nbyteskip: -1", vec![9, 9, 9, 0, 5, 1, 0]),
         ("encoding: raw\nline skip: 1", vec![9, b'\n', 0, 5, 1, 0]),
         ("encoding: gz\nbyte skip: 1", gzip(&[9, 0, 5, 1, 0])),
+        ("encoding: gz\nbyte skip: -1", gzip(&[9, 9, 9, 0, 5, 1, 0])),
         ("encoding: ASCII", b"5\n256\n".to_vec()),
     ] {
         let volume = read_volume(&nrrd(&format!("{SHORTS}\n{fields}"), &data)).expect(fields);

@@ -2,14 +2,14 @@ use std::io::Cursor;
 
 use gpuvision_formats::labels::Format;
 use gpuvision_formats::volume::Scale;
-use ndarray::{Array3, array};
+use ndarray::array;
 use tiff::encoder::{Rational, TiffEncoder};
 use tiff::tags::Tag;
 
 use crate::{assert_refused, encode, images, read_volume, select};
 
 /// A BigTIFF whose pages are one 8-bit pixel at 4 pixels a unit, unless `tags` say otherwise.
-fn tiff(description: &str, pages: &[&[u8]], tags: &[(Tag, &[u16])]) -> Vec<u8> {
+pub(crate) fn tiff(description: &str, pages: &[&[u8]], tags: &[(Tag, &[u16])]) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new_big(&mut bytes).unwrap();
     for &data in pages {
@@ -37,9 +37,24 @@ fn tiff(description: &str, pages: &[&[u8]], tags: &[(Tag, &[u16])]) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn four_pages(description: &str) -> Vec<u8> {
+pub(crate) fn four_pages(description: &str) -> Vec<u8> {
     tiff(description, &[&[0], &[1], &[2], &[3]], &[])
 }
+
+/// Gives every field of one tag another, which our encoder cannot do. It looks for a tag's code
+/// followed by one of the types that [`tiff`] writes.
+pub(crate) fn retagged(mut bytes: Vec<u8>, from: Tag, to: Tag) -> Vec<u8> {
+    let entries = [2_u16, 3, 16].map(|kind| [from.to_u16(), kind].map(u16::to_ne_bytes).concat());
+    let at = |bytes: &[u8]| bytes.windows(4).position(|it| entries.iter().any(|entry| entry == it));
+    assert!(at(&bytes).is_some(), "there is no {from:?}");
+    while let Some(start) = at(&bytes) {
+        bytes[start..][..2].copy_from_slice(&to.to_u16().to_ne_bytes());
+    }
+    bytes
+}
+
+pub(crate) const RGB: [(Tag, &[u16]); 2] =
+    [(Tag::SamplesPerPixel, &[3]), (Tag::PhotometricInterpretation, &[2])];
 
 #[test]
 fn plain_pages_are_slices_and_dpi_is_not_spacing() {
@@ -113,40 +128,6 @@ fn palette_and_min_is_white_pages_keep_their_values() {
 }
 
 #[test]
-fn planes_in_padded_tiles_are_interleaved() {
-    let tags = [
-        (Tag::SamplesPerPixel, &[3][..]),
-        (Tag::PhotometricInterpretation, &[2]),
-        (Tag::PlanarConfiguration, &[2]),
-        (Tag::TileWidth, &[16]),
-        (Tag::TileLength, &[16]),
-    ];
-    let bytes = tiff("", &[[[1; 256], [2; 256], [3; 256]].as_flattened()], &tags);
-    assert_eq!(images::read(&bytes).unwrap().samples, array![[[1_u8, 2, 3]]].into());
-}
-
-#[test]
-fn lzw_tiles_are_read_to_their_last_row() {
-    // Columns of 0 and 1 in turn, so that a code spans the last rows.
-    let codes = [
-        128, 0, 0, 48, 40, 36, 14, 13, 5, 132, 65, 225, 80, 152, 100, 46, 29, 13, 136, 67, 226, 81,
-        24, 164, 78, 45, 21, 140, 69, 227, 81, 152, 228, 110, 61, 29, 128, 128,
-    ];
-    let tags = [
-        (Tag::ImageWidth, &[20][..]),
-        (Tag::ImageLength, &[16]),
-        (Tag::Compression, &[5]),
-        (Tag::TileWidth, &[16]),
-        (Tag::TileLength, &[16]),
-        (Tag::TileByteCounts, &[codes.len() as u16; 2]),
-    ];
-    let mut tiles = [[0; 256]; 2];
-    tiles.iter_mut().for_each(|tile| tile[..codes.len()].copy_from_slice(&codes));
-    let picture = images::read(&tiff("", &[tiles.as_flattened()], &tags)).unwrap();
-    assert_eq!(picture.samples, Array3::from_shape_fn((16, 20, 1), |(_, x, _)| x as u8 % 2).into());
-}
-
-#[test]
 fn a_palette_may_have_alpha_beside_it() {
     let tags = [
         (Tag::SamplesPerPixel, &[2][..]),
@@ -168,16 +149,82 @@ fn cmyk_becomes_rgb() {
 }
 
 #[test]
-fn bits_may_be_filled_from_the_low_end() {
-    let bytes = tiff("", &[&[0b0000_0011]], &[(Tag::FillOrder, &[2])]);
-    assert_eq!(images::read(&bytes).unwrap().samples, array![[[0b1100_0000_u8]]].into());
+fn a_palette_of_16_bits_gives_colours_of_16_bits() {
+    let mut map = vec![0; 3 << 16];
+    (map[300], map[(1 << 16) + 300], map[(2 << 16) + 300]) = (1001, 2002, 65_535);
+    let tags = [
+        (Tag::BitsPerSample, &[16][..]),
+        (Tag::PhotometricInterpretation, &[3]),
+        (Tag::ColorMap, &map),
+    ];
+    let page = |description| tiff(description, &[&300_u16.to_ne_bytes()], &tags);
+    let picture = images::read(&page("")).unwrap();
+    assert_eq!(picture.samples, array![[[300_u16]]].into());
+    assert_eq!(picture.into_colours().samples, array![[[1001_u16, 2002, 65_535]]].into());
+    assert_eq!(select(&page(""), None, Some(1)).unwrap().samples, array![[[2002_u16]]].into());
+    assert_eq!(read_volume(&page("ImageJ=1")).unwrap().samples, array![[[300_u16]]].into());
 }
 
 #[test]
-fn what_is_not_supported_is_named() {
-    assert_refused(images::read(&tiff("", &[&[0]], &[(Tag::Compression, &[34925])])), "LZMA");
-    let deep = [(Tag::Unknown(32997), &[2][..]), (Tag::TileWidth, &[16]), (Tag::TileLength, &[16])];
-    for tiles in [&[0; 256][..], &[0; 512]] {
-        assert_refused(read_volume(&tiff("", &[tiles], &deep)), "ImageDepth");
+fn imagej_needs_no_count_of_images_and_may_have_slices_fastest() {
+    for (fields, second_channel) in [
+        ("channels=2\nslices=2", [1_u8, 3]),
+        ("channels=2", [1, 3]),
+        ("channels=2\nslices=2\norder=zct", [2, 3]),
+    ] {
+        let bytes = four_pages(&format!("ImageJ=1\n{fields}"));
+        let [near, far] = second_channel;
+        assert_eq!(
+            select(&bytes, None, Some(1)).unwrap().samples,
+            array![[[near]], [[far]]].into()
+        );
+        assert_refused(read_volume(&bytes), "--channel (0 to 1)");
     }
+    assert_refused(read_volume(&four_pages("ImageJ=1\nframes=4")), "--frame (0 to 3)");
+    assert_refused(read_volume(&four_pages("ImageJ=1\nchannels=3")), "but it has 4");
+}
+
+#[test]
+fn pixels_a_centimetre_are_converted_to_imagejs_unit() {
+    let spacing = |unit, tags_unit| {
+        let description = format!("ImageJ=1\nunit={unit}\nspacing=2");
+        let bytes = tiff(&description, &[&[0], &[1]], &[(Tag::ResolutionUnit, &[tags_unit])]);
+        read_volume(&bytes).unwrap().geometry.spacing()
+    };
+    assert_eq!(spacing("um", 3), [2500.0, 2500.0, 2.0]);
+    assert_eq!(spacing("mm", 3), [2.5, 2.5, 2.0]);
+    assert_eq!(spacing("cm", 3), [0.25, 0.25, 2.0]);
+    assert_eq!(spacing("um", 1), [0.25, 0.25, 2.0]);
+}
+
+#[test]
+fn channels_that_are_stored_as_rgb_are_not_mixed() {
+    let ome = |channels: &str| format!(r#"<OME><Pixels SizeC="3">{channels}</Pixels></OME>"#);
+    let page = |description: &str| tiff(description, &[&[255, 0, 7]], &RGB);
+    for description in [
+        "ImageJ=1\nchannels=3\nmode=composite",
+        "ImageJ=1\nimages=3\nchannels=3\nslices=1",
+        r#"{"shape": [1, 1, 3], "axes": "YXC"}"#,
+        &ome(&"<Channel/>".repeat(3)),
+    ] {
+        assert_refused(read_volume(&page(description)), "--channel (0 to 2)");
+        let picked = select(&page(description), None, Some(2)).unwrap();
+        assert_eq!(picked.samples, array![[[7_u8]]].into(), "{description}");
+    }
+    let miscounted = r#"<OME><Pixels SizeC="1"><Channel/></Pixels></OME>"#;
+    for photograph in [
+        "ImageJ=1",
+        miscounted,
+        r#"{"shape": [1, 1, 3]}"#,
+        &ome(r#"<Channel SamplesPerPixel="3"/>"#),
+    ] {
+        assert_eq!(read_volume(&page(photograph)).unwrap().samples, array![[[77_u8]]].into());
+    }
+}
+
+#[test]
+fn the_fields_behind_a_page_are_not_more_planes() {
+    let bytes = tiff("ImageJ=1\nimages=30", &[&[4]], &[]);
+    assert_refused(read_volume(&bytes), "lists 30 planes, but it has 1");
+    assert_eq!(images::read(&bytes).unwrap().samples, array![[[4_u8]]].into());
 }
