@@ -3,6 +3,7 @@
 mod drivers;
 mod evolve;
 mod faults;
+mod geometry;
 mod hough;
 mod lanecc;
 mod lloyd;

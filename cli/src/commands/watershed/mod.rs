@@ -80,9 +80,30 @@ fn default_output(input: &Path) -> Output<Product> {
     Output::file(Path::new(path), Product::Labels(Some(format)))
 }
 
+/// The format of labels on standard output, where no extension names one.
+fn suited_format(geometry: &volume::Geometry) -> labels::Format {
+    if geometry.is_nifti() { labels::Format::NiftiGz } else { labels::Format::Tiff }
+}
+
 impl Watershed<'_> {
     fn is_guided(&self) -> bool {
         self.args.markers.is_some() || self.options.minima != Minima::All
+    }
+
+    /// What the input does not say of its geometry, and what each file of labels cannot.
+    fn geometry_warnings(&self, input: &Path, scan: &Scan) -> Vec<String> {
+        let geometry = &scan.volume.geometry;
+        let step = (geometry.lacks_slice_step() && !scan.is_picture()).then(|| {
+            "the size of a pixel is given but not the step between slices, so 1 was taken; \
+             give all three with --spacing X,Y,Z"
+                .to_owned()
+        });
+        let caveats = self.outputs(input).into_iter().filter_map(|output| {
+            let Product::Labels(format) = output.product else { return None };
+            let caveat = format.unwrap_or(suited_format(geometry)).caveat(geometry)?;
+            Some(format!("{}: {caveat}", output.pattern.for_input(input).display()))
+        });
+        step.into_iter().chain(caveats).collect()
     }
 
     /// Refuses, before the flood, what only the input shows to be impossible or harmful.
@@ -190,12 +211,7 @@ impl Job for Watershed<'_> {
         let (labels, geometry) = (done.outcome.labels.view(), &done.input.volume.geometry);
         match product {
             Product::Labels(format) => {
-                let suited = if geometry.is_nifti() {
-                    labels::Format::NiftiGz
-                } else {
-                    labels::Format::Tiff
-                };
-                labels::write(out, format.unwrap_or(suited), labels, geometry)?;
+                labels::write(out, format.unwrap_or(suited_format(geometry)), labels, geometry)?;
             }
             Product::Table(format) => table::write(out, format, done)?,
             Product::Preview => {
@@ -211,6 +227,8 @@ impl Job for Watershed<'_> {
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {
-        summary::summary(self, done)
+        let mut summary = summary::summary(self, done);
+        summary.warnings.extend(self.geometry_warnings(done.path, &done.input));
+        summary
     }
 }

@@ -25,11 +25,7 @@ impl Overlay {
 
     /// Whether its own frame puts its voxels elsewhere than this one does.
     pub(super) fn is_misplaced_in(&self, frame: &Geometry) -> bool {
-        let tolerance = 0.05 * frame.spacing().into_iter().fold(f64::MAX, f64::min);
-        self.geometry.to_world().zip(frame.to_world()).is_some_and(|(own, other)| {
-            let mut pairs = own.as_flattened().iter().zip(other.as_flattened());
-            pairs.any(|(a, b)| (a - b).abs() > tolerance)
-        })
+        !self.geometry.lies_on(frame)
     }
 }
 
