@@ -1,17 +1,17 @@
 //! The options that the commands share, and parsers of their values.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gpuvision_batch::is_dash;
+use gpuvision_dispatch::{Choice, DEVICE_VARIABLE, MAX_THREADS};
 use gpuvision_formats::list::{self, List};
 use gpuvision_formats::table;
+use gpuvision_interface::{Column, Words};
 use gpuvision_samples::Rect;
 
-use crate::engines::DeviceChoice;
 use crate::failure::{About, Usage};
 use crate::output::{Output, check_format_is_used, format_names, main_paths};
 
@@ -20,11 +20,11 @@ use crate::output::{Output, check_format_is_used, format_names, main_paths};
 #[command(next_help_heading = "Running")]
 pub(crate) struct RunArgs {
     /// auto, cpu, cuda or cuda:N. auto takes the GPU when the job fits in it and repays opening it
-    #[arg(long, env = "GPUVISION_DEVICE", default_value = "auto")]
-    pub(crate) device: DeviceChoice,
+    #[arg(long, env = DEVICE_VARIABLE, default_value = "auto")]
+    pub(crate) device: Choice,
 
     /// The number of CPU threads [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
     pub(crate) threads: Option<u16>,
 
     /// Write a line of JSON for each input: its device, its seconds and its main figures
@@ -86,13 +86,13 @@ impl TableArgs {
         &self,
         outputs: &mut Vec<Output<P>>,
         run: &RunArgs,
-        columns: &[&str],
+        columns: &[Column],
         product: fn(table::Format) -> P,
     ) -> Result<()> {
         let paths = main_paths(&self.output, "-", run.paths_with(outputs));
         check_format_is_used(self.format.as_deref(), &paths)?;
         for path in &paths {
-            outputs.push(Output::table(path, self.format.as_deref(), columns, product)?);
+            outputs.push(Output::table(path, self.format.as_deref(), true, columns, product)?);
         }
         Ok(())
     }
@@ -145,32 +145,8 @@ pub(crate) fn list_of<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], 
     separated(text, ',').ok_or_else(|| format!("expected {N} numbers with commas between"))
 }
 
-/// A finite number that is 0 or more.
-pub(crate) fn non_negative(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite() && *value >= 0.0)
-        .ok_or("expected a number, 0 or more")
-}
-
-/// A finite number over 0.
-pub(crate) fn positive(text: &str) -> Result<f64, &'static str> {
-    non_negative(text).ok().filter(|&value| value > 0.0).ok_or("expected a number over 0")
-}
-
-pub(crate) fn number_in(
-    range: RangeInclusive<f64>,
-) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let value = text.parse().ok().filter(|value| range.contains(value));
-        value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
-    }
-}
-
 /// A parser that takes these words, and lists them in the help and for completion.
-pub(crate) fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
+pub(crate) fn one_of<T: Copy + Send + Sync>(choices: Words<T>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|&(word, _)| word)).map(|given| {
         choices.iter().find(|(word, _)| *word == given).expect("it is a possible value").1
     })

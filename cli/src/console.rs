@@ -62,8 +62,3 @@ impl Drop for Console {
         self.bar.finish_and_clear();
     }
 }
-
-/// `1 circle`, `2 circles`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Error, Result};
-use gpuvision_cuda::DeviceError;
+use gpuvision_dispatch::device_error;
+use gpuvision_interface::{Mistake, as_flags};
 
 const BAD_FILE: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -18,6 +19,10 @@ pub(crate) struct Usage(String);
 impl Usage {
     pub(crate) fn of(cause: impl ToString) -> Error {
         Self(cause.to_string()).into()
+    }
+
+    pub(crate) fn mistake(Mistake(rule): Mistake) -> Error {
+        Self::of(as_flags(&rule))
     }
 }
 
@@ -40,8 +45,9 @@ where
     }
 }
 
-pub(crate) fn device_error(error: &Error) -> Option<&DeviceError> {
-    error.chain().find_map(|cause| cause.downcast_ref())
+/// A library's message as an error, with the options that it names as flags.
+pub(crate) fn flagged(message: impl ToString) -> Error {
+    Error::msg(as_flags(&message.to_string()))
 }
 
 /// Whether whoever reads our output has stopped, as `head` does.

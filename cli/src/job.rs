@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gpuvision_cuda::Device;
+use gpuvision_interface::Cost;
 
 use crate::console::Console;
-use crate::memory::Needs;
 use crate::output::Output;
 
 /// A command with its options resolved.
@@ -16,15 +16,11 @@ pub(crate) trait Job: Sync {
     type Product: Copy + Send;
     /// The files of one input, in memory.
     type Input: Send;
-    /// The algorithm's entry point.
-    type Engine: Send;
     /// The algorithm's result.
     type Outcome: Send;
 
     /// The most inputs of a batch, or groups of them, to hold in memory at once.
     const INPUTS_AT_ONCE: usize = usize::MAX;
-    /// How many times faster than one core any number of them compute one input.
-    const CORES_AN_INPUT: usize = usize::MAX;
     /// Whether a signal lets `compute` stop early and its result be written.
     const FINISHES_ON_SIGNAL: bool = false;
 
@@ -39,12 +35,13 @@ pub(crate) trait Job: Sync {
     /// Reads the input and its companions. An error names its own file.
     fn read(&self, path: &Path) -> Result<Self::Input>;
 
-    /// Roughly how long `compute` takes on one CPU core, for `--device auto`.
-    fn core_seconds(&self, input: &Self::Input) -> f64;
+    /// Roughly what `compute` takes.
+    fn cost(&self, input: &Self::Input) -> Cost;
 
-    /// Roughly the memory that `compute` takes, if it is much more than the input's.
-    fn memory(&self, _input: &Self::Input) -> Needs {
-        Needs::default()
+    /// The least that it is likely to take for a file of this size, if that can be told. It lets
+    /// `auto` open a GPU while the file is read.
+    fn least_cost(&self, _file_bytes: u64) -> Option<Cost> {
+        None
     }
 
     /// How many neighbours in a batch to hand to [`Self::compute_all`] at once.
@@ -52,22 +49,20 @@ pub(crate) trait Job: Sync {
         1
     }
 
-    fn open(device: Device) -> Result<Self::Engine>;
-
     fn compute(
         &self,
-        engine: &mut Self::Engine,
+        device: Device,
         input: &Self::Input,
         console: &Console,
     ) -> Result<Self::Outcome>;
 
     fn compute_all(
         &self,
-        engine: &mut Self::Engine,
+        device: Device,
         inputs: &[&Self::Input],
         console: &Console,
     ) -> Result<Vec<Self::Outcome>> {
-        inputs.iter().map(|input| self.compute(engine, input, console)).collect()
+        inputs.iter().map(|input| self.compute(device, input, console)).collect()
     }
 
     /// Writes one product; of a table, only the rows.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use gpuvision_batch::{Pattern, is_dash, is_stream};
 use gpuvision_formats::table;
+use gpuvision_interface::Column;
 
 use crate::failure::Usage;
 
@@ -32,12 +33,13 @@ impl<P> Output<P> {
     pub(crate) fn table(
         path: &Path,
         stream_format: Option<&str>,
-        columns: &[&str],
+        has_file: bool,
+        columns: &[Column],
         product: fn(table::Format) -> P,
     ) -> Result<Self> {
         let format = format_of(path, table::Format::EXTENSIONS, stream_format.unwrap_or("csv"))?;
         let mut header = Vec::new();
-        table::write_header(&mut header, format, columns)?;
+        table::write_header(&mut header, format, has_file, columns)?;
         Ok(Self::rows(path, product(format), header))
     }
 

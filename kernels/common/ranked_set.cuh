@@ -18,6 +18,15 @@ struct RankedSet {
     counts[index / 32] = __popc(word);
   }
 
+  // For a set that starts empty, in place of `record`. A stale read only costs time.
+  __device__ void insert(u32 index) const {
+    const u32 bit = 1u << index % 32;
+    if (!(__ldcg(&words[index / 32]) & bit)) atomicOr(&words[index / 32], bit);
+  }
+
+  // Each word needs this, in a later launch than the last `insert`.
+  __device__ void count_word(u32 word) const { counts[word] = __popc(words[word]); }
+
   __device__ bool contains(u32 index) const { return words[index / 32] >> index % 32 & 1; }
 
   __device__ u32 rank(u32 index) const {

@@ -1,13 +1,35 @@
 // Builds the pyramid.
+#include <cuda/std/type_traits>
+
 #include "common/samples.cuh"
 #include "hough/pyramid.cuh"
+
+// What stands for a NaN or an infinity: the mean of its finite neighbours, if most are. `cpu/dead_pixels.rs`
+// says why.
+template <typename T>
+__device__ __noinline__ T filled(const T* channel, u32 channels, Size size, u64 pixel) {
+  const i32 x = pixel % size.width, y = pixel / size.width;
+  double sum = 0;
+  u32 all = 0, live = 0;
+  for (i32 row = max(y - 1, 0); row < min(y + 2, size.height); ++row) {
+    for (i32 column = max(x - 1, 0); column < min(x + 2, size.width); ++column, ++all) {
+      const T sample = channel[size.index(column, row) * channels];
+      if (isfinite(sample)) sum += sample, ++live;
+    }
+  }
+  return 2 * live > all ? T(sum / live) : channel[pixel * channels];
+}
 
 KERNEL split_channels(Samples picture, Planes planes) {
   const u64 pixel = thread_index(), pixels = planes.size.pixels();
   if (pixel >= pixels) return;
   picture.visit([&](auto* samples) {
     for (u32 channel = 0; channel < planes.channels; ++channel) {
-      planes.values[channel * pixels + pixel] = float(double(samples[pixel * planes.channels + channel]));
+      auto sample = samples[pixel * planes.channels + channel];
+      if constexpr (cuda::std::is_floating_point_v<decltype(sample)>) {
+        if (!isfinite(sample)) sample = filled(samples + channel, planes.channels, planes.size, pixel);
+      }
+      planes.values[channel * pixels + pixel] = float(double(sample));
     }
   });
 }

@@ -1,19 +1,9 @@
 // Adds each run to its component's sums: in registers, then in the tile's table, then once globally.
 #include "common/ranked_set.cuh"
 #include "lanecc/runs.cuh"
+#include "lanecc/sums.cuh"
 
 using u128 = unsigned __int128;
-
-// `Sums` in component.rs. All zero is the empty component. The alignment halves the stores of one.
-struct alignas(16) Sums {
-  u64 sum_x, sum_y;
-  u64 second_low[3];
-  u32 second_high[3];
-  u32 area;
-  u32 first_x, top;
-  u32 not_left, right, bottom;
-  u32 padding;
-};
 
 // Some pixels of one tile, counted from the tile's corner so that 32 bits hold every sum.
 struct Piece {

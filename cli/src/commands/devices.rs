@@ -6,7 +6,7 @@ use anyhow::Result;
 
 pub(super) fn run() -> Result<()> {
     let mut out = std::io::stdout().lock();
-    writeln!(out, "cpu\t{}", crate::console::counted(rayon::current_num_threads(), "thread"))?;
+    writeln!(out, "cpu\t{}", gpuvision_interface::counted(rayon::current_num_threads(), "thread"))?;
     let gpus = match gpuvision_cuda::gpus() {
         Ok(gpus) => gpus,
         Err(reason) => return Ok(writeln!(std::io::stderr(), "no GPU: {reason}")?),

@@ -9,13 +9,14 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result};
 use gpuvision_cuda::DeviceError;
+use gpuvision_dispatch::device_error;
 
 use self::collected::Collected;
 use self::plan::Plan;
 use self::worker::{Finished, Worker};
 use crate::args::{Inputs, RunArgs};
 use crate::console::Console;
-use crate::failure::{Reported, device_error};
+use crate::failure::Reported;
 use crate::job::Job;
 use crate::signals;
 
@@ -28,7 +29,7 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     signals::watch().context("cannot watch for signals")?;
 
     let console = Console::new(paths.len(), args.quiet);
-    let worker = Worker::new(&plan, args.device, paths.len(), finishes_on_signal, &console);
+    let worker = Worker::new(&plan, args.device, &paths, finishes_on_signal, &console);
     let mut collected = Collected::new(plan.collecting_outputs());
     let mut exit_code = 0;
     let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);

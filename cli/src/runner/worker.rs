@@ -7,21 +7,20 @@ use std::time::Instant;
 use anyhow::{Error, Result};
 use gpuvision_batch::{Sink, is_stream};
 use gpuvision_cuda::{Device, DeviceError};
+use gpuvision_dispatch::{Choice, Dispatcher, device_error, gpu_advice};
+use gpuvision_interface::{Cost, as_flags};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::plan::{Content, Plan};
 use crate::console::Console;
-use crate::engines::{DeviceChoice, Engines, Load};
-use crate::failure::{About, device_error, is_closed_pipe};
+use crate::failure::{About, is_closed_pipe};
 use crate::job::{Done, Job, Summary};
-use crate::memory::Needs;
 use crate::signals;
 
 pub(super) struct Worker<'a, J: Job> {
     plan: &'a Plan<'a, J>,
-    engines: Engines<J::Engine>,
-    inputs: usize,
+    dispatcher: Dispatcher,
     finishes_on_signal: bool,
     console: &'a Console,
 }
@@ -37,12 +36,15 @@ pub(super) struct Finished {
 impl<'a, J: Job> Worker<'a, J> {
     pub(super) fn new(
         plan: &'a Plan<'a, J>,
-        device: DeviceChoice,
-        inputs: usize,
+        device: Choice,
+        inputs: &[&Path],
         finishes_on_signal: bool,
         console: &'a Console,
     ) -> Self {
-        Self { plan, engines: Engines::new(device, J::open), inputs, finishes_on_signal, console }
+        let dispatcher = Dispatcher::new(device, inputs.len());
+        let first = inputs.first().and_then(|path| path.metadata().ok());
+        dispatcher.open_early(first.and_then(|file| plan.job.least_cost(file.len())));
+        Self { plan, dispatcher, finishes_on_signal, console }
     }
 
     /// Takes neighbours in the batch through their lives together.
@@ -80,17 +82,13 @@ impl<'a, J: Job> Worker<'a, J> {
 
     fn compute(&self, inputs: &[&J::Input]) -> Result<(Vec<J::Outcome>, Device)> {
         let job = self.plan.job;
-        let needs: Needs = inputs.iter().map(|input| job.memory(input)).sum();
-        let cores = rayon::current_num_threads().min(self.inputs.saturating_mul(J::CORES_AN_INPUT));
-        let cpu_seconds = job.core_seconds(inputs[0]) * self.inputs as f64 / cores as f64;
-        let load = Load { cpu_seconds, inputs: self.inputs, is_large: needs.are_large() };
-        let computed = self.engines.run(load, |engine, device| {
-            needs.check(device)?;
-            job.compute_all(engine, inputs, self.console)
-        });
+        let needs = inputs.iter().map(|input| job.cost(input).needs).sum();
+        let cost = Cost { needs, ..job.cost(inputs[0]) };
+        let computed =
+            self.dispatcher.run(cost, |device| job.compute_all(device, inputs, self.console));
         computed.map_err(|error| match device_error(&error) {
             Some(DeviceError::OutOfMemory) => {
-                Error::from(DeviceError::OutOfMemory).context(needs.gpu_advice())
+                Error::from(DeviceError::OutOfMemory).context(as_flags(&gpu_advice(needs)))
             }
             _ => error,
         })

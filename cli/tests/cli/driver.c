@@ -16,12 +16,18 @@ static int pooled(void) { return getenv("NO_POOLS") ? NOT_SUPPORTED : fault; }
 #define MAKES_HANDLE(name) int name(void** handle) { return *handle = &fault, fault; }
 
 DOES_NOTHING(cuInit)
-DOES_NOTHING(cuCtxSetCurrent)
+DOES_NOTHING(cuCtxGetCurrent)
+DOES_NOTHING(cuCtxPushCurrent_v2)
+DOES_NOTHING(cuCtxPopCurrent_v2)
 DOES_NOTHING(cuStreamSynchronize)
-DOES_NOTHING(cuStreamDestroy_v2)
 DOES_NOTHING(cuMemPoolSetAttribute)
+DOES_NOTHING(cuModuleUnload)
+DOES_NOTHING(cuEventRecord)
+DOES_NOTHING(cuEventElapsedTime)
+DOES_NOTHING(cuEventDestroy_v2)
 MAKES_HANDLE(cuDevicePrimaryCtxRetain)
-MAKES_HANDLE(cuStreamCreateWithPriority)
+MAKES_HANDLE(cuStreamCreate)
+MAKES_HANDLE(cuEventCreate)
 MAKES_HANDLE(cuModuleLoadDataEx)
 MAKES_HANDLE(cuModuleGetFunction)
 
@@ -36,10 +42,10 @@ int cuDeviceGetAttribute(int* value, int which) {
   return 0;
 }
 
-int cuDeviceGetDefaultMemPool(void** pool) { return *pool = &fault, pooled(); }
+int cuMemPoolCreate(void** pool) { return *pool = &fault, pooled(); }
 int cuMemAlloc_v2(void** start, size_t bytes) { return *start = calloc(bytes, 1), fault; }
 int cuMemFree_v2(void* start) { return free(start), fault; }
-int cuMemAllocAsync(void** start, size_t bytes) { return pooled() ?: cuMemAlloc_v2(start, bytes); }
+int cuMemAllocFromPoolAsync(void** start, size_t bytes) { return pooled() ?: cuMemAlloc_v2(start, bytes); }
 int cuMemFreeAsync(void* start) { return pooled() ?: cuMemFree_v2(start); }
 int cuMemsetD8Async(void* start, char value, size_t bytes) { return memset(start, value, bytes), fault; }
 int cuMemcpyHtoDAsync_v2(void* to, void* from, size_t bytes) { return memcpy(to, from, bytes), fault; }

@@ -5,15 +5,16 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 use cust::sys;
 
-use crate::error::{Checked, DeviceError, Result};
+use crate::error::{DeviceError, Result};
 use crate::gpu::Gpu;
-use crate::pages;
 
 /// An array in device memory, freed in stream order when it is dropped.
 pub struct Buffer<T> {
     gpu: Gpu,
     start: Ptr<T>,
     len: usize,
+    /// Whether the memory is the caller's, and so is not freed.
+    is_lent: bool,
 }
 
 /// The address of a [`Buffer`], for a struct that a kernel takes. It does not keep the buffer
@@ -28,6 +29,14 @@ pub struct Ptr<T> {
 impl<T> Ptr<T> {
     /// `nullptr`.
     pub const NULL: Self = Self { address: 0, element: PhantomData };
+
+    pub(crate) fn at(address: u64) -> Self {
+        Self { address, element: PhantomData }
+    }
+
+    pub(crate) fn address(self) -> u64 {
+        self.address
+    }
 
     /// The same address as a pointer to another type.
     pub fn cast<U>(self) -> Ptr<U> {
@@ -47,8 +56,18 @@ impl Gpu {
     /// A buffer whose values are arbitrary until something writes them.
     pub fn alloc<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(DeviceError::OutOfMemory)?;
-        let start = Ptr { address: self.take_memory(bytes)?, element: PhantomData };
-        Ok(Buffer { gpu: self.clone(), start, len })
+        let start = Ptr::at(self.take_memory(bytes)?);
+        Ok(Buffer { gpu: self.clone(), start, len, is_lent: false })
+    }
+
+    /// As [`Self::alloc`], for the one array that a run returns: the caller may have a place for it.
+    pub fn alloc_output<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        match self.output {
+            Some((address, bytes)) if bytes == len * size_of::<T>() => {
+                Ok(Buffer { gpu: self.clone(), start: Ptr::at(address), len, is_lent: true })
+            }
+            _ => self.alloc(len),
+        }
     }
 
     /// A buffer whose every byte is `byte`.
@@ -66,10 +85,8 @@ impl Gpu {
     /// A copy of `values` on the device.
     pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
         let buffer = self.alloc(values.len())?;
-        // SAFETY: both sides are `bytes` long. The driver has read pageable memory when it returns.
-        buffer.transfer(size_of_val(values), |bytes, stream| unsafe {
-            sys::cuMemcpyHtoDAsync_v2(buffer.start.address, values.as_ptr().cast(), bytes, stream)
-        })?;
+        // SAFETY: the buffer is as long.
+        unsafe { self.copy_up(buffer.start.address, bytemuck::cast_slice(values))? };
         Ok(buffer)
     }
 }
@@ -90,14 +107,19 @@ impl<T> Buffer<T> {
         self.start
     }
 
-    pub(crate) fn into_bytes(mut self) -> Buffer<u8> {
-        let bytes = Buffer { gpu: self.gpu.clone(), start: self.start.cast(), len: self.bytes() };
-        // An empty buffer frees nothing.
-        self.len = 0;
-        bytes
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
-    fn bytes(&self) -> usize {
+    /// The same memory as values of a type whose size divides this one's.
+    pub fn cast<U: Pod>(mut self) -> Buffer<U> {
+        const { assert!(size_of::<T>().is_multiple_of(size_of::<U>())) };
+        let (gpu, start, len) =
+            (self.gpu.clone(), self.start.cast(), self.bytes() / size_of::<U>());
+        Buffer { gpu, start, len, is_lent: std::mem::replace(&mut self.is_lent, true) }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
         self.len * size_of::<T>()
     }
 
@@ -107,7 +129,7 @@ impl<T> Buffer<T> {
         bytes: usize,
         queue: impl FnOnce(usize, sys::CUstream) -> sys::CUresult,
     ) -> Result<()> {
-        if bytes == 0 { Ok(()) } else { queue(bytes, self.gpu.stream()?.as_inner()).checked() }
+        if bytes == 0 { Ok(()) } else { self.gpu.call(|stream| queue(bytes, stream)) }
     }
 }
 
@@ -120,6 +142,16 @@ impl<T: Pod> Buffer<T> {
         })
     }
 
+    /// Another buffer with the same values.
+    pub fn duplicate(&self) -> Result<Self> {
+        let copy = self.gpu.alloc(self.len)?;
+        // SAFETY: both are as long.
+        self.transfer(self.bytes(), |bytes, stream| unsafe {
+            sys::cuMemcpyDtoDAsync_v2(copy.start.address, self.start.address, bytes, stream)
+        })?;
+        Ok(copy)
+    }
+
     /// The values, once the work queued so far is done.
     pub fn download(&self) -> Result<Vec<T>> {
         self.download_first(self.len)
@@ -128,7 +160,6 @@ impl<T: Pod> Buffer<T> {
     /// The first `len` values, once the work queued so far is done. Panics if there are fewer.
     pub fn download_first(&self, len: usize) -> Result<Vec<T>> {
         let mut values = bytemuck::zeroed_vec(len);
-        pages::map_for_writing(&mut values);
         self.read(0, &mut values)?;
         Ok(values)
     }
@@ -143,28 +174,17 @@ impl<T: Pod> Buffer<T> {
     fn read(&self, first: usize, values: &mut [T]) -> Result<()> {
         assert!(first <= self.len && values.len() <= self.len - first);
         let from = self.start.address + (first * size_of::<T>()) as u64;
-        // SAFETY: the range lies in this buffer, and `values` is borrowed until the wait below
-        // ends.
-        self.transfer(size_of_val(values), |bytes, stream| unsafe {
-            sys::cuMemcpyDtoHAsync_v2(values.as_mut_ptr().cast(), from, bytes, stream)
-        })?;
-        self.gpu.wait()
+        // SAFETY: the range lies in this buffer.
+        unsafe { self.gpu.copy_down(from, bytemuck::cast_slice_mut(values)) }
     }
 }
 
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
-        self.gpu.count_freed(self.bytes());
-        // A failure here is that of an earlier launch, which the next wait reports.
-        // SAFETY: the address came from this pool, and the stream frees it after all work that uses
-        // it.
-        let _ = self.transfer(self.bytes(), |_, stream| unsafe {
-            if self.gpu.info().has_memory_pools {
-                sys::cuMemFreeAsync(self.start.address, stream)
-            } else {
-                sys::cuStreamSynchronize(stream);
-                sys::cuMemFree_v2(self.start.address)
-            }
-        });
+        if !self.is_lent {
+            // A failure here is that of an earlier launch, which the next wait reports.
+            // SAFETY: the memory is this buffer's own.
+            let _ = unsafe { self.gpu.give_memory(self.start.address, self.bytes()) };
+        }
     }
 }

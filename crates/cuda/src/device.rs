@@ -1,6 +1,7 @@
 //! The devices that work can run on.
 
-use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::{fmt, process};
 
 use cust::device::DeviceAttribute;
 use cust::{CudaFlags, sys};
@@ -72,8 +73,23 @@ impl GpuInfo {
 
 /// The GPUs that the driver sees, or why there are none.
 pub fn gpus() -> Result<Vec<GpuInfo>> {
-    cust::init(CudaFlags::empty()).checked()?;
+    start_driver()?;
     (0..cust::device::Device::num_devices().checked()?).map(describe).collect()
+}
+
+/// A child of `fork` inherits the driver's state, and none of its threads.
+pub(crate) fn start_driver() -> Result<()> {
+    static STARTED_IN: AtomicU32 = AtomicU32::new(0);
+
+    match STARTED_IN.load(Relaxed) {
+        0 => cust::init(CudaFlags::empty())
+            .checked()
+            .map(|()| STARTED_IN.store(process::id(), Relaxed)),
+        process if process == process::id() => Ok(()),
+        _ => Err(DeviceError::Unavailable(
+            "this process was forked from one that had used a GPU; spawn it instead".to_owned(),
+        )),
+    }
 }
 
 fn describe(index: u32) -> Result<GpuInfo> {

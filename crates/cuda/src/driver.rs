@@ -52,6 +52,9 @@ fn status(code: u32) -> CUresult {
 
 macro_rules! forward {
     ($(fn $name:ident($($argument:ident: $type:ty),* $(,)?);)*) => {$(
+        // In a shared library, an exported forwarder would serve other libraries or be replaced.
+        std::arch::global_asm!(concat!(".hidden ", stringify!($name)));
+
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($argument: $type),*) -> CUresult {
             type Signature = unsafe extern "C" fn($($type),*) -> u32;
@@ -82,14 +85,21 @@ forward! {
     fn cuDeviceGetAttribute(value: *mut c_int, attribute: c_uint, device: c_int);
     fn cuDeviceTotalMem_v2(bytes: *mut usize, device: c_int);
     fn cuDevicePrimaryCtxRetain(context: *mut Handle, device: c_int);
-    fn cuDevicePrimaryCtxRelease_v2(device: c_int);
-    fn cuDeviceGetDefaultMemPool(pool: *mut Handle, device: c_int);
+    fn cuDevicePrimaryCtxGetState(device: c_int, flags: *mut c_uint, active: *mut c_int);
+    fn cuCtxGetCurrent(context: *mut Handle);
+    fn cuCtxPushCurrent_v2(context: Handle);
+    fn cuCtxPopCurrent_v2(context: *mut Handle);
+    fn cuCtxSynchronize();
+    fn cuMemPoolCreate(pool: *mut Handle, properties: *const c_void);
     fn cuMemPoolSetAttribute(pool: Handle, attribute: c_uint, value: *mut c_void);
     fn cuMemPoolTrimTo(pool: Handle, bytes_to_keep: usize);
-    fn cuCtxSetCurrent(context: Handle);
-    fn cuStreamCreateWithPriority(stream: *mut Handle, flags: c_uint, priority: c_int);
+    fn cuStreamCreate(stream: *mut Handle, flags: c_uint);
     fn cuStreamSynchronize(stream: Handle);
-    fn cuStreamDestroy_v2(stream: Handle);
+    fn cuEventCreate(event: *mut Handle, flags: c_uint);
+    fn cuEventRecord(event: Handle, stream: Handle);
+    fn cuEventSynchronize(event: Handle);
+    fn cuEventElapsedTime(milliseconds: *mut f32, start: Handle, end: Handle);
+    fn cuEventDestroy_v2(event: Handle);
     fn cuModuleLoadDataEx(
         module: *mut Handle, image: *const c_void, count: c_uint, options: *mut c_uint,
         values: *mut Handle,
@@ -98,13 +108,15 @@ forward! {
     fn cuModuleUnload(module: Handle);
     fn cuMemAlloc_v2(address: *mut u64, bytes: usize);
     fn cuMemFree_v2(address: u64);
-    fn cuMemAllocAsync(address: *mut u64, bytes: usize, stream: Handle);
+    fn cuMemAllocFromPoolAsync(address: *mut u64, bytes: usize, pool: Handle, stream: Handle);
     fn cuMemFreeAsync(address: u64, stream: Handle);
+    fn cuMemHostAlloc(start: *mut Handle, bytes: usize, flags: c_uint);
     fn cuMemHostRegister_v2(start: *mut c_void, bytes: usize, flags: c_uint);
     fn cuMemHostUnregister(start: *mut c_void);
     fn cuMemsetD8Async(address: u64, value: u8, bytes: usize, stream: Handle);
     fn cuMemcpyHtoDAsync_v2(to: u64, from: *const c_void, bytes: usize, stream: Handle);
     fn cuMemcpyDtoHAsync_v2(to: *mut c_void, from: u64, bytes: usize, stream: Handle);
+    fn cuMemcpyDtoDAsync_v2(to: u64, from: u64, bytes: usize, stream: Handle);
     fn cuLaunchKernel(
         function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint,
         block_y: c_uint, block_z: c_uint, shared_bytes: c_uint, stream: Handle,

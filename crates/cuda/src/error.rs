@@ -34,6 +34,7 @@ impl DeviceError {
     fn last() -> Self {
         const OUT_OF_MEMORY: u32 = 2;
         const NO_DEVICE: u32 = 100;
+        const NO_COMPILER: u32 = 221;
         const UNSUPPORTED_PTX_VERSION: u32 = 222;
         const FUNCTION_NOT_FOUND: u32 = 500;
 
@@ -46,11 +47,19 @@ impl DeviceError {
             NO_DEVICE => {
                 unavailable("the NVIDIA driver sees no GPU (is CUDA_VISIBLE_DEVICES set?)")
             }
+            NO_COMPILER => unavailable("the NVIDIA driver lacks its libnvidia-ptxjitcompiler"),
             UNSUPPORTED_PTX_VERSION | FUNCTION_NOT_FOUND => {
                 unavailable("the NVIDIA driver is too old: 550 or later is needed")
             }
             code => Self::Driver { code, message: driver::describe(code) },
         }
+    }
+}
+
+#[doc(hidden)]
+impl From<DeviceError> for std::io::Error {
+    fn from(error: DeviceError) -> Self {
+        Self::other(error)
     }
 }
 

@@ -1,12 +1,14 @@
 //! Loading PTX and launching its kernels through typed wrappers.
 
-use std::collections::btree_map::{BTreeMap, Entry};
+use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bytemuck::Pod;
+use cust::sys;
 
 use crate::buffer::{Buffer, Ptr};
+use crate::card::{Card, Handle, locked};
 use crate::error::{Checked, Result};
 use crate::gpu::Gpu;
 
@@ -71,53 +73,85 @@ impl<T> Argument for &mut Buffer<T> {
     }
 }
 
-/// One PTX file, loaded on a GPU. [`kernels!`](crate::kernels) wraps it.
+/// A value for each GPU, made when it is first needed there and kept until the process ends.
+struct OnEachCard<T: 'static>(Mutex<BTreeMap<u32, &'static T>>);
+
+impl<T> OnEachCard<T> {
+    const fn new() -> Self {
+        Self(Mutex::new(BTreeMap::new()))
+    }
+
+    fn get(&self, card: &Card, make: impl FnOnce() -> Result<T>) -> Result<&'static T> {
+        let mut values = locked(&self.0);
+        if let Some(value) = values.get(&card.info.index) {
+            return Ok(value);
+        }
+        let value = Box::leak(Box::new(card.within(make)?));
+        Ok(values.entry(card.info.index).or_insert(value))
+    }
+}
+
+/// One PTX file. The driver compiles it, or takes it from its cache, when one of its kernels is first
+/// launched. [`kernels!`](crate::kernels) declares these.
 pub struct Module {
-    module: &'static cust::module::Module,
-    gpu: Gpu,
+    ptx: &'static str,
+    loaded: OnEachCard<cust::module::Module>,
 }
 
 impl Module {
-    /// Has the driver compile the PTX, or take it from its cache. That takes milliseconds, so all
-    /// streams on a GPU share the result until the process ends.
-    pub fn load(gpu: &Gpu, ptx: &'static str) -> Result<Self> {
-        static LOADED: Mutex<BTreeMap<(u32, &str), &cust::module::Module>> =
-            Mutex::new(BTreeMap::new());
+    /// One that is not loaded yet.
+    pub const fn new(ptx: &'static str) -> Self {
+        Self { ptx, loaded: OnEachCard::new() }
+    }
+}
 
-        gpu.stream()?;
-        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-        let module = match loaded.entry((gpu.info().index, ptx)) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(place) => {
-                let module = cust::module::Module::from_ptx(ptx, &[]).checked()?;
-                *place.insert(Box::leak(Box::new(module)))
-            }
-        };
-        Ok(Self { module, gpu: gpu.clone() })
+/// One entry of a [`Module`].
+pub struct Kernel {
+    module: &'static Module,
+    name: &'static str,
+    function: OnEachCard<Handle<sys::CUfunc_st>>,
+}
+
+impl Kernel {
+    /// One that is not looked up yet.
+    pub const fn new(module: &'static Module, name: &'static str) -> Self {
+        Self { module, name, function: OnEachCard::new() }
     }
 
-    /// Queues a kernel.
+    /// Queues it.
     ///
     /// # Safety
     ///
     /// `arguments` must point to values of the kernel's parameter types, and the kernel must stay
     /// inside the buffers that they name.
-    pub unsafe fn launch(&self, name: &str, grid: Grid, arguments: &[*mut c_void]) -> Result<()> {
+    pub unsafe fn launch(
+        &self,
+        gpu: &Gpu,
+        grid: Grid,
+        arguments: &mut [*mut c_void],
+    ) -> Result<()> {
         if grid.blocks == 0 {
             return Ok(());
         }
-        let stream = self.gpu.stream()?;
-        let function = self.module.get_function(name).checked()?;
+        let (card, Module { ptx, loaded }) = (gpu.card(), self.module);
+        let function = self.function.get(card, || {
+            let module = loaded.get(card, || cust::module::Module::from_ptx(ptx, &[]).checked())?;
+            Ok(Handle(module.get_function(self.name).checked()?.to_raw()))
+        })?;
         // The driver refuses a grid that is too large, where a cast would shrink it.
         let blocks = u32::try_from(grid.blocks).unwrap_or(u32::MAX);
+        let (Grid { layers, threads, .. }, no_extras) = (grid, std::ptr::null_mut());
         // SAFETY: the caller's obligation.
-        unsafe { stream.launch(&function, (blocks, grid.layers), grid.threads, 0, arguments) }
-            .checked()
+        gpu.call(|stream| unsafe {
+            let arguments = arguments.as_mut_ptr();
+            sys::cuLaunchKernel(
+                function.0, blocks, layers, 1, threads, 1, 1, 0, stream, arguments, no_extras,
+            )
+        })
     }
 }
 
-/// Declares `Kernels`, which loads some files of `kernels/ptx` and has a typed method for each
-/// kernel.
+/// Declares `Kernels`, which has a typed method for each kernel of some files of `kernels/ptx`.
 ///
 /// A launch checks nothing, so this also writes a test that each file has exactly these entries,
 /// with parameters of these sizes. The methods are `unsafe`: the caller vouches that the kernel
@@ -128,22 +162,27 @@ macro_rules! kernels {
         include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../kernels/ptx/", $file))
     };
     ($($file:literal { $(fn $kernel:ident($($argument:ident: $type:ty),* $(,)?);)* })*) => {
-        pub(super) struct Kernels(std::collections::BTreeMap<&'static str, $crate::Module>);
+        pub(super) struct Kernels($crate::Gpu);
 
         impl Kernels {
-            pub(super) fn load(gpu: &$crate::Gpu) -> $crate::Result<Self> {
-                Ok(Self([$(($file, $crate::Module::load(gpu, $crate::kernels!(@ptx $file))?)),*].into()))
+            pub(super) fn on(gpu: &$crate::Gpu) -> Self {
+                Self(gpu.clone())
             }
+        }
 
-            $($(
+        $(const _: () = {
+            static MODULE: $crate::Module = $crate::Module::new($crate::kernels!(@ptx $file));
+
+            impl Kernels {$(
                 #[allow(clippy::too_many_arguments)]
                 pub(super) unsafe fn $kernel(&self, grid: $crate::Grid, $($argument: $type),*) -> $crate::Result<()> {
+                    static KERNEL: $crate::Kernel = $crate::Kernel::new(&MODULE, stringify!($kernel));
                     $(let mut $argument = $crate::Argument::raw($argument);)*
                     // SAFETY: the test below checks the types, and the caller the sizes.
-                    unsafe { self.0[$file].launch(stringify!($kernel), grid, &[$((&raw mut $argument).cast()),*]) }
+                    unsafe { KERNEL.launch(&self.0, grid, &mut [$((&raw mut $argument).cast()),*]) }
                 }
-            )*)*
-        }
+            )*}
+        };)*
 
         #[test]
         fn the_wrappers_match_the_ptx() {$(

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Buffer, Gpu, Ptr, Result, Scan};
+use crate::{Buffer, Gpu, Ptr, Result};
 
 /// A set of indices on the device. A kernel records the members, [`Self::rank`] counts them, and
 /// later kernels ask how many lie before an index.
@@ -19,6 +19,11 @@ pub struct RankedSetRef {
     counts: Ptr<u32>,
 }
 
+impl RankedSetRef {
+    /// No set: its `words` are null.
+    pub const NONE: Self = Self { words: Ptr::NULL, counts: Ptr::NULL };
+}
+
 impl RankedSet {
     /// Room for the indices under `range`, each of which a kernel must then record.
     pub fn new(gpu: &Gpu, range: usize) -> Result<Self> {
@@ -26,9 +31,15 @@ impl RankedSet {
         Ok(Self { words: gpu.alloc(words)?, counts: gpu.alloc(words)? })
     }
 
+    /// As [`Self::new`], and with no member, for kernels that insert some and then count them.
+    pub fn empty(gpu: &Gpu, range: usize) -> Result<Self> {
+        let mut set = Self::new(gpu, range)?;
+        set.words.fill(0).map(|()| set)
+    }
+
     /// Ends the recording, and waits for the number of members.
-    pub fn rank(&mut self, scan: &Scan) -> Result<u32> {
-        scan.exclusive_sum(&mut self.counts)
+    pub fn rank(&mut self) -> Result<u32> {
+        self.words.gpu().exclusive_sum(&mut self.counts)
     }
 
     /// What a kernel takes.

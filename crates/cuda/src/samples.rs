@@ -1,17 +1,22 @@
-//! Samples of any stored type in device memory.
+//! Samples of any stored type in device memory, in raster order.
 
-use bytemuck::{Pod, Zeroable};
-use gpuvision_samples::{Samples, raster_order, with_samples};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use gpuvision_samples::{CowSamples, Dim, Sample, SampleType, with_samples};
 
-use crate::buffer::{Buffer, Ptr};
-use crate::error::Result;
-use crate::gpu::Gpu;
+use crate::view::{OnGpu, Place};
+use crate::{Buffer, Gpu, Grid, Ptr, Result, View, kernels};
 
-/// [`Samples`] on the device, in raster order and in their stored type.
-pub struct DeviceSamples {
-    bytes: Buffer<u8>,
-    dim: (usize, usize, usize),
-    type_code: u64,
+/// Samples on a GPU, in raster order and in their stored type. They may be a [`View`]'s own, which
+/// can start at any multiple of a sample's size.
+pub struct DeviceSamples<'a> {
+    memory: Memory<'a>,
+    sample_type: SampleType,
+    dim: Dim,
+}
+
+enum Memory<'a> {
+    Owned(Buffer<u8>),
+    Borrowed(&'a Gpu, Ptr<u8>),
 }
 
 /// `Samples` in `kernels/common/samples.cuh`. It does not keep the samples alive.
@@ -22,24 +27,26 @@ pub struct SamplesRef {
     type_code: u64,
 }
 
-const U8_CODE: u64 = 0;
-const F32_CODE: u64 = 8;
-const F64_CODE: u64 = 9;
+/// `Strided` in `gather.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Strided {
+    start: Ptr<u8>,
+    dim: [u64; 3],
+    strides: [i64; 3],
+}
 
-impl DeviceSamples {
+kernels! {
+    "primitives/gather.ptx" {
+        fn gather(from: Strided, sample_bytes: u32, to: &mut Buffer<u8>);
+    }
+}
+
+impl DeviceSamples<'_> {
     /// Samples that a kernel has computed. Panics unless `dim` spans the buffer.
-    pub fn from_floats(values: Buffer<f32>, dim: (usize, usize, usize)) -> Self {
-        Self::computed(values, dim, F32_CODE)
-    }
-
-    /// As [`Self::from_floats`].
-    pub fn from_doubles(values: Buffer<f64>, dim: (usize, usize, usize)) -> Self {
-        Self::computed(values, dim, F64_CODE)
-    }
-
-    fn computed<T>(values: Buffer<T>, dim: (usize, usize, usize), type_code: u64) -> Self {
+    pub fn computed<T: Sample>(values: Buffer<T>, dim: Dim) -> Self {
         assert_eq!(values.len(), dim.0 * dim.1 * dim.2);
-        Self { bytes: values.into_bytes(), dim, type_code }
+        Self { memory: Memory::Owned(values.cast()), sample_type: T::TYPE, dim }
     }
 
     /// The number of samples.
@@ -48,37 +55,88 @@ impl DeviceSamples {
     }
 
     /// The lengths of the three axes, slowest first.
-    pub fn dim(&self) -> (usize, usize, usize) {
+    pub fn dim(&self) -> Dim {
         self.dim
     }
 
-    /// Whether the samples are `u8`.
-    pub fn are_bytes(&self) -> bool {
-        self.type_code == U8_CODE
+    /// Whether the samples are `u8`, and a kernel may load 16 at once.
+    pub fn are_aligned_bytes(&self) -> bool {
+        self.sample_type == SampleType::U8 && self.start().1.address().is_multiple_of(16)
     }
 
     /// What a kernel takes.
     pub fn as_argument(&self) -> SamplesRef {
-        SamplesRef { bytes: self.bytes.ptr(), type_code: self.type_code }
+        SamplesRef { bytes: self.start().1, type_code: self.sample_type as u64 }
+    }
+
+    pub(crate) fn download<'a>(&self) -> Result<CowSamples<'a>> {
+        let ((gpu, start), mut samples) =
+            (self.start(), CowSamples::zeros(self.sample_type, self.dim));
+        let bytes = with_samples!(CowSamples: &mut samples, array => {
+            cast_slice_mut(array.as_slice_mut().expect("a new array has no gaps"))
+        });
+        // SAFETY: both sides have the same type and shape.
+        unsafe { gpu.copy_down(start.address(), bytes)? };
+        Ok(samples)
+    }
+
+    fn start(&self) -> (&Gpu, Ptr<u8>) {
+        match &self.memory {
+            Memory::Owned(buffer) => (buffer.gpu(), buffer.ptr()),
+            Memory::Borrowed(gpu, start) => (gpu, *start),
+        }
     }
 }
 
 impl Gpu {
-    /// A copy of `samples` on the device.
-    pub fn upload_samples(&self, samples: &Samples) -> Result<DeviceSamples> {
-        let type_code = match samples {
-            Samples::U8(_) => U8_CODE,
-            Samples::I8(_) => 1,
-            Samples::U16(_) => 2,
-            Samples::I16(_) => 3,
-            Samples::U32(_) => 4,
-            Samples::I32(_) => 5,
-            Samples::U64(_) => 6,
-            Samples::I64(_) => 7,
-            Samples::F32(_) => F32_CODE,
-            Samples::F64(_) => F64_CODE,
+    /// A view's samples on this GPU: the same memory if they lie there in raster order, else a copy.
+    /// The view may be read until the next wait.
+    pub fn load<'a>(&self, view: &View<'a>) -> Result<DeviceSamples<'a>> {
+        let memory = match &view.0 {
+            Place::Gpu(array) if array.gpu.device() == self.device() => {
+                self.follow(array.gpu)?;
+                match array.is_in_raster_order() {
+                    true => Memory::Borrowed(array.gpu, Ptr::at(array.address)),
+                    false => Memory::Owned(self.gather(array, view.bytes())?),
+                }
+            }
+            Place::Gpu(_) => Memory::Owned(self.upload_samples(&view.to_host()?)?),
+            Place::Host(samples) => Memory::Owned(self.upload_samples(samples)?),
         };
-        let bytes = with_samples!(samples, array => self.upload(bytemuck::cast_slice(&raster_order(array))))?;
-        Ok(DeviceSamples { bytes, dim: samples.dim(), type_code })
+        Ok(DeviceSamples { memory, sample_type: view.sample_type(), dim: view.dim() })
+    }
+
+    /// An array that is only transposed or flipped goes up as it lies, and is put in order there.
+    fn upload_samples(&self, samples: &CowSamples) -> Result<Buffer<u8>> {
+        let (bytes, first, strides) = with_samples!(CowSamples: samples, array => {
+            let Some(values) = array.as_slice_memory_order() else {
+                return self.upload_samples(&View::from(array.view()).to_host()?);
+            };
+            let first = array.as_ptr().addr() - values.as_ptr().addr();
+            (cast_slice::<_, u8>(values), first as u64, [0, 1, 2].map(|axis| array.strides()[axis]))
+        });
+        let (uploaded, sample_type, dim) =
+            (self.upload(bytes)?, samples.sample_type(), samples.dim().into());
+        let array = OnGpu {
+            gpu: self,
+            address: uploaded.ptr().address() + first,
+            sample_type,
+            dim,
+            strides,
+        };
+        if array.is_in_raster_order() { Ok(uploaded) } else { self.gather(&array, bytes.len()) }
+    }
+
+    fn gather(&self, array: &OnGpu, bytes: usize) -> Result<Buffer<u8>> {
+        let (size, mut gathered) = (array.sample_type.size(), self.alloc(bytes)?);
+        let from = Strided {
+            start: Ptr::at(array.address),
+            dim: array.dim.map(|length| length as u64),
+            strides: array.strides.map(|stride| stride as i64),
+        };
+        let grid = Grid::covering(bytes / size);
+        // SAFETY: whoever made the view vouches for its samples, and the buffer has room for all.
+        unsafe { Kernels::on(self).gather(grid, from, size as u32, &mut gathered)? };
+        Ok(gathered)
     }
 }

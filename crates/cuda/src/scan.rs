@@ -13,39 +13,29 @@ kernels! {
     }
 }
 
-/// Prefix sums of `u32`, which wrap.
-pub struct Scan {
-    gpu: Gpu,
-    kernels: Kernels,
-}
-
-impl Scan {
-    /// Loads the kernels.
-    pub fn load(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { gpu: gpu.clone(), kernels: Kernels::load(gpu)? })
-    }
-
-    /// Replaces each value by the sum of those before it, and waits for the sum of all.
+impl Gpu {
+    /// Replaces each value by the sum of those before it, which wraps, and waits for the sum of all.
     pub fn exclusive_sum(&self, values: &mut Buffer<u32>) -> Result<u32> {
-        let tile_starts = self.queue(values)?;
+        let tile_starts = self.queue_scan(values)?;
         tile_starts.get(tile_starts.len() - 1)
     }
 
     /// [`Self::exclusive_sum`] without the total, and so without a wait.
     pub fn queue_exclusive_sum(&self, values: &mut Buffer<u32>) -> Result<()> {
-        self.queue(values).map(drop)
+        self.queue_scan(values).map(drop)
     }
 
     /// Returns the sum before each tile, then the total.
-    fn queue(&self, values: &mut Buffer<u32>) -> Result<Buffer<u32>> {
+    fn queue_scan(&self, values: &mut Buffer<u32>) -> Result<Buffer<u32>> {
         let (count, tiles) = (values.len() as u64, values.len().div_ceil(TILE));
-        let mut tile_starts = self.gpu.alloc(tiles + 1)?;
+        let mut tile_starts = self.alloc(tiles + 1)?;
+        let kernels = Kernels::on(self);
         let grid = Grid::new(tiles, Grid::BLOCK_THREADS);
         // SAFETY: there is a block and a sum for each tile of `values`, and room for the total.
         unsafe {
-            self.kernels.sum_tiles(grid, values, count, &mut tile_starts)?;
-            self.kernels.scan_tile_sums(Grid::covering(1), &mut tile_starts, tiles as u32)?;
-            self.kernels.scan_tiles(grid, values, count, &tile_starts)?;
+            kernels.sum_tiles(grid, values, count, &mut tile_starts)?;
+            kernels.scan_tile_sums(Grid::covering(1), &mut tile_starts, tiles as u32)?;
+            kernels.scan_tiles(grid, values, count, &tile_starts)?;
         }
         Ok(tile_starts)
     }

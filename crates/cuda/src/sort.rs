@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Buffer, Gpu, Grid, Ptr, Result, Scan, kernels};
+use crate::{Buffer, Gpu, Grid, Ptr, Result, kernels};
 
 /// `SORT_TILE` and `DIGIT_BITS` in the kernels.
 const TILE: usize = 2048;
@@ -34,23 +34,11 @@ kernels! {
     }
 }
 
-/// A stable sort of `u32` values by `u64` keys.
-pub struct Sort {
-    gpu: Gpu,
-    kernels: Kernels,
-    scan: Scan,
-}
-
-impl Sort {
-    /// Loads the kernels.
-    pub fn load(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { gpu: gpu.clone(), kernels: Kernels::load(gpu)?, scan: Scan::load(gpu)? })
-    }
-
-    /// Sorts both buffers by the keys, which must be under `2^key_bits`: a pass takes 8 bits.
+impl Gpu {
+    /// Sorts both buffers stably by the keys, which must be under `2^key_bits`: a pass takes 8 bits.
     ///
     /// Panics if the lengths differ or exceed `u32::MAX`.
-    pub fn by_key(
+    pub fn sort_by_key(
         &self,
         keys: &mut Buffer<u64>,
         values: &mut Buffer<u32>,
@@ -60,16 +48,15 @@ impl Sort {
         let count = u32::try_from(keys.len()).expect("the values are indexed by u32");
         let tiles = keys.len().div_ceil(TILE);
         let grid = Grid::new(tiles, Grid::BLOCK_THREADS);
-        let mut starts = self.gpu.alloc(tiles << DIGIT_BITS)?;
-        let (mut next_keys, mut next_values) =
-            (self.gpu.alloc(keys.len())?, self.gpu.alloc(keys.len())?);
+        let mut starts = self.alloc(tiles << DIGIT_BITS)?;
+        let (mut next_keys, mut next_values) = (self.alloc(keys.len())?, self.alloc(keys.len())?);
         for shift in (0..key_bits.min(u64::BITS)).step_by(DIGIT_BITS as usize) {
             // SAFETY: `starts` has an entry for each digit and tile, and the other buffers `count`.
             // The scanned counts are a permutation's, so the scatter stays under `count`.
             unsafe {
-                self.kernels.count_digits(grid, keys, count, shift, &mut starts)?;
-                self.scan.queue_exclusive_sum(&mut starts)?;
-                self.kernels.scatter_by_digit(
+                Kernels::on(self).count_digits(grid, keys, count, shift, &mut starts)?;
+                self.queue_exclusive_sum(&mut starts)?;
+                Kernels::on(self).scatter_by_digit(
                     grid,
                     keys,
                     values,
@@ -87,12 +74,12 @@ impl Sort {
     }
 
     /// The first `count` indices, sorted by their keys in a table. It is slower than
-    /// [`Self::by_key`], and takes a third of the memory.
+    /// [`Self::sort_by_key`], and takes a third of the memory.
     ///
     /// # Safety
     ///
     /// There must be `count` indices, and `table` must hold a key of `key_bytes` bytes for each.
-    pub unsafe fn by_lookup(
+    pub unsafe fn sort_by_lookup(
         &self,
         mut indices: Buffer<u32>,
         count: u32,
@@ -103,14 +90,20 @@ impl Sort {
         let tiles = (count as usize).div_ceil(TILE);
         let grid = Grid::new(tiles, Grid::BLOCK_THREADS);
         let (mut starts, mut sorted) =
-            (self.gpu.alloc(tiles << DIGIT_BITS)?, self.gpu.alloc(count as usize)?);
+            (self.alloc(tiles << DIGIT_BITS)?, self.alloc(count as usize)?);
         for byte in 0..key_bits.div_ceil(DIGIT_BITS).min(key_bytes) {
             let digit = Lookup { table: table.ptr(), key_bytes, byte };
             // SAFETY: the caller vouches for the look-ups, and the scatter is a permutation.
             unsafe {
-                self.kernels.count_looked_up_digits(grid, &indices, count, digit, &mut starts)?;
-                self.scan.queue_exclusive_sum(&mut starts)?;
-                self.kernels.scatter_by_looked_up_digit(
+                Kernels::on(self).count_looked_up_digits(
+                    grid,
+                    &indices,
+                    count,
+                    digit,
+                    &mut starts,
+                )?;
+                self.queue_exclusive_sum(&mut starts)?;
+                Kernels::on(self).scatter_by_looked_up_digit(
                     grid,
                     &indices,
                     count,

@@ -28,6 +28,8 @@
 mod cpu;
 mod drawing;
 mod figure;
+#[doc(hidden)]
+pub mod front;
 mod gpu;
 mod options;
 mod outline;
@@ -44,8 +46,9 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 pub use drawing::{Drawing, JsonError, Look};
-pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::Samples;
+use gpuvision_cuda::Gpu;
+pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
+pub use gpuvision_samples::{SampleType, Samples};
 pub use options::{Background, Effort, Options, ShapeKind};
 pub use task::Task;
 
@@ -105,7 +108,7 @@ pub enum Error {
     Device(#[from] DeviceError),
 }
 
-/// Redraws pictures on one device. It holds the loaded kernels, so keep it for a batch.
+/// Redraws pictures on one device.
 pub struct Evolver {
     gpu: Option<gpu::Cuda>,
 }
@@ -113,7 +116,12 @@ pub struct Evolver {
 impl Evolver {
     /// Opens the device.
     pub fn new(device: Device) -> Result<Self, Error> {
-        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+        Ok(Self { gpu: Gpu::of(device)?.map(gpu::Cuda::new) })
+    }
+
+    /// Works on a stream of the caller's.
+    pub fn on_stream(stream: &Stream) -> Self {
+        Self { gpu: Some(gpu::Cuda::new(stream.gpu())) }
     }
 
     /// Redraws a picture.

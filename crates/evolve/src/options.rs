@@ -3,7 +3,9 @@
 use std::num::NonZeroU8;
 use std::ops::RangeInclusive;
 
-use crate::{Drawing, Error, Samples};
+use gpuvision_interface::Mistake;
+
+use crate::{Drawing, Samples};
 
 /// What the picture is drawn with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -121,7 +123,7 @@ impl Options {
         self.resume = Some(drawing);
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Mistake> {
         let counts = [
             ("shapes", self.shapes, Self::SHAPES),
             ("generations", self.generations, Self::GENERATIONS),
@@ -130,11 +132,7 @@ impl Options {
         ];
         let outside = counts.into_iter().find(|(_, value, limits)| !limits.contains(value));
         outside.map_or(Ok(()), |(name, _, limits)| {
-            Err(Error::Invalid(format!(
-                "{name} must be from {} to {}",
-                limits.start(),
-                limits.end()
-            )))
+            Err(Mistake(format!("`{name}` must be from {} to {}", limits.start(), limits.end())))
         })
     }
 }

@@ -62,7 +62,7 @@ pub(crate) fn run(
     tasks: &[&Task],
     progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Vec<Evolution>> {
-    let mut stopwatch = Stopwatch::start(steps.gpu());
+    let mut stopwatch = Stopwatch::start(steps.gpu())?;
     let mut state = steps.upload(tasks)?;
     stopwatch.uploaded()?;
 

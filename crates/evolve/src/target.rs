@@ -1,7 +1,7 @@
 //! The picture that the search aims at.
 
-use gpuvision_samples::{Sample, Samples, with_samples};
-use ndarray::{Array3, ArrayView1, s};
+use gpuvision_samples::{CowSamples, Sample, Samples, with_samples};
+use ndarray::{ArrayRef3, ArrayView1, s};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -23,13 +23,12 @@ pub(crate) struct Target {
 impl Target {
     /// Shrinks a picture until its longer side is at most `size`. Each pixel is the mean of the
     /// area that it stands for, which is also what a renderer makes of a shape's edge.
-    pub(crate) fn new(picture: &Samples, white: f64, size: u32) -> Self {
+    pub(crate) fn new(picture: &CowSamples, white: f64, size: u32) -> Self {
         let (height, width, _) = picture.dim();
         let scale = (f64::from(size) / width.max(height) as f64).min(1.0);
         let [right, bottom] =
             [width, height].map(|side| ((side as f64 * scale).round() as i32).max(1));
-        let pixels =
-            with_samples!(picture, array => shrink(array, white, right as usize, bottom as usize));
+        let pixels = with_samples!(CowSamples: picture, array => shrink(array, white, right as usize, bottom as usize));
         Self { emphases: vec![1.0; pixels.len()], pixels, frame: Rect::of_size([right, bottom]) }
     }
 
@@ -87,7 +86,12 @@ impl Target {
     }
 }
 
-fn shrink<T: Sample>(picture: &Array3<T>, white: f64, width: usize, height: usize) -> Vec<Pixel> {
+fn shrink<T: Sample>(
+    picture: &ArrayRef3<T>,
+    white: f64,
+    width: usize,
+    height: usize,
+) -> Vec<Pixel> {
     let (full_height, full_width, _) = picture.dim();
     let mean = |index: usize| {
         let mut sum = [0.0; 4];
@@ -130,7 +134,7 @@ mod tests {
     use super::*;
 
     fn levels(picture: Samples, white: f64, size: u32) -> Vec<[u8; 4]> {
-        Target::new(&picture, white, size)
+        Target::new(&(&picture).into(), white, size)
             .levels()
             .map(|pixel| pixel.map(|level| level.round() as u8))
             .collect()

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroU8;
 
+use gpuvision_interface::{Cost, Needs};
 use gpuvision_samples::{Samples, is_picture};
 
 use crate::options::Recipe;
 use crate::price::Paint;
 use crate::target::Target;
-use crate::{Background, Drawing, Error, Options, ShapeKind};
+use crate::{Background, Drawing, Error, Options, ShapeKind, View};
 
 const MIN_VISITS: u32 = 4;
 const MAX_VISITS: u32 = 64;
@@ -43,17 +44,22 @@ impl Task {
     /// Takes a picture indexed `(y, x, channel)`: grey or RGB from 0 to `white`, with or without
     /// alpha. Values outside that range are clamped, and NaN is 0.
     pub fn new(picture: &Samples, white: f64, options: &Options) -> Result<Self, Error> {
-        if let Some(odd) =
-            std::iter::once(picture).chain(&options.importance).find(|it| !is_picture(it))
-        {
-            return Err(Error::Shape(odd.dim()));
+        Self::of_view(&picture.into(), white, options)
+    }
+
+    /// As [`Self::new`] for a picture that may lie on a GPU. It is shrunk on the host.
+    pub fn of_view(picture: &View, white: f64, options: &Options) -> Result<Self, Error> {
+        let mut shapes =
+            std::iter::once(picture.dim()).chain(options.importance.iter().map(Samples::dim));
+        if let Some(odd) = shapes.find(|&dim| !is_picture(dim)) {
+            return Err(Error::Shape(odd));
         }
         if !(white.is_finite() && white > 0.0) {
             return Err(Error::Invalid(format!("the value of white must be over 0, not {white}")));
         }
-        options.check()?;
+        options.check().map_err(|mistake| Error::Invalid(mistake.0))?;
 
-        let mut target = Target::new(picture, white, options.size);
+        let mut target = Target::new(&picture.to_host()?, white, options.size);
         options.importance.iter().try_for_each(|importance| target.weigh(importance))?;
         let (background, fits_background) = background(&mut target, options);
         let mut shapes =
@@ -74,20 +80,22 @@ impl Task {
         Ok(Self { target, start, fits_background, plan })
     }
 
-    /// Roughly how long the search takes on one CPU core, in seconds.
+    /// Roughly what the search takes.
     #[doc(hidden)]
-    pub fn core_seconds(&self) -> f64 {
+    pub fn cost(&self) -> Cost {
         let (frame, Plan { shapes, generations, population, .. }) = (self.target.frame, self.plan);
         // The work of a generation goes with the length of all the outlines together.
         let outlines = f64::from(frame.right.max(frame.bottom)) * f64::from(shapes).sqrt();
         let (breeding, placing) = (6e-7 * outlines, 2.5e-3 * f64::from(shapes));
-        placing + breeding * f64::from(generations) * f64::from(population)
-    }
-
-    /// Roughly the memory that the search takes on a GPU.
-    #[doc(hidden)]
-    pub fn device_bytes(&self) -> u64 {
-        48 * self.table_pixels() as u64 + 24 * self.target.pixels.len() as u64
+        let core_seconds = placing + breeding * f64::from(generations) * f64::from(population);
+        let on_gpu = 48 * self.table_pixels() as u64 + 24 * self.target.pixels.len() as u64;
+        Cost {
+            core_seconds,
+            most_cores: 2,
+            // A batch fills the GPU, and one picture is far faster there than on two cores.
+            gpu_seconds: Cost::on_gpu(0.0, 0),
+            needs: Needs { on_gpu, ..Needs::default() },
+        }
     }
 
     /// How many tasks like this one a search has the memory for.

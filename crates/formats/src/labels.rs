@@ -1,6 +1,6 @@
 //! Label images and volumes, written with the geometry of what they label.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use ndarray::ArrayView3;
 use nifti::Intent;
@@ -8,7 +8,7 @@ use nifti::Intent;
 use crate::error::{Result, invalid};
 use crate::image;
 use crate::model::Geometry;
-use crate::raster::{self, Kind, SampleType, Voxels};
+use crate::raster::{self, Bytes, Kind, SampleType, Voxels};
 use crate::volume;
 pub use crate::volume::format::Format;
 
@@ -23,12 +23,36 @@ pub fn write(
     if format == Format::Png {
         return write_png(out, labels);
     }
-    let voxels = Voxels {
-        bytes: raster::little_endian(labels),
-        sample_type: SampleType::new(Kind::Unsigned, 4),
-        shape: geometry.stored_shape(labels.dim()),
-    };
-    volume::write_voxels(out, format, &voxels, geometry, Intent::Label)
+    write_bytes(out, format, Bytes::Whole(raster::little_endian(labels)), labels.dim(), geometry)
+}
+
+/// As [`write`] for labels that `arrive` writes as little-endian bytes, in a format that
+/// [is sequential](Format::is_sequential).
+pub fn write_arriving(
+    out: impl Write + Send,
+    format: Format,
+    dim: (usize, usize, usize),
+    geometry: &Geometry,
+    arrive: impl Fn(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    write_bytes(out, format, Bytes::Arriving(&arrive), dim, geometry)
+}
+
+fn write_bytes(
+    out: impl Write + Send,
+    format: Format,
+    bytes: Bytes,
+    dim: (usize, usize, usize),
+    geometry: &Geometry,
+) -> Result<()> {
+    let (sample_type, shape) = (SampleType::new(Kind::Unsigned, 4), geometry.stored_shape(dim));
+    volume::write_voxels(
+        out,
+        format,
+        &Voxels { bytes, sample_type, shape },
+        geometry,
+        Intent::Label,
+    )
 }
 
 fn write_png(out: impl Write, labels: ArrayView3<u32>) -> Result<()> {

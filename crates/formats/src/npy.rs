@@ -160,5 +160,5 @@ pub(crate) fn write(mut out: impl Write, voxels: &Voxels) -> io::Result<()> {
         shape: voxels.shape.clone(),
     };
     out.write_all(&header.to_bytes().map_err(io::Error::other)?)?;
-    out.write_all(&voxels.bytes)
+    voxels.bytes.write_to(&mut out)
 }

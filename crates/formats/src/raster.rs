@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::io::{self, Write};
 
-use gpuvision_samples::fallible::attempt;
+use gpuvision_memory::attempt;
 use gpuvision_samples::{MAX_POINTS, Sample, Samples, with_samples};
 use ndarray::{Array, Array3, ArrayView, Dimension};
 use rayon::prelude::*;
@@ -219,10 +220,35 @@ pub(crate) fn little_endian<'a, T: Sample, D: Dimension>(
 /// A volume that is ready to be written.
 pub(crate) struct Voxels<'a> {
     /// Little-endian, x fastest.
-    pub(crate) bytes: Cow<'a, [u8]>,
+    pub(crate) bytes: Bytes<'a>,
     pub(crate) sample_type: SampleType,
     /// The lengths of z, y and x, or of y and x for a picture.
     pub(crate) shape: Vec<usize>,
+}
+
+pub(crate) enum Bytes<'a> {
+    Whole(Cow<'a, [u8]>),
+    /// A function that writes them in order as they arrive from elsewhere.
+    Arriving(&'a dyn Fn(&mut dyn Write) -> io::Result<()>),
+}
+
+impl Bytes<'_> {
+    pub(crate) fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Whole(bytes) => out.write_all(bytes),
+            Self::Arriving(write) => write(out),
+        }
+    }
+
+    pub(crate) fn whole(&self) -> io::Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Whole(bytes) => Ok(Cow::Borrowed(bytes)),
+            Self::Arriving(write) => {
+                let mut bytes = Vec::new();
+                write(&mut bytes).map(|()| bytes.into())
+            }
+        }
+    }
 }
 
 impl Voxels<'_> {

@@ -1,6 +1,6 @@
 //! A circle that was found.
 
-use gpuvision_samples::{Sample, Samples, with_samples};
+use gpuvision_samples::{CowSamples, Sample, Samples, with_samples};
 use ndarray::s;
 
 /// The inside of a circle against its outside.
@@ -48,27 +48,30 @@ impl Circle {
     /// Each channel's mean over the finite samples inside the circle, or NaN if there are none.
     /// The outermost pixel is left out, as it is mixed with the outside.
     pub fn mean_inside(&self, picture: &Samples) -> Vec<f64> {
-        let (height, width, channels) = picture.dim();
+        let picture = picture.into();
+        (0..CowSamples::dim(&picture).2)
+            .map(|channel| self.mean_in_channel(&picture, channel))
+            .collect()
+    }
+
+    /// Each row is summed alone, as in `kernels/hough/means.cu`.
+    pub(crate) fn mean_in_channel(&self, picture: &CowSamples, channel: usize) -> f64 {
+        let (height, width, _) = picture.dim();
         let radius = self.radius - 1.0;
         let span = |middle: f64, reach: f64, size: usize| {
             let end = (((middle + reach).floor() + 1.0) as usize).min(size);
             ((middle - reach).ceil() as usize).min(end)..end
         };
-        let mean = |channel: usize| {
-            let (mut sum, mut count) = (0.0, 0_u64);
-            for y in span(self.y, radius, height) {
-                let reach = (radius.powi(2) - (y as f64 - self.y).powi(2)).max(0.0).sqrt();
-                let chord = s![y, span(self.x, reach, width), channel];
-                with_samples!(picture, array => {
-                    let values = array.slice(chord).into_iter().map(|sample| sample.to_f64());
-                    for value in values.filter(|value| value.is_finite()) {
-                        (sum, count) = (sum + value, count + 1);
-                    }
-                });
-            }
-            sum / count as f64
-        };
-        (0..channels).map(mean).collect()
+        let (mut sum, mut count) = (0.0, 0_u64);
+        for y in span(self.y, radius, height) {
+            let reach = (radius.powi(2) - (y as f64 - self.y).powi(2)).max(0.0).sqrt();
+            let chord = s![y, span(self.x, reach, width), channel];
+            sum += with_samples!(CowSamples: picture, array => {
+                let values = array.slice(chord).into_iter().map(|sample| sample.to_f64());
+                values.filter(|value| value.is_finite()).inspect(|_| count += 1).fold(0.0, |a, b| a + b)
+            });
+        }
+        sum / count as f64
     }
 
     pub(crate) fn distance_to(&self, x: f64, y: f64) -> f64 {

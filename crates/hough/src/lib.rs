@@ -20,7 +20,8 @@
 
 mod circle;
 mod cpu;
-mod dead_pixels;
+#[doc(hidden)]
+pub mod front;
 mod gpu;
 mod noise;
 mod options;
@@ -31,8 +32,9 @@ mod siblings;
 mod steps;
 
 pub use circle::{Circle, Polarity};
-pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::{Rect, RoiError, Samples};
+use gpuvision_cuda::Gpu;
+pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
+pub use gpuvision_samples::{Rect, RoiError, SampleType, Samples};
 pub use options::{Concentric, Options};
 
 /// The circles of one picture.
@@ -66,7 +68,7 @@ pub enum Error {
     Device(#[from] DeviceError),
 }
 
-/// Finds circles on one device. It holds the loaded kernels, so keep it for a batch.
+/// Finds circles on one device.
 pub struct Detector {
     gpu: Option<gpu::Cuda>,
 }
@@ -74,7 +76,12 @@ pub struct Detector {
 impl Detector {
     /// Opens the device.
     pub fn new(device: Device) -> Result<Self, Error> {
-        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+        Ok(Self { gpu: Gpu::of(device)?.map(gpu::Cuda::new) })
+    }
+
+    /// Works on a stream of the caller's.
+    pub fn on_stream(stream: &Stream) -> Self {
+        Self { gpu: Some(gpu::Cuda::new(stream.gpu())) }
     }
 
     /// Finds the circles of a picture indexed `(y, x, channel)`.
@@ -82,6 +89,11 @@ impl Detector {
     /// An edge in any channel counts, alpha included. Lone NaNs and infinities are filled in,
     /// and there is no edge beside a patch of them.
     pub fn run(&mut self, picture: &Samples, options: &Options) -> Result<Detection, Error> {
+        self.run_view(&picture.into(), options)
+    }
+
+    /// As [`Self::run`] for a picture that may lie on a GPU.
+    pub fn run_view(&mut self, picture: &View, options: &Options) -> Result<Detection, Error> {
         match &self.gpu {
             Some(gpu) => steps::run(gpu, picture, options),
             None => steps::run(&cpu::Cpu, picture, options),

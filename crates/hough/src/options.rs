@@ -1,6 +1,8 @@
 //! Which circles to return.
 
-use crate::{Error, Polarity, Rect};
+use gpuvision_interface::{Mistake, require};
+
+use crate::{Polarity, Rect};
 
 /// Which of the circles around one centre to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,22 +65,19 @@ impl Default for Options {
 
 impl Options {
     /// Refuses what is wrong whatever the picture.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let require = |holds: bool, rule: &str| {
-            if holds { Ok(()) } else { Err(Error::Invalid(rule.to_owned())) }
-        };
+    pub(crate) fn check(&self) -> Result<(), Mistake> {
         let is_share = |share| (0.0..=1.0).contains(&share);
-        require(self.min_radius >= 0.0, "the least radius must be 0 or more")?;
+        require(self.min_radius >= 0.0, "`min_radius` must be 0 or more")?;
         require(
             self.max_radius.is_none_or(|radius| radius >= self.min_radius),
-            "the greatest radius must not be under the least",
+            "`max_radius` must not be under `min_radius`",
         )?;
-        require(is_share(self.min_score), "the least score must be from 0 to 1")?;
-        require(self.min_coverage.is_none_or(is_share), "the least coverage must be from 0 to 1")?;
-        require(self.min_distance >= 0.0, "the least distance must be 0 or more")?;
+        require(is_share(self.min_score), "`min_score` must be from 0 to 1")?;
+        require(self.min_coverage.is_none_or(is_share), "`min_coverage` must be from 0 to 1")?;
+        require(self.min_distance >= 0.0, "`min_distance` must be 0 or more")?;
         require(
             self.edge_threshold.is_none_or(|slope| slope > 0.0),
-            "the edge threshold must be over 0",
+            "`edge_threshold` must be over 0",
         )
     }
 }

@@ -1,14 +1,14 @@
 //! The steps of a detection, and their order.
 
-use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use gpuvision_samples::{Samples, crop, is_picture};
+use gpuvision_cuda::{Gpu, Result, Stopwatch, View};
+use gpuvision_samples::{Rect, is_picture};
 
 use crate::noise::{self, BINS, Gradients, Threshold};
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{self, Band, Size};
 use crate::select::{self, Level};
 use crate::siblings::Siblings;
-use crate::{Circle, Detection, Error, Options, dead_pixels};
+use crate::{Circle, Detection, Error, Options};
 
 /// Votes are cast in 1/256 pixel, in 32 bits.
 const MAX_SIDE: usize = 1 << 22;
@@ -23,9 +23,10 @@ pub(crate) trait Steps {
 
     fn gpu(&self) -> Option<&Gpu>;
 
-    fn upload<'a>(&self, picture: &'a Samples) -> Result<Self::Picture<'a>>;
+    fn load<'a>(&self, picture: &'a View) -> Result<Self::Picture<'a>>;
 
-    /// The picture as floats at each of these sizes.
+    /// The picture as floats at each of these sizes. A sample that is not finite becomes the mean of
+    /// its finite neighbours, if most are.
     fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>>;
 
     /// For each level in turn, a histogram of the power of a lattice of gradients.
@@ -53,31 +54,31 @@ pub(crate) trait Steps {
 
 pub(crate) fn run(
     steps: &impl Steps,
-    picture: &Samples,
+    picture: &View,
     options: &Options,
 ) -> std::result::Result<Detection, Error> {
-    options.check()?;
+    options.check().map_err(|mistake| Error::Invalid(mistake.0))?;
     let (height, width, _) = picture.dim();
-    if !is_picture(picture) || width.max(height) > MAX_SIDE {
+    if !is_picture(picture.dim()) || width.max(height) > MAX_SIDE {
         return Err(Error::Shape(picture.dim()));
     }
-    let (roi, part) = crop(picture, options.roi)?;
-    let part = dead_pixels::filled(part);
+    let roi = Rect::of_picture(picture.dim(), options.roi)?;
+    let part = picture.crop(roi);
 
     // A picture may be too small for any circle, but not for the radius that was asked for.
     let max_radius = options.max_radius.unwrap_or(width.max(height) as f64 / 2.0);
     if options.min_radius > max_radius.max(Options::default().min_radius) {
         return Err(Error::Invalid(
-            "the least radius is over half the picture's longer side".to_owned(),
+            "`min_radius` is over half the picture's longer side".to_owned(),
         ));
     }
 
-    let mut stopwatch = Stopwatch::start(steps.gpu());
-    let part = steps.upload(&part)?;
+    let mut stopwatch = Stopwatch::start(steps.gpu())?;
+    let part = steps.load(&part)?;
     stopwatch.uploaded()?;
 
     let size = Size { width: roi.width, height: roi.height };
-    let is_integer = !matches!(picture, Samples::F32(_) | Samples::F64(_));
+    let is_integer = !picture.sample_type().is_float();
     let mut circles = detect(steps, part, size, is_integer, max_radius, options)?;
     for circle in &mut circles {
         circle.x += f64::from(roi.x);

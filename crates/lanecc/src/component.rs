@@ -8,7 +8,7 @@ use gpuvision_samples::Rect;
 #[repr(transparent)]
 pub struct Component(Sums);
 
-/// `Sums` in `kernels/lanecc/measure.cu`. All zero is the empty component.
+/// `Sums` in `kernels/lanecc/sums.cuh`. All zero is the empty component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Sums {
@@ -37,6 +37,21 @@ pub struct Ellipse {
     pub major_axis: f64,
     /// The full length of the minor axis.
     pub minor_axis: f64,
+}
+
+/// `Least` in `kernels/lanecc/filter.cu`: what a component needs to be kept.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Least {
+    pub(crate) area: u32,
+    pub(crate) extent: u32,
+}
+
+impl Least {
+    pub(crate) fn is_met_by(self, sums: &Sums) -> bool {
+        let Rect { width, height, .. } = Component(*sums).bounds();
+        sums.area >= self.area && width.max(height) >= self.extent
+    }
 }
 
 impl Component {

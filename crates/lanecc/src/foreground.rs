@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use gpuvision_samples::{Sample, Samples, with_samples};
+use gpuvision_samples::{CowSamples, Sample, SampleType, with_samples};
 
-use crate::{Component, Error};
+use crate::{Component, Error, View};
 
 /// A pixel's value as it is stored, without its alpha.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,10 +41,11 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
-    pub(crate) fn new(mask: &Samples, options: &crate::Options) -> Result<Self, Error> {
+    pub(crate) fn new(mask: &View, options: &crate::Options) -> Result<Self, Error> {
         // A map of floats that holds 0.7 is at 0.7, although that is a little more as a double.
-        let stored =
-            |value: f64| if let Samples::F32(_) = mask { f64::from(value as f32) } else { value };
+        let stored = |value: f64| {
+            if mask.sample_type() == SampleType::F32 { f64::from(value as f32) } else { value }
+        };
         let colour = |value: &Value| match *value {
             Value::Grey(grey) => Ok([stored(grey); 3]),
             Value::Colour(colour) if mask.dim().2 >= 3 => Ok(colour.map(stored)),
@@ -97,12 +98,11 @@ pub(crate) fn key_of<T: Sample>(pixel: &[T]) -> Key {
 }
 
 /// For each component, a number that is equal where their first pixels' values are.
-pub(crate) fn classes(mask: &Samples, components: &[Component]) -> Vec<u32> {
+pub(crate) fn classes(mask: &CowSamples, components: &[Component]) -> Vec<u32> {
     let mut numbers = HashMap::new();
     let class = |component: &Component| {
         let [x, y] = component.first_pixel().map(|at| at as usize);
-        let key =
-            with_samples!(mask, array => key_of(&array.slice(ndarray::s![y, x, ..]).to_vec()));
+        let key = with_samples!(CowSamples: mask, array => key_of(&array.slice(ndarray::s![y, x, ..]).to_vec()));
         let next = numbers.len() as u32;
         *numbers.entry(key).or_insert(next)
     };

@@ -21,6 +21,8 @@ mod component;
 mod cpu;
 mod export;
 mod foreground;
+#[doc(hidden)]
+pub mod front;
 mod gpu;
 mod homography;
 mod lanes;
@@ -30,38 +32,70 @@ mod steps;
 
 pub use component::{Component, Ellipse};
 pub use foreground::{Foreground, Value};
-pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::{Rect, RoiError, Samples};
+use gpuvision_cuda::Gpu;
+pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
+pub use gpuvision_samples::{Rect, RoiError, SampleType, Samples};
 pub use homography::Homography;
 pub use lanes::{Lane, LaneError, LaneOptions, Position, Road};
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 pub use options::{Connectivity, Options};
 pub use run::{Outlines, Run};
 
 /// The components of one mask.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Labeling {
+pub struct Labeling<Labels = Array2<u32>> {
+    /// The number of components.
+    pub count: u32,
     /// The component with label `n` is at index `n - 1`.
     pub components: Vec<Component>,
     /// Each pixel's label, 0 for the background, indexed `(y, x)`, if [`Options::labels`] is set.
-    pub labels: Option<Array2<u32>>,
+    pub labels: Option<Labels>,
     /// The share of the labelled pixels that are foreground, before any component is dropped.
     pub foreground_share: f64,
     /// Where the time went.
     pub timings: Timings,
     /// Private, since outlines and lanes rely on their order and their labels.
     runs: Option<Vec<Run>>,
-    /// The whole mask's size.
-    width: u32,
-    height: u32,
+    /// The whole mask's width and height.
+    size: [u32; 2],
     /// The part of it that was labelled.
     roi: Rect,
     /// With runs by value: for each component, a number that is equal for equal values.
     classes: Option<Vec<u32>>,
 }
 
-impl Labeling {
+impl Labeling<DeviceArray<u32>> {
+    /// The same with the label image on the host.
+    pub fn download(self) -> Result<Labeling, DeviceError> {
+        let Self {
+            count,
+            components,
+            labels,
+            foreground_share,
+            mut timings,
+            runs,
+            size,
+            roi,
+            classes,
+        } = self;
+        let labels = timings.downloading(|| labels.map(DeviceArray::download).transpose())?;
+        let labels = labels.map(|labels| labels.remove_axis(Axis(2)));
+        Ok(Labeling {
+            count,
+            components,
+            labels,
+            foreground_share,
+            timings,
+            runs,
+            size,
+            roi,
+            classes,
+        })
+    }
+}
+
+impl<Labels> Labeling<Labels> {
     /// The components' pixels in raster order, if [`Options::runs`] was set.
     pub fn runs(&self) -> Option<&[Run]> {
         self.runs.as_deref()
@@ -91,7 +125,7 @@ pub enum Error {
     Device(#[from] DeviceError),
 }
 
-/// Labels masks on one device. It holds the loaded kernels, so keep it for a batch.
+/// Labels masks on one device.
 pub struct Labeler {
     gpu: Option<gpu::Cuda>,
 }
@@ -99,12 +133,27 @@ pub struct Labeler {
 impl Labeler {
     /// Opens the device.
     pub fn new(device: Device) -> Result<Self, Error> {
-        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+        Ok(Self { gpu: Gpu::of(device)?.map(gpu::Cuda::new) })
+    }
+
+    /// Works on a stream of the caller's.
+    pub fn on_stream(stream: &Stream) -> Self {
+        Self { gpu: Some(gpu::Cuda::new(stream.gpu())) }
     }
 
     /// Finds the components of a mask indexed `(y, x, channel)`.
     /// The last of two or four channels is alpha.
     pub fn run(&mut self, mask: &Samples, options: &Options) -> Result<Labeling, Error> {
+        Ok(self.run_view(&mask.into(), options)?.download()?)
+    }
+
+    /// As [`Self::run`] for a mask that may lie on a GPU. The label image stays on this device, with
+    /// a third axis of length 1.
+    pub fn run_view(
+        &mut self,
+        mask: &View,
+        options: &Options,
+    ) -> Result<Labeling<DeviceArray<u32>>, Error> {
         match &self.gpu {
             Some(gpu) => steps::run(gpu, mask, options),
             None => steps::run(&cpu::Cpu, mask, options),

@@ -32,6 +32,9 @@ pub struct Options {
     pub min_extent: u32,
     /// Also return the runs, which outlines and lanes are made from.
     pub runs: bool,
-    /// Also return the label image, which costs more than the rest together.
+    /// Also return the label image.
     pub labels: bool,
+    /// Leave [`Labeling::components`](crate::Labeling::components) empty, which saves the time of
+    /// measuring them. It does nothing with [`Self::runs`].
+    pub skip_components: bool,
 }

@@ -1,10 +1,8 @@
-//! Labelled runs: the compact form of a label image, from which the other forms are made.
+//! Labelled runs: the compact form of a label image, from which outlines and lanes are made.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use ndarray::{Array2, Axis};
-use rayon::prelude::*;
 
 /// Pixels of one component that follow each other in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -21,8 +19,10 @@ pub struct Run {
     pub label: u32,
 }
 
-/// Makes one of each two runs that continue each other, as the GPU's do at each word's border.
-pub(crate) fn merge(runs: &mut Vec<Run>) {
+/// Removes the runs of dropped components, and makes one of each two that continue each other, as
+/// the GPU's do at each word's border.
+pub(crate) fn tidy(runs: &mut Vec<Run>) {
+    runs.retain(|run| run.label != 0);
     runs.dedup_by(|next, run| {
         let continues = (next.y, next.start, next.label) == (run.y, run.end, run.label);
         if continues {
@@ -30,36 +30,6 @@ pub(crate) fn merge(runs: &mut Vec<Run>) {
         }
         continues
     });
-}
-
-/// Drops the runs of the components that are not kept, and numbers the others from 1 again.
-pub(crate) fn renumber(runs: &mut Vec<Run>, are_kept: impl Iterator<Item = bool>) {
-    let next_label = |count: &mut u32, is_kept: bool| {
-        *count += u32::from(is_kept);
-        Some(if is_kept { *count } else { 0 })
-    };
-    let labels: Vec<u32> = are_kept.scan(0, next_label).collect();
-    runs.retain_mut(|run| {
-        run.label = labels[run.label as usize - 1];
-        run.label != 0
-    });
-}
-
-pub(crate) fn paint(runs: &[Run], width: usize, height: usize) -> Array2<u32> {
-    const BAND_PIXELS: usize = 1 << 16;
-
-    let (mut labels, band_rows) = (Array2::zeros((height, width)), BAND_PIXELS.div_ceil(width));
-    let bands: Vec<_> = labels.axis_chunks_iter_mut(Axis(0), band_rows).collect();
-    bands.into_par_iter().enumerate().for_each(|(band, labels)| {
-        let (top, labels) = (band * band_rows, labels.into_slice().expect("rows are contiguous"));
-        let [first, end] =
-            [top, top + band_rows].map(|y| runs.partition_point(|run| (run.y as usize) < y));
-        for run in &runs[first..end] {
-            let row = &mut labels[(run.y as usize - top) * width..];
-            row[run.start as usize..run.end as usize].fill(run.label);
-        }
-    });
-    labels
 }
 
 /// The leftmost and the rightmost pixel of every component in each of its rows.

@@ -1,10 +1,10 @@
 //! The steps of a labelling, and their order.
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use gpuvision_samples::{Rect, Samples, crop, is_picture};
+use gpuvision_cuda::{DeviceArray, Gpu, Result, Stopwatch, View};
+use gpuvision_samples::{Rect, is_picture};
 
-use crate::component::Sums;
+use crate::component::{Least, Sums};
 use crate::foreground::{self, Rule};
 use crate::{Component, Connectivity, Error, Labeling, Options, Run, run};
 
@@ -17,7 +17,7 @@ pub(crate) trait Steps {
 
     fn gpu(&self) -> Option<&Gpu>;
 
-    fn upload<'a>(&self, mask: &'a Samples) -> Result<Self::Mask<'a>>;
+    fn load<'a>(&self, mask: &'a View) -> Result<Self::Mask<'a>>;
 
     /// The foreground, as horizontal runs.
     fn select(&self, mask: Self::Mask<'_>, rule: &Rule) -> Result<Self::Runs>;
@@ -28,63 +28,77 @@ pub(crate) trait Steps {
     /// The sums of each component in label order, with the mask placed at `roi`.
     fn measure(&self, joined: &Self::Joined, roi: Rect) -> Result<Self::Array<Sums>>;
 
+    /// Gives the components that are too small the label 0, and numbers the others from 1 again.
+    fn drop_small(
+        &self,
+        joined: &mut Self::Joined,
+        sums: &mut Self::Array<Sums>,
+        least: Least,
+    ) -> Result<()>;
+
     /// The runs with their labels, in raster order. One may continue the last.
     fn list(&self, joined: &Self::Joined, roi: Rect) -> Result<Self::Array<Run>>;
+
+    /// The label image of this width and height, with the mask placed at `roi`.
+    fn paint(&self, joined: &Self::Joined, roi: Rect, size: [u32; 2]) -> Result<DeviceArray<u32>>;
+
+    fn count(&self, joined: &Self::Joined) -> Result<Counts>;
 
     fn download<T: Pod>(&self, array: Self::Array<T>) -> Result<Vec<T>>;
 }
 
+pub(crate) struct Counts {
+    /// Those that are kept.
+    pub(crate) components: u32,
+    /// All of the foreground.
+    pub(crate) pixels: u32,
+}
+
 pub(crate) fn run(
     steps: &impl Steps,
-    mask: &Samples,
+    mask: &View,
     options: &Options,
-) -> std::result::Result<Labeling, Error> {
-    let (height, width, _) = mask.dim();
-    if !is_picture(mask) {
-        return Err(Error::Shape(mask.dim()));
+) -> std::result::Result<Labeling<DeviceArray<u32>>, Error> {
+    let dim @ (height, width, _) = mask.dim();
+    if !is_picture(dim) {
+        return Err(Error::Shape(dim));
     }
-    let (roi, part) = crop(mask, options.roi)?;
-    let rule = Rule::new(mask, options)?;
+    let (roi, size) = (Rect::of_picture(dim, options.roi)?, [width as u32, height as u32]);
+    let (part, rule) = (mask.crop(roi), Rule::new(mask, options)?);
+    let least = Least { area: options.min_area, extent: options.min_extent };
+    let (drops, lists) =
+        (least.area.max(least.extent) > 1, !options.skip_components || options.runs);
 
-    let mut stopwatch = Stopwatch::start(steps.gpu());
-    let part = steps.upload(&part)?;
+    let mut stopwatch = Stopwatch::start(steps.gpu())?;
+    let part = steps.load(&part)?;
     stopwatch.uploaded()?;
 
-    let joined = steps.connect(steps.select(part, &rule)?, options.connectivity)?;
-    let sums = steps.measure(&joined, roi)?;
-    let runs = (options.runs || options.labels).then(|| steps.list(&joined, roi)).transpose()?;
+    let mut joined = steps.connect(steps.select(part, &rule)?, options.connectivity)?;
+    let mut sums = (drops || lists).then(|| steps.measure(&joined, roi)).transpose()?;
+    if let Some(sums) = sums.as_mut().filter(|_| drops) {
+        steps.drop_small(&mut joined, sums, least)?;
+    }
+    let runs = options.runs.then(|| steps.list(&joined, roi)).transpose()?;
+    let labels = options.labels.then(|| steps.paint(&joined, roi, size)).transpose()?;
     stopwatch.computed()?;
 
-    let mut components: Vec<_> = steps.download(sums)?.into_iter().map(Component::new).collect();
+    let counts = steps.count(&joined)?;
+    let sums = sums.filter(|_| lists).map(|sums| steps.download(sums)).transpose()?;
     let mut runs = runs.map(|runs| steps.download(runs)).transpose()?;
     let timings = stopwatch.downloaded()?;
 
-    let foreground: u32 = components.iter().map(Component::area).sum();
-    drop_small(&mut components, runs.as_mut(), options);
-    let labels =
-        runs.as_ref().filter(|_| options.labels).map(|runs| run::paint(runs, width, height));
-    let mut runs = runs.filter(|_| options.runs);
-    runs.iter_mut().for_each(run::merge);
+    let components: Vec<_> = sums.unwrap_or_default().into_iter().map(Component::new).collect();
+    runs.iter_mut().for_each(run::tidy);
+    let values = (options.by_value && options.runs).then(|| mask.to_host()).transpose()?;
     Ok(Labeling {
-        classes: (options.by_value && options.runs).then(|| foreground::classes(mask, &components)),
+        count: counts.components,
+        classes: values.map(|values| foreground::classes(&values, &components)),
         components,
         labels,
         runs,
-        foreground_share: f64::from(foreground) / f64::from(roi.width * roi.height),
+        foreground_share: f64::from(counts.pixels) / f64::from(roi.width * roi.height),
         timings,
-        width: width as u32,
-        height: height as u32,
+        size,
         roi,
     })
-}
-
-fn drop_small(components: &mut Vec<Component>, runs: Option<&mut Vec<Run>>, options: &Options) {
-    let is_kept = |component: &Component| {
-        let Rect { width, height, .. } = component.bounds();
-        component.area() >= options.min_area && width.max(height) >= options.min_extent
-    };
-    if options.min_area.max(options.min_extent) > 1 {
-        runs.into_iter().for_each(|runs| run::renumber(runs, components.iter().map(is_kept)));
-        components.retain(is_kept);
-    }
 }

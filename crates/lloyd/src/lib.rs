@@ -19,6 +19,8 @@
 
 mod cpu;
 mod diagram;
+#[doc(hidden)]
+pub mod front;
 mod geometry;
 mod gpu;
 mod hilbert;
@@ -36,7 +38,9 @@ mod tree;
 use std::ops::ControlFlow;
 
 pub use diagram::{Diagram, Neighbors, Surfaces};
-pub use gpuvision_cuda::{Device, DeviceError, Timings};
+use gpuvision_cuda::Gpu;
+pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
+pub use gpuvision_samples::SampleType;
 pub use options::{Method, Options};
 pub use solid::Solid;
 
@@ -126,7 +130,7 @@ fn require(holds: bool, cause: impl FnOnce() -> String) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Invalid(cause())) }
 }
 
-/// Relaxes sites on one device. It holds the loaded kernels, so keep it for many runs.
+/// Relaxes sites on one device.
 pub struct Relaxer {
     gpu: Option<gpu::Cuda>,
 }
@@ -134,7 +138,12 @@ pub struct Relaxer {
 impl Relaxer {
     /// Opens the device.
     pub fn new(device: Device) -> Result<Self, Error> {
-        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+        Ok(Self { gpu: Gpu::of(device)?.map(gpu::Cuda::new) })
+    }
+
+    /// Works on a stream of the caller's.
+    pub fn on_stream(stream: &Stream) -> Self {
+        Self { gpu: Some(gpu::Cuda::new(stream.gpu())) }
     }
 
     /// Moves the sites toward their cells' centroids, and measures the final cells.
@@ -158,9 +167,37 @@ impl Relaxer {
         options: &Options,
         mut progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Relaxation, Error> {
+        Ok(self.relax(solid, sites, options, &mut progress)?.0)
+    }
+
+    /// As [`Self::run_with_progress`] for sites of shape `(1, n, 3)` that may lie on a GPU. They are
+    /// checked on the host. It also returns the final sites where this device has them.
+    pub fn run_view(
+        &mut self,
+        solid: &Solid,
+        sites: &View,
+        options: &Options,
+        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<(Relaxation, DeviceArray<f64>), Error> {
+        if !matches!(sites.dim(), (1, _, 3)) {
+            return Err(Error::Sites(format!(
+                "the sites' shape is {:?}, not (1, n, 3)",
+                sites.dim()
+            )));
+        }
+        self.relax(solid, front::numbers(sites)?.as_chunks().0, options, &mut progress)
+    }
+
+    fn relax(
+        &self,
+        solid: &Solid,
+        sites: &[[f64; 3]],
+        options: &Options,
+        progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<(Relaxation, DeviceArray<f64>), Error> {
         match &self.gpu {
-            Some(gpu) => relax::run(gpu, solid, sites, options, &mut progress),
-            None => relax::run(&cpu::Cpu, solid, sites, options, &mut progress),
+            Some(gpu) => relax::run(gpu, solid, sites, options, progress),
+            None => relax::run(&cpu::Cpu, solid, sites, options, progress),
         }
     }
 }

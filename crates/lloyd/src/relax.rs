@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use bytemuck::{cast_slice, cast_vec};
 use glam::DVec3;
-use gpuvision_cuda::Stopwatch;
+use gpuvision_cuda::{DeviceArray, Stopwatch};
 use rayon::prelude::*;
 
 use crate::geometry::MAX_COORDINATE;
@@ -41,11 +41,11 @@ pub(crate) fn run<S: Steps>(
     sites: &[[f64; 3]],
     options: &Options,
     progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-) -> Result<Relaxation, Error> {
+) -> Result<(Relaxation, DeviceArray<f64>), Error> {
     let weights = checked_weights(sites, options.weights.as_deref())?;
-    require(options.tolerance >= 0.0, || "the tolerance must be 0 or more".to_owned())?;
+    require(options.tolerance >= 0.0, || "`tolerance` must be 0 or more".to_owned())?;
 
-    let mut stopwatch = Stopwatch::start(steps.gpu());
+    let mut stopwatch = Stopwatch::start(steps.gpu())?;
     let on_device = steps.upload_solid(solid)?;
     let weights = Weights { values: steps.upload(&weights.values)?, heaviest: weights.heaviest };
     let start = steps.upload(cast_slice::<_, DVec3>(sites))?;
@@ -120,7 +120,7 @@ pub(crate) fn run<S: Steps>(
     stopwatch.computed()?;
 
     let (final_sites, integrals) = (steps.download(&best.sites)?, steps.download(&best.cells)?);
-    Ok(Relaxation {
+    let relaxation = Relaxation {
         cells: integrals
             .par_iter()
             .zip(&final_sites)
@@ -134,7 +134,8 @@ pub(crate) fn run<S: Steps>(
         outside_sites,
         volume_error,
         timings: stopwatch.downloaded()?,
-    })
+    };
+    Ok((relaxation, steps.deliver(best.sites)))
 }
 
 /// Checks the sites and their weights, which are all 0 if there are none.

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use glam::DVec3;
-use gpuvision_cuda::{Gpu, Result};
+use gpuvision_cuda::{DeviceArray, Gpu, Result};
 
 use crate::Solid;
 use crate::integrals::{Integrals, Totals};
@@ -39,6 +39,8 @@ pub(crate) trait Steps {
     fn upload<T: Pod>(&self, values: &[T]) -> Result<Self::Array<T>>;
 
     fn download<T: Pod>(&self, array: &Self::Array<T>) -> Result<Vec<T>>;
+
+    fn deliver(&self, sites: Vectors<Self>) -> DeviceArray<f64>;
 
     /// The integrals over each site's cell, about the site.
     fn cells(

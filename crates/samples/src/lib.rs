@@ -11,21 +11,26 @@
 //! assert_eq!(sum, 10.0);
 //! ```
 
-pub mod fallible;
 mod rect;
 
 use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 
-use ndarray::Array3;
+use ndarray::{Array3, ArrayRef3, ArrayView3, CowArray, Ix3};
 
-pub use rect::{Rect, RoiError, crop};
+pub use rect::{Rect, RoiError};
 
 /// The most pixels or voxels that a picture or volume may have: indices are `u32`.
 pub const MAX_POINTS: u64 = u32::MAX as u64;
 
+/// The lengths of three axes, slowest first.
+pub type Dim = (usize, usize, usize);
+
 /// A number type that a file can store.
 pub trait Sample: bytemuck::Pod + PartialOrd + Default + Debug + Display + Send + Sync {
+    /// Its name among the types.
+    const TYPE: SampleType;
+
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
 
@@ -34,6 +39,9 @@ pub trait Sample: bytemuck::Pod + PartialOrd + Default + Debug + Display + Send 
 
     /// The array as the matching variant of [`Samples`].
     fn wrap(array: Array3<Self>) -> Samples;
+
+    /// The array as the matching variant of [`CowSamples`].
+    fn wrap_cow(array: CowArray<'_, Self, Ix3>) -> CowSamples<'_>;
 }
 
 macro_rules! sample_types {
@@ -44,7 +52,47 @@ macro_rules! sample_types {
             $(#[doc = concat!("`", stringify!($type), "` samples.")] $variant(Array3<$type>),)*
         }
 
+        /// [`Samples`] that may be borrowed.
+        #[derive(Clone, Debug)]
+        pub enum CowSamples<'a> {
+            $(#[doc = concat!("`", stringify!($type), "` samples.")] $variant(CowArray<'a, $type, Ix3>),)*
+        }
+
+        /// The types that samples are stored in. `kernels/common/samples.cuh` knows their order.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum SampleType {
+            $(#[doc = concat!("`", stringify!($type), "`.")] $variant,)*
+        }
+
+        impl SampleType {
+            /// The bytes of one sample.
+            pub fn size(self) -> usize {
+                match self {
+                    $(Self::$variant => size_of::<$type>(),)*
+                }
+            }
+        }
+
+        impl CowSamples<'_> {
+            /// Zeros of this type and shape.
+            pub fn zeros(sample_type: SampleType, dim: Dim) -> Self {
+                match sample_type {
+                    $(SampleType::$variant => Self::$variant(Array3::zeros(dim).into()),)*
+                }
+            }
+
+            /// Their type.
+            pub fn sample_type(&self) -> SampleType {
+                match self {
+                    $(Self::$variant(_) => SampleType::$variant,)*
+                }
+            }
+        }
+
         $(impl Sample for $type {
+            const TYPE: SampleType = SampleType::$variant;
+
             #[inline]
             fn to_f64(self) -> f64 {
                 self as f64
@@ -57,6 +105,10 @@ macro_rules! sample_types {
 
             fn wrap(array: Array3<Self>) -> Samples {
                 Samples::$variant(array)
+            }
+
+            fn wrap_cow(array: CowArray<'_, Self, Ix3>) -> CowSamples<'_> {
+                CowSamples::$variant(array)
             }
         })*
     };
@@ -75,23 +127,42 @@ sample_types!(
     F64(f64)
 );
 
-/// Evaluates an expression with the array inside some [`Samples`], whatever its type.
+/// Evaluates an expression with the array inside some [`Samples`], whatever its type, or inside
+/// [`CowSamples`] if that name comes first.
 #[macro_export]
 macro_rules! with_samples {
-    ($samples:expr, $array:pat => $body:expr) => {
+    ($kind:ident: $samples:expr, $array:pat => $body:expr) => {
         match $samples {
-            $crate::Samples::U8($array) => $body,
-            $crate::Samples::I8($array) => $body,
-            $crate::Samples::U16($array) => $body,
-            $crate::Samples::I16($array) => $body,
-            $crate::Samples::U32($array) => $body,
-            $crate::Samples::I32($array) => $body,
-            $crate::Samples::U64($array) => $body,
-            $crate::Samples::I64($array) => $body,
-            $crate::Samples::F32($array) => $body,
-            $crate::Samples::F64($array) => $body,
+            $crate::$kind::U8($array) => $body,
+            $crate::$kind::I8($array) => $body,
+            $crate::$kind::U16($array) => $body,
+            $crate::$kind::I16($array) => $body,
+            $crate::$kind::U32($array) => $body,
+            $crate::$kind::I32($array) => $body,
+            $crate::$kind::U64($array) => $body,
+            $crate::$kind::I64($array) => $body,
+            $crate::$kind::F32($array) => $body,
+            $crate::$kind::F64($array) => $body,
         }
     };
+    ($samples:expr, $array:pat => $body:expr) => {
+        $crate::with_samples!(Samples: $samples, $array => $body)
+    };
+}
+
+impl SampleType {
+    /// The value of white: the greatest integer, or 1 for floats.
+    #[doc(hidden)]
+    pub fn full_scale(self) -> f64 {
+        let is_signed = matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64);
+        let bits = 8 * self.size() as i32 - i32::from(is_signed);
+        if self.is_float() { 1.0 } else { 2_f64.powi(bits) - 1.0 }
+    }
+
+    /// Whether it is `f32` or `f64`.
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
 }
 
 impl Samples {
@@ -107,9 +178,33 @@ impl<T: Sample> From<Array3<T>> for Samples {
     }
 }
 
-/// Whether these have 1 to 4 channels and 1 to [`MAX_POINTS`] pixels.
-pub fn is_picture(samples: &Samples) -> bool {
-    let (height, width, channels) = samples.dim();
+impl CowSamples<'_> {
+    /// The lengths of the three axes, slowest first.
+    pub fn dim(&self) -> Dim {
+        with_samples!(CowSamples: self, array => array.dim())
+    }
+}
+
+impl<'a> From<&'a Samples> for CowSamples<'a> {
+    fn from(samples: &'a Samples) -> Self {
+        with_samples!(samples, array => array.view().into())
+    }
+}
+
+impl<'a, T: Sample> From<ArrayView3<'a, T>> for CowSamples<'a> {
+    fn from(array: ArrayView3<'a, T>) -> Self {
+        T::wrap_cow(array.into())
+    }
+}
+
+impl<T: Sample> From<Array3<T>> for CowSamples<'_> {
+    fn from(array: Array3<T>) -> Self {
+        T::wrap_cow(array.into())
+    }
+}
+
+/// Whether this is the shape of 1 to [`MAX_POINTS`] pixels of 1 to 4 channels.
+pub fn is_picture((height, width, channels): Dim) -> bool {
     (1..=4).contains(&channels) && (1..=MAX_POINTS).contains(&(height as u64 * width as u64))
 }
 
@@ -119,7 +214,7 @@ pub fn luma_of<T: Sample>([r, g, b]: [T; 3]) -> f64 {
 }
 
 /// The array's values with the last axis fastest. Only an array stored otherwise is copied.
-pub fn raster_order<T: Clone>(array: &Array3<T>) -> Cow<'_, [T]> {
+pub fn raster_order<T: Clone>(array: &ArrayRef3<T>) -> Cow<'_, [T]> {
     array.as_slice().map_or_else(|| array.iter().cloned().collect(), Cow::Borrowed)
 }
 

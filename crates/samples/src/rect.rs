@@ -1,12 +1,9 @@
 //! A rectangle of a picture.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use ndarray::s;
-
-use crate::{Samples, with_samples};
+use crate::Dim;
 
 /// A rectangle of pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,20 +39,17 @@ pub struct RoiError {
     height: usize,
 }
 
-/// The rectangle, by default the whole, and that part of a picture indexed `(y, x, channel)`.
-pub fn crop(picture: &Samples, roi: Option<Rect>) -> Result<(Rect, Cow<'_, Samples>), RoiError> {
-    let (height, width, _) = picture.dim();
-    let whole = Rect { x: 0, y: 0, width: width as u32, height: height as u32 };
-    let Some(roi) = roi.filter(|&roi| roi != whole) else {
-        return Ok((whole, Cow::Borrowed(picture)));
-    };
-    let (rows, columns) = (roi.rows(), roi.columns());
-    if rows.is_empty() || columns.is_empty() || rows.end > height || columns.end > width {
-        return Err(RoiError { roi, width, height });
+impl Rect {
+    /// The region of interest of a picture indexed `(y, x, channel)`; by default the whole.
+    #[doc(hidden)]
+    pub fn of_picture((height, width, _): Dim, roi: Option<Self>) -> Result<Self, RoiError> {
+        let roi = roi.unwrap_or(Self { x: 0, y: 0, width: width as u32, height: height as u32 });
+        let (rows, columns) = (roi.rows(), roi.columns());
+        if rows.is_empty() || columns.is_empty() || rows.end > height || columns.end > width {
+            return Err(RoiError { roi, width, height });
+        }
+        Ok(roi)
     }
-    let part =
-        with_samples!(picture, array => array.slice(s![rows, columns, ..]).to_owned().into());
-    Ok((roi, Cow::Owned(part)))
 }
 
 impl fmt::Display for Rect {

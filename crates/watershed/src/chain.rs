@@ -3,15 +3,14 @@
 
 use std::ops::ControlFlow;
 
-use gpuvision_cuda::Stopwatch;
-use ndarray::Array3;
+use gpuvision_cuda::{DeviceArray, Stopwatch, View};
+use gpuvision_samples::with_samples;
 
 use crate::keys::Encoding;
 use crate::lattice::Lattice;
-use crate::markers::Markers;
 use crate::otsu::Bins;
 use crate::region::Sums;
-use crate::steps::{Anchors, Foreground, Labels, Regions, Sources, Steps};
+use crate::steps::{Anchors, Foreground, Labels, Markers, Regions, Sources, Steps};
 use crate::values::{Number, Scale};
 use crate::{
     Connectivity, Error, Minima, Options, Progress, Relief, Segmentation, Threshold, Volume,
@@ -24,11 +23,12 @@ const STAGES: [&str; 4] = ["preparing", "flooding", "cleaning", "measuring"];
 
 pub(crate) fn run<S: Steps>(
     steps: &S,
-    volume: &Volume,
+    volume: &Volume<View>,
     options: &Options,
     progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-) -> Result<Segmentation> {
-    options.check(volume)?;
+) -> Result<Segmentation<DeviceArray<u32>>> {
+    volume.check()?;
+    options.check(volume.markers.is_some())?;
     let lattice = Lattice::new(volume.samples.dim(), options.connectivity);
     let scale = Scale { slope: volume.slope, intercept: volume.intercept };
     let chain = Chain { steps, lattice, spacing: volume.spacing, options };
@@ -38,18 +38,16 @@ pub(crate) fn run<S: Steps>(
         stages.next().map_or(Ok(()), |stage| progress(stage).continue_value().ok_or(Error::Stopped))
     };
 
-    let mut stopwatch = Stopwatch::start(steps.gpu());
-    let input = Values {
-        samples: steps.upload_samples(volume.samples)?,
-        number: Number::of(volume.samples),
-        scale,
-    };
-    let mask = volume.mask.map(|mask| steps.upload_samples(mask)).transpose()?;
-    let (markers, mut names) =
-        volume.markers.map(|markers| chain.upload(Markers::new(markers)?)).transpose()?.unzip();
+    let mut stopwatch = Stopwatch::start(steps.gpu())?;
+    let number = Number::of(volume.samples.sample_type());
+    let input = Values { samples: steps.load(volume.samples)?, number, scale };
+    let mask = volume.mask.map(|mask| steps.load(mask)).transpose()?;
+    let markers = volume.markers.map(|view| steps.load(view).map(|it| (view, it))).transpose()?;
     stopwatch.uploaded()?;
 
     next_stage()?;
+    let (markers, mut names) =
+        markers.map(|(view, samples)| chain.number(view, samples)).transpose()?.unzip();
     let Prepared { relief, threshold, value_per_sample } = chain.prepare(&input, mask)?;
     let input = options.measure.then_some(input);
 
@@ -76,16 +74,15 @@ pub(crate) fn run<S: Steps>(
     }
     stopwatch.computed()?;
 
-    let labels = Array3::from_shape_vec(lattice.dim(), steps.download(regions.labels)?)
-        .expect("each voxel has a label");
     let sums = sums.map(|sums| steps.download(sums)).transpose()?;
     let names = names.map(|names| steps.download(names)).transpose()?;
     let name = |number: usize| names.as_ref().map_or(number as u32, |names| names[number]);
     let measure =
         |(number, sums): (usize, Sums)| sums.measurements(name(number), lattice, volume.spacing);
     Ok(Segmentation {
-        labels,
+        labels: steps.deliver(lattice, regions.labels),
         regions: regions.count,
+        greatest_label: name(regions.count as usize),
         sources,
         measurements: sums.map(|sums| (1..).zip(sums).map(measure).collect()),
         threshold,
@@ -130,12 +127,24 @@ impl<S: Steps> Values<'_, S> {
 
 impl<S: Steps> Chain<'_, S> {
     /// The markers by number, and their labels.
-    fn upload(
+    fn number(
         &self,
-        Markers { numbers, names }: Markers,
+        view: &View,
+        samples: S::Samples<'_>,
     ) -> Result<(Regions<Labels<S>>, Labels<S>)> {
-        let count = names.len() as u32 - 1;
-        Ok((Regions { labels: self.steps.upload(numbers)?, count }, self.steps.upload(names)?))
+        match self.steps.number_markers(samples)? {
+            Markers::Numbered { markers, names } => Ok((markers, names)),
+            Markers::Invalid(voxel) => {
+                let position = self.lattice.position(voxel).map(|at| at as usize);
+                let one = view.part([2, 1, 0].map(|axis| position[axis]..position[axis] + 1));
+                let value =
+                    with_samples!(CowSamples: one.to_host()?, one => one[[0; 3]].to_string());
+                Err(Error::Markers(format!(
+                    "markers are whole numbers from 0 to {}, and one is {value}",
+                    u32::MAX
+                )))
+            }
+        }
     }
 
     fn prepare<'a>(
@@ -280,7 +289,7 @@ impl<S: Steps> Chain<'_, S> {
             steps.drop_regions(lattice, regions, min_voxels, clear_border)?;
         }
         if let Some(anchors) = anchors {
-            *regions = steps.lines(lattice, regions, &anchors)?;
+            steps.lines(lattice, regions, &anchors)?;
         }
         Ok(drops)
     }

@@ -20,7 +20,7 @@ pub(crate) fn passes(axes: [Axis; 3], sigma: f64) -> Result<Vec<Gaussian>, Error
         let voxels = sigma / axis.spacing;
         if voxels > f64::from(longest) {
             return Err(Error::Invalid(format!(
-                "sigma {sigma} is {voxels:.0} voxels at a spacing of {}, more than the whole volume",
+                "`sigma={sigma}` is {voxels:.0} voxels at a spacing of {}, more than the whole volume",
                 axis.spacing
             )));
         }

@@ -115,12 +115,15 @@ impl Lattice {
             & !outside(voxel % self.width, self.width, TOWARD_LOW_X, 2)
     }
 
+    /// A voxel's `[x, y, z]`.
+    #[inline]
+    pub(crate) fn position(&self, voxel: u32) -> [u32; 3] {
+        [voxel % self.width, voxel / self.width % self.height, voxel / self.width / self.height]
+    }
+
     #[inline]
     pub(crate) fn are_neighbours(&self, a: u32, b: u32) -> bool {
-        let position = |voxel: u32| {
-            [voxel % self.width, voxel / self.width % self.height, voxel / self.width / self.height]
-        };
-        let (from, to) = (position(a), position(b));
+        let (from, to) = (self.position(a), self.position(b));
         let [dx, dy, dz] = [0, 1, 2].map(|axis| (to[axis] + 1).wrapping_sub(from[axis]));
         dx < 3 && dy < 3 && dz < 3 && self.neighbours >> (9 * dz + 3 * dy + dx) & 1 == 1
     }

@@ -18,11 +18,12 @@
 
 mod chain;
 mod cpu;
+#[doc(hidden)]
+pub mod front;
 mod gaussian;
 mod gpu;
 mod keys;
 mod lattice;
-mod markers;
 mod options;
 mod otsu;
 mod region;
@@ -31,8 +32,10 @@ mod values;
 
 use std::ops::ControlFlow;
 
-pub use gpuvision_cuda::{Device, DeviceError, Timings};
-pub use gpuvision_samples::Samples;
+use gpuvision_cuda::Gpu;
+pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
+use gpuvision_interface::Mistake;
+pub use gpuvision_samples::{SampleType, Samples};
 use ndarray::Array3;
 pub use options::{Connectivity, Minima, Options, Relief, Threshold, Volume};
 pub use region::Measurements;
@@ -40,12 +43,14 @@ pub use region::Measurements;
 /// The regions of one volume.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Segmentation {
+pub struct Segmentation<Labels = Array3<u32>> {
     /// Each voxel's label, indexed `(z, y, x)`: 0 for none, else its marker's or 1 to
     /// [`Self::regions`].
-    pub labels: Array3<u32>,
+    pub labels: Labels,
     /// The number of regions.
     pub regions: u32,
+    /// The highest label.
+    pub greatest_label: u32,
     /// The number of minima or marker labels that were flooded from, before the clean-up.
     pub sources: u32,
     /// Each region by rising label, if [`Options::measure`] is set.
@@ -54,6 +59,24 @@ pub struct Segmentation {
     pub threshold: Option<f64>,
     /// Where the time went.
     pub timings: Timings,
+}
+
+impl Segmentation<DeviceArray<u32>> {
+    /// The same with the labels on the host.
+    pub fn download(self) -> Result<Segmentation, DeviceError> {
+        let Self { labels, regions, greatest_label, sources, measurements, threshold, mut timings } =
+            self;
+        let labels = timings.downloading(|| labels.download())?;
+        Ok(Segmentation {
+            labels,
+            regions,
+            greatest_label,
+            sources,
+            measurements,
+            threshold,
+            timings,
+        })
+    }
 }
 
 /// How far a run is.
@@ -89,7 +112,13 @@ pub enum Error {
     Device(#[from] DeviceError),
 }
 
-/// Segments volumes on one device. It holds the loaded kernels, so keep it for a batch.
+impl From<Mistake> for Error {
+    fn from(Mistake(rule): Mistake) -> Self {
+        Self::Invalid(rule)
+    }
+}
+
+/// Segments volumes on one device.
 pub struct Segmenter {
     gpu: Option<gpu::Cuda>,
 }
@@ -97,7 +126,12 @@ pub struct Segmenter {
 impl Segmenter {
     /// Opens the device.
     pub fn new(device: Device) -> Result<Self, Error> {
-        Ok(Self { gpu: device.gpu_index().map(gpu::Cuda::open).transpose()? })
+        Ok(Self { gpu: Gpu::of(device)?.map(gpu::Cuda::new) })
+    }
+
+    /// Works on a stream of the caller's.
+    pub fn on_stream(stream: &Stream) -> Self {
+        Self { gpu: Some(gpu::Cuda::new(stream.gpu())) }
     }
 
     /// Segments a volume.
@@ -110,8 +144,23 @@ impl Segmenter {
         &mut self,
         volume: &Volume,
         options: &Options,
-        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+        progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Segmentation, Error> {
+        let &Volume { samples, slope, intercept, spacing, mask, markers } = volume;
+        let (samples, [mask, markers]) =
+            (&samples.into(), [mask, markers].map(|it| it.map(View::from)));
+        let (mask, markers) = (mask.as_ref(), markers.as_ref());
+        let volume = Volume { samples, slope, intercept, spacing, mask, markers };
+        Ok(self.run_view(&volume, options, progress)?.download()?)
+    }
+
+    /// As [`Self::run_with_progress`] for arrays that may lie on a GPU. The labels stay on this device.
+    pub fn run_view(
+        &mut self,
+        volume: &Volume<View>,
+        options: &Options,
+        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Segmentation<DeviceArray<u32>>, Error> {
         match &self.gpu {
             Some(gpu) => chain::run(gpu, volume, options, &mut progress),
             None => chain::run(&cpu::Cpu, volume, options, &mut progress),

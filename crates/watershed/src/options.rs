@@ -1,15 +1,16 @@
 //! What to segment, and how.
 
+use gpuvision_interface::{Mistake, is_length, require};
 use gpuvision_samples::{MAX_POINTS, Samples};
 
-use crate::Error;
+use crate::{Error, View};
 
 /// A volume and what comes with it, all indexed `(z, y, x)`. A picture is a volume of one slice.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Volume<'a> {
+pub struct Volume<'a, Array = Samples> {
     /// The samples as stored. NaN is background.
-    pub samples: &'a Samples,
+    pub samples: &'a Array,
     /// A voxel's value is its sample times this, plus [`Self::intercept`].
     pub slope: f64,
     /// See [`Self::slope`].
@@ -17,16 +18,67 @@ pub struct Volume<'a> {
     /// A voxel's size along x, y and z, in the unit of all lengths.
     pub spacing: [f64; 3],
     /// Voxels where this is 0 or NaN are background.
-    pub mask: Option<&'a Samples>,
+    pub mask: Option<&'a Array>,
     /// Flood from these labels, which are kept, and not from minima. 0 is no marker.
-    pub markers: Option<&'a Samples>,
+    pub markers: Option<&'a Array>,
+}
+
+impl<Array> Clone for Volume<'_, Array> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Array> Copy for Volume<'_, Array> {}
+
+impl<'a, Array> Volume<'a, Array> {
+    fn plain(samples: &'a Array) -> Self {
+        Self { samples, slope: 1.0, intercept: 0.0, spacing: [1.0; 3], mask: None, markers: None }
+    }
 }
 
 impl<'a> Volume<'a> {
     /// Unscaled samples with a spacing of 1, no mask and no markers.
     pub fn new(samples: &'a Samples) -> Self {
-        Self { samples, slope: 1.0, intercept: 0.0, spacing: [1.0; 3], mask: None, markers: None }
+        Self::plain(samples)
     }
+}
+
+impl<'a, 'b> Volume<'a, View<'b>> {
+    /// As [`Volume::new`], for [`Segmenter::run_view`](crate::Segmenter::run_view).
+    pub fn of_view(samples: &'a View<'b>) -> Self {
+        Self::plain(samples)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let (depth, height, width) = self.samples.dim();
+        require(
+            (1..=MAX_POINTS).contains(&((depth * height * width) as u64)),
+            "a volume has 1 to 2^32 - 1 voxels",
+        )?;
+        let other_shape = |companion: Option<&View>| {
+            let (z, y, x) =
+                companion.map(View::dim).filter(|&dim| dim != (depth, height, width))?;
+            Some(format!(
+                "it is {x}x{y}x{z} and the volume {width}x{height}x{depth}; resample one to the other's grid"
+            ))
+        };
+        other_shape(self.mask)
+            .map(Error::Mask)
+            .or(other_shape(self.markers).map(Error::Markers))
+            .map_or(Ok(()), Err)?;
+        check_spacing(&self.spacing)?;
+        Ok(require(
+            self.slope.is_normal() && self.intercept.is_finite(),
+            "the slope and the intercept must be finite, and the slope not 0",
+        )?)
+    }
+}
+
+/// Refuses the size of a voxel, unless each step is a length.
+pub fn check_spacing(steps: &[f64]) -> Result<(), Mistake> {
+    let are_positive = steps.iter().all(|&step| is_length(step) && step > 0.0);
+    require(are_positive, "each step of `spacing` must be more than 0")
 }
 
 /// Where the foreground ends.
@@ -110,49 +162,20 @@ pub struct Options {
 
 impl Options {
     /// Refuses what no step could make sense of.
-    pub(crate) fn check(&self, volume: &Volume) -> Result<(), Error> {
-        let require = |holds: bool, cause: &str| {
-            if holds { Ok(()) } else { Err(Error::Invalid(cause.to_owned())) }
-        };
-        let is_length = |value: f64| value.is_finite() && value >= 0.0;
-
-        let (depth, height, width) = volume.samples.dim();
-        require(
-            (1..=MAX_POINTS).contains(&((depth * height * width) as u64)),
-            "a volume has 1 to 2^32 - 1 voxels",
-        )?;
-        let other_shape = |companion: Option<&Samples>| {
-            let (z, y, x) =
-                companion.map(Samples::dim).filter(|&dim| dim != (depth, height, width))?;
-            Some(format!(
-                "it is {x}x{y}x{z} and the volume {width}x{height}x{depth}; resample one to the other's grid"
-            ))
-        };
-        other_shape(volume.mask)
-            .map(Error::Mask)
-            .or(other_shape(volume.markers).map(Error::Markers))
-            .map_or(Ok(()), Err)?;
-        require(
-            volume.spacing.iter().all(|&step| is_length(step) && step > 0.0),
-            "the spacing must be positive",
-        )?;
-        require(
-            volume.slope.is_normal() && volume.intercept.is_finite(),
-            "the slope and the intercept must be finite, and the slope not 0",
-        )?;
-        require(is_length(self.sigma), "sigma must be 0 or more")?;
+    pub(crate) fn check(&self, has_markers: bool) -> Result<(), Mistake> {
+        require(is_length(self.sigma), "`sigma` must be 0 or more")?;
         require(
             !matches!(self.threshold, Some(Threshold::Value(value)) if value.is_nan()),
-            "the threshold is not a number",
+            "`threshold` is not a number",
         )?;
         require(
-            volume.markers.is_none() || self.minima == Minima::All,
-            "a flood starts from markers or from minima, not both",
+            !has_markers || self.minima == Minima::All,
+            "a flood starts from `markers`, or from minima by `depth` or `regions`, not both",
         )?;
         match self.minima {
             Minima::All => Ok(()),
-            Minima::DeeperThan(depth) => require(is_length(depth), "the depth must be 0 or more"),
-            Minima::Deepest(count) => require(count > 0, "the number of regions must be 1 or more"),
+            Minima::DeeperThan(depth) => require(is_length(depth), "`depth` must be 0 or more"),
+            Minima::Deepest(count) => require(count > 0, "`regions` must be 1 or more"),
         }
     }
 }

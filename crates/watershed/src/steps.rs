@@ -1,8 +1,7 @@
 //! What a device does. Each step is defined by its result, and its data stays on the device.
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Gpu, Result};
-use gpuvision_samples::Samples;
+use gpuvision_cuda::{DeviceArray, Gpu, Result, View};
 
 use crate::gaussian::Gaussian;
 use crate::keys::Encoding;
@@ -26,6 +25,14 @@ pub(crate) enum Sources<'a, Labels> {
 pub(crate) struct Regions<Labels> {
     pub(crate) labels: Labels,
     pub(crate) count: u32,
+}
+
+/// Given markers, numbered without gaps so that a table can have an entry for each.
+pub(crate) enum Markers<Labels> {
+    /// Each voxel's number, and the label of each number: 0, then those that occur, rising.
+    Numbered { markers: Regions<Labels>, names: Labels },
+    /// This voxel is the first whose sample is no label.
+    Invalid(u32),
 }
 
 /// The size of the table in which a flood remembers comparisons. It need only hold the pairs of one
@@ -52,9 +59,11 @@ pub(crate) trait Steps {
 
     fn gpu(&self) -> Option<&Gpu>;
 
-    fn upload_samples<'a>(&self, samples: &'a Samples) -> Result<Self::Samples<'a>>;
+    fn load<'a>(&self, view: &'a View) -> Result<Self::Samples<'a>>;
 
-    fn upload(&self, values: Vec<u32>) -> Result<Labels<Self>>;
+    fn number_markers(&self, samples: Self::Samples<'_>) -> Result<Markers<Labels<Self>>>;
+
+    fn deliver(&self, lattice: Lattice, labels: Labels<Self>) -> DeviceArray<u32>;
 
     fn download<T: Pod>(&self, array: Self::Array<T>) -> Result<Vec<T>>;
 
@@ -171,14 +180,14 @@ pub(crate) trait Steps {
         markers: &Regions<Labels<Self>>,
     ) -> Result<Anchors<Self>>;
 
-    /// The labels with 0 wherever a neighbour's is higher. A region that this would erase keeps its
+    /// Sets a label to 0 wherever a neighbour's is higher. A region that this would erase keeps its
     /// anchor, whose neighbours become 0 instead, which may in turn leave another only its anchor.
     fn lines(
         &self,
         lattice: Lattice,
-        regions: &Regions<Labels<Self>>,
+        regions: &mut Regions<Labels<Self>>,
         anchors: &Anchors<Self>,
-    ) -> Result<Regions<Labels<Self>>>;
+    ) -> Result<()>;
 
     /// Closes the gaps in the labels, and returns the old label of each new one, 0 included.
     fn renumber(

@@ -1,7 +1,7 @@
 //! The volume's values, and integers that keep their order.
 
 use bytemuck::{Pod, Zeroable};
-use gpuvision_samples::{Sample, Samples};
+use gpuvision_samples::{Sample, SampleType};
 
 const SIGN_BIT: u64 = 1 << 63;
 
@@ -33,12 +33,12 @@ pub(crate) enum Number {
 }
 
 impl Number {
-    pub(crate) fn of(samples: &Samples) -> Self {
-        match samples {
-            Samples::U8(_) | Samples::U16(_) | Samples::U32(_) | Samples::U64(_) => Self::Unsigned,
-            Samples::I8(_) | Samples::I16(_) | Samples::I32(_) | Samples::I64(_) => Self::Signed,
-            Samples::F32(_) => Self::Single,
-            Samples::F64(_) => Self::Double,
+    pub(crate) fn of(sample_type: SampleType) -> Self {
+        match sample_type {
+            SampleType::I8 | SampleType::I16 | SampleType::I32 | SampleType::I64 => Self::Signed,
+            SampleType::F32 => Self::Single,
+            SampleType::F64 => Self::Double,
+            _ => Self::Unsigned,
         }
     }
 

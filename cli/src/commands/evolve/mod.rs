@@ -6,17 +6,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gpuvision_evolve::{Device, Drawing, Error, Evolution, Evolver, Options, Progress, Task};
+use gpuvision_evolve::{Device, Drawing, Error, Evolution, Evolver, Look, Options, Progress, Task};
 use gpuvision_formats::image::{self, Image};
 use gpuvision_formats::read_text;
+use gpuvision_interface::{Cost, counted};
 use serde_json::json;
 
 pub(super) use self::args::Args;
 use crate::companion::Companion;
-use crate::console::{Console, counted};
-use crate::failure::{About, Usage};
+use crate::console::Console;
+use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
-use crate::memory::Needs;
 use crate::output::{Output, check_format_is_used, format_of, main_paths};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +37,7 @@ struct Evolve<'a> {
     importance: Companion<Image>,
     /// The options but for what each input's own companions bring.
     usual: Options,
+    look: Look,
     outputs: Vec<Output<Product>>,
 }
 
@@ -58,9 +59,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.output_size.is_some() && !has([Product::Png, Product::Gif]) {
         return Err(Usage::of("--output-size is for a .png or .gif output"));
     }
+    let look = args.given().options(None).and(args.look()).map_err(Usage::mistake)?;
     let resumed = Companion::new(args.resume.as_deref(), read_drawing)?;
     let importance = Companion::new(args.importance.as_deref(), read_picture)?;
-    let job = Evolve { args, usual: args.options(resumed.shared()), resumed, importance, outputs };
+    let usual = args.given().options(resumed.shared()).map_err(flagged)?;
+    let job = Evolve { args, usual, look, resumed, importance, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
 
@@ -75,11 +78,9 @@ fn read_drawing(path: &Path) -> Result<Drawing> {
 impl Job for Evolve<'_> {
     type Product = Product;
     type Input = Task;
-    type Engine = Evolver;
     type Outcome = Evolution;
 
     const INPUTS_AT_ONCE: usize = 3;
-    const CORES_AN_INPUT: usize = 2;
     const FINISHES_ON_SIGNAL: bool = true;
 
     fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
@@ -98,7 +99,8 @@ impl Job for Evolve<'_> {
 
     fn read(&self, path: &Path) -> Result<Task> {
         let picture = read_picture(path)?;
-        let mut options = self.args.options(self.resumed.of(path)?.as_deref());
+        let mut options =
+            self.args.given().options(self.resumed.of(path)?.as_deref()).map_err(flagged)?;
         options.importance = self.importance.of(path)?.map(|mask| mask.samples.clone());
         match (
             Task::new(&picture.samples, picture.full_scale, &options),
@@ -109,12 +111,8 @@ impl Job for Evolve<'_> {
         }
     }
 
-    fn core_seconds(&self, task: &Task) -> f64 {
-        task.core_seconds()
-    }
-
-    fn memory(&self, task: &Task) -> Needs {
-        Needs { on_gpu: task.device_bytes(), ..Needs::default() }
+    fn cost(&self, task: &Task) -> Cost {
+        task.cost()
     }
 
     /// Enough visits a round to fill a GPU, in a million pixels at most.
@@ -123,17 +121,13 @@ impl Job for Evolve<'_> {
         (1600 / shapes).min((1 << 20) / (size * size)).clamp(1, 64) as usize
     }
 
-    fn open(device: Device) -> Result<Evolver> {
-        Ok(Evolver::new(device)?)
-    }
-
-    fn compute(&self, evolver: &mut Evolver, task: &Task, console: &Console) -> Result<Evolution> {
-        Ok(self.compute_all(evolver, &[task], console)?.remove(0))
+    fn compute(&self, device: Device, task: &Task, console: &Console) -> Result<Evolution> {
+        Ok(self.compute_all(device, &[task], console)?.remove(0))
     }
 
     fn compute_all(
         &self,
-        evolver: &mut Evolver,
+        device: Device,
         tasks: &[&Task],
         console: &Console,
     ) -> Result<Vec<Evolution>> {
@@ -144,7 +138,7 @@ impl Job for Evolve<'_> {
                 format!("RMSE {rmse:.2}"),
             )
         };
-        Ok(evolver.run_all(tasks, show)?)
+        Ok(Evolver::new(device)?.run_all(tasks, show)?)
     }
 
     fn write(
@@ -153,7 +147,7 @@ impl Job for Evolve<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let (drawing, look) = (&done.outcome.drawing, self.args.look());
+        let (drawing, look) = (&done.outcome.drawing, self.look);
         match product {
             Product::Svg => drawing.write_svg(out, look)?,
             Product::Png => drawing.write_png(out, look)?,

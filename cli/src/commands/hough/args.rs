@@ -2,27 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use gpuvision_hough::front::{self, CONCENTRICS, POLARITIES};
 use gpuvision_hough::{Concentric, Options, Polarity, Rect};
+use gpuvision_interface::Mistake;
 
-use crate::args::{BatchArgs, RunArgs, TableArgs, non_negative, number_in, one_of, positive, roi};
-use crate::failure::Usage;
+use crate::args::{BatchArgs, RunArgs, TableArgs, one_of, roi};
 
 /// An alias, since clap would take an `Option` for an absent argument.
 type WantedPolarity = Option<Polarity>;
-
-const POLARITIES: &[(&str, WantedPolarity)] = &[
-    ("any", None),
-    ("bright", Some(Polarity::Bright)),
-    ("dark", Some(Polarity::Dark)),
-    ("ring", Some(Polarity::Ring)),
-];
-const CONCENTRICS: &[(&str, Concentric)] = &[
-    ("all", Concentric::All),
-    ("best", Concentric::Best),
-    ("outer", Concentric::Outer),
-    ("inner", Concentric::Inner),
-];
 
 /// Find the circles in a picture, with nothing to tune
 #[derive(clap::Args)]
@@ -33,11 +20,11 @@ Examples:
   gpuvision hough dishes/*.tif --polarity dark --pixel-size 0.05 -o colonies.csv")]
 pub(crate) struct Args {
     /// The least radius, in pixels
-    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius, value_parser = non_negative, help_heading = "Search")]
+    #[arg(long, value_name = "R", default_value_t = Options::default().min_radius, help_heading = "Search")]
     min_radius: f64,
 
     /// The greatest radius, in pixels [default: half the longer side]
-    #[arg(long, value_name = "R", value_parser = non_negative, help_heading = "Search")]
+    #[arg(long, value_name = "R", help_heading = "Search")]
     max_radius: Option<f64>,
 
     /// The inside against the outside
@@ -45,16 +32,16 @@ pub(crate) struct Args {
     polarity: WantedPolarity,
 
     /// The least score, from 0 to 1
-    #[arg(long, value_name = "S", default_value_t = Options::default().min_score, value_parser = number_in(0.0..=1.0), help_heading = "Selection")]
+    #[arg(long, value_name = "S", default_value_t = Options::default().min_score, help_heading = "Selection")]
     min_score: f64,
 
     /// The share of the outline that must be seen, from 0.25 to 1 [default: a third, more if small
     /// or not plainly curved]
-    #[arg(long, value_name = "C", value_parser = number_in(0.25..=1.0), help_heading = "Selection")]
+    #[arg(long, value_name = "C", help_heading = "Selection")]
     min_coverage: Option<f64>,
 
     /// Keep only the best of circles whose centres are nearer than this
-    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance, value_parser = non_negative, help_heading = "Selection")]
+    #[arg(long, value_name = "D", default_value_t = Options::default().min_distance, help_heading = "Selection")]
     min_distance: f64,
 
     /// Which of the circles around one centre to keep
@@ -70,14 +57,14 @@ pub(crate) struct Args {
     roi: Option<Rect>,
 
     /// The least slope of an edge, in grey levels a pixel [default: set from the noise]
-    #[arg(long, value_name = "T", value_parser = positive, help_heading = "Search")]
+    #[arg(long, value_name = "T", help_heading = "Search")]
     edge_threshold: Option<f64>,
 
     #[command(flatten)]
     pub(super) table: TableArgs,
 
     /// The side of a pixel; adds the column `diameter`, in its unit
-    #[arg(long, value_name = "S", value_parser = positive, help_heading = "Output")]
+    #[arg(long, value_name = "S", help_heading = "Output")]
     pub(super) pixel_size: Option<f64>,
 
     /// The picture with its circles drawn
@@ -92,13 +79,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(super) fn options(&self) -> Result<Options> {
-        if let Some(most) = self.max_radius.filter(|&most| most < self.min_radius) {
-            bail!(Usage::of(format!(
-                "--max-radius {most} is under --min-radius {}",
-                self.min_radius
-            )));
-        }
+    pub(super) fn options(&self) -> Result<Options, Mistake> {
         let mut options = Options::default();
         options.min_radius = self.min_radius;
         options.max_radius = self.max_radius;
@@ -110,6 +91,6 @@ impl Args {
         options.max_circles = self.max_circles;
         options.roi = self.roi;
         options.edge_threshold = self.edge_threshold;
-        Ok(options)
+        front::check(&options, self.pixel_size).map(|()| options)
     }
 }

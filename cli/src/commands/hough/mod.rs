@@ -1,26 +1,26 @@
 //! `gpuvision hough`.
 
 mod args;
-mod table;
 
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use gpuvision_formats::image;
-use gpuvision_hough::{Detection, Detector, Device, Options, Samples};
+use gpuvision_formats::{image, table};
+use gpuvision_hough::front::{self, Circles};
+use gpuvision_hough::{Detection, Detector, Device, Error, Options, Samples};
+use gpuvision_interface::{Cost, counted};
 use serde_json::json;
 
 pub(super) use self::args::Args;
-use crate::console::{Console, counted};
-use crate::failure::About;
+use crate::console::Console;
+use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
-use crate::memory::Needs;
 use crate::output::Output;
 
 #[derive(Clone, Copy)]
 enum Product {
-    Table(gpuvision_formats::table::Format),
+    Table(table::Format),
     Preview,
 }
 
@@ -35,15 +35,18 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    args.table.add_to(&mut outputs, &args.run, table::columns(args.pixel_size), Product::Table)?;
-    let job = Hough { options: args.options()?, pixel_size: args.pixel_size, outputs };
+    args.table.add_to(&mut outputs, &args.run, front::columns(args.pixel_size), Product::Table)?;
+    let job = Hough {
+        options: args.options().map_err(Usage::mistake)?,
+        pixel_size: args.pixel_size,
+        outputs,
+    };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
 
 impl Job for Hough {
     type Product = Product;
     type Input = Samples;
-    type Engine = Detector;
     type Outcome = Detection;
 
     fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
@@ -54,30 +57,21 @@ impl Job for Hough {
         Ok(image::read(path).about(path)?.into_colours().samples)
     }
 
-    fn core_seconds(&self, picture: &Samples) -> f64 {
+    fn cost(&self, picture: &Samples) -> Cost {
         let (height, width, channels) = picture.dim();
-        3e-8 * (height * width * channels) as f64
+        front::cost((height * width) as u64, channels as u64)
     }
 
-    fn memory(&self, picture: &Samples) -> Needs {
-        let (height, width, channels) = picture.dim();
-        let bytes = |a_sample: usize, a_pixel: usize| {
-            (height * width * (channels * a_sample + a_pixel)) as u64
-        };
-        Needs { on_cpu: bytes(2, 3), on_gpu: bytes(8, 8), beside_gpu: 0 }
+    /// Few pictures take more than two bytes a sample.
+    fn least_cost(&self, file_bytes: u64) -> Option<Cost> {
+        Some(front::cost(file_bytes / 2, 1))
     }
 
-    fn open(device: Device) -> Result<Detector> {
-        Ok(Detector::new(device)?)
-    }
-
-    fn compute(
-        &self,
-        detector: &mut Detector,
-        picture: &Samples,
-        _console: &Console,
-    ) -> Result<Detection> {
-        Ok(detector.run(picture, &self.options)?)
+    fn compute(&self, device: Device, picture: &Samples, _console: &Console) -> Result<Detection> {
+        match Detector::new(device)?.run(picture, &self.options) {
+            Err(Error::Invalid(cause)) => Err(flagged(cause)),
+            outcome => Ok(outcome?),
+        }
     }
 
     fn write(
@@ -89,7 +83,9 @@ impl Job for Hough {
         match product {
             Product::Table(format) => {
                 let Done { path, input, outcome } = done;
-                table::write_circles(out, format, path, input, &outcome.circles, self.pixel_size)?;
+                let circles =
+                    Circles::new(&input.into(), outcome.circles.clone(), self.pixel_size)?;
+                table::write_rows(out, format, Some(&path.to_string_lossy()), &circles)?;
             }
             Product::Preview => {
                 let circles = done.outcome.circles.iter();

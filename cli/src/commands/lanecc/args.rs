@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use gpuvision_formats::image::Image;
-use gpuvision_lanecc::{Connectivity, Foreground, Options, Rect, Value};
+use gpuvision_interface::Mistake;
+use gpuvision_lanecc::front::{self, CONNECTIVITIES, Threshold};
+use gpuvision_lanecc::{Connectivity, Options, Rect, Value};
 
 use super::lanes::LaneArgs;
 use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, one_of, roi};
-
-const CONNECTIVITIES: &[(&str, Connectivity)] =
-    &[("4", Connectivity::Four), ("8", Connectivity::Eight)];
 
 /// Label and measure the connected components of a mask, and find its lane lines
 #[derive(clap::Args)]
@@ -30,9 +28,9 @@ pub(crate) struct Args {
     ignore: Vec<Value>,
 
     /// The foreground is at or above this value, or this share of full scale, as in 50%
-    #[arg(long, value_name = "T", value_parser = threshold, allow_hyphen_values = true)]
+    #[arg(long, value_name = "T", value_parser = Threshold::parse, allow_hyphen_values = true)]
     #[arg(conflicts_with = "background", help_heading = "Foreground")]
-    pub(super) threshold: Option<Threshold>,
+    threshold: Option<Threshold>,
 
     /// Only equal values join, as in a mask of instances or classes
     #[arg(long, help_heading = "Components")]
@@ -79,20 +77,11 @@ pub(crate) struct Args {
     pub(crate) run: RunArgs,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Threshold {
-    Stored(f64),
-    Percent(f64),
-}
-
 impl Args {
-    pub(super) fn options(&self, mask: &Image) -> Options {
+    /// For a mask in which `full_scale` is white.
+    pub(super) fn options(&self, full_scale: f64) -> Result<Options, Mistake> {
         let mut options = Options::default();
-        options.foreground = match self.threshold {
-            Some(Threshold::Stored(least)) => Foreground::AtLeast(least),
-            Some(Threshold::Percent(share)) => Foreground::AtLeast(share * mask.full_scale / 100.0),
-            None => self.background.map(Foreground::AllBut).unwrap_or_default(),
-        };
+        options.foreground = front::foreground(self.background, self.threshold, full_scale)?;
         options.ignored.clone_from(&self.ignore);
         options.by_value = self.by_value;
         options.connectivity = self.connectivity;
@@ -101,22 +90,11 @@ impl Args {
         options.min_extent = self.min_extent;
         options.labels = self.labels.is_some() || self.preview.is_some();
         options.runs = self.outlines.is_some() || self.lanes.are_wanted();
-        options
+        Ok(options)
     }
 }
 
 fn value(text: &str) -> Result<Value, &'static str> {
     let grey = list_of(text).map(|[grey]| Value::Grey(grey));
     grey.or_else(|_| list_of(text).map(Value::Colour)).map_err(|_| "expected a number, or R,G,B")
-}
-
-fn threshold(text: &str) -> Result<Threshold, &'static str> {
-    let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
-    let threshold = match text.strip_suffix('%') {
-        Some(share) => {
-            number(share).filter(|it| (0.0..=100.0).contains(it)).map(Threshold::Percent)
-        }
-        None => number(text).map(Threshold::Stored),
-    };
-    threshold.ok_or("expected a number, or a percentage from 0% to 100%")
 }

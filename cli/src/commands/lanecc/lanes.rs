@@ -1,15 +1,13 @@
 //! The options of lanes, and their files.
 
 use std::io::{self, Write};
-use std::num::NonZeroU32;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use gpuvision_batch::Pattern;
 use gpuvision_formats::homography;
-use gpuvision_lanecc::{Homography, LaneOptions, Road};
+use gpuvision_lanecc::{Homography, LaneOptions, Road, front};
 
 use crate::args::separated;
 use crate::failure::{About, Usage};
@@ -28,11 +26,11 @@ pub(super) struct LaneArgs {
 
     /// The rows of the frame to sample, LAST included [default: every tenth from 0]
     #[arg(long, value_name = "FIRST:LAST:STEP", value_parser = rows, requires = "lanes")]
-    rows: Option<(RangeInclusive<u32>, NonZeroU32)>,
+    rows: Option<[u32; 3]>,
 
     /// The camera frame to scale the lanes to [default: the mask's size]
     #[arg(long, value_name = "WxH", value_parser = frame_size, requires = "lanes")]
-    frame_size: Option<[NonZeroU32; 2]>,
+    frame_size: Option<[u32; 2]>,
 
     /// Keep the lanes with the greatest length of paint
     #[arg(long, value_name = "N", requires = "lanes")]
@@ -83,13 +81,8 @@ impl LaneArgs {
             return Err(Usage::of("only TuSimple lanes (.json) have a place for --raw-file"));
         }
 
-        let mut options = LaneOptions::default();
-        options.frame_size = self.frame_size;
-        options.max_lanes = self.max_lanes;
-        if let Some((rows, step)) = self.rows.clone() {
-            (options.rows, options.row_step) = (Some(rows), step);
-        }
-        options.check().map_err(Usage::of)?;
+        let options = front::lane_options(self.rows, self.frame_size, self.max_lanes)
+            .map_err(Usage::mistake)?;
         Ok(Lanes {
             options,
             files,
@@ -135,14 +128,10 @@ fn read_homography(path: &Path) -> Result<Homography> {
     Homography::new(homography::read(path).about(path)?).context(singular).about(path)
 }
 
-fn rows(text: &str) -> Result<(RangeInclusive<u32>, NonZeroU32), &'static str> {
-    let [first, last, step] = separated(text, ':').ok_or("expected three whole numbers")?;
-    let step = NonZeroU32::new(step).ok_or("STEP must be at least 1")?;
-    if first <= last { Ok((first..=last, step)) } else { Err("FIRST must not exceed LAST") }
+fn rows(text: &str) -> Result<[u32; 3], &'static str> {
+    separated(text, ':').ok_or("expected three whole numbers")
 }
 
-fn frame_size(text: &str) -> Result<[NonZeroU32; 2], &'static str> {
-    let is_sane = |size: &[NonZeroU32; 2]| size.iter().all(|side| side.get() <= 1_000_000);
-    let size = separated(&text.to_lowercase(), 'x').filter(is_sane);
-    size.ok_or("expected a width and a height from 1 to 1000000, as in 1280x720")
+fn frame_size(text: &str) -> Result<[u32; 2], &'static str> {
+    separated(&text.to_lowercase(), 'x').ok_or("expected a width and a height, as in 1280x720")
 }

@@ -2,7 +2,7 @@
 
 mod args;
 mod lanes;
-mod table;
+mod outlines;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,24 +10,25 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use gpuvision_formats::image::{self, Image};
-use gpuvision_formats::labels;
 use gpuvision_formats::volume::Geometry;
-use gpuvision_lanecc::{Component, Device, Labeler, Labeling, Road, Samples};
+use gpuvision_formats::{labels, table};
+use gpuvision_interface::{Cost, as_flags, counted};
+use gpuvision_lanecc::front::{self, Components};
+use gpuvision_lanecc::{Component, Device, DeviceArray, Labeler, Labeling, Options, Road};
 use gpuvision_preview::pen;
 use ndarray::Axis;
 use serde_json::json;
 
 pub(super) use self::args::Args;
 use self::lanes::Lanes;
-use crate::console::{Console, counted};
-use crate::failure::About;
+use crate::console::Console;
+use crate::failure::{About, Usage};
 use crate::job::{Done, Job, Summary};
-use crate::memory::Needs;
 use crate::output::{Output, format_of};
 
 #[derive(Clone, Copy)]
 enum Product {
-    Table(gpuvision_formats::table::Format),
+    Table(table::Format),
     Labels(labels::Format),
     Outlines,
     Lanes(lanes::Format),
@@ -40,8 +41,13 @@ struct Lanecc<'a> {
     outputs: Vec<Output<Product>>,
 }
 
+struct Mask {
+    image: Image,
+    options: Options,
+}
+
 struct Found {
-    labeling: Labeling,
+    labeling: Labeling<DeviceArray<u32>>,
     road: Option<Road>,
     run_time: Duration,
 }
@@ -60,14 +66,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    args.table.add_to(&mut outputs, &args.run, &table::COLUMNS, Product::Table)?;
+    args.table.add_to(&mut outputs, &args.run, front::COLUMNS, Product::Table)?;
     crate::runner::run(&Lanecc { args, lanes, outputs }, args.batch.resolve()?, &args.run)
 }
 
 impl Job for Lanecc<'_> {
     type Product = Product;
-    type Input = Image;
-    type Engine = Labeler;
+    type Input = Mask;
     type Outcome = Found;
 
     fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
@@ -78,30 +83,25 @@ impl Job for Lanecc<'_> {
         self.args.lanes.homography.iter().cloned().collect()
     }
 
-    fn read(&self, path: &Path) -> Result<Image> {
-        image::read(path).about(path)
+    fn read(&self, path: &Path) -> Result<Mask> {
+        let image = image::read(path).about(path)?;
+        Ok(Mask { options: self.args.options(image.full_scale).map_err(Usage::mistake)?, image })
     }
 
-    fn core_seconds(&self, mask: &Image) -> f64 {
-        let (height, width, _) = mask.samples.dim();
-        5e-10 * (height * width) as f64
+    fn cost(&self, mask: &Mask) -> Cost {
+        front::cost(&(&mask.image.samples).into(), &mask.options)
     }
 
-    /// The runs and the table come on top, and are not known before the work.
-    fn memory(&self, mask: &Image) -> Needs {
-        let (height, width, _) = mask.samples.dim();
-        let pixels = (height * width) as u64;
-        let labels = if self.args.options(mask).labels { 4 * pixels } else { 0 };
-        Needs { on_cpu: labels, on_gpu: 4 * pixels, beside_gpu: labels }
-    }
-
-    fn open(device: Device) -> Result<Labeler> {
-        Ok(Labeler::new(device)?)
-    }
-
-    fn compute(&self, labeler: &mut Labeler, mask: &Image, _console: &Console) -> Result<Found> {
-        let started = Instant::now();
-        let labeling = labeler.run(&mask.samples, &self.args.options(mask))?;
+    fn compute(&self, device: Device, mask: &Mask, _console: &Console) -> Result<Found> {
+        let (mut labeler, started) = (Labeler::new(device)?, Instant::now());
+        let mut labeling = labeler.run_view(&(&mask.image.samples).into(), &mask.options)?;
+        if let Some(labels) = &mut labeling.labels {
+            let needs_all = self.outputs.iter().any(|output| match output.product {
+                Product::Labels(format) => !format.is_sequential(),
+                product => matches!(product, Product::Preview),
+            });
+            crate::labels::settle(labels, self.cost(mask).needs, needs_all)?;
+        }
         let road = self.args.lanes.are_wanted().then(|| labeling.lanes(&self.lanes.options));
         let road = road.transpose().map_err(|error| anyhow!("{error}; see --frame-size"))?;
         Ok(Found { labeling, road, run_time: started.elapsed() })
@@ -114,18 +114,19 @@ impl Job for Lanecc<'_> {
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
         let Done { path, input: mask, outcome: Found { labeling: found, road, run_time } } = done;
-        let labels = || Some(found.labels.as_ref()?.view());
-        let labels = || labels().context("no labels were asked for");
+        let (height, width, _) = mask.image.samples.dim();
+        let labels = || found.labels.as_ref().context("no labels were asked for");
         match product {
             Product::Table(format) => {
-                table::write_components(out, format, path, &mask.samples, &found.components)?
+                let components = Components(&mask.image.samples, &found.components);
+                table::write_rows(out, format, Some(&path.to_string_lossy()), &components)?;
             }
             Product::Labels(format) => {
-                labels::write(out, format, labels()?.insert_axis(Axis(0)), &Geometry::flat())?
+                crate::labels::write(out, format, labels()?, (1, height, width), &Geometry::flat())?
             }
             Product::Outlines => {
                 let outlines = found.outlines().context("no runs were asked for")?;
-                table::write_outlines(out, path, &found.components, &outlines)?;
+                outlines::write(out, path, &found.components, &outlines)?;
             }
             Product::Lanes(format) => {
                 let road = road.as_ref().context("no lanes were asked for")?;
@@ -133,7 +134,9 @@ impl Job for Lanecc<'_> {
             }
             Product::Preview => {
                 let boxes = found.components.iter().map(Component::bounds);
-                let mut picture = gpuvision_preview::labels::boxed(labels()?, boxes);
+                let labels = crate::labels::whole(labels()?, (1, height, width));
+                let labels = labels.context("the labels are on the GPU")?.remove_axis(Axis(0));
+                let mut picture = gpuvision_preview::labels::boxed(labels, boxes);
                 for lane in road.iter().flat_map(|road| &road.lanes) {
                     pen::polyline(&mut picture, &lane.path, [255; 3]);
                 }
@@ -148,41 +151,12 @@ impl Job for Lanecc<'_> {
         let components = labeling.components.len();
         let lanes = road.as_ref().map(|road| road.lanes.len());
         let and_lanes = lanes.map(|lanes| format!(" and {}", counted(lanes, "lane")));
+        let Mask { image, options } = &done.input;
+        let warnings = front::warnings(&(&image.samples).into(), image.lossy, options, labeling);
         Summary {
             found: counted(components, "component") + &and_lanes.unwrap_or_default(),
-            warnings: self.warnings(&done.input, labeling),
+            warnings: warnings.iter().map(|warning| as_flags(warning)).collect(),
             figures: json!({ "components": components, "lanes": lanes }),
         }
-    }
-}
-
-impl Lanecc<'_> {
-    fn warnings(&self, mask: &Image, found: &Labeling) -> Vec<String> {
-        let has_threshold = self.args.threshold.is_some();
-        let is_float = matches!(mask.samples, Samples::F32(_) | Samples::F64(_));
-        let percent = 100.0 * found.foreground_share;
-        let warnings = [
-            (mask.lossy && !has_threshold).then(|| {
-                "lossy compression leaves specks that count as foreground; see --threshold"
-                    .to_owned()
-            }),
-            (is_float && !has_threshold).then(|| {
-                "in this map of floats, even the faintest value is foreground; see --threshold"
-                    .to_owned()
-            }),
-            (percent > 50.0).then(|| {
-                let remedy = if has_threshold {
-                    "a share is written as in --threshold 50%"
-                } else {
-                    "see --background"
-                };
-                format!("{percent:.0}% of the image is foreground; {remedy}")
-            }),
-            (has_threshold && percent == 0.0).then(|| "no value reaches the threshold".to_owned()),
-            (is_float && mask.samples.dim().2 == 2).then(|| {
-                "the second channel counts as opacity; save one class's map alone".to_owned()
-            }),
-        ];
-        warnings.into_iter().flatten().collect()
     }
 }

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use gpuvision_formats::points;
+use gpuvision_lloyd::front::METHODS;
 use gpuvision_lloyd::{Method, Options};
 
-use crate::args::{RunArgs, non_negative, one_of};
+use crate::args::{RunArgs, one_of};
 use crate::output::format_names;
-
-const METHODS: &[(&str, Method)] = &[("lloyd", Method::Lloyd), ("lbfgs", Method::Lbfgs)];
 
 /// Spread sites evenly in a tet mesh, and measure their clipped Voronoi cells
 #[derive(clap::Args)]
@@ -28,8 +27,8 @@ pub(in crate::commands) struct Args {
     pub(super) sites: Option<PathBuf>,
 
     /// Start from N random points in the mesh, as dense as the density
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i32::MAX.into()), help_heading = "Input")]
-    pub(super) count: Option<u32>,
+    #[arg(long, value_name = "N", help_heading = "Input")]
+    pub(super) count: Option<usize>,
 
     /// The seed of those points
     #[arg(
@@ -64,12 +63,12 @@ pub(in crate::commands) struct Args {
 
     /// Stop when the RMS distance from site to centroid is under T mean spacings; 0 never stops
     /// early
-    #[arg(long, value_name = "T", default_value_t = Options::default().tolerance, value_parser = non_negative, help_heading = "Relaxation")]
+    #[arg(long, value_name = "T", default_value_t = Options::default().tolerance, help_heading = "Relaxation")]
     tolerance: f64,
 
     /// Move each site to its cell's centroid, or all by quasi-Newton steps, of which it takes fewer
     #[arg(long, default_value = "lloyd", value_parser = one_of(METHODS), help_heading = "Relaxation")]
-    pub(super) method: Method,
+    method: Method,
 
     /// A site that would leave a mesh that is not convex goes to the mesh's nearest point
     #[arg(long, help_heading = "Relaxation")]

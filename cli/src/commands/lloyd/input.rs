@@ -2,51 +2,41 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use gpuvision_dispatch::check_room;
 use gpuvision_formats::{mesh, numbers, points};
-use gpuvision_lloyd::{Error, Method, Options, Solid};
+use gpuvision_lloyd::{Error, Options, Solid, front};
 
 use super::Args;
-use crate::failure::About;
-use crate::memory::Needs;
-
-type Point = [f64; 3];
+use crate::failure::{About, flagged};
 
 pub(super) struct Input {
     pub(super) solid: Solid,
-    pub(super) tets: usize,
-    pub(super) sites: Vec<Point>,
+    pub(super) sites: Vec<[f64; 3]>,
     pub(super) options: Options,
 }
 
-pub(super) fn memory(sites: usize, method: Method) -> Needs {
-    let (sites, at_work) = (sites as u64, if method == Method::Lbfgs { 740 } else { 400 });
-    Needs { on_cpu: at_work * sites, on_gpu: at_work * sites, beside_gpu: 180 * sites }
-}
-
 pub(super) fn read(args: &Args) -> Result<Input> {
-    let (mut mesh, density) = read_mesh(&args.mesh, args.density.as_deref())?;
-    if args.rescale_mesh {
-        rescale(&mut mesh.vertices);
-    }
-    let solid = match density {
-        Some(density) => Solid::with_density(&mesh.vertices, &mesh.tets, &density),
-        None => Solid::new(&mesh.vertices, &mesh.tets),
-    };
+    let (mesh, density) = read_mesh(&args.mesh, args.density.as_deref())?;
+    let solid = front::solid(mesh.vertices, &mesh.tets, density.as_deref(), args.rescale_mesh);
     let solid = solid.map_err(|error| blame(error, args))?;
 
+    let weights = args.weights.as_deref().map(|path| numbers::read(path).about(path));
+    let options = args.options(weights.transpose()?);
     let sites = match &args.sites {
-        Some(path) => read_sites(path, &solid, args).about(path)?,
+        Some(path) => points::read(path).about(path)?,
         None => {
-            let count = args.count.unwrap_or_default() as usize;
-            memory(count, args.method).check_least().about(&args.mesh)?;
+            let count = args.count.unwrap_or_default();
+            check_room(front::cost(&solid, count, &options).needs.beside_gpu).about(&args.mesh)?;
             solid.sample(count, args.seed)
         }
     };
-    let weights = args.weights.as_deref().map(|path| numbers::read(path).about(path));
-    let options = args.options(weights.transpose()?);
+    if !args.allow_outside {
+        front::check_frame(&sites, &solid, args.rescale_mesh)
+            .map_err(|error| blame(error, args))?;
+    }
     options.check_sites(&sites).map_err(|error| blame(error, args))?;
-    Ok(Input { solid, tets: mesh.tets.len(), sites, options })
+    Ok(Input { solid, sites, options })
 }
 
 /// Puts the name of the file at fault before an error.
@@ -57,7 +47,8 @@ fn blame(error: Error, args: &Args) -> anyhow::Error {
         Error::Density(_) => &args.density,
         _ => &None,
     };
-    anyhow::Error::from(error).context(path.as_ref().unwrap_or(&args.mesh).display().to_string())
+    let path = path.as_ref().unwrap_or(&args.mesh);
+    flagged(error).context(path.display().to_string())
 }
 
 /// The mesh, and the density from the file or else the point field of that name.
@@ -71,42 +62,4 @@ fn read_mesh(path: &Path, density: Option<&Path>) -> Result<(mesh::Mesh, Option<
     }
     let mesh = mesh::read(path).about(path)?;
     Ok((mesh, density.map(|file| numbers::read(file).about(file)).transpose()?))
-}
-
-fn read_sites(path: &Path, solid: &Solid, args: &Args) -> Result<Vec<Point>> {
-    let (sites, [low, high]) = (points::read(path)?, solid.bounds());
-    let in_box = sites
-        .iter()
-        .filter(|site| (0..3).all(|axis| (low[axis]..=high[axis]).contains(&site[axis])))
-        .count();
-    let shown = |[low, high]: [Point; 2]| {
-        format!("{:?} to {:?}", low.map(|at| at as f32), high.map(|at| at as f32))
-    };
-    ensure!(
-        args.allow_outside || 100 * in_box >= sites.len(),
-        "only {in_box} of the {} sites, which span {}, lie in the mesh's box, {}; {} --rescale-mesh, or add --allow-outside",
-        sites.len(),
-        shown(bounds(&sites)),
-        shown([low, high]),
-        if args.rescale_mesh { "leave out" } else { "if they were made for 3D-Voronoi-GPU add" },
-    );
-    Ok(sites)
-}
-
-fn bounds(points: &[Point]) -> [Point; 2] {
-    let along = |axis: usize| points.iter().map(move |point| point[axis]);
-    [
-        [0, 1, 2].map(|axis| along(axis).fold(f64::MAX, f64::min)),
-        [0, 1, 2].map(|axis| along(axis).fold(f64::MIN, f64::max)),
-    ]
-}
-
-/// The frame of the 3D-Voronoi-GPU research program: the cube from 0 to 1000, less a margin.
-fn rescale(vertices: &mut [Point]) {
-    let [low, high] = bounds(vertices);
-    let side = (0..3).map(|axis| high[axis] - low[axis]).fold(f64::MIN_POSITIVE, f64::max);
-    for vertex in vertices {
-        *vertex = [0, 1, 2]
-            .map(|axis| 1000.0 * (vertex[axis] - low[axis] + 0.001 * side) / (1.002 * side));
-    }
 }

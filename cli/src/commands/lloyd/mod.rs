@@ -3,7 +3,6 @@
 mod args;
 mod input;
 mod snapshots;
-mod tables;
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -13,21 +12,21 @@ use std::time::Instant;
 use anyhow::Result;
 use gpuvision_batch::Pattern;
 use gpuvision_formats::{image, mesh, points, polygons, table};
+use gpuvision_interface::{Cost, as_flags, counted};
+use gpuvision_lloyd::front::{
+    self, CELL_COLUMNS, Cells, NEIGHBOR_COLUMNS, Pairs, TRACE_COLUMNS, Trace,
+};
 use gpuvision_lloyd::{Device, Diagram, Progress, Relaxation, Relaxer};
 use serde_json::json;
 
 pub(super) use self::args::Args;
 use self::input::Input;
 use self::snapshots::Snapshots;
-use self::tables::{CELL_COLUMNS, NEIGHBOR_COLUMNS, TRACE_COLUMNS, TraceRow};
 use crate::args::Inputs;
-use crate::console::{Console, counted};
+use crate::console::Console;
+use crate::failure::Usage;
 use crate::job::{Done, Job, Summary};
-use crate::memory::Needs;
 use crate::output::{Output, check_format_is_used, format_of, main_paths};
-
-/// Rounding stays under this, unless sites lie very far from the mesh.
-const USUAL_VOLUME_ERROR: f64 = 1e-10;
 
 /// The longer side of each half of the preview.
 const PREVIEW_PIXELS: usize = 640;
@@ -50,13 +49,14 @@ struct Lloyd<'a> {
 
 struct Outcome {
     relaxed: Relaxation,
-    trace: Vec<TraceRow>,
+    trace: Trace,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    front::check(&args.options(None), args.count).map_err(Usage::mistake)?;
     let mut outputs = Vec::new();
     if let Some(path) = &args.table {
-        outputs.push(Output::table(path, None, &CELL_COLUMNS, Product::Table)?);
+        outputs.push(Output::table(path, None, false, CELL_COLUMNS, Product::Table)?);
     }
     if let Some(path) = &args.cells {
         outputs.push(Output::file(
@@ -65,13 +65,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
         ));
     }
     if let Some(path) = &args.neighbors {
-        outputs.push(Output::table(path, None, &NEIGHBOR_COLUMNS, Product::Neighbors)?);
+        outputs.push(Output::table(path, None, false, NEIGHBOR_COLUMNS, Product::Neighbors)?);
     }
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
     if let Some(path) = &args.trace {
-        outputs.push(Output::table(path, None, &TRACE_COLUMNS, Product::Trace)?);
+        outputs.push(Output::table(path, None, false, TRACE_COLUMNS, Product::Trace)?);
     }
     let paths = main_paths(&args.output, "-", args.run.paths_with(&outputs));
     check_format_is_used(args.format.as_deref(), &paths)?;
@@ -98,7 +98,6 @@ fn files_read(args: &Args) -> Vec<PathBuf> {
 impl Job for Lloyd<'_> {
     type Product = Product;
     type Input = Input;
-    type Engine = Relaxer;
     type Outcome = Outcome;
 
     const FINISHES_ON_SIGNAL: bool = true;
@@ -115,30 +114,17 @@ impl Job for Lloyd<'_> {
         input::read(self.args)
     }
 
-    fn core_seconds(&self, input: &Input) -> f64 {
-        (f64::from(input.options.iterations) + 1.0)
-            * (50e-6 * input.sites.len() as f64 + 6e-6 * input.tets as f64)
+    fn cost(&self, input: &Input) -> Cost {
+        front::cost(&input.solid, input.sites.len(), &input.options)
     }
 
-    fn memory(&self, input: &Input) -> Needs {
-        input::memory(input.sites.len(), self.args.method)
-    }
-
-    fn open(device: Device) -> Result<Relaxer> {
-        Ok(Relaxer::new(device)?)
-    }
-
-    fn compute(&self, relaxer: &mut Relaxer, input: &Input, console: &Console) -> Result<Outcome> {
-        let (started, mut trace, mut written) = (Instant::now(), Vec::new(), Ok(()));
+    fn compute(&self, device: Device, input: &Input, console: &Console) -> Result<Outcome> {
+        let mut relaxer = Relaxer::new(device)?;
+        let (started, mut trace, mut written) = (Instant::now(), Trace::default(), Ok(()));
         let relaxed =
             relaxer.run_with_progress(&input.solid, &input.sites, &input.options, |progress| {
-                let Progress { iteration, energy, rms_move, sites, .. } = progress;
-                trace.push([
-                    iteration.into(),
-                    energy.into(),
-                    rms_move.into(),
-                    started.elapsed().as_secs_f64().into(),
-                ]);
+                let Progress { iteration, energy, sites, .. } = progress;
+                trace.push(progress, started.elapsed().as_secs_f64());
                 if let (Some(snapshots), Some(sites), 1..) = (&self.snapshots, sites, iteration) {
                     written = snapshots.write(iteration, sites);
                 }
@@ -165,7 +151,7 @@ impl Job for Lloyd<'_> {
             |sites| Diagram::new(&done.input.solid, sites, done.input.options.weights.as_deref());
         match product {
             Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
-            Product::Table(format) => tables::write_cells(out, format, relaxed)?,
+            Product::Table(format) => table::write_rows(out, format, None, &Cells(relaxed))?,
             Product::Cells(format) => {
                 let cells = diagram(&relaxed.sites)?.surfaces()?;
                 polygons::write(
@@ -178,7 +164,7 @@ impl Job for Lloyd<'_> {
                 )?;
             }
             Product::Neighbors(format) => {
-                tables::write_neighbors(out, format, &diagram(&relaxed.sites)?.neighbors())?
+                table::write_rows(out, format, None, &Pairs(&diagram(&relaxed.sites)?.neighbors()))?
             }
             Product::Preview => {
                 let (start, end) = (
@@ -191,21 +177,14 @@ impl Job for Lloyd<'_> {
                         .view(),
                 )?;
             }
-            Product::Trace(format) => tables::write_trace(out, format, trace)?,
+            Product::Trace(format) => table::write_rows(out, format, None, trace)?,
         }
         Ok(())
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {
         let Relaxation {
-            ref sites,
-            iterations,
-            converged,
-            energy,
-            empty_cells,
-            outside_sites,
-            volume_error,
-            ..
+            ref sites, iterations, converged, energy, empty_cells, volume_error, ..
         } = done.outcome.relaxed;
         let verdict = if converged { ", converged" } else { "" };
         let found = format!(
@@ -213,37 +192,12 @@ impl Job for Lloyd<'_> {
             counted(sites.len(), "site"),
             counted(iterations as usize, "iteration")
         );
-        let massless = done
-            .outcome
-            .relaxed
-            .cells
-            .iter()
-            .filter(|cell| cell.volume > 0.0 && cell.centroid.is_none())
-            .count();
-        let warnings = [
-            (massless > 0).then(|| {
-                format!(
-                    "{} where the density is 0, whose sites cannot move",
-                    counted(massless, "cell")
-                )
-            }),
-            (empty_cells > 0).then(|| {
-                format!("{}, whose sites cannot move", counted(empty_cells, "empty cell"))
-            }),
-            (outside_sites > 0 && iterations > 0).then(|| {
-                format!(
-                    "{} ended outside the mesh; see --keep-inside",
-                    counted(outside_sites, "site")
-                )
-            }),
-            (volume_error > USUAL_VOLUME_ERROR).then(|| {
-                format!("the cells' volume differs from the mesh's by {volume_error:.1e} of it")
-            }),
-        ];
+        let warnings =
+            front::warnings(&done.outcome.relaxed).iter().map(|it| as_flags(it)).collect();
         let figures = json!({
             "sites": sites.len(), "iterations": iterations, "converged": converged, "energy": energy,
             "empty_cells": empty_cells, "volume_error": volume_error,
         });
-        Summary { found, warnings: warnings.into_iter().flatten().collect(), figures }
+        Summary { found, warnings, figures }
     }
 }

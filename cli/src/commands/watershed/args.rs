@@ -2,20 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use gpuvision_formats::labels;
-use gpuvision_watershed::{Connectivity, Minima, Options, Relief, Threshold};
+use gpuvision_interface::Mistake;
+use gpuvision_watershed::front::{self, Neighbours, RELIEFS, Request};
+use gpuvision_watershed::{Options, Relief, Threshold};
 
-use crate::args::{BatchArgs, RunArgs, list_of, non_negative, one_of};
-use crate::failure::Usage;
+use crate::args::{BatchArgs, RunArgs, list_of, one_of};
 use crate::output::format_names;
-
-const RELIEFS: &[(&str, Relief)] = &[
-    ("intensity", Relief::Intensity),
-    ("inverted", Relief::Inverted),
-    ("gradient", Relief::Gradient),
-    ("distance", Relief::Distance),
-];
 
 /// Split a volume or a picture into regions by watershed
 #[derive(clap::Args)]
@@ -42,7 +35,7 @@ pub(crate) struct Args {
     pub(super) spacing: Option<Spacing>,
 
     /// Smooth with a Gaussian of this standard deviation, a length
-    #[arg(long, value_name = "S", value_parser = non_negative, help_heading = "Input")]
+    #[arg(long, value_name = "S", help_heading = "Input")]
     sigma: Option<f64>,
 
     /// Segment only where this volume is not 0
@@ -50,7 +43,7 @@ pub(crate) struct Args {
     pub(super) mask: Option<PathBuf>,
 
     /// Segment only where the value is above V, or above Otsu's threshold
-    #[arg(long, value_name = "V|otsu", value_parser = threshold, allow_hyphen_values = true, help_heading = "Foreground")]
+    #[arg(long, value_name = "V|otsu", value_parser = front::threshold, allow_hyphen_values = true, help_heading = "Foreground")]
     threshold: Option<Threshold>,
 
     /// The foreground is at or below the threshold
@@ -71,15 +64,15 @@ pub(crate) struct Args {
     pub(super) markers: Option<PathBuf>,
 
     /// Flood from the minima that are deeper than H, in the relief's unit
-    #[arg(long, value_name = "H", group = "sources", value_parser = non_negative, help_heading = "Flood")]
+    #[arg(long, value_name = "H", group = "sources", help_heading = "Flood")]
     depth: Option<f64>,
 
     /// Flood from the N deepest minima
-    #[arg(long, value_name = "N", group = "sources", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Flood")]
+    #[arg(long, value_name = "N", group = "sources", help_heading = "Flood")]
     regions: Option<u32>,
 
     /// A voxel's neighbours: 6, 18 or 26; in a picture 4 or 8 [default: all]
-    #[arg(long, value_name = "N", value_parser = neighbours, help_heading = "Flood")]
+    #[arg(long, value_name = "N", value_parser = Neighbours::parse, help_heading = "Flood")]
     pub(super) connectivity: Option<Neighbours>,
 
     /// Smaller regions join the neighbour across their lowest pass, or vanish if they have none
@@ -94,7 +87,7 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Clean-up")]
     lines: bool,
 
-    /// The labels: .nii, .nii.gz, .tif, .nrrd, .npy, or .png for a picture; may be repeated
+    /// The labels: .nii, .nii.gz, .tif, .ome.tif, .nrrd, .npy, or .png for a picture; may be repeated
     /// [default: {stem}.labels.nii.gz for NIfTI, else {stem}.labels.tif]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub(super) output: Vec<PathBuf>,
@@ -125,56 +118,17 @@ pub(super) struct Spacing {
     pub(super) z: Option<f64>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Neighbours {
-    connectivity: Connectivity,
-    pub(super) only_in_pictures: bool,
-}
-
 fn spacing(text: &str) -> Result<Spacing, String> {
     let flat = || list_of(text).map(|[x, y]| Spacing { x, y, z: None });
-    let spacing = list_of(text)
+    list_of(text)
         .map(|[x, y, z]| Spacing { x, y, z: Some(z) })
-        .or_else(|error| flat().or(Err(error)))?;
-    let is_positive = [spacing.x, spacing.y]
-        .into_iter()
-        .chain(spacing.z)
-        .all(|step| step.is_finite() && step > 0.0);
-    is_positive.then_some(spacing).ok_or_else(|| "each step must be more than 0".to_owned())
-}
-
-fn threshold(text: &str) -> Result<Threshold, &'static str> {
-    if text.eq_ignore_ascii_case("otsu") {
-        return Ok(Threshold::Otsu);
-    }
-    text.parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
-        .map(Threshold::Value)
-        .ok_or("expected a number or otsu")
-}
-
-fn neighbours(text: &str) -> Result<Neighbours, &'static str> {
-    let connectivity = match text {
-        "4" | "6" => Connectivity::Faces,
-        "18" => Connectivity::Edges,
-        "8" | "26" => Connectivity::Corners,
-        _ => return Err("expected 6, 18 or 26; for a picture 4 or 8"),
-    };
-    Ok(Neighbours { connectivity, only_in_pictures: matches!(text, "4" | "8") })
+        .or_else(|error| flat().or(Err(error)))
 }
 
 impl Args {
-    pub(super) fn options(&self) -> Result<Options> {
-        let has_threshold =
-            self.threshold.is_some() || (self.relief == Relief::Distance && self.mask.is_none());
-        if self.dark && !has_threshold {
-            return Err(Usage::of(
-                "--dark needs a threshold: add --threshold V or --threshold otsu",
-            ));
-        }
-        if self.fill_holes && !has_threshold && self.mask.is_none() {
-            return Err(Usage::of("--fill-holes needs a foreground: add --threshold or --mask"));
+    pub(super) fn request(&self) -> Result<Request, Mistake> {
+        if let Some(Spacing { x, y, z }) = self.spacing {
+            front::check_spacing(&[x, y, z.unwrap_or(x)])?;
         }
         let mut options = Options::default();
         options.sigma = self.sigma.unwrap_or(0.0);
@@ -182,17 +136,15 @@ impl Args {
         options.dark = self.dark;
         options.fill_holes = self.fill_holes;
         options.relief = self.relief;
-        options.minima = self
-            .depth
-            .map(Minima::DeeperThan)
-            .or(self.regions.map(Minima::Deepest))
-            .unwrap_or_default();
+        options.minima = front::minima(self.depth, self.regions)?;
         options.connectivity =
             self.connectivity.map(|neighbours| neighbours.connectivity).unwrap_or_default();
         options.min_voxels = self.min_voxels.unwrap_or(0);
         options.clear_border = self.clear_border;
         options.lines = self.lines;
         options.measure = self.table.is_some();
-        Ok(options)
+        let request =
+            Request { options, has_mask: self.mask.is_some(), has_markers: self.markers.is_some() };
+        request.check().map(|()| request)
     }
 }

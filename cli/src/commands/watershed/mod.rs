@@ -4,37 +4,39 @@ mod args;
 mod overlay;
 mod scan;
 mod summary;
-mod table;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use gpuvision_formats::{image, labels, volume};
-use gpuvision_samples::{Sample, Samples, with_samples};
-use gpuvision_watershed::{Device, Error, Minima, Options, Progress, Segmentation, Segmenter};
+use anyhow::{Context, Result, ensure};
+use gpuvision_formats::{image, labels, table, volume};
+use gpuvision_interface::Cost;
+use gpuvision_samples::{Sample, with_samples};
+use gpuvision_watershed::front::{self, Regions, Request};
+use gpuvision_watershed::{
+    Device, DeviceArray, Error, Progress, SampleType, Segmentation, Segmenter, View, Volume,
+};
 
 pub(super) use self::args::Args;
 use self::overlay::Overlay;
 use self::scan::Scan;
 use crate::companion::Companion;
 use crate::console::Console;
-use crate::failure::About;
+use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
-use crate::memory::Needs;
 use crate::output::{Output, check_format_is_used, format_of};
 
 #[derive(Clone, Copy)]
 enum Product {
     /// With no format, in the one that suits the input.
     Labels(Option<labels::Format>),
-    Table(gpuvision_formats::table::Format),
+    Table(table::Format),
     Preview,
 }
 
 struct Watershed<'a> {
     args: &'a Args,
-    options: Options,
+    request: Request,
     mask: Companion<Overlay>,
     markers: Companion<Overlay>,
     outputs: Vec<Output<Product>>,
@@ -55,15 +57,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
         outputs.push(Output::file(path, Product::Labels(format)));
     }
     if let Some(path) = &args.table {
-        outputs.push(Output::table(path, None, &table::COLUMNS, Product::Table)?);
+        outputs.push(Output::table(path, None, true, front::COLUMNS, Product::Table)?);
     }
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    let options = args.options()?;
+    let request = args.request().map_err(Usage::mistake)?;
     let mask = Companion::new(args.mask.as_deref(), Overlay::read)?;
     let markers = Companion::new(args.markers.as_deref(), Overlay::read)?;
-    let job = Watershed { args, options, mask, markers, outputs };
+    let job = Watershed { args, request, mask, markers, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
 
@@ -86,10 +88,6 @@ fn suited_format(geometry: &volume::Geometry) -> labels::Format {
 }
 
 impl Watershed<'_> {
-    fn is_guided(&self) -> bool {
-        self.args.markers.is_some() || self.options.minima != Minima::All
-    }
-
     /// What the input does not say of its geometry, and what each file of labels cannot.
     fn geometry_warnings(&self, input: &Path, scan: &Scan) -> Vec<String> {
         let geometry = &scan.volume.geometry;
@@ -134,8 +132,7 @@ impl Watershed<'_> {
 impl Job for Watershed<'_> {
     type Product = Product;
     type Input = Scan;
-    type Engine = Segmenter;
-    type Outcome = Segmentation;
+    type Outcome = Segmentation<DeviceArray<u32>>;
 
     /// One being read, one flooded and one written.
     const INPUTS_AT_ONCE: usize = 3;
@@ -162,44 +159,43 @@ impl Job for Watershed<'_> {
         self.check_outputs(path, &scan).map(|()| scan)
     }
 
-    fn core_seconds(&self, scan: &Scan) -> f64 {
-        scan.voxels() as f64 * if self.is_guided() { 300e-9 } else { 80e-9 }
+    fn cost(&self, scan: &Scan) -> Cost {
+        self.request.cost(scan.voxels(), View::from(&scan.volume.samples).sample_type())
     }
 
-    fn memory(&self, scan: &Scan) -> Needs {
-        // On the CPU it depends on the plateaus too, which a flood from markers makes many of.
-        let has_doubles = matches!(scan.volume.samples, Samples::F64(_));
-        let extra = 8 * (u64::from(has_doubles) + u64::from(self.options.min_voxels > 1));
-        let (voxels, on_cpu) = (scan.voxels(), if self.is_guided() { 40 } else { 20 });
-        Needs {
-            on_cpu: (on_cpu + extra) * voxels,
-            on_gpu: (24 + extra) * voxels,
-            beside_gpu: 4 * voxels,
+    /// Few volumes take more than four bytes a voxel.
+    fn least_cost(&self, file_bytes: u64) -> Option<Cost> {
+        Some(self.request.cost(file_bytes / 4, SampleType::F32))
+    }
+
+    fn compute(&self, device: Device, scan: &Scan, console: &Console) -> Result<Self::Outcome> {
+        let samples = View::from(&scan.volume.samples);
+        let [mask, markers] =
+            [&scan.mask, &scan.markers].map(|file| Some(View::from(&file.as_ref()?.samples)));
+        let mut volume = Volume::of_view(&samples);
+        (volume.mask, volume.markers) = (mask.as_ref(), markers.as_ref());
+        volume.spacing = scan.volume.geometry.spacing();
+        if let Some(scale) = scan.volume.scale {
+            (volume.slope, volume.intercept) = (scale.slope, scale.intercept);
         }
-    }
-
-    fn open(device: Device) -> Result<Segmenter> {
-        Ok(Segmenter::new(device)?)
-    }
-
-    fn compute(
-        &self,
-        segmenter: &mut Segmenter,
-        scan: &Scan,
-        console: &Console,
-    ) -> Result<Segmentation> {
         let show = |progress: Progress| {
             console.progress(progress.done, progress.total, progress.stage.to_owned())
         };
-        match (
-            segmenter.run_with_progress(&scan.as_volume(), &self.options, show),
-            &scan.mask,
-            &scan.markers,
-        ) {
+        let found = Segmenter::new(device)?.run_view(&volume, &self.request.options, show);
+        let mut found = match (found, &scan.mask, &scan.markers) {
             (faulty @ Err(Error::Mask(_)), Some(file), _)
-            | (faulty @ Err(Error::Markers(_)), _, Some(file)) => faulty.about(&file.path),
-            (outcome, ..) => Ok(outcome?),
-        }
+            | (faulty @ Err(Error::Markers(_)), _, Some(file)) => faulty.about(&file.path)?,
+            (Err(Error::Invalid(cause)), ..) => return Err(flagged(cause)),
+            (outcome, ..) => outcome?,
+        };
+        let needs_all = self.outputs(&scan.path).iter().any(|output| match output.product {
+            Product::Labels(format) => {
+                !format.unwrap_or(suited_format(&scan.volume.geometry)).is_sequential()
+            }
+            Product::Table(_) => false,
+            Product::Preview => true,
+        });
+        crate::labels::settle(&mut found.labels, self.cost(scan).needs, needs_all).map(|()| found)
     }
 
     fn write(
@@ -208,19 +204,26 @@ impl Job for Watershed<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let (labels, geometry) = (done.outcome.labels.view(), &done.input.volume.geometry);
+        let (labels, volume::Volume { samples, scale, geometry }) =
+            (&done.outcome.labels, &done.input.volume);
         match product {
             Product::Labels(format) => {
-                labels::write(out, format.unwrap_or(suited_format(geometry)), labels, geometry)?;
+                let format = format.unwrap_or(suited_format(geometry));
+                crate::labels::write(out, format, labels, labels.dim(), geometry)?;
             }
-            Product::Table(format) => table::write(out, format, done)?,
+            Product::Table(format) => {
+                let measurements = done.outcome.measurements.as_deref().unwrap_or_default();
+                let regions = Regions { measurements, to_world: geometry.to_world() };
+                table::write_rows(out, format, Some(&done.path.to_string_lossy()), &regions)?;
+            }
             Product::Preview => {
-                let volume = done.input.as_volume();
-                let value = |voxel: [usize; 3]| with_samples!(volume.samples, array => array[voxel].to_f64() * volume.slope);
-                image::write_png(
-                    out,
-                    gpuvision_preview::slices::orthogonal(labels, value, volume.spacing).view(),
-                )?;
+                let labels = crate::labels::whole(labels, labels.dim())
+                    .context("the labels are on the GPU")?;
+                let slope = scale.map_or(1.0, |scale| scale.slope);
+                let value = |voxel: [usize; 3]| with_samples!(samples, array => array[voxel].to_f64() * slope);
+                let slices =
+                    gpuvision_preview::slices::orthogonal(labels, value, geometry.spacing());
+                image::write_png(out, slices.view())?;
             }
         }
         Ok(())

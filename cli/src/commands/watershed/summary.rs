@@ -1,17 +1,14 @@
 //! What to tell of a segmentation.
 
+use gpuvision_interface::{as_flags, counted};
 use gpuvision_watershed::{Minima, Relief};
 use serde_json::json;
 
 use super::Watershed;
-use crate::console::counted;
 use crate::job::{Done, Summary};
 
-/// An unguided flood with more regions than this has most likely followed the noise.
-const A_GREAT_MANY: u32 = 1000;
-
 pub(super) fn summary(job: &Watershed, done: &Done<Watershed>) -> Summary {
-    let (options, found, volume) = (&job.options, &done.outcome, &done.input.volume);
+    let (options, found, volume) = (&job.request.options, &done.outcome, &done.input.volume);
     let (depth, height, width) = volume.samples.dim();
     let axes = if volume.geometry.is_flat() { 2 } else { 3 };
     let (shape, spacing) = (&[width, height, depth][..axes], &volume.geometry.spacing()[..axes]);
@@ -33,24 +30,7 @@ pub(super) fn summary(job: &Watershed, done: &Done<Watershed>) -> Summary {
         words += &format!(", depth {} voxels", in_voxels(depth));
     }
 
-    let warning = match options.minima {
-        _ if found.sources == 0 => {
-            Some("nothing was flooded: the foreground is empty, or has no marker".to_owned())
-        }
-        Minima::Deepest(wanted) if found.sources > wanted => Some(format!(
-            "the foreground has {} separate pieces and each keeps a region, more than --regions {wanted}",
-            found.sources
-        )),
-        Minima::Deepest(wanted) if found.sources < wanted => Some(format!(
-            "the relief has only {} minima, fewer than --regions {wanted}",
-            found.sources
-        )),
-        Minima::All if done.input.markers.is_none() && found.regions > A_GREAT_MANY => Some(
-            "every small dip became a region; for fewer, try --depth, --sigma or --relief distance"
-                .to_owned(),
-        ),
-        _ => None,
-    };
+    let warning = job.request.warning(found).map(|warning| as_flags(&warning));
     let misplaced = done.input.misplaced.iter().map(|path| {
         format!(
             "{} has another orientation, origin or spacing, and was applied voxel by voxel; \

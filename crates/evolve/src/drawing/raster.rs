@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use ndarray::Array3;
 use resvg::tiny_skia::{Pixmap, PremultipliedColorU8, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
@@ -33,6 +34,24 @@ impl Drawing {
     pub fn write_png(&self, out: impl Write, look: Look) -> io::Result<()> {
         let size = look.size.map_or(self.size, |longer| self.size_with(longer.get().into()));
         self.encode(out, size, self.svg(size, look.blur).render()?.pixels())
+    }
+
+    /// The PNG's pixels at the input's size as RGBA, indexed `(y, x, channel)`.
+    #[doc(hidden)]
+    pub fn render(&self, blur: f64) -> io::Result<Array3<u8>> {
+        let least_alpha = if self.background == Paint::CLEAR { 0 } else { u8::MAX };
+        let drawn = self.svg(self.size, blur).render()?;
+        let pixels = drawn.pixels().iter().map(straight);
+        let bytes =
+            pixels.flat_map(|[red, green, blue, alpha]| [red, green, blue, alpha.max(least_alpha)]);
+        let [width, height] = self.size.map(|side| side as usize);
+        Ok(Array3::from_shape_vec((height, width, 4), bytes.collect()).expect("it has that size"))
+    }
+
+    /// Roughly the memory that [`Self::render`] takes: its result, and resvg's layers.
+    #[doc(hidden)]
+    pub fn bytes_to_render(&self) -> u64 {
+        self.size.iter().fold(16, |bytes, &side| u64::from(side).saturating_mul(bytes))
     }
 
     /// The input's proportions with this longer side.

@@ -58,9 +58,8 @@ impl State {
 }
 
 impl Cuda {
-    pub(crate) fn open(index: u32) -> Result<Self> {
-        let gpu = Gpu::open(index)?;
-        Ok(Self { kernels: Kernels::load(&gpu)?, gpu })
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        Self { kernels: Kernels::on(&gpu), gpu }
     }
 
     /// One part of each task, padded to `room`.

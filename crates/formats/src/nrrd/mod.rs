@@ -188,5 +188,5 @@ pub(crate) fn write(
     let kinds = " domain".repeat(rank);
     writeln!(out, "NRRD0004\ntype: {}\ndimension: {rank}\nsizes: {sizes}", names[0])?;
     writeln!(out, "{geometry}kinds:{kinds}\nendian: little\nencoding: gzip\n")?;
-    gzip::write(out, &[&voxels.bytes])
+    gzip::write(out, &[], &voxels.bytes)
 }

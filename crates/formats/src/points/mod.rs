@@ -8,7 +8,7 @@ use std::path::Path;
 use ndarray::aview2;
 
 use crate::error::{Error, Result, invalid};
-use crate::raster::{self, Kind, SampleType, Voxels};
+use crate::raster::{self, Bytes, Kind, SampleType, Voxels};
 use crate::source::{self, Source};
 use crate::{npy, numbers, ply, text};
 
@@ -68,7 +68,7 @@ pub fn write(mut out: impl Write, format: Format, points: &[[f64; 3]]) -> Result
         Format::Csv => write_rows(out, "x,y,z", points, b','),
         Format::Ply => ply::write_points(&mut out, points, None),
         Format::Npy => {
-            let bytes = raster::little_endian(aview2(points));
+            let bytes = Bytes::Whole(raster::little_endian(aview2(points)));
             let sample_type = SampleType::new(Kind::Float, 8);
             npy::write(out, &Voxels { bytes, sample_type, shape: vec![points.len(), 3] })
         }

@@ -50,7 +50,7 @@ impl<'a> Stack<'a> {
             encoder.write_all(strip)?;
             encoder.finish()
         };
-        let pages = (voxels.bytes.par_chunks(row_len * height))
+        let pages = (voxels.bytes.whole()?.par_chunks(row_len * height))
             .map(|page| page.par_chunks(row_len * rows_per_strip).map(deflate).collect())
             .collect::<io::Result<_>>()?;
         let bits = 8 * voxels.sample_type.bytes as u16;
@@ -64,8 +64,8 @@ impl<'a> Stack<'a> {
 
     fn encode<K: TiffKind>(self, description: String) -> TiffResult<Vec<u8>> {
         let mut file = Cursor::new(Vec::new());
-        file.get_mut()
-            .try_reserve_exact(self.max_file_len(&description))
+        let len = self.max_file_len(&description);
+        gpuvision_memory::attempt(|| file.get_mut().try_reserve_exact(len))
             .map_err(io::Error::from)?;
         let mut encoder = TiffEncoder::<_, K>::new_generic(&mut file)?;
         let mut description = Some(description);
@@ -132,7 +132,8 @@ mod tests {
     #[test]
     fn the_layout_for_files_over_4_gb_reads_back() {
         let sample_type = SampleType::new(Kind::Unsigned, 1);
-        let voxels = Voxels { bytes: vec![1, 2, 3, 4].into(), sample_type, shape: vec![2, 1, 2] };
+        let bytes = crate::raster::Bytes::Whole(vec![1, 2, 3, 4].into());
+        let voxels = Voxels { bytes, sample_type, shape: vec![2, 1, 2] };
         let geometry = Geometry::from_spacing([0.26, 0.26, 0.29]);
         let stack = Stack::compress(&voxels, &geometry).unwrap();
         let file = stack.encode::<TiffKindBig>(imagej::describe(&voxels, &geometry)).unwrap();

@@ -36,6 +36,11 @@ impl Format {
         ("png", Self::Png),
     ];
 
+    /// Whether its writer needs each voxel only once, in order.
+    pub fn is_sequential(self) -> bool {
+        matches!(self, Self::Nifti | Self::NiftiGz | Self::Nrrd | Self::Npy)
+    }
+
     /// Why labels in this format may not lie on a volume of this geometry, if there is a reason.
     pub fn caveat(self, geometry: &Geometry) -> Option<String> {
         let lost = |what| Some(format!("this format cannot hold the input's {what}; .nrrd can"));

@@ -14,7 +14,7 @@ use gpuvision_samples::{Samples, with_samples};
 use crate::error::{Error, Result, invalid};
 use crate::model::Request;
 pub use crate::model::{Geometry, Scale, Selection, Volume};
-use crate::raster::{self, Kind, SampleType, Voxels};
+use crate::raster::{self, Bytes, Kind, SampleType, Voxels};
 use crate::source::Source;
 use crate::{gzip, image, nifti, npy, nrrd, tiff};
 
@@ -73,7 +73,7 @@ pub fn write(
     geometry: &Geometry,
 ) -> Result<()> {
     let voxels = Voxels {
-        bytes: with_samples!(samples, array => raster::little_endian(array.view())),
+        bytes: Bytes::Whole(with_samples!(samples, array => raster::little_endian(array.view()))),
         sample_type: SampleType::of(samples),
         shape: geometry.stored_shape(samples.dim()),
     };
@@ -91,9 +91,9 @@ pub(crate) fn write_voxels(
     let is_unsigned = voxels.sample_type.kind == Kind::Unsigned;
     let written = match format {
         Format::Nifti => (out.write_all(&nifti::header(voxels, geometry, intent)))
-            .and_then(|()| out.write_all(&voxels.bytes)),
+            .and_then(|()| voxels.bytes.write_to(&mut out)),
         Format::NiftiGz => {
-            gzip::write(out, &[&nifti::header(voxels, geometry, intent), &voxels.bytes])
+            gzip::write(out, &nifti::header(voxels, geometry, intent), &voxels.bytes)
         }
         Format::Nrrd => nrrd::write(out, voxels, geometry),
         Format::Npy => npy::write(out, voxels),

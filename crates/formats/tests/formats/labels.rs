@@ -65,3 +65,20 @@ fn a_closed_pipe_is_the_source_of_the_error() {
         }
     }
 }
+
+#[test]
+fn labels_that_arrive_in_pieces_give_the_same_file() {
+    let labels =
+        ndarray::Array3::from_shape_fn((3, 500, 401), |(z, y, x)| (z * y / (x + 1)) as u32);
+    let (bytes, geometry) =
+        (bytemuck::cast_slice(labels.as_slice().unwrap()), Geometry::from_spacing([1.0; 3]));
+    for &(_, format) in Format::EXTENSIONS.iter().filter(|(_, format)| format.is_sequential()) {
+        let (mut whole, mut pieced) = (Vec::new(), Vec::new());
+        labels::write(&mut whole, format, labels.view(), &geometry).unwrap();
+        let arrive = |out: &mut dyn std::io::Write| {
+            bytes.chunks(700_001).try_for_each(|piece| out.write_all(piece))
+        };
+        labels::write_arriving(&mut pieced, format, labels.dim(), &geometry, arrive).unwrap();
+        assert!(whole == pieced, "{format:?}");
+    }
+}

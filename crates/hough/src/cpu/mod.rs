@@ -2,6 +2,7 @@
 //! parallel.
 
 mod centres;
+mod dead_pixels;
 mod edges;
 mod fit;
 mod gradients;
@@ -12,8 +13,8 @@ mod shrink;
 mod survey;
 mod trace;
 
-use gpuvision_cuda::{Gpu, Result};
-use gpuvision_samples::Samples;
+use gpuvision_cuda::{Gpu, Result, View};
+use gpuvision_samples::CowSamples;
 use rayon::prelude::*;
 
 use self::edges::EdgeMap;
@@ -26,7 +27,7 @@ use crate::steps::Steps;
 pub(crate) struct Cpu;
 
 impl Steps for Cpu {
-    type Picture<'a> = &'a Samples;
+    type Picture<'a> = CowSamples<'a>;
     type Pyramid<'a> = Vec<Level<'a>>;
     type Edges = Vec<EdgeMap>;
     type List<T> = Vec<T>;
@@ -35,12 +36,12 @@ impl Steps for Cpu {
         None
     }
 
-    fn upload<'a>(&self, picture: &'a Samples) -> Result<&'a Samples> {
-        Ok(picture)
+    fn load<'a>(&self, picture: &'a View) -> Result<CowSamples<'a>> {
+        picture.to_host()
     }
 
     fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>> {
-        Ok(shrink::shrink(picture, sizes.len()))
+        Ok(shrink::shrink(dead_pixels::filled(picture), sizes.len()))
     }
 
     fn gradients(&self, pyramid: &Vec<Level>) -> Result<Vec<u32>> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use gpuvision_samples::{Sample, Samples, with_samples};
+use gpuvision_samples::{CowSamples, Sample, with_samples};
 use ndarray::{ArrayView3, s};
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ pub(super) const STRIP_ROWS: usize = 32;
 
 /// One level of the picture. The finest is made into floats a strip at a time, in the cache.
 pub(crate) enum Level<'a> {
-    Stored(&'a Samples),
+    Stored(CowSamples<'a>),
     Shrunk(Planes),
 }
 
@@ -44,8 +44,7 @@ impl Level<'_> {
             Self::Stored(picture) => {
                 let (size, (height, _, channels)) = (self.size(), picture.dim());
                 let (top, bottom) = (rows.start.saturating_sub(2), (rows.end + 2).min(height));
-                let values =
-                    with_samples!(picture, array => split(array.slice(s![top..bottom, .., ..])));
+                let values = with_samples!(CowSamples: picture, array => split(array.slice(s![top..bottom, .., ..])));
                 Cow::Owned(Planes { size, channels, top, values })
             }
             Self::Shrunk(planes) => Cow::Borrowed(planes),
@@ -81,10 +80,11 @@ pub(super) fn smooth([a, b, c, d, e]: [f32; 5]) -> f32 {
     (a + e) + 4.0 * (b + d) + 6.0 * c
 }
 
-pub(super) fn shrink(picture: &Samples, level_count: usize) -> Vec<Level<'_>> {
+pub(super) fn shrink(picture: CowSamples, level_count: usize) -> Vec<Level> {
+    let channels = picture.dim().2;
     let mut pyramid = vec![Level::Stored(picture)];
     for level in 1..level_count {
-        pyramid.push(Level::Shrunk(halve(&pyramid[level - 1], picture.dim().2)));
+        pyramid.push(Level::Shrunk(halve(&pyramid[level - 1], channels)));
     }
     pyramid
 }

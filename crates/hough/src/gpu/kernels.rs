@@ -63,6 +63,11 @@ kernels! {
             proposals: ListRef,
         );
     }
+    "hough/means.ptx" {
+        fn find_means(
+            picture: SamplesRef, size: Size, circles: &Buffer<[f64; 3]>, means: &mut Buffer<f64>,
+        );
+    }
     "hough/fit.ptx" {
         fn fit_outlines(
             levels: &Buffer<EdgeMapRef>, directions: &Buffer<[f32; 2]>, proposals: &Buffer<Outline>,

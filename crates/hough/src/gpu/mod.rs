@@ -3,10 +3,10 @@
 mod kernels;
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result};
-use gpuvision_samples::Samples;
+use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result, View};
 
 use self::kernels::{EDGE_TILE, EdgeMapRef, Kernels, ListRef, PIXEL_TILE, PlanesRef};
+use crate::Circle;
 use crate::noise::{BINS, SAMPLES_A_SIDE, Threshold};
 use crate::outline::{Centre, DIRECTIONS, Fit, Outline};
 use crate::pyramid::{Band, Size};
@@ -18,7 +18,6 @@ const PIXELS_A_CENTRE: usize = 24;
 pub(crate) struct Cuda {
     gpu: Gpu,
     kernels: Kernels,
-    directions: Buffer<[f32; 2]>,
 }
 
 pub(crate) struct Planes {
@@ -30,6 +29,7 @@ pub(crate) struct Planes {
 pub(crate) struct Edges {
     levels: Vec<EdgeMapRef>,
     levels_on_device: Buffer<EdgeMapRef>,
+    directions: Buffer<[f32; 2]>,
     /// What `levels` point at.
     _words: Vec<Buffer<u32>>,
 }
@@ -40,9 +40,24 @@ pub(crate) struct List<T> {
 }
 
 impl Cuda {
-    pub(crate) fn open(index: u32) -> Result<Self> {
-        let gpu = Gpu::open(index)?;
-        Ok(Self { kernels: Kernels::load(&gpu)?, directions: gpu.upload(&DIRECTIONS)?, gpu })
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        Self { kernels: Kernels::on(&gpu), gpu }
+    }
+
+    /// For each circle in turn, [`Circle::mean_in_channel`] for each channel.
+    pub(crate) fn means_inside(&self, picture: &View, circles: &[Circle]) -> Result<Vec<f64>> {
+        let ((height, width, channels), samples) = (picture.dim(), self.gpu.load(picture)?);
+        let circles: Vec<_> =
+            circles.iter().map(|circle| [circle.x, circle.y, circle.radius]).collect();
+        let (circles, mut means) =
+            (self.gpu.upload(&circles)?, self.gpu.alloc(circles.len() * channels)?);
+        let grid = Grid::new(circles.len(), Grid::BLOCK_THREADS).in_layers(channels as u32);
+        let size = Size { width: width as u32, height: height as u32 };
+        // SAFETY: there is a block and a mean for each circle and channel, and chords end at the frame.
+        unsafe {
+            self.kernels.find_means(grid, samples.as_argument(), size, &circles, &mut means)?
+        };
+        means.download()
     }
 
     fn planes(&self, size: Size, channels: usize) -> Result<Planes> {
@@ -90,7 +105,7 @@ fn tiles(size: Size, tile: Size) -> Grid {
 }
 
 impl Steps for Cuda {
-    type Picture<'a> = DeviceSamples;
+    type Picture<'a> = DeviceSamples<'a>;
     type Pyramid<'a> = Vec<Planes>;
     type Edges = Edges;
     type List<T> = List<T>;
@@ -99,8 +114,8 @@ impl Steps for Cuda {
         Some(&self.gpu)
     }
 
-    fn upload(&self, picture: &Samples) -> Result<DeviceSamples> {
-        self.gpu.upload_samples(picture)
+    fn load<'a>(&self, picture: &'a View) -> Result<DeviceSamples<'a>> {
+        self.gpu.load(picture)
     }
 
     fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>> {
@@ -144,7 +159,9 @@ impl Steps for Cuda {
             levels.push(EdgeMapRef { words: words.ptr(), size, leeway, padding: 0 });
             all_words.push(words);
         }
-        Ok(Edges { levels_on_device: self.gpu.upload(&levels)?, levels, _words: all_words })
+        let (levels_on_device, directions) =
+            (self.gpu.upload(&levels)?, self.gpu.upload(&DIRECTIONS)?);
+        Ok(Edges { levels_on_device, directions, levels, _words: all_words })
     }
 
     fn centres(&self, edges: &Edges, bands: &[Band]) -> Result<List<Centre>> {
@@ -185,7 +202,7 @@ impl Steps for Cuda {
     }
 
     fn fit(&self, edges: &Edges, proposals: List<Outline>) -> Result<Vec<Fit>> {
-        let (levels, directions) = (&edges.levels_on_device, &self.directions);
+        let (levels, directions) = (&edges.levels_on_device, &edges.directions);
         let (grid, count) = (proposals.warps(), proposals.len as u64);
         // SAFETY: each proposal names one of the levels, and the table has `MAX_RAYS` directions.
         let fits = self.gather(proposals.len, |fits| unsafe {

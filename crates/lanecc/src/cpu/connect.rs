@@ -6,11 +6,22 @@ use rayon::prelude::*;
 use super::select::Strip;
 use crate::Connectivity;
 
-/// A strip whose runs know their components. Pieces and components count from 0 in raster order.
+/// A strip whose runs know their components. Pieces count from 0 in raster order.
 pub(crate) struct Joined {
     pub(super) strip: Strip,
     pub(super) piece_of_run: Vec<u32>,
-    pub(super) component_of_piece: Vec<u32>,
+    pub(super) label_of_piece: Vec<u32>,
+}
+
+impl Joined {
+    /// The runs of one of its rows, each with its label.
+    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = ([u32; 2], u32)> {
+        let runs = self.strip.rows.row(row);
+        let labels = self.piece_of_run[runs.clone()]
+            .iter()
+            .map(|&piece| self.label_of_piece[piece as usize]);
+        self.strip.rows.runs()[runs].iter().copied().zip(labels)
+    }
 }
 
 pub(super) fn connect(strips: Vec<Strip>, connectivity: Connectivity) -> Vec<Joined> {
@@ -18,11 +29,10 @@ pub(super) fn connect(strips: Vec<Strip>, connectivity: Connectivity) -> Vec<Joi
     let mut strips: Vec<Joined> =
         strips.into_par_iter().map(|strip| connect_in_strip(strip, reach)).collect();
 
-    let mut pieces =
-        UnionFind::new(strips.iter().map(|joined| joined.component_of_piece.len()).sum());
+    let mut pieces = UnionFind::new(strips.iter().map(|joined| joined.label_of_piece.len()).sum());
     let mut first_piece = 0;
     for (upper, lower) in strips.iter().zip(&strips[1..]) {
-        let first_lower_piece = first_piece + upper.component_of_piece.len() as u32;
+        let first_lower_piece = first_piece + upper.label_of_piece.len() as u32;
         let last_row = upper.strip.rows.len() - 1;
         for_each_join((&upper.strip, last_row), (&lower.strip, 0), reach, |a, b| {
             pieces.unite(
@@ -34,8 +44,8 @@ pub(super) fn connect(strips: Vec<Strip>, connectivity: Connectivity) -> Vec<Joi
     }
 
     let mut components = pieces.into_numbers().0.into_iter();
-    for component in strips.iter_mut().flat_map(|joined| &mut joined.component_of_piece) {
-        *component = components.next().expect("each piece has a number");
+    for label in strips.iter_mut().flat_map(|joined| &mut joined.label_of_piece) {
+        *label = 1 + components.next().expect("each piece has a number");
     }
     strips
 }
@@ -48,7 +58,7 @@ fn connect_in_strip(strip: Strip, reach: u64) -> Joined {
         });
     }
     let (piece_of_run, pieces) = sets.into_numbers();
-    Joined { strip, piece_of_run, component_of_piece: vec![0; pieces] }
+    Joined { strip, piece_of_run, label_of_piece: vec![0; pieces] }
 }
 
 /// Calls `join` for the runs of two rows that belong together, with their indices in their strips.

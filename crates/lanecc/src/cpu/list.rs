@@ -10,11 +10,14 @@ pub(super) fn list(strips: &[Joined], roi: Rect) -> Vec<Run> {
     let of_strip = |joined: &Joined| {
         let (strip, mut runs) = (&joined.strip, Vec::with_capacity(joined.piece_of_run.len()));
         for row in 0..strip.rows.len() {
-            runs.extend(strip.rows.row(row).map(|run| {
-                let [start, end] = strip.rows.runs()[run].map(|x| roi.x + x);
-                let label = joined.component_of_piece[joined.piece_of_run[run] as usize] + 1;
-                Run { y: roi.y + (strip.top + row) as u32, start, end, label }
-            }));
+            let y = roi.y + (strip.top + row) as u32;
+            let placed = |([start, end], label): ([u32; 2], u32)| Run {
+                y,
+                start: roi.x + start,
+                end: roi.x + end,
+                label,
+            };
+            runs.extend(joined.row(row).map(placed));
         }
         runs
     };

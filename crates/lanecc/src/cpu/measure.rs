@@ -11,8 +11,8 @@ pub(super) fn measure(strips: &[Joined], roi: Rect) -> Vec<Sums> {
         strips.par_iter().map(|joined| measure_pieces(joined, roi)).collect();
     let mut components = Vec::new();
     for (joined, pieces) in strips.iter().zip(pieces) {
-        for (&component, piece) in joined.component_of_piece.iter().zip(pieces) {
-            add(&mut components, component, piece);
+        for (&label, piece) in joined.label_of_piece.iter().zip(pieces) {
+            add(&mut components, label - 1, piece);
         }
     }
     components
@@ -20,7 +20,7 @@ pub(super) fn measure(strips: &[Joined], roi: Rect) -> Vec<Sums> {
 
 fn measure_pieces(joined: &Joined, roi: Rect) -> Vec<Sums> {
     let strip = &joined.strip;
-    let mut pieces = Vec::with_capacity(joined.component_of_piece.len());
+    let mut pieces = Vec::with_capacity(joined.label_of_piece.len());
     for row in 0..strip.rows.len() {
         let y = roi.y + (strip.top + row) as u32;
         for (&[start, end], &piece) in strip.rows.runs()[strip.rows.row(row)]

@@ -1,7 +1,7 @@
 //! Finds the foreground's runs.
 
 use gpuvision_labelling::RunRows;
-use gpuvision_samples::{Sample, Samples, raster_order, with_samples};
+use gpuvision_samples::{CowSamples, Sample, raster_order, with_samples};
 use rayon::prelude::*;
 
 use crate::foreground::{Key, Rule, key_of};
@@ -12,21 +12,24 @@ const STRIP_PIXELS: usize = 1 << 18;
 const LEAST_STRIP_ROWS: usize = 64;
 
 /// The runs of some consecutive rows.
+#[derive(Default)]
 pub(crate) struct Strip {
     pub(super) top: usize,
     pub(super) rows: RunRows,
     /// Each run's value, if only equal ones join.
     pub(super) values: Vec<Key>,
+    /// The runs' total length.
+    pub(super) pixels: u32,
 }
 
-pub(super) fn select(mask: &Samples, rule: &Rule) -> Vec<Strip> {
+pub(super) fn select(mask: &CowSamples, rule: &Rule) -> Vec<Strip> {
     let (_, width, channels) = mask.dim();
-    if let (Samples::U8(bytes), 1, Some(range)) = (mask, channels, rule.byte_range()) {
+    if let (CowSamples::U8(bytes), 1, Some(range)) = (mask, channels, rule.byte_range()) {
         let (low, span) = (*range.start(), range.end() - range.start());
         let is_in_range = move |&[byte]: &[u8; 1]| byte.wrapping_sub(low) <= span;
         return strips(&raster_order(bytes), width, rule, is_in_range);
     }
-    with_samples!(mask, array => {
+    with_samples!(CowSamples: mask, array => {
         let samples = raster_order(array);
         match channels {
             1 => strips::<_, 1>(&samples, width, rule, |pixel| rule.accepts(pixel)),
@@ -45,7 +48,7 @@ fn strips<T: Sample, const CHANNELS: usize>(
 ) -> Vec<Strip> {
     let rows = (STRIP_PIXELS / width).max(LEAST_STRIP_ROWS);
     let strip = |(index, pixels): (usize, &[[T; CHANNELS]])| {
-        let mut strip = Strip { top: index * rows, rows: RunRows::default(), values: Vec::new() };
+        let mut strip = Strip { top: index * rows, ..Strip::default() };
         for (y, row) in pixels.chunks(width).enumerate() {
             strip.rows.push(row, &is_foreground);
             if rule.by_value {
@@ -55,6 +58,7 @@ fn strips<T: Sample, const CHANNELS: usize>(
                 strip.values.extend(runs.iter().map(|&[start, _]| value(start)));
             }
         }
+        strip.pixels = strip.rows.runs().iter().map(|[start, end]| end - start).sum();
         strip
     };
     // One closure type for all pixel types, or rayon would be compiled forty times.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
 
 use crate::Run;
-use crate::component::Sums;
+use crate::component::{Least, Sums};
 
 /// `TILE_COLUMNS` (in words) and `TILE_ROWS` in `runs.cuh`.
 pub(super) const TILE_COLUMNS: u32 = 8;
@@ -63,10 +63,24 @@ kernels! {
             components: &mut Buffer<Sums>,
         );
     }
-    "lanecc/list.ptx" {
-        fn list_runs(
-            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, left: u32, top: u32,
-            list: &mut Buffer<Run>,
+    "lanecc/filter.ptx" {
+        fn record_large(components: &Buffer<Sums>, count: u32, least: Least, large: RankedSetRef);
+        fn gather_large(
+            components: &Buffer<Sums>, count: u32, large: RankedSetRef, kept: &mut Buffer<Sums>,
         );
+    }
+    "lanecc/labels.ptx" {
+        fn label_runs(
+            parents: &Buffer<u32>, roots: RankedSetRef, kept: RankedSetRef, run_count: u32,
+            labels: &mut Buffer<u32>,
+        );
+        fn list_runs(
+            runs: RunsRef, labels: &Buffer<u32>, left: u32, top: u32, list: &mut Buffer<Run>,
+        );
+        fn paint(
+            runs: RunsRef, labels: &Buffer<u32>, width: u32, first: u32, pitch: u32,
+            image: &mut Buffer<u32>,
+        );
+        fn count_pixels(words: &Buffer<u32>, word_count: u32, pixels: &mut Buffer<u32>);
     }
 }

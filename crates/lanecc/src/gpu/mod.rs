@@ -3,19 +3,23 @@
 mod kernels;
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Ptr, RankedSet, Result, Scan};
-use gpuvision_samples::{Rect, Samples};
+use gpuvision_cuda::{
+    Buffer, DeviceArray, DeviceSamples, Gpu, Grid, Ptr, RankedSet, RankedSetRef, Result, View,
+};
+use gpuvision_samples::Rect;
 
 use self::kernels::{BORDER_THREADS, Joins, Kernels, RuleRef, RunsRef, TILE_COLUMNS, TILE_ROWS};
-use crate::component::Sums;
+use crate::component::{Least, Sums};
 use crate::foreground::Rule;
-use crate::steps::Steps;
+use crate::steps::{Counts, Steps};
 use crate::{Connectivity, Run};
+
+/// The words that one thread counts the pixels of, so that few add to the total.
+const COUNTED_WORDS: usize = 16;
 
 pub(crate) struct Cuda {
     gpu: Gpu,
     kernels: Kernels,
-    scan: Scan,
 }
 
 pub(crate) struct Runs {
@@ -33,13 +37,24 @@ pub(crate) struct Joined {
     /// For each run, its component's first.
     parents: Buffer<u32>,
     roots: RankedSet,
+    /// Which of the components are kept, once any may have been dropped.
+    kept: Option<RankedSet>,
     count: u32,
 }
 
 impl Cuda {
-    pub(crate) fn open(index: u32) -> Result<Self> {
-        let gpu = Gpu::open(index)?;
-        Ok(Self { kernels: Kernels::load(&gpu)?, scan: Scan::load(&gpu)?, gpu })
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        Self { kernels: Kernels::on(&gpu), gpu }
+    }
+
+    /// Each run's label.
+    fn labels(&self, Joined { runs, parents, roots, kept, .. }: &Joined) -> Result<Buffer<u32>> {
+        let (grid, mut labels) = (Grid::covering(parents.len()), self.gpu.alloc(parents.len())?);
+        let (roots, kept) =
+            (roots.as_argument(), kept.as_ref().map_or(RankedSetRef::NONE, RankedSet::as_argument));
+        // SAFETY: there is a label for each run, every parent is a root, and `kept` covers those.
+        unsafe { self.kernels.label_runs(grid, parents, roots, kept, runs.count, &mut labels)? };
+        Ok(labels)
     }
 
     /// The foreground's words. `first_runs` holds each one's number of runs.
@@ -49,10 +64,10 @@ impl Cuda {
         let (mut words, mut counts) = (self.gpu.alloc(word_count)?, self.gpu.alloc(word_count)?);
         let (grid, samples) = (Grid::covering(word_count), mask.as_argument());
         let (width, height, channels) = (width as u32, height as u32, channels as u32);
-        let is_plain = mask.are_bytes() && channels == 1 && width.is_multiple_of(32);
+        let is_plain = mask.are_aligned_bytes() && channels == 1 && width.is_multiple_of(32);
         if let Some(range) = rule.byte_range().filter(|_| is_plain) {
             let [low, high] = [range.start(), range.end()].map(|&byte| u32::from(byte));
-            // SAFETY: the mask has 32 bytes for each word, and both outputs an entry.
+            // SAFETY: the mask has 32 aligned bytes for each word, and both outputs an entry.
             unsafe {
                 self.kernels.select_bytes(
                     grid,
@@ -106,7 +121,7 @@ impl Runs {
 }
 
 impl Steps for Cuda {
-    type Mask<'a> = DeviceSamples;
+    type Mask<'a> = DeviceSamples<'a>;
     type Runs = Runs;
     type Joined = Joined;
     type Array<T> = Buffer<T>;
@@ -115,8 +130,8 @@ impl Steps for Cuda {
         Some(&self.gpu)
     }
 
-    fn upload(&self, mask: &Samples) -> Result<DeviceSamples> {
-        self.gpu.upload_samples(mask)
+    fn load<'a>(&self, mask: &'a View) -> Result<DeviceSamples<'a>> {
+        self.gpu.load(mask)
     }
 
     fn select(&self, mask: DeviceSamples, rule: &Rule) -> Result<Runs> {
@@ -137,7 +152,7 @@ impl Steps for Cuda {
             }
             runs.joins = Some(joins);
         }
-        runs.count = self.scan.exclusive_sum(&mut runs.first_runs)?;
+        runs.count = self.gpu.exclusive_sum(&mut runs.first_runs)?;
         Ok(runs)
     }
 
@@ -167,12 +182,12 @@ impl Steps for Cuda {
                 roots.as_argument(),
             )?;
         }
-        let count = roots.rank(&self.scan)?;
-        Ok(Joined { runs, parents, roots, count })
+        let count = roots.rank()?;
+        Ok(Joined { runs, parents, roots, kept: None, count })
     }
 
     fn measure(&self, joined: &Joined, roi: Rect) -> Result<Buffer<Sums>> {
-        let Joined { runs, parents, roots, count } = joined;
+        let Joined { runs, parents, roots, count, .. } = joined;
         let mut sums = self.gpu.zeros(*count as usize)?;
         // SAFETY: every parent is a root, and a root's rank is under `count`.
         unsafe {
@@ -189,22 +204,69 @@ impl Steps for Cuda {
         Ok(sums)
     }
 
+    fn drop_small(&self, joined: &mut Joined, sums: &mut Buffer<Sums>, least: Least) -> Result<()> {
+        let (grid, count) = (Grid::covering(sums.len()), joined.count);
+        let kept = joined.kept.insert(RankedSet::new(&self.gpu, sums.len())?);
+        // SAFETY: the set covers the components, and `large` has an entry for each of its members.
+        unsafe {
+            self.kernels.record_large(grid, sums, count, least, kept.as_argument())?;
+            let mut large = self.gpu.alloc(kept.rank()? as usize)?;
+            self.kernels.gather_large(grid, sums, count, kept.as_argument(), &mut large)?;
+            (joined.count, *sums) = (large.len() as u32, large);
+        }
+        Ok(())
+    }
+
     fn list(&self, joined: &Joined, roi: Rect) -> Result<Buffer<Run>> {
-        let Joined { runs, parents, roots, .. } = joined;
-        let mut list = self.gpu.alloc(parents.len())?;
+        let (runs, labels) = (&joined.runs, self.labels(joined)?);
+        let mut list = self.gpu.alloc(labels.len())?;
         // SAFETY: `list` has an entry for each run.
         unsafe {
             self.kernels.list_runs(
                 runs.tiles(),
                 runs.as_argument(),
-                parents,
-                roots.as_argument(),
+                &labels,
                 roi.x,
                 roi.y,
                 &mut list,
-            )?;
-        }
+            )?
+        };
         Ok(list)
+    }
+
+    fn paint(
+        &self,
+        joined: &Joined,
+        roi: Rect,
+        [width, height]: [u32; 2],
+    ) -> Result<DeviceArray<u32>> {
+        let (runs, labels) = (&joined.runs, self.labels(joined)?);
+        let mut image = self.gpu.alloc_output(width as usize * height as usize)?;
+        if [roi.width, roi.height] != [width, height] {
+            image.fill(0)?;
+        }
+        let (grid, first) = (Grid::covering(runs.words.len()), roi.y * width + roi.x);
+        // SAFETY: the region lies inside the image.
+        unsafe {
+            self.kernels.paint(
+                grid,
+                runs.as_argument(),
+                &labels,
+                roi.width,
+                first,
+                width,
+                &mut image,
+            )?
+        };
+        Ok(DeviceArray::on_gpu(image, (height as usize, width as usize, 1)))
+    }
+
+    fn count(&self, joined: &Joined) -> Result<Counts> {
+        let (words, mut pixels) = (&joined.runs.words, self.gpu.zeros(1)?);
+        let grid = Grid::covering(words.len().div_ceil(COUNTED_WORDS));
+        // SAFETY: the count is the words' own.
+        unsafe { self.kernels.count_pixels(grid, words, words.len() as u32, &mut pixels)? };
+        Ok(Counts { components: joined.count, pixels: pixels.get(0)? })
     }
 
     fn download<T: Pod>(&self, array: Buffer<T>) -> Result<Vec<T>> {

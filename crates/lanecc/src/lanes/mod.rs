@@ -117,18 +117,18 @@ pub enum LaneError {
     },
 }
 
-impl Labeling {
+impl<Labels> Labeling<Labels> {
     /// Finds the lane lines that the components form. One that crosses no sampled row is left out.
     pub fn lanes(&self, options: &LaneOptions) -> Result<Road, LaneError> {
         let runs = self.runs().ok_or(LaneError::NoRuns)?;
-        let frame = Frame::new([self.width, self.height], options)?;
-        let scale = Scale::of(self.width, self.height, self.roi);
+        let ([width, height], frame) = (self.size, Frame::new(self.size, options)?);
+        let scale = Scale::of(width, height, self.roi);
         let spans = spans::close_pinholes(runs, scale.pinhole());
         let pieces = Pieces::cut(&spans, self.classes.as_deref(), scale);
 
         let mut chains = grow::lanes(&spans, &pieces, scale);
         chains.sort_by(|a, b| b.0.support().total_cmp(&a.0.support()));
-        let (car, feet) = (f64::from(self.width - 1) / 2.0, order::feet(&chains, self.height - 1));
+        let (car, feet) = (f64::from(width - 1) / 2.0, order::feet(&chains, height - 1));
         let mut from_car: Vec<(f64, Lane)> = std::iter::zip(chains, feet)
             .map(|((chain, guide), foot)| (foot - car, trace(&chain, guide.path, &pieces, &frame)))
             .filter(|(_, lane)| !lane.points.is_empty())

@@ -13,7 +13,7 @@ use std::iter::Sum;
 
 use bytemuck::Pod;
 use glam::DVec3;
-use gpuvision_cuda::{Gpu, Result};
+use gpuvision_cuda::{DeviceArray, Gpu, Result};
 use rayon::prelude::*;
 
 pub(crate) use self::clip::area;
@@ -66,6 +66,11 @@ impl Steps for Cpu {
 
     fn download<T: Pod>(&self, array: &Vec<T>) -> Result<Vec<T>> {
         Ok(array.clone())
+    }
+
+    fn deliver(&self, sites: Vec<DVec3>) -> DeviceArray<f64> {
+        let dim = (1, sites.len(), 3);
+        DeviceArray::on_host(bytemuck::cast_vec(sites), dim)
     }
 
     fn cells(

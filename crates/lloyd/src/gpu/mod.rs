@@ -8,7 +8,7 @@ use std::iter::Sum;
 
 use bytemuck::Pod;
 use glam::DVec3;
-use gpuvision_cuda::{Buffer, Gpu, Grid, Result, Sort};
+use gpuvision_cuda::{Buffer, DeviceArray, Gpu, Grid, Result};
 
 use self::kernels::Kernels;
 use self::trees::{Sites, Solid};
@@ -24,13 +24,11 @@ type Vectors = Buffer<DVec3>;
 pub(crate) struct Cuda {
     gpu: Gpu,
     kernels: Kernels,
-    sort: Sort,
 }
 
 impl Cuda {
-    pub(crate) fn open(index: u32) -> Result<Self> {
-        let gpu = Gpu::open(index)?;
-        Ok(Self { kernels: Kernels::load(&gpu)?, sort: Sort::load(&gpu)?, gpu })
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        Self { kernels: Kernels::on(&gpu), gpu }
     }
 
     /// The result of a kernel that writes a vector for each of `count` sites.
@@ -74,6 +72,11 @@ impl Steps for Cuda {
 
     fn download<T: Pod>(&self, array: &Buffer<T>) -> Result<Vec<T>> {
         array.download()
+    }
+
+    fn deliver(&self, sites: Vectors) -> DeviceArray<f64> {
+        let dim = (1, sites.len(), 3);
+        DeviceArray::on_gpu(sites.cast(), dim)
     }
 
     fn cells(

@@ -132,7 +132,7 @@ fn order(cuda: &Cuda, curve: Curve, positions: &Buffer<DVec3>) -> Result<Buffer<
                 keys,
             )?
         };
-        cuda.sort.by_key(keys, &mut indices, 3 * BITS)
+        cuda.gpu.sort_by_key(keys, &mut indices, 3 * BITS)
     };
     sort_by(&mut keys, false, true)?;
 

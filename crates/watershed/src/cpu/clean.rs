@@ -83,7 +83,9 @@ pub(super) fn renumber(lattice: Lattice, regions: &mut Regions<Vec<u32>>) -> Vec
         (0..=regions.count).filter(|&label| label == 0 || census[label as usize].0 > 0).collect();
     let mut new_labels = vec![0; census.len()];
     kept.iter().zip(0..).for_each(|(&old, new)| new_labels[old as usize] = new);
-    look_up(&mut regions.labels, &new_labels);
+    if kept.len() < census.len() {
+        look_up(&mut regions.labels, &new_labels);
+    }
     regions.count = kept.len() as u32 - 1;
     kept
 }

@@ -9,6 +9,7 @@ mod gradient;
 mod keys;
 mod levels;
 mod lines;
+mod markers;
 mod measure;
 mod minima;
 mod passes;
@@ -20,11 +21,9 @@ mod smooth;
 mod ties;
 mod verdicts;
 
-use std::borrow::Cow;
-
 use bytemuck::Pod;
-use gpuvision_cuda::{Gpu, Result};
-use gpuvision_samples::{Sample, Samples, raster_order, with_samples};
+use gpuvision_cuda::{DeviceArray, Gpu, Result, View};
+use gpuvision_samples::{CowSamples, Sample, raster_order, with_samples};
 use ndarray::Array3;
 
 use self::basins::Basins;
@@ -34,7 +33,7 @@ use crate::keys::Encoding;
 use crate::lattice::{Axis, Lattice};
 use crate::otsu::Bins;
 use crate::region::Sums;
-use crate::steps::{Regions, Sources, Steps};
+use crate::steps::{Markers, Regions, Sources, Steps};
 use crate::values::Scale;
 
 pub(crate) struct Cpu;
@@ -42,19 +41,19 @@ pub(crate) struct Cpu;
 /// Evaluates an expression with the samples as a slice in raster order.
 macro_rules! with_slice {
     ($samples:expr, $slice:ident => $body:expr) => {
-        with_samples!($samples.as_ref(), array => {
+        with_samples!(CowSamples: $samples, array => {
             let $slice = &*raster_order(array);
             $body
         })
     };
 }
 
-fn shaped<'a, T: Sample>(dim: (usize, usize, usize), values: Vec<T>) -> Cow<'a, Samples> {
-    Cow::Owned(Array3::from_shape_vec(dim, values).expect("each voxel has a value").into())
+fn shaped<'a, T: Sample>(dim: (usize, usize, usize), values: Vec<T>) -> CowSamples<'a> {
+    Array3::from_shape_vec(dim, values).expect("each voxel has a value").into()
 }
 
 impl Steps for Cpu {
-    type Samples<'a> = Cow<'a, Samples>;
+    type Samples<'a> = CowSamples<'a>;
     type Array<T> = Vec<T>;
     type Relief = Relief;
     type Basins = Basins;
@@ -63,12 +62,16 @@ impl Steps for Cpu {
         None
     }
 
-    fn upload_samples<'a>(&self, samples: &'a Samples) -> Result<Cow<'a, Samples>> {
-        Ok(Cow::Borrowed(samples))
+    fn load<'a>(&self, view: &'a View) -> Result<CowSamples<'a>> {
+        view.to_host()
     }
 
-    fn upload(&self, values: Vec<u32>) -> Result<Vec<u32>> {
-        Ok(values)
+    fn number_markers(&self, samples: CowSamples) -> Result<Markers<Vec<u32>>> {
+        Ok(with_slice!(&samples, stored => markers::number(stored)))
+    }
+
+    fn deliver(&self, lattice: Lattice, labels: Vec<u32>) -> DeviceArray<u32> {
+        DeviceArray::on_host(labels, lattice.dim())
     }
 
     fn download<T: Pod>(&self, array: Vec<T>) -> Result<Vec<T>> {
@@ -77,10 +80,10 @@ impl Steps for Cpu {
 
     fn smooth<'a>(
         &self,
-        samples: &Cow<Samples>,
+        samples: &CowSamples,
         scale: Scale,
         gaussian: &Gaussian,
-    ) -> Result<Cow<'a, Samples>> {
+    ) -> Result<CowSamples<'a>> {
         let (_, _, width) = samples.dim();
         Ok(shaped(
             samples.dim(),
@@ -88,24 +91,24 @@ impl Steps for Cpu {
         ))
     }
 
-    fn mask(&self, lattice: Lattice, mask: Option<&Cow<Samples>>) -> Result<Vec<u8>> {
+    fn mask(&self, lattice: Lattice, mask: Option<&CowSamples>) -> Result<Vec<u8>> {
         Ok(mask.map_or_else(
             || vec![1; lattice.count()],
             |mask| with_slice!(mask, stored => foreground::mask(stored)),
         ))
     }
 
-    fn extent(&self, samples: &Cow<Samples>, inside: Option<&Vec<u8>>) -> Result<Option<[u64; 2]>> {
+    fn extent(&self, samples: &CowSamples, inside: Option<&Vec<u8>>) -> Result<Option<[u64; 2]>> {
         Ok(with_slice!(samples, stored => foreground::extent(stored, inside.map(Vec::as_slice))))
     }
 
-    fn histogram(&self, samples: &Cow<Samples>, inside: &Vec<u8>, bins: Bins) -> Result<Vec<u32>> {
+    fn histogram(&self, samples: &CowSamples, inside: &Vec<u8>, bins: Bins) -> Result<Vec<u32>> {
         Ok(with_slice!(samples, stored => foreground::histogram(stored, inside, bins)))
     }
 
     fn threshold(
         &self,
-        samples: &Cow<Samples>,
+        samples: &CowSamples,
         scale: Scale,
         threshold: f64,
         dark: bool,
@@ -122,23 +125,23 @@ impl Steps for Cpu {
 
     fn gradient<'a>(
         &self,
-        samples: &Cow<Samples>,
+        samples: &CowSamples,
         scale: Scale,
         axes: [Axis; 3],
-    ) -> Result<Cow<'a, Samples>> {
+    ) -> Result<CowSamples<'a>> {
         Ok(shaped(
             samples.dim(),
             with_slice!(samples, stored => gradient::gradient(stored, scale, axes)),
         ))
     }
 
-    fn distance<'a>(&self, inside: &Vec<u8>, axes: [Axis; 3]) -> Result<Cow<'a, Samples>> {
+    fn distance<'a>(&self, inside: &Vec<u8>, axes: [Axis; 3]) -> Result<CowSamples<'a>> {
         Ok(shaped(axes.map(|axis| axis.length as usize).into(), distance::distance(inside, axes)))
     }
 
     fn keys(
         &self,
-        samples: &Cow<Samples>,
+        samples: &CowSamples,
         inside: Option<&Vec<u8>>,
         encoding: Encoding,
     ) -> Result<Relief> {
@@ -206,10 +209,11 @@ impl Steps for Cpu {
     fn lines(
         &self,
         lattice: Lattice,
-        regions: &Regions<Vec<u32>>,
+        regions: &mut Regions<Vec<u32>>,
         anchors: &Vec<u64>,
-    ) -> Result<Regions<Vec<u32>>> {
-        Ok(lines::lines(lattice, regions, anchors))
+    ) -> Result<()> {
+        *regions = lines::lines(lattice, regions, anchors);
+        Ok(())
     }
 
     fn renumber(&self, lattice: Lattice, regions: &mut Regions<Vec<u32>>) -> Result<Vec<u32>> {
@@ -220,7 +224,7 @@ impl Steps for Cpu {
         &self,
         lattice: Lattice,
         regions: &Regions<Vec<u32>>,
-        samples: &Cow<Samples>,
+        samples: &CowSamples,
         scale: Scale,
     ) -> Result<Vec<Sums>> {
         Ok(with_slice!(samples, stored => measure::measure(lattice, regions, stored, scale)))

@@ -60,7 +60,7 @@ fn descend(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<Basins> {
         cuda.kernels.descend(grid, lattice, relief, &mut of_voxel, floor_voxels.as_argument())?;
         cuda.climb_to_roots(&mut of_voxel)?;
     }
-    let count = floor_voxels.rank(&cuda.scan)? as usize + 1;
+    let count = floor_voxels.rank()? as usize + 1;
     let mut floors = gpu.zeros(count)?;
     // SAFETY: `floors` has an entry for the background and each floor.
     unsafe {

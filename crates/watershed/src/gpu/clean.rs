@@ -82,7 +82,7 @@ pub(super) fn renumber(
     let ((grid, count), mut present) = (over(table.len()), RankedSet::new(&cuda.gpu, table.len())?);
     // SAFETY: the table and the set have `count` entries.
     unsafe { cuda.kernels.record_present(grid, &table, count, present.as_argument())? };
-    let mut old_labels = cuda.gpu.alloc(present.rank(&cuda.scan)? as usize)?;
+    let mut old_labels = cuda.gpu.alloc(present.rank()? as usize)?;
     // SAFETY: `old_labels` has an entry for each member of the set.
     unsafe {
         cuda.kernels.number_present(
@@ -93,7 +93,9 @@ pub(super) fn renumber(
             &mut old_labels,
         )?
     };
-    cuda.look_up(&mut regions.labels, &table)?;
+    if old_labels.len() < table.len() {
+        cuda.look_up(&mut regions.labels, &table)?;
+    }
     regions.count = old_labels.len() as u32 - 1;
     Ok(old_labels)
 }

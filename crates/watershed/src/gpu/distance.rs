@@ -9,7 +9,7 @@ pub(super) fn distance(
     cuda: &Cuda,
     foreground: &Buffer<u8>,
     axes: [Axis; 3],
-) -> Result<DeviceSamples> {
+) -> Result<DeviceSamples<'static>> {
     let (gpu, voxels) = (&cuda.gpu, foreground.len());
     let ((grid, count), mut squares) = (over(voxels), gpu.alloc(voxels)?);
     // SAFETY: here and below, every buffer has the foreground's shape, whose axes these are.
@@ -33,5 +33,5 @@ pub(super) fn distance(
     let mut negated = gpu.alloc(voxels)?;
     // SAFETY: as above.
     unsafe { cuda.kernels.finish_distances(grid, &squares, count, &mut negated)? };
-    Ok(DeviceSamples::from_floats(negated, axes.map(|axis| axis.length as usize).into()))
+    Ok(DeviceSamples::computed(negated, axes.map(|axis| axis.length as usize).into()))
 }

@@ -48,8 +48,13 @@ pub(super) fn flood(
 
         // The queue is in the order of the steps, which a stable sort keeps.
         let key_bytes = Relief::key_bytes(levels.encoding) as u32;
-        let queue =
-            cuda.sort.by_lookup(queue, pending, &levels.keys, key_bytes, levels.encoding.bits())?;
+        let queue = cuda.gpu.sort_by_lookup(
+            queue,
+            pending,
+            &levels.keys,
+            key_bytes,
+            levels.encoding.bits(),
+        )?;
         let flood = FloodRef { queue: queue.ptr(), ..flood };
         let pairs = gpu.zeros(verdict_slots(pending as usize))?;
         let verdicts = VerdictsRef { pairs: pairs.ptr(), slots: pairs.len() as u64 };

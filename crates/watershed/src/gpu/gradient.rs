@@ -11,7 +11,7 @@ pub(super) fn gradient(
     samples: &DeviceSamples,
     scale: Scale,
     [z, y, x]: [Axis; 3],
-) -> Result<DeviceSamples> {
+) -> Result<DeviceSamples<'static>> {
     let ((grid, count), mut magnitudes) = (over(samples.count()), cuda.gpu.alloc(samples.count())?);
     // SAFETY: the axes are the samples'.
     unsafe {
@@ -26,5 +26,5 @@ pub(super) fn gradient(
             &mut magnitudes,
         )?
     };
-    Ok(DeviceSamples::from_floats(magnitudes, samples.dim()))
+    Ok(DeviceSamples::computed(magnitudes, samples.dim()))
 }

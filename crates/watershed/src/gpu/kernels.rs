@@ -74,7 +74,25 @@ pub(super) struct Tickets {
     pub(super) taken: u64,
 }
 
+/// `Findings` in `markers.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Findings {
+    pub(super) greatest: u32,
+    pub(super) not_first_invalid: u32,
+}
+
 kernels! {
+    "watershed/markers.ptx" {
+        fn read_markers(
+            samples: SamplesRef, count: u32, labels: &mut Buffer<u32>, all: &mut Buffer<Findings>,
+        );
+        fn insert_markers(labels: &Buffer<u32>, count: u32, present: RankedSetRef);
+        fn count_markers(present: RankedSetRef, words: u32);
+        fn number_markers(
+            present: RankedSetRef, count: u32, labels: &mut Buffer<u32>, names: &mut Buffer<u32>,
+        );
+    }
     "watershed/smooth.ptx" {
         fn smooth_axis(
             samples: SamplesRef, scale: Scale, count: u32, axis: Axis, weights: &Buffer<f64>,

@@ -75,6 +75,6 @@ fn rank_by_depth(
         cuda.kernels.rank_depths(grid, forest, &merges, encoding, &mut shallowness)?;
     }
     let mut ranked = cuda.count_up(basins.count())?;
-    cuda.sort.by_key(&mut shallowness, &mut ranked, u64::BITS)?;
+    cuda.gpu.sort_by_key(&mut shallowness, &mut ranked, u64::BITS)?;
     Ok((shallowness, ranked))
 }

@@ -22,23 +22,22 @@ pub(super) fn anchors(
 pub(super) fn lines(
     cuda: &Cuda,
     lattice: Lattice,
-    regions: &Regions,
+    lined: &mut Regions,
     anchors: &Buffer<u64>,
-) -> Result<Regions> {
-    let (kernels, labels, (grid, count)) = (&cuda.kernels, &regions.labels, over(anchors.len()));
-    let mut lined = Regions { labels: cuda.gpu.alloc(lattice.count())?, count: regions.count };
+) -> Result<()> {
+    let (kernels, (grid, count)) = (&cuda.kernels, over(anchors.len()));
+    let labels = &lined.labels.duplicate()?;
     // SAFETY: both arrays have the lattice's shape, each table has an entry for each label, and an
     // anchor is a voxel.
     unsafe {
         kernels.draw_lines(Grid::covering(lattice.count()), lattice, labels, &mut lined.labels)?;
-        let (mut sizes, _) = census(cuda, lattice, &lined)?;
+        let (mut sizes, _) = census(cuda, lattice, lined)?;
         let parted = &mut lined.labels;
         while cuda.flag_raised(|any| {
             kernels.clear_around_anchors(
                 grid, lattice, labels, anchors, count, &mut sizes, parted, any,
             )
         })? {}
-        kernels.restore_anchors(grid, anchors, &sizes, count, parted)?;
+        kernels.restore_anchors(grid, anchors, &sizes, count, parted)
     }
-    Ok(lined)
 }

@@ -15,7 +15,7 @@ pub(super) fn minima(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<R
         let (flats, mut roots) = Pieces::find(cuda, lattice, record, |pieces| {
             kernels.leak_over_edges(grid, lattice, relief, pieces)
         })?;
-        let (count, mut labels) = (roots.rank(&cuda.scan)? - 1, cuda.gpu.alloc(lattice.count())?);
+        let (count, mut labels) = (roots.rank()? - 1, cuda.gpu.alloc_output(lattice.count())?);
         kernels.number_minima(
             grid,
             flats.as_argument(),

@@ -11,6 +11,7 @@ mod kernels;
 mod keys;
 mod levels;
 mod lines;
+mod markers;
 mod measure;
 mod minima;
 mod passes;
@@ -19,8 +20,7 @@ mod roots;
 mod smooth;
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result, Scan, Sort};
-use gpuvision_samples::Samples;
+use gpuvision_cuda::{Buffer, DeviceArray, DeviceSamples, Gpu, Grid, Result, View};
 
 use self::basins::Basins;
 use self::kernels::{Kernels, ReliefRef};
@@ -29,7 +29,7 @@ use crate::keys::Encoding;
 use crate::lattice::{Axis, Lattice};
 use crate::otsu::Bins;
 use crate::region::Sums;
-use crate::steps::{self, Sources, Steps};
+use crate::steps::{self, Markers, Sources, Steps};
 use crate::values::Scale;
 
 type Regions = steps::Regions<Buffer<u32>>;
@@ -37,8 +37,6 @@ type Regions = steps::Regions<Buffer<u32>>;
 pub(crate) struct Cuda {
     gpu: Gpu,
     kernels: Kernels,
-    scan: Scan,
-    sort: Sort,
 }
 
 pub(crate) struct Relief {
@@ -62,14 +60,8 @@ fn over(items: usize) -> (Grid, u32) {
 }
 
 impl Cuda {
-    pub(crate) fn open(index: u32) -> Result<Self> {
-        let gpu = Gpu::open(index)?;
-        Ok(Self {
-            kernels: Kernels::load(&gpu)?,
-            scan: Scan::load(&gpu)?,
-            sort: Sort::load(&gpu)?,
-            gpu,
-        })
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        Self { kernels: Kernels::on(&gpu), gpu }
     }
 
     /// Enough blocks to fill the GPU, for a kernel whose threads stride over their items.
@@ -83,7 +75,7 @@ impl Cuda {
 }
 
 impl Steps for Cuda {
-    type Samples<'a> = DeviceSamples;
+    type Samples<'a> = DeviceSamples<'a>;
     type Array<T> = Buffer<T>;
     type Relief = Relief;
     type Basins = Basins;
@@ -92,12 +84,16 @@ impl Steps for Cuda {
         Some(&self.gpu)
     }
 
-    fn upload_samples(&self, samples: &Samples) -> Result<DeviceSamples> {
-        self.gpu.upload_samples(samples)
+    fn load<'a>(&self, view: &'a View) -> Result<DeviceSamples<'a>> {
+        self.gpu.load(view)
     }
 
-    fn upload(&self, values: Vec<u32>) -> Result<Buffer<u32>> {
-        self.gpu.upload(&values)
+    fn number_markers(&self, samples: DeviceSamples) -> Result<Markers<Buffer<u32>>> {
+        markers::number(self, samples)
+    }
+
+    fn deliver(&self, lattice: Lattice, labels: Buffer<u32>) -> DeviceArray<u32> {
+        DeviceArray::on_gpu(labels, lattice.dim())
     }
 
     fn download<T: Pod>(&self, array: Buffer<T>) -> Result<Vec<T>> {
@@ -221,7 +217,7 @@ impl Steps for Cuda {
         lines::anchors(self, lattice, levels, markers)
     }
 
-    fn lines(&self, lattice: Lattice, regions: &Regions, anchors: &Buffer<u64>) -> Result<Regions> {
+    fn lines(&self, lattice: Lattice, regions: &mut Regions, anchors: &Buffer<u64>) -> Result<()> {
         lines::lines(self, lattice, regions, anchors)
     }
 

@@ -25,7 +25,7 @@ impl Pieces {
     ) -> Result<(Self, RankedSet)> {
         let mut members = RankedSet::new(&cuda.gpu, lattice.count())?;
         record(members.as_argument())?;
-        let nodes = members.rank(&cuda.scan)? as usize + 1;
+        let nodes = members.rank()? as usize + 1;
         let (pieces, roots) =
             (Self { members, parents: cuda.gpu.alloc(nodes)? }, RankedSet::new(&cuda.gpu, nodes)?);
         let grid = Grid::covering(lattice.count());

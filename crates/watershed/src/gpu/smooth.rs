@@ -11,7 +11,7 @@ pub(super) fn smooth(
     samples: &DeviceSamples,
     scale: Scale,
     gaussian: &Gaussian,
-) -> Result<DeviceSamples> {
+) -> Result<DeviceSamples<'static>> {
     let (grid, count) = over(samples.count());
     let (weights, mut smoothed) =
         (cuda.gpu.upload(&gaussian.weights)?, cuda.gpu.alloc(samples.count())?);
@@ -29,5 +29,5 @@ pub(super) fn smooth(
             &mut smoothed,
         )?
     };
-    Ok(DeviceSamples::from_doubles(smoothed, samples.dim()))
+    Ok(DeviceSamples::computed(smoothed, samples.dim()))
 }

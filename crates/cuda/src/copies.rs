@@ -1,0 +1,162 @@
+//! Copies between the host and a GPU.
+//!
+//! The driver takes pageable memory through one thread's buffer, at a fifth of the bus's speed, and
+//! pinning a whole array takes longer still. So several threads each take a share of a large array
+//! through a lane of two small pinned pieces: the bus moves one while the thread copies the other.
+
+use std::slice;
+
+use cust::sys;
+use rayon::prelude::*;
+
+use crate::card::{Card, Handle, locked};
+use crate::error::{DeviceError, Result};
+use crate::event::Event;
+use crate::gpu::Gpu;
+
+const PIECE_BYTES: usize = 2 << 20;
+/// More threads than this gain nothing.
+const MOST_LANES: usize = 8;
+
+pub(crate) struct Lane([Piece; 2]);
+
+struct Piece {
+    start: Handle<u8>,
+    /// After the latest copy to or from it.
+    moved: Event,
+}
+
+impl Lane {
+    /// Its memory is never freed, since a card keeps its lanes.
+    fn new(card: &'static Card) -> Result<Self> {
+        let mut start = std::ptr::null_mut();
+        // SAFETY: the driver writes one address to a live local.
+        card.call(|| unsafe { sys::cuMemHostAlloc(&mut start, 2 * PIECE_BYTES, 0) })?;
+        let piece = |offset| -> Result<_> {
+            let start = Handle(start.cast::<u8>().wrapping_add(offset));
+            Ok(Piece { start, moved: Event::new(card, false)? })
+        };
+        Ok(Self([piece(0)?, piece(PIECE_BYTES)?]))
+    }
+}
+
+/// The bytes that each thread takes, unless the array is too small to share.
+fn share_of(bytes: usize) -> Option<usize> {
+    let lanes = || rayon::current_num_threads().min(MOST_LANES);
+    (bytes >= 2 * PIECE_BYTES).then(|| bytes.div_ceil(lanes()).next_multiple_of(PIECE_BYTES))
+}
+
+impl Gpu {
+    /// Queues a copy to the device. It has read `bytes` when it returns, unless they are few and
+    /// pinned: those are read by the next wait.
+    ///
+    /// # Safety
+    ///
+    /// `to` must have room for them.
+    pub(crate) unsafe fn copy_up(&self, to: u64, bytes: &[u8]) -> Result<()> {
+        let queue = |offset: usize, from: *const u8, len| {
+            // SAFETY: the caller vouches for the device's side, and `from` has `len` bytes.
+            self.call(|stream| unsafe {
+                sys::cuMemcpyHtoDAsync_v2(to + offset as u64, from.cast(), len, stream)
+            })
+        };
+        let Some(share) = share_of(bytes.len()) else {
+            // The driver refuses null addresses.
+            return if bytes.is_empty() { Ok(()) } else { queue(0, bytes.as_ptr(), bytes.len()) };
+        };
+        bytes.par_chunks(share).enumerate().try_for_each(|(index, bytes)| {
+            self.with_lane(|Lane(pieces)| {
+                for (turn, bytes) in bytes.chunks(PIECE_BYTES).enumerate() {
+                    let Piece { start, moved } = &pieces[turn % 2];
+                    moved.wait()?;
+                    // SAFETY: the piece is large enough, and the bus is done with it.
+                    unsafe { start.0.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+                    queue(index * share + turn * PIECE_BYTES, start.0, bytes.len())?;
+                    moved.record(self)?;
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// Fills `bytes` from the device, once the work queued so far is done.
+    ///
+    /// # Safety
+    ///
+    /// `from` must have as many.
+    pub(crate) unsafe fn copy_down(&self, from: u64, bytes: &mut [u8]) -> Result<()> {
+        let Some(share) = share_of(bytes.len()) else {
+            // SAFETY: the caller's obligation; `bytes` is borrowed until the wait ends.
+            return unsafe { self.queue_down(from, bytes.as_mut_ptr(), bytes.len()) }
+                .and(self.wait());
+        };
+        gpuvision_memory::prefer_huge_pages(bytes.as_mut_ptr(), bytes.len());
+        bytes.par_chunks_mut(share).enumerate().try_for_each(|(index, bytes)| {
+            let (len, mut places) = (bytes.len(), bytes.chunks_mut(PIECE_BYTES));
+            let place = |piece: &[u8]| {
+                places.next().expect("both are cut alike").copy_from_slice(piece);
+                Ok(())
+            };
+            // SAFETY: the caller's obligation.
+            unsafe { self.stream_down(from + (index * share) as u64, len, place) }
+        })
+    }
+
+    /// Hands `take` one piece after another of `len` bytes on the device, while the next comes down.
+    ///
+    /// # Safety
+    ///
+    /// `from` must have as many.
+    pub(crate) unsafe fn stream_down<E: From<DeviceError>>(
+        &self,
+        from: u64,
+        len: usize,
+        mut take: impl FnMut(&[u8]) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let len_of = |turn: usize| len.saturating_sub(turn * PIECE_BYTES).min(PIECE_BYTES);
+        self.with_lane(|Lane(pieces)| {
+            let fetch = |turn: usize| {
+                let Piece { start, moved } = &pieces[turn % 2];
+                moved.wait()?;
+                // SAFETY: the piece is large enough, and neither the bus nor `take` is using it.
+                unsafe {
+                    self.queue_down(from + (turn * PIECE_BYTES) as u64, start.0, len_of(turn))?
+                };
+                moved.record(self)
+            };
+            fetch(0)?;
+            for turn in 0..len.div_ceil(PIECE_BYTES) {
+                fetch(turn + 1)?;
+                let Piece { start, moved } = &pieces[turn % 2];
+                moved.wait()?;
+                // SAFETY: the copy has filled it.
+                take(unsafe { slice::from_raw_parts(start.0, len_of(turn)) })?;
+            }
+            Ok(())
+        })
+    }
+
+    /// # Safety
+    ///
+    /// Both sides must have `len` bytes until the stream has passed this copy.
+    unsafe fn queue_down(&self, from: u64, to: *mut u8, len: usize) -> Result<()> {
+        if len == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller's obligation.
+        self.call(|stream| unsafe { sys::cuMemcpyDtoHAsync_v2(to.cast(), from, len, stream) })
+    }
+
+    /// There are never more lanes than threads that have copied at once.
+    fn with_lane<E: From<DeviceError>>(
+        &self,
+        copy: impl FnOnce(&Lane) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let card = self.card();
+        let idle = locked(&card.idle_lanes).pop();
+        let lane = idle.map_or_else(|| Lane::new(card), Ok)?;
+        let outcome = copy(&lane);
+        locked(&card.idle_lanes).push(lane);
+        outcome
+    }
+}

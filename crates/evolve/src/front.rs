@@ -1,0 +1,83 @@
+//! What the command and the Python package share: the words of the options, and their checks.
+
+use std::num::NonZeroU8;
+
+use gpuvision_interface::{Mistake, Words, require};
+
+use crate::{Background, Drawing, Effort, Look, Options, ShapeKind};
+
+const MAX_BLUR: f64 = 10_000.0;
+
+pub const KINDS: Words<ShapeKind> = &[
+    ("polygon", ShapeKind::Polygon),
+    ("triangle", ShapeKind::Triangle),
+    ("rectangle", ShapeKind::Rectangle),
+    ("ellipse", ShapeKind::Ellipse),
+    ("mixed", ShapeKind::Mixed),
+];
+
+pub const EFFORTS: Words<Effort> =
+    &[("fast", Effort::Fast), ("default", Effort::Default), ("max", Effort::Max)];
+
+/// The options that a user gave. The others come from the effort, or from a drawing that is resumed.
+#[derive(Clone, Copy)]
+pub struct Given {
+    pub shapes: Option<u32>,
+    pub kind: Option<ShapeKind>,
+    pub alpha: Option<Alpha>,
+    pub background: Option<Background>,
+    pub effort: Effort,
+    pub generations: Option<u32>,
+    pub population: Option<u32>,
+    pub size: Option<u32>,
+    pub seed: u64,
+}
+
+impl Given {
+    pub fn options(&self, resumed: Option<&Drawing>) -> Result<Options, Mistake> {
+        let mut options = Options::with_effort(self.effort);
+        if let Some(drawing) = resumed {
+            options.resume_from(drawing.clone());
+        }
+        options.shapes = self.shapes.unwrap_or(options.shapes);
+        options.kind = self.kind.unwrap_or(options.kind);
+        options.alpha = self.alpha.map_or(options.alpha, |alpha| alpha.0);
+        options.background = self.background.unwrap_or(options.background);
+        options.generations = self.generations.unwrap_or(options.generations);
+        options.population = self.population.unwrap_or(options.population);
+        options.size = self.size.unwrap_or(options.size);
+        options.seed = self.seed;
+        options.check().map(|()| options)
+    }
+}
+
+pub fn look(blur: f64) -> Result<Look, Mistake> {
+    require((0.0..=MAX_BLUR).contains(&blur), &format!("`blur` must be from 0 to {MAX_BLUR}"))?;
+    Ok(Look { blur, size: None })
+}
+
+/// One opacity for all shapes, or `None` for each its own.
+#[derive(Clone, Copy)]
+pub struct Alpha(Option<NonZeroU8>);
+
+pub fn alpha(text: &str) -> Result<Alpha, &'static str> {
+    match text.parse::<f64>() {
+        Ok(share) if share > 0.0 && share <= 1.0 => {
+            Ok(Alpha(NonZeroU8::new((255.0 * share).round().max(1.0) as u8)))
+        }
+        _ if text == "auto" => Ok(Alpha(None)),
+        _ => Err("expected auto, or a number over 0 and up to 1"),
+    }
+}
+
+pub fn background(text: &str) -> Result<Background, &'static str> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    match (text, u32::from_str_radix(digits, 16).map(u32::to_be_bytes)) {
+        ("auto", _) => Ok(Background::Auto),
+        ("none", _) => Ok(Background::Clear),
+        (_, Ok([_, colour @ ..])) if digits.len() == 6 && !digits.starts_with('+') => {
+            Ok(Background::Colour(colour))
+        }
+        _ => Err("expected auto, none or #rrggbb"),
+    }
+}

@@ -1,0 +1,131 @@
+//! What the command and the Python package share: the words of the options, their checks, the
+//! estimates and the table.
+
+use gpuvision_interface::Kind::{Float, Integer, Text};
+use gpuvision_interface::{Cell, Column, Cost, Mistake, Needs, Table, Words, is_length, require};
+use gpuvision_samples::luma_of;
+use rayon::prelude::*;
+
+use crate::{Circle, Concentric, DeviceError, Options, Polarity, View, gpu};
+
+pub const POLARITIES: Words<Option<Polarity>> = &[
+    ("any", None),
+    ("bright", Some(Polarity::Bright)),
+    ("dark", Some(Polarity::Dark)),
+    ("ring", Some(Polarity::Ring)),
+];
+
+pub const CONCENTRICS: Words<Concentric> = &[
+    ("all", Concentric::All),
+    ("best", Concentric::Best),
+    ("outer", Concentric::Outer),
+    ("inner", Concentric::Inner),
+];
+
+/// Refuses what the library would, and values that it would take but not honour.
+pub fn check(options: &Options, pixel_size: Option<f64>) -> Result<(), Mistake> {
+    let is_found = |coverage| (0.25..=1.0).contains(&coverage);
+    require(options.min_coverage.is_none_or(is_found), "`min_coverage` must be from 0.25 to 1")?;
+    options.check()?;
+    require(pixel_size.is_none_or(|size| size > 0.0), "`pixel_size` must be over 0")?;
+    let lengths = [
+        ("min_radius", Some(options.min_radius)),
+        ("max_radius", options.max_radius),
+        ("min_distance", Some(options.min_distance)),
+        ("edge_threshold", options.edge_threshold),
+        ("pixel_size", pixel_size),
+    ];
+    let endless = lengths.iter().find(|(_, length)| !length.is_none_or(is_length));
+    endless.map_or(Ok(()), |(name, _)| Err(Mistake(format!("`{name}` must be finite"))))
+}
+
+/// For a picture of so many pixels and channels.
+pub fn cost(pixels: u64, channels: u64) -> Cost {
+    let samples = pixels * channels;
+    Cost {
+        core_seconds: 3e-8 * samples as f64,
+        most_cores: usize::MAX,
+        gpu_seconds: Cost::on_gpu(2e-10 * samples as f64, samples),
+        needs: Needs {
+            on_cpu: 2 * samples + 3 * pixels,
+            on_gpu: 8 * samples + 8 * pixels,
+            beside_gpu: 0,
+        },
+    }
+}
+
+#[rustfmt::skip]
+const COLUMNS: &[Column] = &[
+    ("label", Integer), ("x", Float), ("y", Float), ("radius", Float),
+    ("score", Float), ("coverage", Float), ("polarity", Text),
+    ("mean", Float), ("mean_r", Float), ("mean_g", Float), ("mean_b", Float), ("diameter", Float),
+];
+
+/// The last is there only with the size of a pixel.
+pub fn columns(pixel_size: Option<f64>) -> &'static [Column] {
+    &COLUMNS[..COLUMNS.len() - usize::from(pixel_size.is_none())]
+}
+
+/// The table of a picture's circles.
+pub struct Circles {
+    circles: Vec<Circle>,
+    /// Each circle's, for one channel after another.
+    means: Vec<f64>,
+    channels: usize,
+    pixel_size: Option<f64>,
+}
+
+impl Circles {
+    /// Takes the means where the picture lies.
+    pub fn new(
+        picture: &View,
+        circles: Vec<Circle>,
+        pixel_size: Option<f64>,
+    ) -> Result<Self, DeviceError> {
+        let channels = picture.dim().2;
+        let means = match picture.gpu() {
+            Some(gpu) => gpu::Cuda::new(gpu.clone()).means_inside(picture, &circles)?,
+            None => {
+                let picture = picture.to_host()?;
+                let mean =
+                    |at: usize| circles[at / channels].mean_in_channel(&picture, at % channels);
+                (0..circles.len() * channels).into_par_iter().map(mean).collect()
+            }
+        };
+        Ok(Self { circles, means, channels, pixel_size })
+    }
+}
+
+impl Table for Circles {
+    fn columns(&self) -> &'static [Column] {
+        columns(self.pixel_size)
+    }
+
+    fn rows(&self) -> usize {
+        self.circles.len()
+    }
+
+    fn row(&self, index: usize, take: &mut dyn FnMut(&[Cell])) {
+        let (circle, means) =
+            (&self.circles[index], &self.means[index * self.channels..][..self.channels]);
+        let (grey, [red, green, blue]) = match *means {
+            [r, g, b, ..] => (luma_of([r, g, b]), [r, g, b].map(Cell::Float)),
+            _ => (means[0], [Cell::Empty; 3]),
+        };
+        let row = [
+            (index + 1).into(),
+            circle.x.into(),
+            circle.y.into(),
+            circle.radius.into(),
+            circle.score.into(),
+            circle.coverage.into(),
+            circle.polarity.name().into(),
+            grey.into(),
+            red,
+            green,
+            blue,
+            self.pixel_size.map(|size| 2.0 * circle.radius * size).into(),
+        ];
+        take(&row[..self.columns().len()]);
+    }
+}

@@ -1,0 +1,175 @@
+//! What the command and the Python package share: the words of the options, their checks, the
+//! estimates, the warnings and the table.
+
+use std::num::NonZeroU32;
+
+use gpuvision_interface::Kind::{Float, Integer, Text};
+use gpuvision_interface::{Cell, Column, Cost, Mistake, Needs, Table, Words, require};
+use gpuvision_samples::{Sample, with_samples};
+use ndarray::s;
+
+use crate::{
+    Component, Connectivity, Foreground, Labeling, LaneOptions, Options, Samples, Value, View,
+};
+
+const MAX_FRAME_SIDE: u32 = 1_000_000;
+
+pub const CONNECTIVITIES: Words<Connectivity> =
+    &[("4", Connectivity::Four), ("8", Connectivity::Eight)];
+
+/// A threshold as users give it.
+#[derive(Clone, Copy)]
+pub enum Threshold {
+    Stored(f64),
+    Percent(f64),
+}
+
+impl Threshold {
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
+        let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        let threshold = match text.strip_suffix('%') {
+            Some(share) => number(share).filter(|it| (0.0..=100.0).contains(it)).map(Self::Percent),
+            None => number(text).map(Self::Stored),
+        };
+        threshold.ok_or("expected a number, or a percentage from 0% to 100%")
+    }
+}
+
+/// The foreground of a mask in which `full_scale` is white.
+pub fn foreground(
+    background: Option<Value>,
+    threshold: Option<Threshold>,
+    full_scale: f64,
+) -> Result<Foreground, Mistake> {
+    require(
+        background.is_none() || threshold.is_none(),
+        "give `background` or `threshold`, not both",
+    )?;
+    Ok(match threshold {
+        Some(Threshold::Stored(least)) => Foreground::AtLeast(least),
+        Some(Threshold::Percent(share)) => Foreground::AtLeast(share * full_scale / 100.0),
+        None => background.map(Foreground::AllBut).unwrap_or_default(),
+    })
+}
+
+/// `rows` are the first, the last and the step; `frame_size` is the width and the height.
+pub fn lane_options(
+    rows: Option<[u32; 3]>,
+    frame_size: Option<[u32; 2]>,
+    max_lanes: Option<usize>,
+) -> Result<LaneOptions, Mistake> {
+    let mut options = LaneOptions { max_lanes, ..LaneOptions::default() };
+    if let Some([first, last, step]) = rows {
+        require(first <= last, "the first of `rows` must not exceed the last")?;
+        let too_short = || Mistake("the step of `rows` must be at least 1".to_owned());
+        (options.rows, options.row_step) =
+            (Some(first..=last), NonZeroU32::new(step).ok_or_else(too_short)?);
+    }
+    if let Some(sides) = frame_size {
+        let are_sane = sides.iter().all(|side| (1..=MAX_FRAME_SIDE).contains(side));
+        require(
+            are_sane,
+            &format!("each side of `frame_size` must be from 1 to {MAX_FRAME_SIDE}"),
+        )?;
+        options.frame_size = Some(sides.map(|side| NonZeroU32::new(side).expect("it is sane")));
+    }
+    options.check().map(|()| options).map_err(|error| Mistake(error.to_string()))
+}
+
+/// The runs and the table come on top of the memory, and are not known before the work.
+pub fn cost(mask: &View, options: &Options) -> Cost {
+    let (height, width, _) = mask.dim();
+    let pixels = (height * width) as u64;
+    let labels = if options.labels { 4 * pixels } else { 0 };
+    Cost {
+        core_seconds: 5e-10 * (pixels + labels) as f64,
+        most_cores: usize::MAX,
+        gpu_seconds: Cost::on_gpu(1e-11 * pixels as f64, mask.bytes() as u64 + labels),
+        needs: Needs { on_cpu: labels, on_gpu: 4 * pixels + labels, beside_gpu: labels },
+    }
+}
+
+/// `is_lossy` says that compression has changed the mask's values.
+pub fn warnings<Labels>(
+    mask: &View,
+    is_lossy: bool,
+    options: &Options,
+    found: &Labeling<Labels>,
+) -> Vec<String> {
+    let has_threshold = matches!(options.foreground, Foreground::AtLeast(_));
+    let (is_float, percent) = (mask.sample_type().is_float(), 100.0 * found.foreground_share);
+    let remedy = match has_threshold {
+        true => r#"a share is written as in `threshold="50%"`"#,
+        false => "see `background`",
+    };
+    let warnings = [
+        (
+            is_lossy && !has_threshold,
+            "lossy compression leaves specks that count as foreground; see `threshold`",
+        ),
+        (
+            is_float && !has_threshold,
+            "in this map of floats, even the faintest value is foreground; see `threshold`",
+        ),
+        (percent > 50.0, &format!("{percent:.0}% of the image is foreground; {remedy}")),
+        (has_threshold && percent == 0.0, "no value reaches the threshold"),
+        (
+            is_float && mask.dim().2 == 2,
+            "the second channel counts as opacity; take one class's map alone",
+        ),
+    ];
+    warnings.into_iter().filter(|&(holds, _)| holds).map(|(_, text)| text.to_owned()).collect()
+}
+
+#[rustfmt::skip]
+pub const COLUMNS: &[Column] = &[
+    ("label", Integer), ("value", Text), ("area", Integer),
+    ("x", Integer), ("y", Integer), ("width", Integer), ("height", Integer),
+    ("centroid_x", Float), ("centroid_y", Float),
+    ("orientation", Float), ("major_axis", Float), ("minor_axis", Float),
+];
+
+/// The table of a mask's components.
+pub struct Components<'a>(pub &'a Samples, pub &'a [Component]);
+
+impl Table for Components<'_> {
+    fn columns(&self) -> &'static [Column] {
+        COLUMNS
+    }
+
+    fn rows(&self) -> usize {
+        self.1.len()
+    }
+
+    fn row(&self, index: usize, take: &mut dyn FnMut(&[Cell])) {
+        let (mask, component) = (self.0, &self.1[index]);
+        let (bounds, [x, y], ellipse) =
+            (component.bounds(), component.centroid(), component.ellipse());
+        take(&[
+            (index + 1).into(),
+            value_at(mask, component.first_pixel(), &mut String::new()),
+            component.area().into(),
+            bounds.x.into(),
+            bounds.y.into(),
+            bounds.width.into(),
+            bounds.height.into(),
+            x.into(),
+            y.into(),
+            ellipse.orientation.into(),
+            ellipse.major_axis.into(),
+            ellipse.minor_axis.into(),
+        ]);
+    }
+}
+
+/// A pixel's stored value. A colour is spelled `R,G,B`, in `text`.
+fn value_at<'a>(mask: &Samples, [x, y]: [u32; 2], text: &'a mut String) -> Cell<'a> {
+    with_samples!(mask, array => {
+        let pixel = array.slice(s![y as usize, x as usize, ..]);
+        if pixel.len() < 3 {
+            return pixel[0].to_integer().map_or(Cell::Float(pixel[0].to_f64()), Cell::Integer);
+        }
+        *text = format!("{},{},{}", pixel[0], pixel[1], pixel[2]);
+        Cell::Text(text)
+    })
+}

@@ -1,0 +1,114 @@
+//! What the command and the Python package share: the words of the options, their checks, the
+//! estimates, the warnings and the tables.
+
+mod tables;
+
+use gpuvision_interface::{Cost, Mistake, Needs, Words, counted, is_length, require};
+use gpuvision_samples::{Sample, with_samples};
+
+pub use self::tables::{CELL_COLUMNS, Cells, NEIGHBOR_COLUMNS, Pairs, TRACE_COLUMNS, Trace};
+use crate::{DeviceError, Error, MAX_COUNT, Method, Options, Relaxation, Solid, View};
+
+type Point = [f64; 3];
+
+/// Rounding stays under this, unless sites lie very far from the mesh.
+const USUAL_VOLUME_ERROR: f64 = 1e-10;
+
+pub const METHODS: Words<Method> = &[("lloyd", Method::Lloyd), ("lbfgs", Method::Lbfgs)];
+
+/// `count` is the number of random sites, if those are asked for.
+pub fn check(options: &Options, count: Option<usize>) -> Result<(), Mistake> {
+    let is_possible = |count| (1..=MAX_COUNT).contains(&count);
+    require(count.is_none_or(is_possible), "there must be 1 to 2^31 - 1 sites")?;
+    require(is_length(options.tolerance), "`tolerance` must be 0 or more")
+}
+
+/// A view's samples on the host, in raster order.
+pub fn numbers(view: &View) -> Result<Vec<f64>, DeviceError> {
+    Ok(
+        with_samples!(CowSamples: view.to_host()?, array => array.iter().map(|it| it.to_f64()).collect()),
+    )
+}
+
+/// The solid of a mesh, which `is_rescaled` into the frame of the 3D-Voronoi-GPU research program:
+/// the cube from 0 to 1000, less a margin.
+pub fn solid(
+    mut vertices: Vec<Point>,
+    tets: &[[u32; 4]],
+    density: Option<&[f64]>,
+    is_rescaled: bool,
+) -> Result<Solid, Error> {
+    if is_rescaled {
+        let [low, high] = bounds(&vertices);
+        let side = (0..3).map(|axis| high[axis] - low[axis]).fold(f64::MIN_POSITIVE, f64::max);
+        for vertex in &mut vertices {
+            *vertex = [0, 1, 2]
+                .map(|axis| 1000.0 * (vertex[axis] - low[axis] + 0.001 * side) / (1.002 * side));
+        }
+    }
+    match density {
+        Some(density) => Solid::with_density(&vertices, tets, density),
+        None => Solid::new(&vertices, tets),
+    }
+}
+
+/// Refuses sites that were most likely made in another frame than the solid's.
+pub fn check_frame(sites: &[Point], solid: &Solid, is_rescaled: bool) -> Result<(), Error> {
+    let [low, high] = solid.bounds();
+    let is_in_box =
+        |site: &&Point| (0..3).all(|axis| (low[axis]..=high[axis]).contains(&site[axis]));
+    let in_box = sites.iter().filter(is_in_box).count();
+    if 100 * in_box >= sites.len() {
+        return Ok(());
+    }
+    let shown = |[low, high]: [Point; 2]| {
+        format!("{:?} to {:?}", low.map(|at| at as f32), high.map(|at| at as f32))
+    };
+    Err(Error::Sites(format!(
+        "only {in_box} of the {} sites, which span {}, lie in the mesh's box, {}; {} `rescale_mesh`, or add `allow_outside`",
+        sites.len(),
+        shown(bounds(sites)),
+        shown([low, high]),
+        if is_rescaled { "leave out" } else { "if they were made for 3D-Voronoi-GPU add" },
+    )))
+}
+
+fn bounds(points: &[Point]) -> [Point; 2] {
+    let along = |axis: usize| points.iter().map(move |point| point[axis]);
+    [
+        [0, 1, 2].map(|axis| along(axis).fold(f64::MAX, f64::min)),
+        [0, 1, 2].map(|axis| along(axis).fold(f64::MIN, f64::max)),
+    ]
+}
+
+pub fn cost(solid: &Solid, sites: usize, options: &Options) -> Cost {
+    let (evaluations, sites) = (f64::from(options.iterations) + 1.0, sites as u64);
+    let work = 50e-6 * sites as f64 + 6e-6 * solid.tets.items.len() as f64;
+    let at_work = if options.method == Method::Lbfgs { 740 } else { 400 };
+    Cost {
+        core_seconds: evaluations * work,
+        most_cores: usize::MAX,
+        gpu_seconds: Cost::on_gpu(evaluations * (5e-4 + work / 2000.0), 100 * sites),
+        needs: Needs { on_cpu: at_work * sites, on_gpu: at_work * sites, beside_gpu: 180 * sites },
+    }
+}
+
+pub fn warnings(relaxed: &Relaxation) -> Vec<String> {
+    let &Relaxation { iterations, empty_cells, outside_sites, volume_error, .. } = relaxed;
+    let massless =
+        relaxed.cells.iter().filter(|cell| cell.volume > 0.0 && cell.centroid.is_none()).count();
+    let warnings = [
+        (massless > 0).then(|| {
+            format!("{} where the density is 0, whose sites cannot move", counted(massless, "cell"))
+        }),
+        (empty_cells > 0)
+            .then(|| format!("{}, whose sites cannot move", counted(empty_cells, "empty cell"))),
+        (outside_sites > 0 && iterations > 0).then(|| {
+            format!("{} ended outside the mesh; see `keep_inside`", counted(outside_sites, "site"))
+        }),
+        (volume_error > USUAL_VOLUME_ERROR).then(|| {
+            format!("the cells' volume differs from the mesh's by {volume_error:.1e} of it")
+        }),
+    ];
+    warnings.into_iter().flatten().collect()
+}

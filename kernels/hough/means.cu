@@ -1,0 +1,45 @@
+// The mean of the finite samples inside each circle. `Circle::mean_in_channel` rounds in the same order.
+#include "common/samples.cuh"
+#include "hough/pyramid.cuh"
+
+// The pixels of an axis that lie within `reach` of `middle`.
+struct Span {
+  u32 start, end;
+
+  __device__ Span(double middle, double reach, u32 size) {
+    end = min(__double2uint_rz(floor(middle + reach) + 1), size);
+    start = min(__double2uint_ru(middle - reach), end);
+  }
+};
+
+// A block for each circle, in a layer for each channel. A thread sums a row, and the first adds those up.
+KERNEL find_means(Samples picture, Size size, const double3* circles, double* means) {
+  __shared__ double row_sums[BLOCK_THREADS];
+  __shared__ u32 row_counts[BLOCK_THREADS];
+  const double x = circles[blockIdx.x].x, y = circles[blockIdx.x].y, radius = circles[blockIdx.x].z - 1;
+  const u32 channel = blockIdx.y, channels = gridDim.y;
+
+  double sum = 0;
+  u64 count = 0;
+  const Span rows(y, radius, size.height);
+  for (u32 first = rows.start; first < rows.end; first += BLOCK_THREADS) {
+    if (const u32 row = first + threadIdx.x; row < rows.end) {
+      const Span chord(x, sqrt(fmax(radius * radius - (row - y) * (row - y), 0.0)), size.width);
+      double row_sum = 0;
+      u32 row_count = 0;
+      picture.visit([&](auto* samples) {
+#pragma unroll 2
+        for (u32 column = chord.start; column < chord.end; ++column) {
+          const double value = samples[size.index(column, row) * channels + channel];
+          if (isfinite(value)) row_sum += value, ++row_count;
+        }
+      });
+      row_sums[threadIdx.x] = row_sum, row_counts[threadIdx.x] = row_count;
+    }
+    __syncthreads();
+    for (u32 row = 0; threadIdx.x == 0 && row < min(rows.end - first, BLOCK_THREADS); ++row)
+      sum += row_sums[row], count += row_counts[row];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) means[u64(blockIdx.x) * channels + channel] = sum / count;
+}
