@@ -37,6 +37,7 @@ mod raster;
 mod source;
 mod text;
 mod tiff;
+mod window;
 
 pub use error::{Error, Result};
 pub use text::read_text;

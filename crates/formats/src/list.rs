@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result, invalid};
 use crate::source::Source;
+use crate::window::{MAX_SPAN, Window};
 
 /// Names, each ended by a NUL. One block takes a third of the memory that a path for each would.
 #[derive(Debug, Default)]
@@ -17,8 +18,8 @@ impl List {
         self.0.split_inclusive(|&byte| byte == 0).map(|name| as_path(&name[..name.len() - 1]))
     }
 
-    fn of<'a>(names: impl Iterator<Item = &'a [u8]>) -> Self {
-        Self(names.flat_map(|name| name.iter().chain(b"\0")).copied().collect())
+    fn push(&mut self, name: &[u8]) {
+        self.0.extend(name.iter().chain(b"\0"));
     }
 }
 
@@ -30,25 +31,44 @@ pub fn read(path: &Path) -> Result<List> {
         source => source?,
     };
     // Names stay bytes, since a file's name need not be UTF-8.
-    let text = source.content()?;
-    if text.contains(&0) { split_at_nuls(&text) } else { Ok(split_lines(&text, Path::exists)) }
+    source.scan(|window| match window.fill(MAX_SPAN)?.contains(&0) {
+        true => split_at_nuls(window),
+        false => split_lines(window, Path::exists),
+    })
 }
 
-fn split_lines(text: &[u8], exists: impl Fn(&Path) -> bool) -> List {
-    let is_comment = |line: &[u8]| line.starts_with(b"#") && !exists(as_path(line));
-    let lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii_end);
-    List::of(lines.filter(|line| !line.is_empty() && !is_comment(line)))
+fn split_lines(window: &mut Window, exists: impl Fn(&Path) -> bool) -> Result<List> {
+    let mut list = List::default();
+    while let Some(len) = window.next_line_len()? {
+        let name = window.advance(len).trim_ascii_end();
+        if name.contains(&0) {
+            return Err(stray_nuls());
+        } else if !name.starts_with(b"#") || exists(as_path(name)) {
+            list.push(name);
+        }
+    }
+    Ok(list)
 }
 
 /// A program wrote these names, so every byte of them counts.
-fn split_at_nuls(text: &[u8]) -> Result<List> {
-    let names = text.strip_suffix(b"\0").unwrap_or(text).split(|&byte| byte == 0);
-    if names.clone().any(|name| name.trim_ascii().is_empty()) {
-        return Err(invalid!(
-            "its NUL bytes do not each end a name: it is binary, or UTF-16 with no byte order mark"
-        ));
+fn split_at_nuls(window: &mut Window) -> Result<List> {
+    let mut list = List::default();
+    while !window.fill(1)?.is_empty() {
+        let len = window.span(|rest| memchr::memchr(0, rest))?;
+        let name = window.advance(len);
+        if name.trim_ascii().is_empty() {
+            return Err(stray_nuls());
+        }
+        list.push(name);
+        window.advance(window.rest().len().min(1));
     }
-    Ok(List::of(names))
+    Ok(list)
+}
+
+fn stray_nuls() -> Error {
+    invalid!(
+        "its NUL bytes do not each end a name: it is binary, or UTF-16 with no byte order mark"
+    )
 }
 
 fn as_path(name: &[u8]) -> &Path {
@@ -61,7 +81,8 @@ mod tests {
 
     #[test]
     fn a_line_that_names_a_file_is_no_comment() {
-        let names = split_lines(b"#a.png\n#b.png", |name| name == Path::new("#b.png"));
+        let mut window = Window::new(&b"#a.png\n#b.png"[..]);
+        let names = split_lines(&mut window, |name| name == Path::new("#b.png")).unwrap();
         assert_eq!(names.paths().collect::<Vec<_>>(), [Path::new("#b.png")]);
     }
 }

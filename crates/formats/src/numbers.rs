@@ -5,10 +5,8 @@ use std::path::Path;
 use crate::error::{Result, invalid};
 use crate::npy;
 use crate::source::Source;
-use crate::text::{self, Line, Lines, Row};
-
-/// What stands for a missing number, and so is no title even on the first line.
-const GAPS: [&str; 4] = ["n/a", "NA", "null", "None"];
+use crate::text::{self, Dialect, Line, Lines, Row, Title, is_gap, may_mark_thousands};
+use crate::window::at_line;
 
 /// Reads finite numbers: one from each line of text, after any titles and header, or the values of
 /// an NPY array of shape `(n,)` or `(n, 1)`.
@@ -38,53 +36,71 @@ pub(crate) fn check_finite(values: &[f64], width: usize, thing: &str) -> Result<
     }
 }
 
-fn parse(mut lines: Lines) -> Result<Vec<f64>> {
-    let is_title = |line: &Line| {
-        let start = line.content.trim_start_matches(['"', ',', ';']);
-        let is_gap = GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(start.trim_end_matches('"')));
-        start.starts_with(char::is_alphabetic) && !is_gap && !line.split().is_number(0)
-    };
-    let header = lines.split_off(lines.clone().take_while(is_title).count()).last();
-    let has_decimal_commas = has_decimal_commas(header, &lines)?;
-    lines.parse(|row: &Row| match (row.fields.len(), around_comma(row.line)) {
-        (1, _) => row.number(0),
-        (_, Some(_)) if has_decimal_commas => {
-            Row { fields: vec![row.line.content], ..*row }.number(0)
-        }
-        (_, Some(_)) => Err(row.line.error(
-            "its comma may be a decimal comma or separate two columns; write one number a line, \
-             with a decimal point",
-        )),
-        (columns, None) => {
-            Err(row.line.error(format!("it has {columns} columns; write one number a line")))
-        }
-    })
+/// What a line tells of the commas in lines such as `0,5`.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// The file has one column.
+    NoComma,
+    /// `0,05`, since no whole number in a second column is written `05`.
+    Fraction,
+    /// `1,250`.
+    MaybeThousands,
+    /// `0,5`.
+    MaybeColumns,
+    Other,
 }
 
-/// Whether the commas in lines such as `0,5` can only be decimal ones.
-fn has_decimal_commas(header: Option<Line>, lines: &Lines) -> Result<bool> {
-    let mut pairs = lines.clone().filter_map(around_comma);
-    let Some(first) = lines.clone().find(|&line| around_comma(line).is_some()) else {
-        return Ok(false);
-    };
-    let may_be_thousands = |(whole, part): (&str, &str)| {
-        whole.len() <= 3 && !whole.starts_with('0') && part.len() == 3
-    };
-    let has_one_column =
-        header.into_iter().chain(lines.clone()).any(|it| !it.content.contains(','));
-    if has_one_column && pairs.clone().all(may_be_thousands) {
-        return Err(first.error("its comma may be a decimal comma or mark thousands"));
+fn parse(lines: &mut Lines) -> Result<Vec<f64>> {
+    let header = lines.take_titles(|line, _| Ok(judge(line)))?;
+    let dialect = Dialect::of(&lines.sample(usize::MAX)?, None);
+    let rows = lines.parse(usize::MAX, dialect, |row| parse_row(row).map(Some))?;
+    let has = |form| rows.iter().any(|&(_, found)| found == form);
+    if let Some(line) = lines.marks.first_comma.filter(|_| !has(Form::Fraction)) {
+        let has_one_column = has(Form::NoComma) || header.is_some_and(|it| !it.text.contains(','));
+        let other = match (has_one_column, has(Form::MaybeColumns), has(Form::MaybeThousands)) {
+            (true, false, true) => Some("mark thousands"),
+            (false, true, _) | (false, _, true) => Some("separate two columns"),
+            _ => None,
+        };
+        if let Some(other) = other {
+            let advice = "write one number a line, with a decimal point";
+            let cause = format!("its comma may be a decimal comma or {other}; {advice}");
+            return Err(at_line(line, cause));
+        }
     }
-    // No whole number in a second column is written `05`.
-    let is_fraction = |pair @ (_, part): (&str, &str)| {
-        part.len() > 1 && part.starts_with('0') && !may_be_thousands(pair)
-    };
-    Ok(has_one_column || pairs.any(is_fraction))
+    Ok(rows.into_iter().map(|(number, _)| number).collect())
 }
 
-/// What is on each side of the comma, if the line could be one number with a decimal comma.
-fn around_comma(line: Line<'_>) -> Option<(&str, &str)> {
-    let (whole, part) = line.content.trim_start_matches(['-', '+']).split_once(',')?;
+/// A missing number is no title, even on the first line.
+fn judge(line: &Line) -> Title {
+    let row = line.split();
+    let is_words = |field: &&str| field.starts_with(char::is_alphabetic) && !is_gap(field);
+    let first = row.fields.iter().find(|field| !field.is_empty());
+    if first.is_some_and(is_words) && !row.is_number(0) { Title::Yes } else { Title::No }
+}
+
+fn parse_row(row: &Row) -> Result<(f64, Form)> {
+    let text = row.text.trim();
+    let Some(part) = after_comma(text) else {
+        let form = if text.contains(',') { Form::Other } else { Form::NoComma };
+        return match row.fields.len() {
+            1 => Ok((row.number(0)?, form)),
+            columns => Err(row.error(format!("it has {columns} columns; write one number a line"))),
+        };
+    };
+    let form = if may_mark_thousands(text) {
+        Form::MaybeThousands
+    } else if part.len() > 1 && part.starts_with('0') {
+        Form::Fraction
+    } else {
+        Form::MaybeColumns
+    };
+    Ok((row.number_in(text).ok_or_else(|| row.error("it is not a finite number"))?, form))
+}
+
+/// What follows the comma, if the text could be one number with a decimal comma.
+fn after_comma(text: &str) -> Option<&str> {
+    let (whole, part) = text.trim_start_matches(['-', '+']).split_once(',')?;
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
-    (is_digits(whole) && is_digits(part.split(['e', 'E']).next()?)).then_some((whole, part))
+    (is_digits(whole) && is_digits(part.split(['e', 'E']).next()?)).then_some(part)
 }

@@ -11,7 +11,8 @@ use ply_rs::writer::Writer;
 
 use crate::error::{Error, Result, contain_panics, invalid};
 use crate::source::Source;
-use crate::text::{self, Lines};
+use crate::text::{self, Dialect, Lines};
+use crate::window::{MAX_SPAN, Window};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 const END_OF_HEADER: &str = "end_header";
@@ -49,29 +50,36 @@ fn axis_of(name: &str) -> Option<usize> {
 }
 
 pub(crate) fn read_points(source: &Source) -> Result<Vec<[f64; 3]>> {
-    let bytes = source.inflated()?;
-    let header_len = memchr::memmem::find(&bytes, format!("\n{END_OF_HEADER}").as_bytes())
-        .and_then(|end| Some(end + 2 + memchr::memchr(b'\n', &bytes[end + 1..])?));
-    if let Some((header, body)) = header_len.map(|len| bytes.split_at(len)) {
-        let header = parse_header(encoding_rs::UTF_8.decode(header).0.lines())?;
-        if header.encoding != Encoding::Ascii {
-            return contain_panics(|| read_binary(&header, body));
+    source.scan(|window| {
+        let header = read_header(window)?;
+        match header.encoding {
+            Encoding::Ascii => text::parse(window, |lines| read_text(&header, lines)),
+            _ => contain_panics(|| read_binary(&header, window)),
         }
-    }
-    text::parse(&bytes, read_text)
+    })
 }
 
-fn parse_header<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Header> {
-    // `ply-rs` refuses blank lines, some comments, and names such as `scalar_Roughness_(0.1)`.
+/// `ply-rs` refuses blank lines, some comments, and names such as `scalar_Roughness_(0.1)`.
+fn read_header(window: &mut Window) -> Result<Header> {
     let is_plain = |character: char| character.is_ascii_alphanumeric() || character.is_whitespace();
-    let tidy = |line: &str| match line.starts_with("property") {
-        true => line.replace(|character| !is_plain(character), "_") + "\n",
-        false if line.starts_with("comment") => "comment\n".to_owned(),
-        false => format!("{line}\n"),
-    };
-    let header: String = lines.map(str::trim).filter(|line| !line.is_empty()).map(tidy).collect();
-    if !header.starts_with("ply") {
-        return Err(invalid!("not a PLY file: it does not start with `ply`"));
+    let mut header = String::new();
+    while let Some(len) = window.next_line_len()? {
+        let line = String::from_utf8_lossy(window.advance(len));
+        let line = line.split(" #").next().unwrap_or_default().trim();
+        let is_last = line == END_OF_HEADER;
+        if line.starts_with("property") {
+            header += &(line.replace(|character| !is_plain(character), "_") + "\n");
+        } else if !line.is_empty() && !line.starts_with("comment") && !line.starts_with('#') {
+            header.extend([line, "\n"]);
+        }
+        if !header.is_empty() && !header.starts_with("ply") {
+            return Err(invalid!("not a PLY file: it does not start with `ply`"));
+        } else if header.len() > MAX_SPAN {
+            return Err(invalid!("it has no `{END_OF_HEADER}` in its first 1 MB"));
+        } else if is_last {
+            window.skip_line()?;
+            break;
+        }
     }
     Parser::<Vertex>::new().read_ply_header(&mut header.as_bytes()).map_err(undecodable)
 }
@@ -95,9 +103,9 @@ fn locate_coordinates(header: &Header) -> Result<(usize, [usize; 3])> {
     Ok((place, [x?, y?, z?]))
 }
 
-fn read_binary(header: &Header, body: &[u8]) -> Result<Vec<[f64; 3]>> {
+fn read_binary(header: &Header, body: &mut Window) -> Result<Vec<[f64; 3]>> {
     let (place, _) = locate_coordinates(header)?;
-    let (parser, mut reader) = (Parser::<Vertex>::new(), Reader::new(body));
+    let (parser, mut reader) = (Parser::<Vertex>::new(), Reader::new(&mut *body));
     let mut vertices = Vec::new();
     // An element without properties takes no bytes, so the file would not bound its count.
     for element in header.elements.values().take(place + 1).filter(|it| !it.properties.is_empty()) {
@@ -105,40 +113,37 @@ fn read_binary(header: &Header, body: &[u8]) -> Result<Vec<[f64; 3]>> {
             parser.read_payload_for_element(&mut reader, element, header).map_err(undecodable)?;
     }
     let is_last = header.elements.values().skip(place + 1).all(|element| element.count == 0);
-    if is_last && !reader.get_ref().trim_ascii().is_empty() {
+    if is_last && body.skip_blanks()? {
         return Err(invalid!("more follows the {} vertices that it declares", vertices.len()));
     }
     Ok(vertices.into_iter().map(|Vertex(point)| point).collect())
 }
 
 /// `ply-rs` refuses text rows with `.5`, or with `nan` in a column that is not wanted.
-fn read_text(mut lines: Lines) -> Result<Vec<[f64; 3]>> {
-    let end = lines.clone().position(|line| line.content == END_OF_HEADER);
-    let header_lines = lines.split_off(end.map_or(usize::MAX, |end| end + 1));
-    let header = parse_header(header_lines.map(|line| line.content))?;
-    let (place, columns) = locate_coordinates(&header)?;
-
-    let rows_of = |elements| {
-        let counts = header.elements.values().take(elements).map(|element| element.count);
-        counts.fold(0, usize::saturating_add)
-    };
-    let (declared, found) = (rows_of(usize::MAX), lines.clone().count());
-    if declared != found {
-        return Err(invalid!("its header declares {declared} rows, but {found} follow"));
-    }
-    lines.split_off(rows_of(place));
-
+fn read_text(header: &Header, lines: &mut Lines) -> Result<Vec<[f64; 3]>> {
+    let (place, columns) = locate_coordinates(header)?;
     let ElementDef { count, properties, .. } = &header.elements[place];
     let first_list =
         properties.values().position(|it| matches!(it.data_type, PropertyType::List(..)));
     if first_list.is_some_and(|list| columns.iter().any(|&column| column >= list)) {
         return Err(invalid!("a list among or before a vertex's coordinates is not supported"));
     }
-    lines.split_off(*count).parse(|row| match (row.fields.len(), properties.len()) {
-        (found, declared) if found != declared && first_list.is_none() => {
-            Err(row.line.error(format!("it has {found} columns, but a vertex has {declared}")))
-        }
-        _ => row.point(columns),
+
+    let rows_of = |elements| {
+        let counts = header.elements.values().take(elements).map(|element| element.count);
+        counts.fold(0, usize::saturating_add)
+    };
+    let declared = rows_of(usize::MAX);
+    let mismatch = |found| invalid!("its header declares {declared} rows, but {found} follow");
+    lines.counted(declared, mismatch, |lines| {
+        lines.skip(rows_of(place))?;
+        let dialect = Dialect::of(&lines.sample(*count)?, None);
+        lines.parse(*count, dialect, |row| match (row.fields.len(), properties.len()) {
+            (found, declared) if found != declared && first_list.is_none() => {
+                Err(row.error(format!("it has {found} columns, but a vertex has {declared}")))
+            }
+            _ => row.point(columns).map(Some),
+        })
     })
 }
 

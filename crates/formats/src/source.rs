@@ -5,9 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, Result, invalid};
+use crate::window::Window;
 
 /// The most that deflate can shrink data by: a match of 258 bytes in two bits.
 pub(crate) const DEFLATE_RATIO: u64 = 1032;
@@ -51,18 +53,17 @@ impl Source {
         })
     }
 
-    /// The whole content in memory, inflated if it is gzip.
-    pub(crate) fn inflated(&self) -> Result<Cow<'_, [u8]>> {
-        if self.is_gzipped()? { Ok(self.stream()?.head(u64::MAX)?.into()) } else { self.bytes() }
-    }
-
-    /// The inflated bytes of a file that need not be text: only a byte order mark has it decoded.
-    pub(crate) fn content(&self) -> Result<Cow<'_, [u8]>> {
-        let bytes = self.inflated()?;
-        Ok(match encoding_rs::Encoding::for_bom(&bytes) {
-            Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes().into(),
-            None => bytes,
-        })
+    /// Has `read` read the inflated bytes of a file that need not be text: only a byte order mark
+    /// has them decoded.
+    pub(crate) fn scan<T>(&self, read: impl FnOnce(&mut Window) -> Result<T>) -> Result<T> {
+        let mut stream = self.stream()?;
+        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(&mut stream.reader);
+        let outcome = read(&mut Window::new(decoded));
+        // Damaged gzip is the cause of whatever else is wrong with the content.
+        if let Ok(_) | Err(Error::Invalid(_)) = outcome {
+            stream.finish()?;
+        }
+        outcome
     }
 
     /// A reader with a position of its own.

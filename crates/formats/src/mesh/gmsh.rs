@@ -6,6 +6,7 @@ use super::scanner::{DOUBLE, Encoding, INT, Scanner};
 use super::{Mesh, not_a_tet};
 use crate::error::{Error, Result, invalid};
 use crate::raster::{Kind, SampleType};
+use crate::window::Window;
 
 /// Element types up to the fifth order, each with its number of nodes.
 #[rustfmt::skip]
@@ -23,12 +24,12 @@ struct ElementType {
     nodes: usize,
 }
 
-pub(super) fn read(bytes: &[u8], field: &mut FieldSearch) -> Result<Mesh> {
-    let mut reader = Reader::open(bytes)?;
-    while let Some(word) = reader.scanner.next_word() {
-        let Some(section) = word.strip_prefix('$') else { continue };
+pub(super) fn read(window: &mut Window, field: &mut FieldSearch) -> Result<Mesh> {
+    let mut reader = Reader::open(window)?;
+    while let Some(word) = reader.scanner.next_keyword(|byte| byte == b'$')? {
+        let section = word.trim_start_matches('$');
         let end = format!("$End{section}");
-        reader.scanner.line();
+        reader.scanner.skip_line()?;
         match section {
             "Nodes" | "ParametricNodes" => reader.read_nodes(section != "Nodes")?,
             "Elements" if reader.has_blocks => reader.read_element_blocks()?,
@@ -48,8 +49,8 @@ pub(super) fn read(bytes: &[u8], field: &mut FieldSearch) -> Result<Mesh> {
     Ok(reader.mesh)
 }
 
-struct Reader<'a> {
-    scanner: Scanner<'a>,
+struct Reader<'a, 'b> {
+    scanner: Scanner<'a, 'b>,
     /// Version 4 groups nodes and elements in a block for each entity of the model.
     has_blocks: bool,
     /// The type of the numbers of nodes and elements.
@@ -62,13 +63,14 @@ struct Reader<'a> {
     field_values: Vec<Option<f64>>,
 }
 
-impl<'a> Reader<'a> {
-    fn open(bytes: &'a [u8]) -> Result<Self> {
-        let mut scanner = Scanner::new(bytes, Encoding::Text);
-        let start = memchr::memmem::find(bytes, b"$MeshFormat");
-        scanner.offset = start.ok_or_else(|| invalid!("not a Gmsh file: it has no $MeshFormat"))?;
-        scanner.line();
-        let has_blocks = match scanner.word()? {
+impl<'a, 'b> Reader<'a, 'b> {
+    fn open(window: &'a mut Window<'b>) -> Result<Self> {
+        if !window.skip_to("$MeshFormat")? {
+            return Err(invalid!("not a Gmsh file: it has no $MeshFormat"));
+        }
+        let mut scanner = Scanner::new(window, Encoding::Text);
+        scanner.skip_line()?;
+        let has_blocks = match scanner.word()?.as_str() {
             "2" | "2.0" | "2.1" | "2.2" => false,
             "4.1" => true,
             other => return Err(scanner.unexpected(other, "version 2.2 or 4.1")),
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
             (_, bytes) => return Err(scanner.error(format!("a data size of {bytes} is not read"))),
         };
         if is_binary {
-            scanner.line();
+            scanner.skip_line()?;
             scanner.detect_byte_order()?;
         }
         scanner.expect("$EndMeshFormat")?;
@@ -97,8 +99,7 @@ impl<'a> Reader<'a> {
     }
 
     fn skip_to(&mut self, end: &str) -> Result<()> {
-        let len = memchr::memmem::find(self.scanner.rest(), end.as_bytes()).ok_or(Error::Cut)?;
-        self.scanner.take(len).map(drop)
+        if self.scanner.window.skip_to(end)? { Ok(()) } else { Err(Error::Cut) }
     }
 
     fn read_nodes(&mut self, is_parametric: bool) -> Result<()> {
@@ -113,7 +114,7 @@ impl<'a> Reader<'a> {
 
     fn read_node_list(&mut self, is_parametric: bool) -> Result<()> {
         let count = self.scanner.count()?;
-        self.scanner.line();
+        self.scanner.skip_line()?;
         for _ in 0..count {
             self.numbers.push(self.scanner.index(INT)?);
             self.mesh.vertices.push(self.scanner.point(DOUBLE)?);
@@ -133,7 +134,7 @@ impl<'a> Reader<'a> {
         read_block: impl Fn(&mut Self, usize, usize, usize) -> Result<()>,
     ) -> Result<()> {
         let (blocks, declared) = (self.scanner.index(self.size)?, self.scanner.index(self.size)?);
-        let (header, mut found) = (self.scanner, 0);
+        let (header, mut found) = (self.scanner.place(), 0);
         self.scanner.skip(self.size, 2)?;
         for _ in 0..blocks {
             let dimension = self.scanner.index(INT)?;
@@ -171,7 +172,7 @@ impl<'a> Reader<'a> {
 
     fn read_element_list(&mut self) -> Result<()> {
         let count = self.scanner.count()?;
-        self.scanner.line();
+        self.scanner.skip_line()?;
         let mut left = count;
         while left > 0 {
             // Text has a number, a type and a count of tags on each row. Binary has a type, a count
@@ -227,16 +228,19 @@ impl<'a> Reader<'a> {
         self.numbering.place(number).map_err(|cause| self.scanner.error(cause))
     }
 
-    /// A count and as many lines, which are text even in a binary file.
+    /// A count and as many lines, which are text even in a binary file. Three of them matter.
     fn read_tags(&mut self) -> Result<Vec<String>> {
         let count = self.scanner.count()?;
-        self.scanner.line();
-        let read_tag = |_| {
-            let blanks = self.scanner.rest().iter().position(|byte| !byte.is_ascii_whitespace());
-            self.scanner.take(blanks.ok_or(Error::Cut)?)?;
-            Ok(String::from_utf8_lossy(self.scanner.line()).trim_matches('"').to_owned())
-        };
-        (0..count).map(read_tag).collect()
+        self.scanner.skip_line()?;
+        let mut tags = Vec::new();
+        for _ in 0..count {
+            if !self.scanner.window.skip_blanks()? {
+                return Err(Error::Cut);
+            }
+            tags.push(self.scanner.line()?.trim_matches('"').to_owned());
+            tags.truncate(3);
+        }
+        Ok(tags)
     }
 
     fn read_node_data(&mut self, field: &mut FieldSearch) -> Result<()> {

@@ -1,9 +1,10 @@
 //! Medit's `.mesh`, and `.meshb`, which has the same sections under numbers instead of keywords.
 
-use super::scanner::{DOUBLE, Encoding, INT, Scanner};
+use super::scanner::{DOUBLE, Encoding, INT, Place, Scanner};
 use super::{Mesh, not_a_tet};
 use crate::error::{Result, invalid};
 use crate::raster::{Kind, SampleType};
+use crate::window::Window;
 
 #[derive(Clone, Copy)]
 enum Section {
@@ -36,18 +37,16 @@ const SECTIONS: [(&str, usize, Section); 19] = [
     ("End", 54, Section::End),
 ];
 
-pub(super) fn read(bytes: &[u8]) -> Result<Mesh> {
+pub(super) fn read(window: &mut Window) -> Result<Mesh> {
+    let is_binary = matches!(window.fill(1)?, [0 | 1, ..]);
     let mut reader = Reader {
-        scanner: Scanner::new(bytes, Encoding::Text),
+        scanner: Scanner::new(window, Encoding::Text),
         integer: INT,
         float: DOUBLE,
         mesh: Mesh::default(),
         highest_corner: None,
     };
-    match bytes.first() {
-        Some(0 | 1) => reader.read_binary()?,
-        _ => reader.read_text()?,
-    }
+    if is_binary { reader.read_binary() } else { reader.read_text() }?;
     let count = reader.mesh.vertices.len();
     match reader.highest_corner {
         Some((corner, place)) if corner > count => Err(place.error(format!(
@@ -57,24 +56,24 @@ pub(super) fn read(bytes: &[u8]) -> Result<Mesh> {
     }
 }
 
-struct Reader<'a> {
-    scanner: Scanner<'a>,
+struct Reader<'a, 'b> {
+    scanner: Scanner<'a, 'b>,
     integer: SampleType,
     float: SampleType,
     mesh: Mesh,
     /// Checked last, since the tets may come before the vertices.
-    highest_corner: Option<(usize, Scanner<'a>)>,
+    highest_corner: Option<(usize, Place)>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn read_text(&mut self) -> Result<()> {
-        if !self.scanner.accept("MeshVersionFormatted") {
+        if !self.scanner.accept("MeshVersionFormatted")? {
             return Err(invalid!("not a Medit file: it does not start with MeshVersionFormatted"));
         }
         self.scanner.count()?;
         // The words of any other section are passed over one by one.
-        while let Some(word) = self.scanner.next_word() {
-            let is_this = |name: &str| name.eq_ignore_ascii_case(word);
+        while let Some(word) = self.scanner.next_keyword(|byte| byte.is_ascii_alphabetic())? {
+            let is_this = |name: &str| name.eq_ignore_ascii_case(&word);
             match SECTIONS.iter().find(|(name, ..)| is_this(name)) {
                 Some((.., Section::End)) => break,
                 Some(&(.., section)) => self.read_section(section)?,
@@ -108,11 +107,11 @@ impl Reader<'_> {
             if let Some(&(.., section)) = section {
                 self.read_section(section)?;
             }
-            match next.checked_sub(self.scanner.offset) {
-                Some(gap) => self.scanner.take(gap)?,
+            match next.checked_sub(self.scanner.window.offset()) {
+                Some(gap) => self.scanner.skip_bytes(gap)?,
                 None if next == 0 => return Ok(()),
                 None => return Err(self.scanner.error("a section runs into the next")),
-            };
+            }
         }
     }
 
@@ -159,7 +158,7 @@ impl Reader<'_> {
     fn corner(&mut self) -> Result<u32> {
         let corner = self.scanner.index(self.integer)?;
         if self.highest_corner.is_none_or(|(highest, _)| corner > highest) {
-            self.highest_corner = Some((corner, self.scanner));
+            self.highest_corner = Some((corner, self.scanner.place()));
         }
         let zero = || self.scanner.error("there is no vertex 0: they are numbered from 1");
         Ok(corner.checked_sub(1).ok_or_else(zero)? as u32)

@@ -51,10 +51,10 @@ fn read_and_search(path: &Path, field: &mut FieldSearch) -> Result<Mesh> {
     let mesh = match source::extension(path).as_deref() {
         None | Some("tet") => tet::read(&source)?,
         Some("node" | "ele") => tetgen::read(path, &source)?,
-        Some("mesh" | "meshb") => medit::read(&source.content()?)?,
-        Some("msh" | "msh2" | "msh4") => gmsh::read(&source.content()?, field)?,
-        Some("vtk") => vtk::legacy::read(&source.content()?, field)?,
-        Some("vtu") => vtk::xml::read(&source.content()?, field)?,
+        Some("mesh" | "meshb") => source.scan(medit::read)?,
+        Some("msh" | "msh2" | "msh4") => source.scan(|window| gmsh::read(window, field))?,
+        Some("vtk") => source.scan(|window| vtk::legacy::read(window, field))?,
+        Some("vtu") => source.scan(|window| vtk::xml::read(window, field))?,
         Some(other) => {
             return Err(invalid!(
                 "meshes are read from .tet, .mesh, .meshb, .msh, .node, .ele, .vtk and .vtu files, \

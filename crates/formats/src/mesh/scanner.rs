@@ -4,9 +4,13 @@ use std::fmt::Display;
 
 use crate::error::{Error, Result, invalid};
 use crate::raster::{Kind, SampleType};
+use crate::window::{Window, at_line};
 
 pub(super) const INT: SampleType = SampleType::new(Kind::Signed, 4);
 pub(super) const DOUBLE: SampleType = SampleType::new(Kind::Float, 8);
+
+/// How far ahead a keyword is looked for where binary data may come instead.
+const LOOKAHEAD: usize = 256;
 
 /// How numbers are stored.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,102 +20,180 @@ pub(super) enum Encoding {
     BigEndian,
 }
 
-/// A place in a file. A copy keeps that place, for an error that is found later.
+/// A place in a file, which can be kept for an error that is found later.
 #[derive(Clone, Copy)]
-pub(super) struct Scanner<'a> {
-    bytes: &'a [u8],
-    pub(super) offset: usize,
-    pub(super) encoding: Encoding,
+pub(super) enum Place {
+    Line(usize),
+    Byte(usize),
 }
 
-impl<'a> Scanner<'a> {
-    pub(super) fn new(bytes: &'a [u8], encoding: Encoding) -> Self {
-        Self { bytes, offset: 0, encoding }
-    }
-
-    pub(super) fn rest(&self) -> &'a [u8] {
-        self.bytes.get(self.offset..).unwrap_or_default()
-    }
-
-    pub(super) fn error(&self, cause: impl Display) -> Error {
-        if self.encoding != Encoding::Text {
-            return invalid!("byte {}: {cause}", self.offset);
+impl Place {
+    pub(super) fn error(self, cause: impl Display) -> Error {
+        match self {
+            Self::Line(line) => at_line(line, cause),
+            Self::Byte(offset) => invalid!("byte {offset}: {cause}"),
         }
-        let before = &self.bytes[..self.offset];
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', before).count();
-        let line = 1 + breaks - memchr::memmem::find_iter(before, b"\r\n").count();
-        invalid!("line {line}: {cause}")
     }
 
     /// The error for a word that is out of place.
-    pub(super) fn unexpected(&self, word: &str, expected: &str) -> Error {
+    pub(super) fn unexpected(self, word: &str, expected: &str) -> Error {
         let shown: String = word.chars().take(30).collect();
         self.error(format!("expected {expected}, but found {shown:?}"))
     }
+}
 
-    /// The next word, past blanks and `#` comments. One that is not UTF-8 reads as `?`.
-    pub(super) fn next_word(&mut self) -> Option<&'a str> {
-        loop {
-            let rest = self.rest().trim_ascii_start();
-            self.offset = self.bytes.len() - rest.len();
-            if *rest.first()? != b'#' {
-                let len = rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len());
-                self.offset += len;
-                return Some(str::from_utf8(&rest[..len]).unwrap_or("?"));
-            }
-            self.line();
+pub(super) struct Scanner<'a, 'b> {
+    pub(super) window: &'a mut Window<'b>,
+    pub(super) encoding: Encoding,
+}
+
+impl<'a, 'b> Scanner<'a, 'b> {
+    pub(super) fn new(window: &'a mut Window<'b>, encoding: Encoding) -> Self {
+        Self { window, encoding }
+    }
+
+    pub(super) fn place(&self) -> Place {
+        match self.encoding {
+            Encoding::Text => Place::Line(self.window.line_number()),
+            _ => Place::Byte(self.window.offset()),
         }
     }
 
-    pub(super) fn word(&mut self) -> Result<&'a str> {
-        self.next_word().ok_or(Error::Cut)
+    pub(super) fn error(&self, cause: impl Display) -> Error {
+        self.place().error(cause)
     }
 
-    pub(super) fn peek(&self) -> Option<&'a str> {
-        { *self }.next_word()
+    pub(super) fn unexpected(&self, word: &str, expected: &str) -> Error {
+        self.place().unexpected(word, expected)
+    }
+
+    /// Passes blanks and `#` comments, and says whether a word follows.
+    #[inline]
+    pub(super) fn has_word(&mut self) -> Result<bool> {
+        while self.window.skip_blanks()? {
+            if !self.window.rest().starts_with(b"#") {
+                return Ok(true);
+            }
+            self.window.skip_line()?;
+        }
+        Ok(false)
+    }
+
+    /// Goes to the next word, and gives its length.
+    #[inline]
+    fn word_len(&mut self) -> Result<usize> {
+        if !self.has_word()? {
+            return Err(Error::Cut);
+        }
+        self.window.span(|rest| rest.iter().position(u8::is_ascii_whitespace))
+    }
+
+    /// The word that [`Self::word_len`] has measured. One that is not UTF-8 reads as `?`.
+    #[inline]
+    fn peek(&self, len: usize) -> &str {
+        str::from_utf8(&self.window.rest()[..len]).unwrap_or("?")
+    }
+
+    pub(super) fn word(&mut self) -> Result<String> {
+        let len = self.word_len()?;
+        let word = self.peek(len).to_owned();
+        self.window.advance(len);
+        Ok(word)
+    }
+
+    /// The next word whose first byte `starts` accepts. Those before it are passed over.
+    pub(super) fn next_keyword(&mut self, starts: impl Fn(u8) -> bool) -> Result<Option<String>> {
+        while self.has_word()? {
+            if starts(self.window.rest()[0]) {
+                return self.word().map(Some);
+            }
+            self.skip_word()?;
+        }
+        Ok(None)
+    }
+
+    fn skip_word(&mut self) -> Result<()> {
+        let len = self.word_len()?;
+        self.window.advance(len);
+        Ok(())
     }
 
     /// Passes the next word if it is this one, in any letter case.
-    pub(super) fn accept(&mut self, keyword: &str) -> bool {
-        self.peek().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
-            && self.next_word().is_some()
+    pub(super) fn accept(&mut self, keyword: &str) -> Result<bool> {
+        // Binary data may start with bytes that look like blanks.
+        if self.encoding == Encoding::Text {
+            self.has_word()?;
+        }
+        let ahead = self.ahead()?.trim_ascii_start().split(u8::is_ascii_whitespace).next();
+        let is_next = ahead.is_some_and(|word| word.eq_ignore_ascii_case(keyword.as_bytes()));
+        if is_next {
+            self.skip_word()?;
+        }
+        Ok(is_next)
+    }
+
+    /// Whether another word follows on this line.
+    pub(super) fn line_goes_on(&mut self) -> Result<bool> {
+        let next = self.ahead()?.iter().find(|byte| !b" \t".contains(byte));
+        Ok(next.is_some_and(|byte| !b"\r\n#".contains(byte)))
+    }
+
+    fn ahead(&mut self) -> Result<&[u8]> {
+        let rest = self.window.fill(LOOKAHEAD)?;
+        Ok(&rest[..rest.len().min(LOOKAHEAD)])
     }
 
     pub(super) fn expect(&mut self, keyword: &str) -> Result<()> {
         match self.word()? {
             word if word.eq_ignore_ascii_case(keyword) => Ok(()),
-            word => Err(self.unexpected(word, keyword)),
+            word => Err(self.unexpected(&word, keyword)),
         }
     }
 
     /// Refuses a number after the last of the rows that a section has declared.
-    pub(super) fn end_rows(&self, count: usize, things: &str) -> Result<()> {
-        let mut ahead = *self;
-        match ahead.next_word().filter(|_| self.encoding == Encoding::Text).and_then(parse_number) {
-            Some(_) => Err(ahead.error(format!("more follows the {count} {things} declared"))),
-            None => Ok(()),
+    pub(super) fn end_rows(&mut self, count: usize, things: &str) -> Result<()> {
+        if self.encoding == Encoding::Text && self.has_word()? {
+            let len = self.word_len()?;
+            if parse_number(self.peek(len)).is_some() {
+                return Err(self.error(format!("more follows the {count} {things} declared")));
+            }
         }
+        Ok(())
     }
 
-    /// The rest of the line, without its blanks. Binary data starts just after its line break.
-    pub(super) fn line(&mut self) -> &'a [u8] {
-        let rest = self.rest();
-        let len = memchr::memchr2(b'\n', b'\r', rest)
-            .map_or(rest.len(), |end| end + if rest[end..].starts_with(b"\r\n") { 2 } else { 1 });
-        self.offset += len;
-        rest[..len].trim_ascii()
+    /// The rest of the line, without its blanks.
+    pub(super) fn line(&mut self) -> Result<String> {
+        let len = self.window.line_len()?;
+        let line = String::from_utf8_lossy(self.window.advance(len).trim_ascii()).into_owned();
+        self.skip_line().map(|_| line)
+    }
+
+    /// Says whether the line had a break, just after which binary data starts.
+    pub(super) fn skip_line(&mut self) -> Result<bool> {
+        self.window.skip_line()
     }
 
     /// A count that is written as text, even in a binary file.
     pub(super) fn count(&mut self) -> Result<usize> {
         let word = self.word()?;
-        word.parse().map_err(|_| self.unexpected(word, "a whole number from 0"))
+        word.parse().map_err(|_| self.unexpected(&word, "a whole number from 0"))
     }
 
-    pub(super) fn take(&mut self, len: usize) -> Result<&'a [u8]> {
-        let taken = self.rest().get(..len).ok_or(Error::Cut)?;
-        self.offset += len;
-        Ok(taken)
+    /// The next few bytes.
+    #[inline]
+    pub(super) fn take(&mut self, len: usize) -> Result<&[u8]> {
+        if self.window.fill(len)?.len() < len {
+            return Err(Error::Cut);
+        }
+        Ok(self.window.advance(len))
+    }
+
+    pub(super) fn skip_bytes(&mut self, mut len: usize) -> Result<()> {
+        while len > 0 {
+            let held = self.window.fill(1)?.len().clamp(1, len);
+            len -= self.take(held)?.len();
+        }
+        Ok(())
     }
 
     /// Takes the byte order from an integer 1, by which a binary file shows it.
@@ -129,8 +211,11 @@ impl<'a> Scanner<'a> {
         let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
         let bits = match self.encoding {
             Encoding::Text => {
-                let word = self.word()?;
-                return parse_number(word).ok_or_else(|| self.not_a_number(word));
+                let len = self.word_len()?;
+                let word = self.peek(len);
+                let number = parse_number(word).ok_or_else(|| self.not_a_number(word));
+                self.window.advance(len);
+                return number;
             }
             Encoding::LittleEndian => self.take(stored.bytes)?.iter().rev().fold(0, append),
             Encoding::BigEndian => self.take(stored.bytes)?.iter().fold(0, append),
@@ -163,8 +248,8 @@ impl<'a> Scanner<'a> {
     pub(super) fn skip(&mut self, stored: SampleType, count: usize) -> Result<()> {
         match self.encoding {
             // Not parsed, since programs spell the NaN in a field in many ways.
-            Encoding::Text => (0..count).try_for_each(|_| self.word().map(drop)),
-            _ => self.take(count.saturating_mul(stored.bytes)).map(drop),
+            Encoding::Text => (0..count).try_for_each(|_| self.skip_word()),
+            _ => self.skip_bytes(count.saturating_mul(stored.bytes)),
         }
     }
 

@@ -5,26 +5,22 @@ use std::io::{self, Write};
 use super::{Mesh, not_a_tet};
 use crate::error::{Error, Result, invalid};
 use crate::source::Source;
-use crate::text::{self, Lines, Row};
+use crate::text::{self, Dialect, Lines, Row};
 
 pub(super) fn read(source: &Source) -> Result<Mesh> {
-    text::read(source, |mut lines| {
-        let (vertex_count, tet_count) = read_counts(&mut lines)?;
-        let rows = lines.clone().count();
-        if Some(rows) != vertex_count.checked_add(tet_count) {
-            return Err(invalid!(
+    text::read(source, |lines| {
+        let (vertex_count, tet_count) = read_counts(lines)?;
+        let mismatch = |rows| {
+            invalid!(
                 "its header declares {vertex_count} vertices and {tet_count} tets, but {rows} rows \
                  follow"
-            ));
-        }
-        let vertices = parse_alike(lines.split_off(vertex_count), |row| {
-            if row.separator == ',' && row.fields.len() > 3 && !row.line.content.contains('.') {
-                return Err(row.line.error("its commas may be decimal commas or separators"));
-            }
-            row.point([0, 1, 2])
-        })?;
-        let tets = parse_alike(lines, |row| parse_tet(row, vertex_count))?;
-        Ok(Mesh { vertices, tets })
+            )
+        };
+        lines.counted(vertex_count.saturating_add(tet_count), mismatch, |lines| {
+            let vertices = parse_alike(lines, vertex_count, |row| parse_vertex(row, 0))?;
+            let tets = parse_alike(lines, tet_count, |row| parse_tet(row, vertex_count))?;
+            Ok(Mesh { vertices, tets })
+        })
     })
 }
 
@@ -35,11 +31,12 @@ fn read_counts(lines: &mut Lines) -> Result<(usize, usize)> {
         if let Some(counts) = vertices.zip(tets) {
             return Ok(counts);
         }
-        let line = lines.next().ok_or(Error::Cut)?;
+        let line = lines.take()?.ok_or(Error::Cut)?;
         let malformed =
             || line.error("expected `N vertices` and `M cells`, which open a .tet file");
         let separates = |character: char| character.is_whitespace() || ",;\"".contains(character);
-        let words: Vec<_> = line.content.split(separates).filter(|word| !word.is_empty()).collect();
+        let text = Dialect::BLANKS.split(&line).text;
+        let words: Vec<_> = text.split(separates).filter(|word| !word.is_empty()).collect();
         for pair in words.chunks(2) {
             let slot = match pair.get(1).map(|name| name.to_lowercase()).as_deref() {
                 Some("vertices") if vertices.is_none() => &mut vertices,
@@ -52,26 +49,42 @@ fn read_counts(lines: &mut Lines) -> Result<(usize, usize)> {
 }
 
 /// Parses rows that must all be as wide as the first: `4 a b c` would otherwise pass for a tet.
-pub(super) fn parse_alike<T: Send + Copy>(
-    lines: Lines,
+pub(super) fn parse_alike<T: Send>(
+    lines: &mut Lines,
+    count: usize,
     parse: impl Fn(&Row) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let Some(first) = lines.peek().map(|line| line.split()) else { return Ok(Vec::new()) };
-    lines.parse(|row| parse(row).and_then(|parsed| row.check_width(&first).map(|()| parsed)))
+    let sample = lines.sample(count)?;
+    let dialect = Dialect::of(&sample, None);
+    let Some(width) = sample.first().map(|first| dialect.split(first).width()) else {
+        return Ok(Vec::new());
+    };
+    lines.parse(count, dialect, |row| {
+        let parsed = parse(row)?;
+        row.check_width(width).map(|()| Some(parsed))
+    })
+}
+
+/// The coordinates that start at column `x`.
+pub(super) fn parse_vertex(row: &Row, x: usize) -> Result<[f64; 3]> {
+    if row.fields.len() > x + 3 && row.has_only_commas() {
+        return Err(row.error("its commas may be decimal commas or separators"));
+    }
+    row.point([x, x + 1, x + 2])
 }
 
 fn parse_tet(row: &Row, vertex_count: usize) -> Result<[u32; 4]> {
     let start = match (row.fields.len(), row.index(0)?) {
         (4, _) => 0,
         (5, 4) => 1,
-        (6, 5) => return Err(row.line.error(not_a_tet("pyramid"))),
-        (7, 6) => return Err(row.line.error(not_a_tet("prism"))),
-        (9, 8) => return Err(row.line.error(not_a_tet("hexahedron"))),
-        _ => return Err(row.line.error("expected a tet, as `4 a b c d` or `a b c d`")),
+        (6, 5) => return Err(row.error(not_a_tet("pyramid"))),
+        (7, 6) => return Err(row.error(not_a_tet("prism"))),
+        (9, 8) => return Err(row.error(not_a_tet("hexahedron"))),
+        _ => return Err(row.error("expected a tet, as `4 a b c d` or `a b c d`")),
     };
     let corner = |corner: usize| match row.index(start + corner)? {
         index if (index as usize) < vertex_count => Ok(index),
-        index => Err(row.line.error(format!(
+        index => Err(row.error(format!(
             "there is no vertex {index}: the {vertex_count} vertices are numbered from 0"
         ))),
     };

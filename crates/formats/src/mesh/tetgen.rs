@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Mesh;
 use super::numbering::Numbering;
-use super::tet::parse_alike;
+use super::tet::{parse_alike, parse_vertex};
 use crate::error::{Error, Result};
 use crate::source::{self, Source};
 use crate::text::{self, Lines, Row};
@@ -42,7 +42,7 @@ enum Part<'a> {
 }
 
 impl Part<'_> {
-    fn read<T>(self, parse: impl FnOnce(Lines) -> Result<T>) -> Result<T> {
+    fn read<T>(self, parse: impl FnOnce(&mut Lines) -> Result<T>) -> Result<T> {
         match self {
             Self::Given(source) => text::read(source, parse),
             Self::Other(path) => Source::open(path)
@@ -52,42 +52,43 @@ impl Part<'_> {
     }
 }
 
-/// Takes the first row, and checks the count that it starts with.
-fn take_header<'a>(lines: &mut Lines<'a>, things: &str) -> Result<Row<'a>> {
-    let header = lines.next().ok_or(Error::Cut)?.split();
-    let (declared, found) = (header.index(0)? as usize, lines.clone().count());
-    if declared != found {
-        let cause = format!("it declares {declared} {things}, but {found} rows follow");
-        return Err(header.line.error(cause));
+/// Parses the rows under a header, which starts with their count. `check` is given its next number.
+fn parse_rows<T: Send>(
+    lines: &mut Lines,
+    things: &str,
+    check: impl FnOnce(u32) -> Result<(), String>,
+    parse: impl Fn(&Row) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let header = lines.take()?.ok_or(Error::Cut)?;
+    let header = header.split();
+    let count = header.index(0)? as usize;
+    if header.fields.len() > 1 {
+        check(header.index(1)?).map_err(|cause| header.error(cause))?;
     }
-    Ok(header)
+    let mismatch =
+        |found| header.error(format!("it declares {count} {things}, but {found} rows follow"));
+    lines.counted(count, mismatch, |lines| parse_alike(lines, count, parse))
 }
 
-fn parse_nodes(mut lines: Lines) -> Result<(Vec<[f64; 3]>, Numbering)> {
-    let header = take_header(&mut lines, "nodes")?;
-    if header.fields.len() > 1 && header.index(1)? != 3 {
-        return Err(header.line.error(format!("it has {} dimensions, not 3", header.fields[1])));
-    }
-    let nodes = parse_alike(lines, |row| {
-        if row.separator == ',' && row.fields.len() > 4 && !row.line.content.contains('.') {
-            return Err(row.line.error("its commas may be decimal commas or separators"));
-        }
-        Ok((row.point([1, 2, 3])?, row.index(0)? as usize))
-    })?;
-    let (vertices, numbers): (_, Vec<_>) = nodes.into_iter().unzip();
+fn parse_nodes(lines: &mut Lines) -> Result<(Vec<[f64; 3]>, Numbering)> {
+    let check = |dimensions| match dimensions {
+        3 => Ok(()),
+        _ => Err(format!("it has {dimensions} dimensions, not 3")),
+    };
+    let parse = |row: &Row| Ok((parse_vertex(row, 1)?, row.index(0)? as usize));
+    let (vertices, numbers): (_, Vec<_>) =
+        parse_rows(lines, "nodes", check, parse)?.into_iter().unzip();
     Ok((vertices, Numbering::new(&numbers)?))
 }
 
-fn parse_tets(mut lines: Lines, numbering: &Numbering) -> Result<Vec<[u32; 4]>> {
-    let header = take_header(&mut lines, "tets")?;
-    if header.fields.len() > 1 && !matches!(header.index(1)?, 4 | 10) {
-        let cause = format!("its cells have {} nodes, and a tet has 4 or 10", header.fields[1]);
-        return Err(header.line.error(cause));
-    }
-    parse_alike(lines, |row| {
-        let corner = |column| {
-            numbering.place(row.index(column)? as usize).map_err(|cause| row.line.error(cause))
-        };
+fn parse_tets(lines: &mut Lines, numbering: &Numbering) -> Result<Vec<[u32; 4]>> {
+    let check = |nodes| match nodes {
+        4 | 10 => Ok(()),
+        _ => Err(format!("its cells have {nodes} nodes, and a tet has 4 or 10")),
+    };
+    parse_rows(lines, "tets", check, |row| {
+        let corner =
+            |column| numbering.place(row.index(column)? as usize).map_err(|cause| row.error(cause));
         Ok([corner(1)?, corner(2)?, corner(3)?, corner(4)?])
     })
 }

@@ -1,156 +1,103 @@
 //! Points as columns of text, under an optional count, titles and a header.
 
+use super::{named, unnamed};
 use crate::error::{Result, invalid};
-use crate::text::{Line, Lines, Row};
+use crate::text::{Line, Lines, Row, Title, is_gap, is_number};
+use crate::window::at_line;
 
-const AXES: [&str; 3] = ["x", "y", "z"];
-
-pub(super) fn parse(mut lines: Lines) -> Result<Vec<[f64; 3]>> {
-    let preamble = Preamble::take(&mut lines);
-    let first = lines.peek().ok_or_else(|| invalid!("it has no rows of x, y and z"))?.split();
-    let header = preamble.header.or_else(|| {
-        let comment = first.line.comment_above()?.split();
-        Header::of(comment).filter(|header| header.row.fields.len() == first.fields.len())
-    });
-
-    let points = match header {
-        Some(header) => lines.parse(|row| header.point(row))?,
-        None => parse_unnamed(lines, &first, preamble.count.is_some(), preamble.title)?,
+pub(super) fn parse(lines: &mut Lines) -> Result<Vec<[f64; 3]>> {
+    lines.keep_comments();
+    let preamble = Preamble::take(lines)?;
+    let sample = lines.sample(usize::MAX)?;
+    let points = match preamble.header.clone().or_else(|| preamble.commented_header(&sample)) {
+        Some(header) => named::parse(lines, &header, &sample)?,
+        None => unnamed::parse(lines, &preamble, &sample)?,
     };
     match preamble.count {
+        _ if points.is_empty() => Err(invalid!("it has no rows of x, y and z")),
         Some((line, count)) if count != points.len() => {
-            Err(line.error(format!("the count is {count}, but {} points follow", points.len())))
+            Err(at_line(line, format!("the count is {count}, but {} points follow", points.len())))
         }
         _ => Ok(points),
     }
 }
 
-/// Takes the first three columns of numbers, unless there is a sign that others are meant.
-fn parse_unnamed(
-    mut lines: Lines,
-    first: &Row,
-    has_count: bool,
-    title: Option<Line>,
-) -> Result<Vec<[f64; 3]>> {
-    let start = usize::from(is_labelled(first));
-    let points = lines.clone().parse(|row| {
-        row.check_width(first)?;
-        row.point([start, start + 1, start + 2])
-    })?;
-
-    let names = title.map(Line::split).filter(|names| names.fields.len() == first.fields.len());
-    let names_an_axis =
-        |names: &Row| names.fields.iter().any(|name| AXES.iter().any(|axis| has_word(name, axis)));
-    let counts_from = |from: usize| points.iter().zip(from..).all(|([x, ..], n)| *x == n as f64);
-    let is_atomic_number = |[x, ..]: &[f64; 3]| x.fract() == 0.0 && (1.0..=118.0).contains(x);
-    let has_only_commas =
-        |line: Line| !line.content.contains(['.', '"']) && line.split().separator == ',';
-
-    let doubt = if names.as_ref().is_some_and(names_an_axis) {
-        "the columns' names do not give each coordinate once"
-    } else if first.fields.len() == start + 3 {
-        return Ok(points);
-    } else if names.is_some() && first.separator != ' ' {
-        "the columns' names do not say which are the coordinates"
-    } else if lines.all(has_only_commas) {
-        "its commas may be decimal commas or separators"
-    } else if points.len() > 2 && (counts_from(0) || counts_from(1)) {
-        "the first column may be x or a row number"
-    } else if has_count && title.is_some() && start == 0 && points.iter().all(is_atomic_number) {
-        "the first column may be x or an atomic number"
-    } else {
-        return Ok(points);
-    };
-    Err(first.line.error(format!("{doubt}: name x, y and z in a header row")))
-}
-
-fn has_word(name: &str, word: &str) -> bool {
-    name.split(|character: char| !character.is_alphanumeric())
-        .any(|it| it.eq_ignore_ascii_case(word))
-}
-
 /// Whether the row has a name, such as an element's symbol, before its coordinates.
-fn is_labelled(row: &Row) -> bool {
+pub(super) fn is_labelled(row: &Row) -> bool {
     let is_name = |field: &&str| field.starts_with(char::is_alphabetic);
     row.fields.first().is_some_and(is_name)
         && !row.is_number(0)
         && (1..4).all(|column| row.is_number(column))
 }
 
-/// What comes before the first point.
-#[derive(Default)]
-struct Preamble<'a> {
-    count: Option<(Line<'a>, usize)>,
-    header: Option<Header<'a>>,
-    /// The last line of other text.
-    title: Option<Line<'a>>,
+/// The point in three columns, unless the row sums up the others.
+pub(super) fn point(row: &Row, columns: [usize; 3]) -> Result<[f64; 3]> {
+    const SUMMARIES: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];
+    let is_summary = |label: &&str| SUMMARIES.iter().any(|it| it.eq_ignore_ascii_case(label));
+    if row.fields.first().is_some_and(is_summary) {
+        return Err(row.error("a row of totals is not a point"));
+    }
+    row.point(columns)
 }
 
-impl<'a> Preamble<'a> {
-    fn take(lines: &mut Lines<'a>) -> Self {
+/// What comes before the first point.
+#[derive(Default)]
+pub(super) struct Preamble {
+    /// The line of the count, and the count.
+    pub(super) count: Option<(usize, usize)>,
+    header: Option<Line>,
+    /// The last line of other text.
+    pub(super) title: Option<Line>,
+    /// The comment just above the rows.
+    pub(super) comment: Option<Line>,
+}
+
+impl Preamble {
+    fn take(lines: &mut Lines) -> Result<Self> {
         let mut preamble = Self::default();
-        while let Some(line) = lines.peek().filter(|_| preamble.header.is_none()) {
-            let row = line.split();
-            let numbers = (0..row.fields.len()).filter(|&column| row.is_number(column)).count();
-            let count = row.fields.first().and_then(|field| field.parse().ok());
-            if let (Some(count), 1, None) = (count, row.fields.len(), preamble.count) {
-                preamble.count = Some((line, count));
-            } else if preamble.is_chemistry_comment(&row, lines) {
-                preamble.title = Some(line);
-            } else if row.is_number(0) || is_labelled(&row) || 2 * numbers > row.fields.len() {
-                // Even a broken row of numbers is not a title, which would drop it unseen.
-                break;
-            } else {
-                preamble.header = Header::of(row);
-                preamble.title = Some(line);
-            }
-            lines.next();
+        let last = lines.take_titles(|line, lines| preamble.accept(line, lines))?;
+        preamble.comment = last.filter(Line::is_comment);
+        Ok(preamble)
+    }
+
+    /// Notes a line, unless it is the first row.
+    fn accept(&mut self, line: &Line, lines: &mut Lines) -> Result<Title> {
+        let row = line.split();
+        let count = row.fields.first().and_then(|field| field.parse().ok());
+        let values = row.count(|field| is_number(field) || is_gap(field));
+        if let (Some(count), 1, None) = (count, row.fields.len(), self.count) {
+            self.count = Some((line.number, count));
+        } else if self.is_chemistry_comment(&row, lines)? {
+            self.title = Some(line.clone());
+        } else if row.is_number(0)
+            || is_labelled(&row)
+            || values > 1 && 2 * values > row.fields.len()
+        {
+            // Even a broken row of numbers is not a title, which would drop it unseen.
+            return Ok(Title::No);
+        } else if named::width(row).is_some() {
+            self.header = Some(line.clone());
+            return Ok(Title::Last);
+        } else {
+            self.title = Some(line.clone());
         }
-        preamble
+        Ok(Title::Yes)
     }
 
     /// In chemistry's form, the line between the count and the atoms may say anything.
-    fn is_chemistry_comment(&self, row: &Row, lines: &Lines) -> bool {
-        self.title.is_none()
-            && self.count.is_some_and(|(count, _)| row.line.number() == count.number() + 1)
+    fn is_chemistry_comment(&self, row: &Row, lines: &mut Lines) -> Result<bool> {
+        Ok(self.title.is_none()
+            && self.count.is_some_and(|(line, _)| row.line == line + 1)
             && !is_labelled(row)
-            && lines.clone().nth(1).is_some_and(|next| is_labelled(&next.split()))
-    }
-}
-
-/// A row that names the coordinates' columns.
-struct Header<'a> {
-    row: Row<'a>,
-    columns: [usize; 3],
-}
-
-impl<'a> Header<'a> {
-    fn of(mut row: Row<'a>) -> Option<Self> {
-        if row.separator == ' ' {
-            // A unit after a name is not a column.
-            row.fields.retain(|field| !field.starts_with(['(', '[']));
-        }
-        let only = |matches: &dyn Fn(&str) -> bool| {
-            let mut found = (0..row.fields.len()).filter(|&column| matches(row.fields[column]));
-            found.next().filter(|_| found.next().is_none())
-        };
-        // `x` itself, or else the one name with that word in it, such as `X (mm)` or `pos_x`.
-        let [x, y, z] = AXES.map(|axis| {
-            only(&|name| name.eq_ignore_ascii_case(axis))
-                .or_else(|| only(&|name| has_word(name, axis)))
-        });
-        let columns = [x?, y?, z?];
-        (x != y && y != z && z != x).then_some(Self { row, columns })
+            && lines.peek(1)?.is_some_and(|next| is_labelled(&next.split())))
     }
 
-    fn point(&self, row: &Row) -> Result<[f64; 3]> {
-        // Only commas and semicolons keep their places when the last cells are empty.
-        if row.fields.len() > self.row.fields.len() || !matches!(row.separator, ',' | ';') {
-            row.check_width(&self.row)?;
-        }
-        if row.fields.first().is_some_and(|label| label.eq_ignore_ascii_case("total")) {
-            return Err(row.line.error("a row of totals is not a point"));
-        }
-        row.point(self.columns)
+    /// NumPy and gnuplot keep the columns' names in a comment.
+    fn commented_header(&self, sample: &[Line]) -> Option<Line> {
+        let comment = self.comment.as_ref()?;
+        let text = comment.text.trim_start().strip_prefix('#')?.trim().to_owned();
+        let header = Line { text, ..*comment };
+        let width = sample.first()?.split().fields.len();
+        named::width(header.split()).is_some_and(|named| named == width).then_some(header)
     }
 }

@@ -1,6 +1,8 @@
 //! Lists of points in 3D.
 
 mod columns;
+mod named;
+mod unnamed;
 
 use std::io::{self, Write};
 use std::path::Path;

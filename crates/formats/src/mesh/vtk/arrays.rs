@@ -14,6 +14,7 @@ use super::{number_type, xml};
 use crate::error::{Error, Result, contain_panics, invalid};
 use crate::mesh::scanner::{DOUBLE, Encoding, Scanner};
 use crate::raster::{self, Kind, SampleType};
+use crate::window::Window;
 
 /// The most that LZ4 can shrink data by: each further byte of a match's length adds 255.
 const LZ4_RATIO: u64 = 255;
@@ -21,20 +22,27 @@ const LZ4_RATIO: u64 = 255;
 /// Decompresses a block that should yield this many bytes.
 type Decompress = fn(&[u8], usize) -> Result<Vec<u8>>;
 
-/// What all the arrays of a file share.
-pub(super) struct Arrays<'a> {
+/// How binary data is stored.
+#[derive(Clone, Copy)]
+struct Packing {
     byte_order: Encoding,
-    /// The type of the lengths that come before binary data.
+    /// The type of the lengths that come before the data.
     length_type: SampleType,
     decompress: Option<Decompress>,
-    appended: &'a [u8],
+}
+
+/// What all the arrays of a file share.
+pub(super) struct Arrays<'a, 'b> {
+    packing: Packing,
+    /// Stays at the start of the appended data, and grows as far as the arrays that are read.
+    appended: &'a mut Window<'b>,
     appended_is_raw: bool,
 }
 
-impl<'a> Arrays<'a> {
-    pub(super) fn new(root: Node, appended: &'a [u8]) -> Result<Self> {
+impl<'a, 'b> Arrays<'a, 'b> {
+    pub(super) fn new(root: Node, appended: &'a mut Window<'b>) -> Result<Self> {
         let is_wide = root.attribute("header_type") == Some("UInt64");
-        Ok(Self {
+        let packing = Packing {
             byte_order: match root.attribute("byte_order") {
                 Some("BigEndian") => Encoding::BigEndian,
                 _ => Encoding::LittleEndian,
@@ -48,13 +56,13 @@ impl<'a> Arrays<'a> {
                     return Err(invalid!("{other} is not supported: save it with zlib or LZ4"));
                 }
             },
-            appended,
-            appended_is_raw: root.children().any(|node| node.attribute("encoding") == Some("raw")),
-        })
+        };
+        let appended_is_raw = root.children().any(|node| node.attribute("encoding") == Some("raw"));
+        Ok(Self { packing, appended, appended_is_raw })
     }
 
     /// The numbers of a `<DataArray>`, which must have the length `expected` if that is given.
-    pub(super) fn read(&self, array: Node, expected: Option<usize>) -> Result<Vec<f64>> {
+    pub(super) fn read(&mut self, array: Node, expected: Option<usize>) -> Result<Vec<f64>> {
         let name = array.attribute("Name").unwrap_or("Points");
         match (self.decode(array), expected) {
             (Ok(numbers), Some(len)) if numbers.len() != len => {
@@ -65,33 +73,37 @@ impl<'a> Arrays<'a> {
         }
     }
 
-    fn decode(&self, array: Node) -> Result<Vec<f64>> {
+    fn decode(&mut self, array: Node) -> Result<Vec<f64>> {
         let texts = array.children().filter(Node::is_text).filter_map(|node| node.text());
         let bytes = match array.attribute("format").unwrap_or("ascii") {
             "ascii" => return parse_text(&texts.collect::<String>()),
             "binary" => {
                 let digits: String = texts.flat_map(str::split_ascii_whitespace).collect();
-                self.unpack(Payload::new(digits.as_bytes(), false))?
+                self.packing.unpack(Payload::new(&mut Window::new(digits.as_bytes()), 0, false))?
             }
             "appended" => {
-                let stored = self.appended.get(xml::count(array, "offset")?..).ok_or(Error::Cut)?;
-                self.unpack(Payload::new(stored, self.appended_is_raw))?
+                let offset = xml::count(array, "offset")?;
+                self.packing.unpack(Payload::new(self.appended, offset, self.appended_is_raw))?
             }
             other => return Err(invalid!("the format {other:?} is not known")),
         };
         let type_name = array.attribute("type").unwrap_or_default();
         let stored = number_type(type_name)
             .ok_or_else(|| invalid!("{type_name:?} is not a type of number"))?;
-        Scanner::new(&bytes, self.byte_order).numbers(stored, bytes.len() / stored.bytes)
+        Scanner::new(&mut Window::new(&bytes[..]), self.packing.byte_order)
+            .numbers(stored, bytes.len() / stored.bytes)
     }
+}
 
-    fn read_lengths(&self, payload: &mut Payload, count: usize) -> Result<Vec<usize>> {
+impl Packing {
+    fn read_lengths(self, payload: &mut Payload, count: usize) -> Result<Vec<usize>> {
         let bytes = payload.take(count.saturating_mul(self.length_type.bytes))?;
-        let mut scanner = Scanner::new(&bytes, self.byte_order);
+        let mut window = Window::new(&bytes[..]);
+        let mut scanner = Scanner::new(&mut window, self.byte_order);
         (0..count).map(|_| scanner.index(self.length_type)).collect()
     }
 
-    fn unpack(&self, mut payload: Payload) -> Result<Vec<u8>> {
+    fn unpack(self, mut payload: Payload) -> Result<Vec<u8>> {
         let Some(decompress) = self.decompress else {
             let len = self.read_lengths(&mut payload, 1)?[0];
             return Ok(payload.take(len)?.into_owned());
@@ -100,9 +112,8 @@ impl<'a> Arrays<'a> {
         let (count, block_len, partial_len) = (header[0], header[1], header[2]);
         let stored_lens = self.read_lengths(&mut payload, count)?;
         let stored = payload.take(stored_lens.iter().copied().fold(0, usize::saturating_add))?;
-        let mut scanner = Scanner::new(&stored, self.byte_order);
-        let blocks =
-            stored_lens.iter().map(|&len| scanner.take(len)).collect::<Result<Vec<_>>>()?;
+        let mut rest = &stored[..];
+        let blocks: Vec<_> = stored_lens.iter().map_while(|&len| rest.split_off(..len)).collect();
 
         let blocks = blocks.into_par_iter().enumerate().map(|(index, block)| {
             let len = if index + 1 == count && partial_len > 0 { partial_len } else { block_len };
@@ -116,8 +127,9 @@ impl<'a> Arrays<'a> {
 }
 
 fn parse_text(text: &str) -> Result<Vec<f64>> {
-    let (mut scanner, mut numbers) = (Scanner::new(text.as_bytes(), Encoding::Text), Vec::new());
-    while scanner.peek().is_some() {
+    let mut window = Window::new(text.as_bytes());
+    let (mut scanner, mut numbers) = (Scanner::new(&mut window, Encoding::Text), Vec::new());
+    while scanner.has_word()? {
         numbers.push(scanner.number(DOUBLE)?);
     }
     Ok(numbers)
@@ -140,25 +152,28 @@ fn decompress_lz4(block: &[u8], len: usize) -> Result<Vec<u8>> {
 }
 
 /// The stored bytes of an array. Base64 may or may not start afresh after the lengths.
-struct Payload<'a> {
-    stored: Scanner<'a>,
+struct Payload<'a, 'b> {
+    stored: &'a mut Window<'b>,
+    offset: usize,
     is_raw: bool,
     /// What is left of the last group of base64 digits.
     decoded: Vec<u8>,
 }
 
-impl<'a> Payload<'a> {
-    fn new(stored: &'a [u8], is_raw: bool) -> Self {
-        Self { stored: Scanner::new(stored, Encoding::Text), is_raw, decoded: Vec::new() }
+impl<'a, 'b> Payload<'a, 'b> {
+    fn new(stored: &'a mut Window<'b>, offset: usize, is_raw: bool) -> Self {
+        Self { stored, offset, is_raw, decoded: Vec::new() }
     }
 
-    fn take(&mut self, len: usize) -> Result<Cow<'a, [u8]>> {
+    fn take(&mut self, len: usize) -> Result<Cow<'_, [u8]>> {
+        let digits = len.saturating_sub(self.decoded.len()).div_ceil(3).saturating_mul(4);
+        let start = self.offset;
+        self.offset = start.saturating_add(if self.is_raw { len } else { digits });
+        let stored = self.stored.fill(self.offset)?.get(start..self.offset).ok_or(Error::Cut)?;
         if self.is_raw {
-            return Ok(self.stored.take(len)?.into());
+            return Ok(stored.into());
         }
-        let groups = len.saturating_sub(self.decoded.len()).div_ceil(3);
-        let outcome =
-            STANDARD.decode_vec(self.stored.take(groups.saturating_mul(4))?, &mut self.decoded);
+        let outcome = STANDARD.decode_vec(stored, &mut self.decoded);
         outcome.map_err(|cause| invalid!("the base64 is damaged: {cause}"))?;
         let left = self.decoded.get(len..).ok_or(Error::Cut)?.to_vec();
         self.decoded.truncate(len);

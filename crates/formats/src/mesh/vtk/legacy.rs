@@ -6,13 +6,14 @@ use crate::mesh::Mesh;
 use crate::mesh::field::FieldSearch;
 use crate::mesh::scanner::{Encoding, INT, Scanner, as_index};
 use crate::raster::{Kind, SampleType};
+use crate::window::Window;
 
 const BYTE: SampleType = SampleType::new(Kind::Unsigned, 1);
 
-pub(in crate::mesh) fn read(bytes: &[u8], field: &mut FieldSearch) -> Result<Mesh> {
-    let mut reader = Reader { scanner: open(bytes)?, field, tuples: 0, is_on_points: false };
+pub(in crate::mesh) fn read(window: &mut Window, field: &mut FieldSearch) -> Result<Mesh> {
+    let mut reader = Reader { scanner: open(window)?, field, tuples: 0, is_on_points: false };
     let (mut vertices, mut cells) = (Vec::new(), Cells::default());
-    while let Some(word) = reader.scanner.next_word() {
+    while let Some(word) = reader.scanner.next_keyword(|_| true)? {
         match word.to_uppercase().as_str() {
             "POINTS" => vertices = reader.read_points()?,
             "CELLS" => (cells.connectivity, cells.ends) = reader.read_cells()?,
@@ -35,21 +36,22 @@ pub(in crate::mesh) fn read(bytes: &[u8], field: &mut FieldSearch) -> Result<Mes
 }
 
 /// Reads the header.
-fn open(bytes: &[u8]) -> Result<Scanner<'_>> {
-    let mut scanner = Scanner::new(bytes, Encoding::Text);
-    scanner.offset = memchr::memmem::find(bytes, b"DataFile")
-        .ok_or_else(|| invalid!("not a legacy VTK file: it has no `# vtk DataFile` line"))?;
-    scanner.line();
-    // The title may be any text, or none.
-    let is_encoding = |word: &str| ["ASCII", "BINARY"].contains(&word.to_uppercase().as_str());
-    scanner.line();
-    if !scanner.peek().is_some_and(is_encoding) {
-        scanner.word()?;
-        scanner.line();
+fn open<'a, 'b>(window: &'a mut Window<'b>) -> Result<Scanner<'a, 'b>> {
+    if !window.skip_to("DataFile")? {
+        return Err(invalid!("not a legacy VTK file: it has no `# vtk DataFile` line"));
     }
-    let is_binary = scanner.accept("BINARY");
-    if !is_binary {
-        scanner.expect("ASCII")?;
+    let mut scanner = Scanner::new(window, Encoding::Text);
+    scanner.skip_line()?;
+    // The title may be any text, or none, and may come after blank lines.
+    scanner.skip_line()?;
+    let mut encoding = scanner.word()?;
+    if !["ASCII", "BINARY"].contains(&encoding.to_uppercase().as_str()) {
+        scanner.skip_line()?;
+        encoding = scanner.word()?;
+    }
+    let is_binary = encoding.eq_ignore_ascii_case("BINARY");
+    if !is_binary && !encoding.eq_ignore_ascii_case("ASCII") {
+        return Err(scanner.unexpected(&encoding, "ASCII"));
     }
     scanner.expect("DATASET")?;
     scanner.expect("UNSTRUCTURED_GRID")?;
@@ -59,67 +61,68 @@ fn open(bytes: &[u8]) -> Result<Scanner<'_>> {
     Ok(scanner)
 }
 
-struct Reader<'a, 'b> {
-    scanner: Scanner<'a>,
-    field: &'a mut FieldSearch<'b>,
+struct Reader<'a, 'b, 'c> {
+    scanner: Scanner<'a, 'b>,
+    field: &'a mut FieldSearch<'c>,
     /// The length of the attributes that follow, and whether they are the points'.
     tuples: usize,
     is_on_points: bool,
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_, '_, '_> {
     fn number_type(&self, name: &str) -> Result<SampleType> {
         number_type(name).ok_or_else(|| self.scanner.unexpected(name, "a type of number"))
     }
 
     fn read_type(&mut self) -> Result<SampleType> {
         let name = self.scanner.word()?;
-        self.number_type(name)
+        self.number_type(&name)
     }
 
-    fn start_data(&mut self) {
+    fn start_data(&mut self) -> Result<()> {
         if self.scanner.encoding != Encoding::Text {
-            self.scanner.line();
+            self.scanner.skip_line()?;
         }
+        Ok(())
     }
 
     fn read_numbers(&mut self, stored: SampleType, count: usize, things: &str) -> Result<Vec<f64>> {
-        self.start_data();
+        self.start_data()?;
         let numbers = self.scanner.numbers(stored, count)?;
         self.scanner.end_rows(count, things)?;
-        self.skip_metadata(1);
+        self.skip_metadata(1)?;
         Ok(numbers)
     }
 
     /// Metadata ends at a blank line, which is also how a component without a name is written.
-    fn skip_metadata(&mut self, components: usize) {
-        if !self.scanner.accept("METADATA") {
-            return;
+    fn skip_metadata(&mut self, components: usize) -> Result<()> {
+        if !self.scanner.accept("METADATA")? {
+            return Ok(());
         }
-        self.scanner.line();
-        while let line @ [_, ..] = self.scanner.line() {
-            if line == b"COMPONENT_NAMES" {
-                for _ in 0..components.min(self.scanner.rest().len()) {
-                    self.scanner.line();
-                }
+        self.scanner.skip_line()?;
+        loop {
+            match self.scanner.line()?.as_str() {
+                "" => return Ok(()),
+                "COMPONENT_NAMES" => (0..components).try_for_each(|_| self.skip_line())?,
+                _ => {}
             }
         }
     }
 
     fn read_points(&mut self) -> Result<Vec<[f64; 3]>> {
         let (count, stored) = (self.scanner.count()?, self.read_type()?);
-        self.start_data();
+        self.start_data()?;
         let points = (0..count).map(|_| self.scanner.point(stored)).collect::<Result<_>>()?;
         self.scanner.end_rows(count, "points")?;
-        self.skip_metadata(3);
+        self.skip_metadata(3)?;
         Ok(points)
     }
 
     /// The connectivity, and where each cell ends in it.
     fn read_cells(&mut self) -> Result<(Vec<f64>, Vec<f64>)> {
         let (count, size) = (self.scanner.count()?, self.scanner.count()?);
-        let header = self.scanner;
-        if self.scanner.accept("OFFSETS") {
+        let header = self.scanner.place();
+        if self.scanner.accept("OFFSETS")? {
             let stored = self.read_type()?;
             let offsets = self.read_numbers(stored, count, "offsets")?;
             if offsets.first().is_some_and(|&first| first != 0.0) {
@@ -151,23 +154,22 @@ impl Reader<'_, '_> {
             if name != "NULL_ARRAY" {
                 let (components, tuples) = (self.scanner.count()?, self.scanner.count()?);
                 let type_name = self.scanner.word()?;
-                self.read_array(Some(name), type_name, components, tuples)?;
+                self.read_array(Some(&name), &type_name, components, tuples)?;
             }
         }
         Ok(())
     }
 
     fn read_attribute(&mut self, keyword: &str) -> Result<()> {
-        let start = self.scanner;
+        let start = self.scanner.place();
         let scanner = &mut self.scanner;
         let colour_type = if scanner.encoding == Encoding::Text { "float" } else { "uint8" };
         let name = scanner.word()?;
         let (components, type_name) = match keyword {
             "SCALARS" => {
                 let type_name = scanner.word()?;
-                let rest_of_line = Scanner::new({ *scanner }.line(), Encoding::Text);
-                let components = if rest_of_line.peek().is_some() { scanner.count()? } else { 1 };
-                if scanner.accept("LOOKUP_TABLE") {
+                let components = if scanner.line_goes_on()? { scanner.count()? } else { 1 };
+                if scanner.accept("LOOKUP_TABLE")? {
                     scanner.word()?;
                 }
                 (components, type_name)
@@ -188,7 +190,7 @@ impl Reader<'_, '_> {
             }
             _ => return Err(start.unexpected(keyword, "a keyword of an unstructured grid")),
         };
-        self.read_array(Some(name), type_name, components, self.tuples)
+        self.read_array(Some(&name), &type_name, components, self.tuples)
     }
 
     /// Keeps an array if it is the wanted field, and otherwise passes over it.
@@ -201,7 +203,7 @@ impl Reader<'_, '_> {
     ) -> Result<()> {
         let count = components.saturating_mul(tuples);
         let is_text = self.scanner.encoding == Encoding::Text;
-        self.start_data();
+        self.start_data()?;
         match type_name {
             "string" | "utf8_string" if is_text => {
                 (0..=count).try_for_each(|_| self.skip_line())?;
@@ -218,14 +220,12 @@ impl Reader<'_, '_> {
                 }
             }
         }
-        self.skip_metadata(components);
-        Ok(())
+        self.skip_metadata(components)
     }
 
     fn skip_line(&mut self) -> Result<()> {
-        self.scanner.rest().first().ok_or(Error::Cut)?;
-        self.scanner.line();
-        Ok(())
+        self.scanner.window.fill(1)?.first().ok_or(Error::Cut)?;
+        self.scanner.skip_line().map(drop)
     }
 
     /// A string follows its length, whose first two bits say how many bytes that length takes.

@@ -4,6 +4,7 @@
 
 mod arrays;
 pub(super) mod legacy;
+mod markup;
 pub(super) mod xml;
 
 use super::not_a_tet;

@@ -2,25 +2,23 @@
 
 use roxmltree::{Document, Node};
 
-use super::Cells;
 use super::arrays::Arrays;
+use super::{Cells, markup};
 use crate::error::{Error, Result, invalid};
 use crate::mesh::Mesh;
 use crate::mesh::field::FieldSearch;
 use crate::numbers;
+use crate::window::Window;
 
-pub(in crate::mesh) fn read(bytes: &[u8], field: &mut FieldSearch) -> Result<Mesh> {
-    let (markup, appended) = split_appended(bytes)?;
-    let mut markup = String::from_utf8_lossy(markup.trim_ascii_start());
-    if appended.is_some() {
-        markup += "</AppendedData></VTKFile>";
-    }
+pub(in crate::mesh) fn read(window: &mut Window, field: &mut FieldSearch) -> Result<Mesh> {
+    let markup = markup::read(window)?;
+    let markup = String::from_utf8_lossy(&markup);
     let document = Document::parse(&markup).map_err(|error| match error {
         roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => Error::Cut,
         error => Error::undecodable("VTU", error),
     })?;
     let root = document.root_element();
-    let arrays = Arrays::new(root, appended.unwrap_or_default())?;
+    let mut arrays = Arrays::new(root, window)?;
 
     let mut mesh = Mesh::default();
     for piece in children(child(root, "UnstructuredGrid")?, "Piece") {
@@ -33,7 +31,7 @@ pub(in crate::mesh) fn read(bytes: &[u8], field: &mut FieldSearch) -> Result<Mes
         numbers::check_finite(&coordinates, 3, "point")?;
         let first = mesh.vertices.len() as u32;
         mesh.vertices.extend(coordinates.as_chunks().0);
-        let tets = read_cells(piece, &arrays)?.tets(points)?;
+        let tets = read_cells(piece, &mut arrays)?.tets(points)?;
         mesh.tets.extend(tets.iter().map(|tet| tet.map(|corner| first.saturating_add(corner))));
 
         for array in children(piece, "PointData").flat_map(|data| children(data, "DataArray")) {
@@ -46,24 +44,12 @@ pub(in crate::mesh) fn read(bytes: &[u8], field: &mut FieldSearch) -> Result<Mes
     Ok(mesh)
 }
 
-/// Appended data may be raw bytes, which are not XML. It starts after an underscore.
-fn split_appended(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let Some(tag) = memchr::memmem::find(bytes, b"<AppendedData") else { return Ok((bytes, None)) };
-    let (markup, rest) =
-        bytes.split_at(tag + 1 + memchr::memchr(b'>', &bytes[tag..]).ok_or(Error::Cut)?);
-    if markup.ends_with(b"/>") {
-        return Ok((bytes, None));
-    }
-    let start = memchr::memchr(b'_', rest).map_or(rest.len(), |underscore| underscore + 1);
-    Ok((markup, Some(&rest[start..])))
-}
-
-fn read_cells(piece: Node, arrays: &Arrays) -> Result<Cells> {
+fn read_cells(piece: Node, arrays: &mut Arrays) -> Result<Cells> {
     let cells = count(piece, "NumberOfCells")?;
     if cells == 0 {
         return Ok(Cells::default());
     }
-    let read = |name, len| {
+    let mut read = |name, len| {
         let mut all = children(child(piece, "Cells")?, "DataArray");
         let array = all.find(|array| array.attribute("Name") == Some(name));
         arrays.read(array.ok_or_else(|| invalid!("its cells have no array {name:?}"))?, len)

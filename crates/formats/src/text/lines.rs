@@ -1,0 +1,277 @@
+//! The lines of a file, as they stream by, and their parsing on all threads.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+
+use rayon::prelude::*;
+
+use super::dialect::{Dialect, opens_comment};
+use super::marks::Marks;
+use super::row::Row;
+use super::{MAX_ROWS, cells};
+use crate::error::{Error, Result, invalid};
+use crate::window::{MAX_SPAN, Window, at_line};
+
+/// How many rows the separator is decided by.
+const SAMPLE_ROWS: usize = 100;
+/// The most lines of words above the rows.
+const MAX_TITLES: usize = 1000;
+/// How much text one thread parses at a time, and how much all do while more is read.
+const BLOCK_LEN: usize = 1 << 16;
+const ROUND_LEN: usize = 1 << 22;
+
+/// A line without its break. A quoted cell may make it several.
+#[derive(Clone)]
+pub(crate) struct Line {
+    pub(crate) number: usize,
+    pub(crate) text: String,
+}
+
+impl Line {
+    pub(crate) fn error(&self, cause: impl Display) -> Error {
+        at_line(self.number, cause)
+    }
+
+    pub(crate) fn is_comment(&self) -> bool {
+        opens_comment(self.text.as_bytes())
+    }
+
+    /// Splits a line that is not one of the rows, such as a title, by its own looks.
+    pub(crate) fn split(&self) -> Row<'_> {
+        Dialect::of([self], None).split(self)
+    }
+}
+
+/// Whether a line belongs above the rows.
+pub(crate) enum Title {
+    Yes,
+    /// The rows start just below it.
+    Last,
+    No,
+}
+
+/// The lines that hold more than separators.
+pub(crate) struct Lines<'a, 'b> {
+    window: &'a mut Window<'b>,
+    /// Lines that have been looked at, but not taken.
+    ahead: VecDeque<Line>,
+    keeps_comments: bool,
+    taken: usize,
+    pub(crate) marks: Marks,
+}
+
+impl<'a, 'b> Lines<'a, 'b> {
+    pub(super) fn new(window: &'a mut Window<'b>) -> Self {
+        let (ahead, marks) = Default::default();
+        Self { window, ahead, keeps_comments: false, taken: 0, marks }
+    }
+
+    /// Leaves it to the caller to tell the lines that are comments from the rest.
+    pub(crate) fn keep_comments(&mut self) {
+        self.keeps_comments = true;
+    }
+
+    /// The next line's number and bytes.
+    fn cut(&mut self) -> Result<Option<(usize, &[u8])>> {
+        while let Some(len) = self.window.next_line_len()? {
+            let (number, line) = (self.window.line_number(), &self.window.rest()[..len]);
+            let is_comment = opens_comment(line);
+            if is_empty(line) || is_comment && !self.keeps_comments {
+                self.window.advance(len);
+            } else if is_comment || !cells::has_odd_quotes(line) {
+                return Ok(Some((number, self.window.advance(len))));
+            } else {
+                let rest = self.window.fill(MAX_SPAN)?;
+                let len = cells::record_len(&rest[..rest.len().min(MAX_SPAN)], len)
+                    .map_err(|cause| at_line(number, cause))?;
+                return Ok(Some((number, self.window.pass(len))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The line after the next `skipped`, which stays to be taken.
+    pub(crate) fn peek(&mut self, skipped: usize) -> Result<Option<Line>> {
+        while self.ahead.len() <= skipped {
+            let Some((number, bytes)) = self.cut()? else { return Ok(None) };
+            if bytes.contains(&0) {
+                return Err(invalid!("it is not text: it has NUL bytes"));
+            }
+            let text = String::from_utf8_lossy(bytes).into_owned();
+            self.ahead.push_back(Line { number, text });
+        }
+        Ok(Some(self.ahead[skipped].clone()))
+    }
+
+    pub(crate) fn take(&mut self) -> Result<Option<Line>> {
+        self.taken += usize::from(self.peek(0)?.is_some());
+        Ok(self.ahead.pop_front())
+    }
+
+    /// Takes the lines above the rows, and gives the last. `judge` is not asked about comments.
+    pub(crate) fn take_titles(
+        &mut self,
+        mut judge: impl FnMut(&Line, &mut Self) -> Result<Title>,
+    ) -> Result<Option<Line>> {
+        let (mut last, mut titles) = (None, 0);
+        while let Some(line) = self.peek(0)? {
+            if !line.is_comment() {
+                match judge(&line, self)? {
+                    Title::No => break,
+                    Title::Last => return self.take(),
+                    Title::Yes if titles < MAX_TITLES => titles += 1,
+                    Title::Yes => {
+                        return Err(invalid!("it has no rows in its first {MAX_TITLES} lines"));
+                    }
+                }
+            }
+            last = self.take()?;
+        }
+        Ok(last)
+    }
+
+    /// The first of the next `count` rows, with the comments among them. They stay to be taken.
+    pub(crate) fn sample(&mut self, count: usize) -> Result<Vec<Line>> {
+        let (mut sample, mut rows, mut len) = (Vec::new(), 0, 0);
+        while rows < count.min(SAMPLE_ROWS) && len < MAX_SPAN {
+            let Some(line) = self.peek(sample.len())? else { break };
+            rows += usize::from(!line.is_comment());
+            len += size_of::<Line>() + line.text.len();
+            sample.push(line);
+        }
+        Ok(sample)
+    }
+
+    /// Passes the next `count` lines, or all if there are fewer.
+    pub(crate) fn skip(&mut self, count: usize) -> Result<()> {
+        for _ in 0..count {
+            if self.ahead.pop_front().is_none() && self.cut()?.is_none() {
+                break;
+            }
+            self.taken += 1;
+        }
+        Ok(())
+    }
+
+    /// Has `parse` read what should be the last `count` lines. A wrong count, whose error
+    /// `mismatch` gives, is blamed before any row, since it has rows read as what they are not.
+    pub(crate) fn counted<T>(
+        &mut self,
+        count: usize,
+        mismatch: impl FnOnce(usize) -> Error,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let before = self.taken;
+        let parsed = parse(self);
+        if let Ok(_) | Err(Error::Invalid(_)) = parsed {
+            self.skip(usize::MAX)?;
+            if self.taken - before != count {
+                return Err(mismatch(self.taken - before));
+            }
+        }
+        parsed
+    }
+
+    /// Parses the next `count` lines, or all if there are fewer, and keeps what they give. An error
+    /// is that of the first bad line.
+    pub(crate) fn parse<T: Send>(
+        &mut self,
+        count: usize,
+        dialect: Dialect,
+        parse: impl Fn(&Row) -> Result<Option<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        let (end, mut all) = (self.taken.saturating_add(count), Vec::new());
+        let mut round = self.take_round(end)?;
+        while !round.is_empty() {
+            let mut parsed = Vec::new();
+            let next = rayon::in_place_scope(|scope| {
+                let blocks = round.par_iter().map(|block| block.parse(dialect, &parse));
+                scope.spawn(|_| blocks.collect_into_vec(&mut parsed));
+                self.take_round(end)
+            });
+            for block in parsed {
+                let (rows, marks) = block?;
+                let len = all.len() + rows.len();
+                if len > MAX_ROWS {
+                    return Err(invalid!("its rows are over the limit of {MAX_ROWS}"));
+                }
+                let memory = |_| Error::Memory((len * size_of::<T>()) as u64);
+                all.try_reserve(rows.len()).map_err(memory)?;
+                all.extend(rows);
+                self.marks.add(marks);
+            }
+            round = next?;
+        }
+        all.shrink_to_fit();
+        Ok(all)
+    }
+
+    /// Takes lines for all threads, until `end` have been taken in all.
+    fn take_round(&mut self, end: usize) -> Result<Vec<Block>> {
+        let (mut round, mut block, mut len) = (Vec::new(), Block::default(), 0);
+        while self.taken < end && len < ROUND_LEN {
+            if let Some(line) = self.ahead.pop_front() {
+                block.push(line.number, line.text.as_bytes());
+            } else if let Some((number, bytes)) = self.cut()? {
+                block.push(number, bytes);
+            } else {
+                break;
+            }
+            self.taken += 1;
+            if block.text.len() >= BLOCK_LEN {
+                len += block.text.len();
+                round.push(std::mem::take(&mut block));
+            }
+        }
+        round.extend(Some(block).filter(|block| !block.lines.is_empty()));
+        Ok(round)
+    }
+}
+
+/// Whether a line is what a spreadsheet saves for a row without values.
+fn is_empty(line: &[u8]) -> bool {
+    let is_filler = |it: char| it.is_whitespace() || matches!(it, ',' | ';' | '"');
+    let first = line.iter().find(|&&byte| !byte.is_ascii() || !is_filler(byte.into()));
+    first
+        .is_none_or(|byte| !byte.is_ascii() && String::from_utf8_lossy(line).chars().all(is_filler))
+}
+
+#[derive(Default)]
+struct Block {
+    text: Vec<u8>,
+    /// The number and the length of each line.
+    lines: Vec<(usize, usize)>,
+}
+
+impl Block {
+    fn push(&mut self, number: usize, line: &[u8]) {
+        self.text.extend(line);
+        self.lines.push((number, line.len()));
+    }
+
+    fn parse<T>(
+        &self,
+        dialect: Dialect,
+        parse: impl Fn(&Row) -> Result<Option<T>>,
+    ) -> Result<(Vec<T>, Marks)> {
+        if memchr::memchr(0, &self.text).is_some() {
+            return Err(invalid!("it is not text: it has NUL bytes"));
+        }
+        let mut rest = &self.text[..];
+        let decode = |&(_, len): &(usize, usize)| {
+            let line;
+            (line, rest) = rest.split_at(len);
+            encoding_rs::UTF_8.decode_without_bom_handling(line).0
+        };
+        let texts: Vec<_> = self.lines.iter().map(decode).collect();
+        let (mut parsed, mut marks, mut fields) =
+            (Vec::with_capacity(texts.len()), Marks::default(), Vec::new());
+        for (&(number, _), text) in self.lines.iter().zip(&texts) {
+            let row = dialect.split_into(number, text, fields);
+            parsed.extend(parse(&row)?);
+            marks.add(row.marks.get());
+            fields = row.fields;
+        }
+        Ok((parsed, marks))
+    }
+}
