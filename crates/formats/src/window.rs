@@ -28,6 +28,11 @@ impl<'a> Window<'a> {
         Self { reader, has_ended: false, held, start: 0, dropped: 0, line: 1, previous: 0 }
     }
 
+    /// Over bytes that are in memory already.
+    pub(crate) fn holding(held: Vec<u8>) -> Self {
+        Self { held, has_ended: true, ..Self::new(io::empty()) }
+    }
+
     pub(crate) fn offset(&self) -> usize {
         self.dropped + self.start
     }

@@ -1,5 +1,6 @@
 //! Prices from the tables against really drawing the shape.
 
+use gpuvision_samples::Samples;
 use ndarray::Array3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -18,8 +19,8 @@ const BACKGROUND: Paint = Paint([40, 120, 200, 255]);
 fn noise(seed: u64) -> Target {
     let mut random = Random::new(seed);
     let dim = (FRAME.bottom as usize, FRAME.right as usize, 4);
-    let mut noise = || Array3::from_shape_simple_fn(dim, || random.below(256)).into();
-    let mut target = Target::new(&noise(), 255.0, 256);
+    let mut noise = || Samples::from(Array3::from_shape_simple_fn(dim, || random.below(256)));
+    let mut target = Target::new(&(&noise()).into(), 255.0, 256);
     // Seed 0 leaves every pixel its full weight.
     if seed != 0 {
         target.weigh(&noise()).unwrap();

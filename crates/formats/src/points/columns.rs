@@ -30,6 +30,16 @@ pub(super) fn is_labelled(row: &Row) -> bool {
         && (1..4).all(|column| row.is_number(column))
 }
 
+/// Whether a row is numbers, some or all of which may be missing.
+fn is_data(row: &Row) -> bool {
+    let (len, is_value) =
+        (row.fields.len(), |it: &str| it.is_empty() || is_gap(it) || is_number(it));
+    row.is_number(0)
+        || is_labelled(row)
+        || 2 * row.count(is_number) > len
+        || row.cells > 1 && row.count(is_value) == len
+}
+
 /// The point in three columns, unless the row sums up the others.
 pub(super) fn point(row: &Row, columns: [usize; 3]) -> Result<[f64; 3]> {
     const SUMMARIES: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];
@@ -64,15 +74,11 @@ impl Preamble {
     fn accept(&mut self, line: &Line, lines: &mut Lines) -> Result<Title> {
         let row = line.split();
         let count = row.fields.first().and_then(|field| field.parse().ok());
-        let values = row.count(|field| is_number(field) || is_gap(field));
         if let (Some(count), 1, None) = (count, row.fields.len(), self.count) {
             self.count = Some((line.number, count));
         } else if self.is_chemistry_comment(&row, lines)? {
             self.title = Some(line.clone());
-        } else if row.is_number(0)
-            || is_labelled(&row)
-            || values > 1 && 2 * values > row.fields.len()
-        {
+        } else if is_data(&row) {
             // Even a broken row of numbers is not a title, which would drop it unseen.
             return Ok(Title::No);
         } else if named::width(row).is_some() {

@@ -38,7 +38,7 @@ pub(super) fn parse(lines: &mut Lines, header: &Line, sample: &[Line]) -> Result
         None if row.is_comment() => Ok(None),
         None => parse_row(row).map(Some),
         Some(_) if !starts_with_names || !columns.iter().all(|&it| row.is_number(it)) => Ok(None),
-        Some(name) if all_start_with_hash || name.starts_with(|it: char| it.is_ascii_digit()) => {
+        Some(name) if all_start_with_hash || name.starts_with(char::is_numeric) => {
             parse_row(row).map(Some)
         }
         Some(name) => Err(row.error(format!(

@@ -16,14 +16,18 @@ pub(super) fn parse(lines: &mut Lines, above: &Preamble, sample: &[Line]) -> Res
     let (start, width) = (usize::from(is_labelled(&first)), first.width());
     let (columns, is_wide) = ([start, start + 1, start + 2], width.columns > start + 3);
 
+    // A count shows a row that was taken for a comment or a title.
+    let may_be_name = |name: &str| {
+        let is_likely = dialect.separator.keeps_places() || name.starts_with(char::is_numeric);
+        start == 1 && above.count.is_none() && is_likely
+    };
     let check_comment = |row: &Row| match row.hashed_name() {
-        Some(_) if start == 1 && columns.iter().all(|&column| row.is_number(column)) => {
+        Some(name) if may_be_name(name) && columns.iter().all(|&column| row.is_number(column)) => {
             Err(row.error(format!("it may be a comment or a point whose name has a #: {ADVICE}")))
         }
         _ => Ok(()),
     };
     above.comment.iter().try_for_each(|line| check_comment(&dialect.split(line)))?;
-    // A count shows a row that was taken for a title.
     if let (Some(title), None) = (&above.title, above.count) {
         let row = dialect.split(title);
         let is_value = |at: &&usize| is_number(row.fields[**at]) || is_gap(row.fields[**at]);

@@ -81,18 +81,20 @@ impl Dialect {
             });
             (with_numbers, is_headers, cells.sum::<usize>())
         };
-        // The last of equals is taken.
-        let best = [Blanks, Comma, Tabs, Semicolon].into_iter().max_by_key(merit).unwrap_or(Blanks);
+        // Under a header with tabs, rows with as many tabs are cells, whatever blanks they hold.
         let is_table = |header: &Row| {
             let names = Self::unnamed(Tab).split_into(header.line, header.text, Vec::new());
             header.separator == Tabs
                 && names.fields.iter().skip(1).all(|name| !name.is_empty())
                 && rows(Tab).all(|row| row.cells == names.cells)
         };
-        let separator = match (best, header) {
-            (Tabs, Some(header)) if is_table(header) => Tab,
-            (Tabs, _) if rows(Tabs).all(|row| row.count(is_number) == row.fields.len()) => Blanks,
-            _ => best,
+        if header.is_some_and(is_table) {
+            return Self { separator: Tab, named };
+        }
+        // The last of equals is taken.
+        let separator = match [Blanks, Comma, Tabs, Semicolon].into_iter().max_by_key(merit) {
+            Some(Tabs) if rows(Tabs).all(|row| row.count(is_number) == row.fields.len()) => Blanks,
+            best => best.unwrap_or(Blanks),
         };
         Self { separator, named }
     }

@@ -94,9 +94,7 @@ impl<'a, 'b> Lines<'a, 'b> {
     pub(crate) fn peek(&mut self, skipped: usize) -> Result<Option<Line>> {
         while self.ahead.len() <= skipped {
             let Some((number, bytes)) = self.cut()? else { return Ok(None) };
-            if bytes.contains(&0) {
-                return Err(invalid!("it is not text: it has NUL bytes"));
-            }
+            check_is_text(bytes)?;
             let text = String::from_utf8_lossy(bytes).into_owned();
             self.ahead.push_back(Line { number, text });
         }
@@ -228,6 +226,13 @@ impl<'a, 'b> Lines<'a, 'b> {
     }
 }
 
+fn check_is_text(bytes: &[u8]) -> Result<()> {
+    match memchr::memchr(0, bytes) {
+        Some(_) => Err(invalid!("it is not text: it has NUL bytes")),
+        None => Ok(()),
+    }
+}
+
 /// Whether a line is what a spreadsheet saves for a row without values.
 fn is_empty(line: &[u8]) -> bool {
     let is_filler = |it: char| it.is_whitespace() || matches!(it, ',' | ';' | '"');
@@ -254,9 +259,7 @@ impl Block {
         dialect: Dialect,
         parse: impl Fn(&Row) -> Result<Option<T>>,
     ) -> Result<(Vec<T>, Marks)> {
-        if memchr::memchr(0, &self.text).is_some() {
-            return Err(invalid!("it is not text: it has NUL bytes"));
-        }
+        check_is_text(&self.text)?;
         let mut rest = &self.text[..];
         let decode = |&(_, len): &(usize, usize)| {
             let line;

@@ -16,6 +16,7 @@ fn a_matrix_is_read_as_programs_and_people_write_it() {
         "\u{feff}# camera 2\r\n1,0.5,3,4,5,-6,7,8,9",
         "0,1,2\n1,0.5,3\n4,5,-6\n7,8,9\n",
         "a;b;c\n1;0,5;3\n4;5;-6\n7;8;9",
+        "data: [ 1., 5e-01, 3., 4., # camera [2]\n 5., -6., 7.,\n 8., 9. ]",
         "[[1, 0.5, 3], [4, 5, -6], [7, 8, 9]]",
         "H = array([[1. , 0.5, 3. ],\n [4., 5., -6.],\n [7., 8., 9.]], dtype=float32)",
         "H: !!opencv-matrix\n  rows: 3\n  cols: 3\n  dt: d\n  data: [ 1., 5e-01, 3., 4.,\n 5., -6., 7., 8., 9. ]",
@@ -30,6 +31,8 @@ fn a_matrix_is_read_as_programs_and_people_write_it() {
 fn anything_but_nine_finite_numbers_is_refused() {
     assert_refused(read("1 0 0\n0 1 0\n"), "it has 6 numbers");
     assert_refused(read("1 0 0\n0 nan 0\n0 0 1"), "line 2");
+    assert_refused(read("NA,NA,NA\n1,0,0\n0,1,0\n0,0,1"), "line 1");
+    assert_refused(read("1,5\n0,5\n2,5\n0\n0\n1"), "line 4");
     assert_refused(read("l 0 0\n0 1 0\n0 0 1"), "line 1");
     assert_refused(read("[[null, 0, 0], [0, 1, 0], [0, 0, 1]]"), "\"null\" in column 1");
     assert_refused(read("1 0 0 0\n1 0\n0 0 1"), "line 2");

@@ -1,7 +1,7 @@
 use gpuvision_formats::Result;
 use gpuvision_formats::mesh::{self, Mesh};
 
-use crate::{assert_refused, with_files};
+use crate::{assert_refused, gzip, with_files};
 
 const CORNERS: &str = "0.0 0.0 0.0\n1.0 0.0 0.0\n0.0 1.0 0.0\n0.0 0.0 1.5\n";
 
@@ -31,6 +31,22 @@ fn a_bad_cell_is_named() {
     assert_refused(read("4 vertices 1 cells", "1 2 3 4"), "line 6: there is no vertex 4");
     assert_refused(read("4 vertices 1 cells", "8 0 1 2 3 0 1 2 3"), "hexahedron");
     assert_refused(read("4 vertices 2 cells", "4 0 1 2 3\n3 0 1 2"), "line 7: it has 4 columns");
+}
+
+#[test]
+fn vertices_and_tets_may_each_have_their_separator() {
+    let text = format!("4 vertices 1 tets # a corner\n{}3 1 2 0", CORNERS.replace(' ', ","));
+    assert_eq!(read_as("a.tet", text).unwrap(), one_tet());
+}
+
+#[test]
+fn damaged_gzip_is_found_past_the_last_tet() {
+    let text = "MeshVersionFormatted 2 Vertices 1 0 0 0 0 Tetrahedra 1 1 1 1 1 0 End";
+    let mut bytes = gzip((text.to_owned() + &" ".repeat(1 << 20)).as_bytes());
+    assert_eq!(read_as("a.mesh.gz", &bytes).unwrap().tets, [[0; 4]]);
+    let checksum = bytes.len() - 8;
+    bytes[checksum] ^= 1;
+    assert_refused(read_as("a.mesh.gz", &bytes), "checksum");
 }
 
 #[test]

@@ -12,6 +12,7 @@ fn titles_are_passed_over_but_not_a_count_or_a_broken_number() {
     assert_eq!(read("May\nweight (kg)\n2\n0.5\n1").unwrap(), [2.0, 0.5, 1.0]);
     assert_refused(read("#N/A\n1"), "line 1");
     assert_refused(read("weight\nN/A\n1"), "line 2");
+    assert_refused(read("NA,\n1,"), "line 1");
     assert_refused(read("nan\n1"), "line 1");
 }
 

@@ -76,10 +76,14 @@ impl<'a, 'b> Arrays<'a, 'b> {
     fn decode(&mut self, array: Node) -> Result<Vec<f64>> {
         let texts = array.children().filter(Node::is_text).filter_map(|node| node.text());
         let bytes = match array.attribute("format").unwrap_or("ascii") {
-            "ascii" => return parse_text(&texts.collect::<String>()),
+            "ascii" => return parse_text(texts.collect()),
             "binary" => {
                 let digits: String = texts.flat_map(str::split_ascii_whitespace).collect();
-                self.packing.unpack(Payload::new(&mut Window::new(digits.as_bytes()), 0, false))?
+                self.packing.unpack(Payload::new(
+                    &mut Window::holding(digits.into_bytes()),
+                    0,
+                    false,
+                ))?
             }
             "appended" => {
                 let offset = xml::count(array, "offset")?;
@@ -90,15 +94,15 @@ impl<'a, 'b> Arrays<'a, 'b> {
         let type_name = array.attribute("type").unwrap_or_default();
         let stored = number_type(type_name)
             .ok_or_else(|| invalid!("{type_name:?} is not a type of number"))?;
-        Scanner::new(&mut Window::new(&bytes[..]), self.packing.byte_order)
-            .numbers(stored, bytes.len() / stored.bytes)
+        let count = bytes.len() / stored.bytes;
+        Scanner::new(&mut Window::holding(bytes), self.packing.byte_order).numbers(stored, count)
     }
 }
 
 impl Packing {
     fn read_lengths(self, payload: &mut Payload, count: usize) -> Result<Vec<usize>> {
         let bytes = payload.take(count.saturating_mul(self.length_type.bytes))?;
-        let mut window = Window::new(&bytes[..]);
+        let mut window = Window::holding(bytes.into_owned());
         let mut scanner = Scanner::new(&mut window, self.byte_order);
         (0..count).map(|_| scanner.index(self.length_type)).collect()
     }
@@ -126,8 +130,8 @@ impl Packing {
     }
 }
 
-fn parse_text(text: &str) -> Result<Vec<f64>> {
-    let mut window = Window::new(text.as_bytes());
+fn parse_text(text: String) -> Result<Vec<f64>> {
+    let mut window = Window::holding(text.into_bytes());
     let (mut scanner, mut numbers) = (Scanner::new(&mut window, Encoding::Text), Vec::new());
     while scanner.has_word()? {
         numbers.push(scanner.number(DOUBLE)?);
