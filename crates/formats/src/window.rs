@@ -42,6 +42,7 @@ impl<'a> Window<'a> {
     }
 
     /// What has been read and not yet passed.
+    #[inline]
     pub(crate) fn rest(&self) -> &[u8] {
         &self.held[self.start..]
     }

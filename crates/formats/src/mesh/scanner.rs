@@ -89,7 +89,6 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// The word that [`Self::word_len`] has measured. One that is not UTF-8 reads as `?`.
-    #[inline]
     fn peek(&self, len: usize) -> &str {
         str::from_utf8(&self.window.rest()[..len]).unwrap_or("?")
     }
@@ -154,7 +153,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
     pub(super) fn end_rows(&mut self, count: usize, things: &str) -> Result<()> {
         if self.encoding == Encoding::Text && self.has_word()? {
             let len = self.word_len()?;
-            if parse_number(self.peek(len)).is_some() {
+            if parse_number(&self.window.rest()[..len]).is_some() {
                 return Err(self.error(format!("more follows the {count} {things} declared")));
             }
         }
@@ -207,15 +206,16 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// Any number, which has the type `stored` if the file is binary.
+    #[inline]
     pub(super) fn number(&mut self, stored: SampleType) -> Result<f64> {
         let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
         let bits = match self.encoding {
             Encoding::Text => {
                 let len = self.word_len()?;
-                let word = self.peek(len);
-                let number = parse_number(word).ok_or_else(|| self.not_a_number(word));
+                let number = parse_number(&self.window.rest()[..len])
+                    .ok_or_else(|| self.not_a_number(self.peek(len)))?;
                 self.window.advance(len);
-                return number;
+                return Ok(number);
             }
             Encoding::LittleEndian => self.take(stored.bytes)?.iter().rev().fold(0, append),
             Encoding::BigEndian => self.take(stored.bytes)?.iter().fold(0, append),
@@ -229,6 +229,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
         })
     }
 
+    #[cold]
     fn not_a_number(&self, word: &str) -> Error {
         let expected = if word.contains(',') {
             "a number without a comma"
@@ -271,7 +272,13 @@ impl<'a, 'b> Scanner<'a, 'b> {
 }
 
 /// Also reads Fortran's `1.5D+00`.
-fn parse_number(word: &str) -> Option<f64> {
+#[inline]
+fn parse_number(word: &[u8]) -> Option<f64> {
+    // Most of a mesh is indices, which need none of a float parser's care.
+    if word.len() < 10 && word.iter().all(u8::is_ascii_digit) {
+        return Some(word.iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0')).into());
+    }
+    let word = str::from_utf8(word).ok()?;
     word.parse().or_else(|_| word.replace(['d', 'D'], "e").parse()).ok()
 }
 

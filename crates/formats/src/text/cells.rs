@@ -22,7 +22,10 @@ fn read_record(text: &[u8], delimiter: u8, mut visit: impl FnMut(usize, usize)) 
         parser.reset();
         loop {
             // A quote after `, ` opens a cell too.
-            end += text[end..].iter().take_while(|&&byte| byte == b' ').count();
+            end += text[end..]
+                .iter()
+                .take_while(|&&byte| matches!(byte, b' ' | b'\t') && byte != delimiter)
+                .count();
             let start = end;
             let record_end = loop {
                 let (outcome, len, _) = parser.read_field(&text[end..], &mut unquoted);
@@ -45,7 +48,16 @@ fn read_record(text: &[u8], delimiter: u8, mut visit: impl FnMut(usize, usize)) 
 
 /// Adds the cells of a line to `cells`, without the blanks and quotes around them.
 pub(super) fn split<'a>(line: &'a str, delimiter: u8, cells: &mut Vec<&'a str>) {
-    read_record(line.as_bytes(), delimiter, |start, end| cells.push(bare(&line[start..end])));
+    let mut push = |start, end| cells.push(bare(&line[start..end]));
+    if has_quotes(line) {
+        return read_record(line.as_bytes(), delimiter, push);
+    }
+    // Without quotes the parser would stop at each delimiter, but take far longer to get there.
+    let mut start = 0;
+    for end in memchr::memchr_iter(delimiter, line.as_bytes()).chain([line.len()]) {
+        push(start, end);
+        start = end + 1;
+    }
 }
 
 pub(super) fn bare(cell: &str) -> &str {
@@ -53,6 +65,10 @@ pub(super) fn bare(cell: &str) -> &str {
         [b'#'..=b'~', .., b'#'..=b'~'] => cell,
         _ => cell.trim().trim_matches('"').trim(),
     }
+}
+
+pub(super) fn has_quotes(text: &str) -> bool {
+    memchr::memchr(b'"', text.as_bytes()).is_some()
 }
 
 pub(super) fn has_odd_quotes(text: &[u8]) -> bool {

@@ -30,7 +30,7 @@ impl Separator {
             Self::Semicolon => cells::split(text, b';', fields),
             Self::Tab | Self::Tabs => cells::split(text, b'\t', fields),
             Self::Comma => cells::split(text, b',', fields),
-            Self::Blanks if text.contains('"') => {
+            Self::Blanks if cells::has_quotes(text) => {
                 let mut is_quoted = false;
                 let splits = |character: char| {
                     is_quoted ^= character == '"';
@@ -72,7 +72,8 @@ impl Dialect {
         };
         let merit = |&separator: &Separator| {
             let with_numbers = rows(separator).filter(|row| row.count(is_number) >= 3).count();
-            let is_headers = header.is_some_and(|header| header.separator == separator);
+            let is_headers =
+                separator != Blanks && header.is_some_and(|it| it.separator == separator);
             // Titles are full of blanks, so those count for less than a comma between two cells.
             let cells = rows(separator).map(|row| match (separator, row.cells) {
                 (Blanks, _) => 1,
@@ -88,11 +89,9 @@ impl Dialect {
                 && names.fields.iter().skip(1).all(|name| !name.is_empty())
                 && rows(Tab).all(|row| row.cells == names.cells)
         };
-        if header.is_some_and(is_table) {
-            return Self { separator: Tab, named };
-        }
         // The last of equals is taken.
         let separator = match [Blanks, Comma, Tabs, Semicolon].into_iter().max_by_key(merit) {
+            Some(Tabs | Blanks) if header.is_some_and(is_table) => Tab,
             Some(Tabs) if rows(Tabs).all(|row| row.count(is_number) == row.fields.len()) => Blanks,
             best => best.unwrap_or(Blanks),
         };

@@ -17,7 +17,7 @@ pub(crate) struct Marks {
 
 impl Marks {
     pub(super) fn without_comma(number: &str) -> Self {
-        let has_point = number.contains('.');
+        let has_point = number.bytes().any(|byte| byte == b'.');
         Self { has_point, suggests_thousands: !has_point, ..Self::default() }
     }
 

@@ -50,6 +50,8 @@ fn names_and_notes_do_not_change_the_columns() {
         "\tname\tx\ty\tz\n0\twell 7\t0.5\t-1\t2.25\n1\t\t3\t4.5\t5\n",
         "name\t\tx\ty\tz\na b c d e f\t0.5\t-1\t2.25\nb\t\t3\t4.5\t5\n",
         "well 7\t0.5\t-1\t2.25\nwell 8\t3\t4.5\t5\n",
+        "x,\ty,\tz,\tnote\n0.5,\t-1,\t2.25,\t\"a, b\"\n3,\t4.5,\t5,\tc\n",
+        "x y z\n0.5 , -1 , 2.25\n3 , 4.5 , 5\n",
         "# x y z\n0.5,-1,2.25\n3,4.5,5\n",
         "Positions of x, y and z\nC 0.5 -1 2.25\n#N 7 7 7\nH 3 4.5 5\n",
     ] {

@@ -12,7 +12,7 @@ use crate::window::Window;
 
 pub(in crate::mesh) fn read(window: &mut Window, field: &mut FieldSearch) -> Result<Mesh> {
     let markup = markup::read(window)?;
-    let markup = String::from_utf8_lossy(&markup);
+    let markup = encoding_rs::UTF_8.decode_without_bom_handling(&markup).0;
     let document = Document::parse(&markup).map_err(|error| match error {
         roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => Error::Cut,
         error => Error::undecodable("VTU", error),
