@@ -1,8 +1,9 @@
 PROGRAM := target/release/gpuvision
-LINTERS := .tools/linters
+PYTHON_TOOLS := .tools/python
 NVCC ?= $(CURDIR)/.tools/cuda/bin/nvcc
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: build demo gallery dist test lint ptx testdata gpu-bundle bench
+.PHONY: build demo gallery dist wheel test lint ptx testdata gpu-bundle bench
 
 build:
 	cargo build --release --locked
@@ -26,15 +27,23 @@ gallery: demo
 dist: build
 	scripts/dist.sh $(PROGRAM) dist
 
-test:
-	cargo test --locked
+wheel: $(PYTHON_TOOLS)/ready
+	$(PYTHON_TOOLS)/bin/maturin build --release --out dist
 
-lint: $(LINTERS)/ready
+# The Python package is tested as users get it, from a wheel.
+test: $(PYTHON_TOOLS)/ready
+	cargo test --locked
+	rm -rf target/test-wheel
+	$(PYTHON_TOOLS)/bin/maturin build --profile dev --out target/test-wheel
+	$(PYTHON_TOOLS)/bin/pip install --quiet --no-deps --force-reinstall target/test-wheel/*.whl
+	GPUVISION=target/debug/gpuvision $(PYTHON_TOOLS)/bin/pytest --quiet
+
+lint: $(PYTHON_TOOLS)/ready
 	cargo fmt --all --check
-	cargo clippy --locked --all-targets -- -D warnings
-	$(LINTERS)/bin/ruff format --check crates
-	$(LINTERS)/bin/ruff check crates
-	$(LINTERS)/bin/mypy crates/bench/peers
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(PYTHON_TOOLS)/bin/ruff format --check crates
+	$(PYTHON_TOOLS)/bin/ruff check crates
+	$(PYTHON_TOOLS)/bin/mypy crates/python/gpuvision crates/bench/peers
 
 # Only for a change to kernels/. It needs nvcc 12.4: name one in NVCC, or have micromamba.
 ptx: $(filter $(CURDIR)/%,$(NVCC))
@@ -44,16 +53,17 @@ testdata:
 	cargo run --locked --package gpuvision-synthetic --example testdata -- testdata
 
 # For a GPU host that has no Rust: copy gpu-bundle/ there and run its check.sh.
-gpu-bundle: build
+gpu-bundle: build wheel
 	scripts/gpu-bundle.sh gpu-bundle
 
 # `make bench ONLY=lanecc` runs the cases whose names hold that word.
-bench: build
-	target/release/gpuvision-bench --peers crates/bench/peers $(ONLY)
+bench: build wheel
+	$(PYTHON_TOOLS)/bin/pip install --quiet --no-deps --upgrade --no-index --find-links dist --target target/python gpuvision
+	PYTHONPATH=$(CURDIR)/target/python target/release/gpuvision-bench --peers crates/bench/peers $(ONLY)
 
-$(LINTERS)/ready:
-	python3 -m venv $(LINTERS)
-	$(LINTERS)/bin/pip install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+$(PYTHON_TOOLS)/ready: crates/python/requirements-dev.txt
+	python3 -m venv $(PYTHON_TOOLS)
+	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement $<
 	touch $@
 
 $(CURDIR)/.tools/cuda/bin/nvcc:

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# usage: check.sh [tests] [repeat] [memcheck] [initcheck] [synccheck] [racecheck] [bench]   (all by default)
-# Runs in a folder that `make gpu-bundle` made, on a host with an NVIDIA driver.
+# usage: check.sh [tests] [python] [repeat] [memcheck] [initcheck] [synccheck] [racecheck] [bench]   (all by default)
+# Runs in a folder that `make gpu-bundle` made, on a host with an NVIDIA driver. The step `python`
+# needs NumPy, SciPy and pytest, and tries whichever of CuPy, PyTorch and JAX are installed.
 set -uo pipefail
 cd "$(dirname "$0")" || exit
-export GPUVISION=$PWD/gpuvision GPUVISION_TESTDATA=$PWD/testdata
-steps=${*:-tests repeat memcheck initcheck synccheck racecheck bench}
+export GPUVISION=$PWD/gpuvision GPUVISION_TESTDATA=$PWD/testdata PYTHONPATH=$PWD/python${PYTHONPATH:+:$PYTHONPATH}
+steps=${*:-tests python repeat memcheck initcheck synccheck racecheck bench}
 status=0
 
 # The test of a full GPU leaves no room for another test or for a sanitizer.
@@ -19,6 +20,7 @@ sanitize() {
 for step in $steps; do
   case $step in
     tests) for tests in tests/*; do "$tests" --ignored || status=1; done ;;
+    python) python3 -m pytest --quiet python-tests || status=1 ;;
     repeat)
       for _ in {1..20}; do printf '%s\n' "${sharing[@]}"; done |
         xargs --max-procs 3 -I {} env {} --ignored --quiet || status=1 ;;

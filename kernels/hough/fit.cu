@@ -106,6 +106,15 @@ __device__ bool polish(const EdgeMap& edges, Directions directions, Fit& fit) {
   return refit(edges, directions, fit.outline, rays, round);
 }
 
+// Whether what was `found` from the `finer` outline takes the place of the `coarse` fit.
+__device__ bool overrules(const EdgeMap& edges, Directions directions, const Outline& finer, const Fit& found,
+                          const Fit& coarse) {
+  const bool holds = is_round(found) && found.coverage() >= HOLDING * coarse.coverage();
+  const bool is_in_doubt = !is_proven(coarse) || found.lobes > MAX_LOBES;
+  return holds || (is_in_doubt && finer.radius <= MAX_JUDGED_RADIUS &&
+                   is_clear(edges, directions, finer, coarse.arcs));
+}
+
 KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline* proposals, u64 count,
                     List<Fit> fits) {
   if (thread_index() / WARP_LANES >= count) return;
@@ -116,18 +125,16 @@ KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline*
     if (is_clear(levels[finer.level], directions, finer, ~0ull)) return;
   }
 
-  Fit best = settle(EdgeMap(levels[proposal.level]), directions, proposal);
-  if (!is_round(best)) return;
-  while (best.outline.level > 0) {
-    const Outline finer = descend(levels, best.outline);
-    const EdgeMap edges = levels[finer.level];
-    const Fit found = settle(edges, directions, finer);
-    const bool holds = is_round(found) && found.coverage() >= HOLDING * best.coverage();
-    const bool is_in_doubt = !is_proven(best) || found.lobes > MAX_LOBES;
-    const bool may_overrule = is_in_doubt && finer.radius <= MAX_JUDGED_RADIUS;
-    if (!(holds || (may_overrule && is_clear(edges, directions, finer, best.arcs)))) break;
+  // `settle` is called in one place, since each copy of it takes the driver half a second to compile.
+  Fit best{};
+#pragma unroll 1
+  for (Outline outline = proposal;; outline = descend(levels, best.outline)) {
+    const EdgeMap edges = levels[outline.level];
+    const Fit found = settle(edges, directions, outline);
+    if (outline.level < proposal.level && !overrules(edges, directions, outline, found, best)) break;
     if (!is_round(found)) return;
     best = found;
+    if (outline.level == 0) break;
   }
   if (polish(EdgeMap(levels[best.outline.level]), directions, best) && lane_index() == 0) fits.push(best);
 }

@@ -1,39 +1,9 @@
 // The integrals over every site's cell, a warp a cell. A small kernel does the interior ones and hands
-// the others to one that cuts them with tets; what is too large for shared memory goes on to global.
-#include "lloyd/clip.cuh"
-
-// A block is one warp, so a slow cell holds no other's memory, and the compiler knows that all lanes
-// have the same task. That many blocks should fit on a multiprocessor.
-#define CELL_KERNEL(blocks) extern "C" __global__ __launch_bounds__(WARP_LANES, blocks) void
+// the others to one that cuts them with tets; what is too large for shared memory goes on to large_cells.cu.
+#include "lloyd/work.cuh"
 
 // The vertex slots of a polyhedron in shared memory. A random cell has 27 vertices.
 constexpr u32 SHARED_SLOTS = 96;
-
-// For the cell, a piece of it and its walls: `SLOT_DOUBLES` in gpu/kernels.rs.
-constexpr u32 SLOT_DOUBLES = Polyhedron<true>::SLOT_DOUBLES + Piece::SLOT_DOUBLES + Outline::SLOT_DOUBLES;
-static_assert(SLOT_DOUBLES == 16);
-
-// `WorkRef` in gpu/kernels.rs. Task `rank * shares + share` is one share of one cell's tets.
-struct Work {
-  // The tasks to do, or null for all in order.
-  const u32* tasks;
-  u32 task_count, shares;
-  // The integrals of each task.
-  Integrals* parts;
-  // The tasks that are left for the next launch, in any order.
-  u32 *left, *left_count;
-
-  __device__ void finish(u32 task, Vec centre, const Integrals& lane_sums) const {
-    const Integrals sums = lane_sums.summed_over_warp().about(centre);
-    if (lane_index() == 0) parts[task] = sums;
-  }
-
-  __device__ void leave(u32 task) const {
-    if (lane_index() == 0) left[atomicAdd(left_count, 1)] = task;
-  }
-};
-
-__shared__ Candidates candidates;
 
 // This lane's share. Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a
 // corner at 0, and with the constant factors left to the end.
@@ -81,37 +51,11 @@ integrate_interior_cells(const __grid_constant__ Solid solid, const __grid_const
   work.finish(task, cell.centre(), sums);
 }
 
-__device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work,
-                                                  u32 item, double* memory, u32 slots) {
-  const u32 task = work.tasks ? work.tasks[item] : item;
-  Cell<true> cell(sites, solid.bounds, task / work.shares, memory, slots, candidates);
-  cell.certify();
-  Integrals sums{};
-  if (cell.outcome == Cut::OVERFLOWED) return work.leave(task);
-  if (cell.outcome != Cut::LEFT_NOTHING) {
-    double* const for_piece = memory + u64(slots) * Polyhedron<true>::SLOT_DOUBLES;
-    Piece piece(for_piece, slots);
-    const Outline outline(cell, bounds_of(cell), for_piece + u64(slots) * Piece::SLOT_DOUBLES);
-    if (!add_clipped(sums, solid, outline, piece, task % work.shares, work.shares)) return work.leave(task);
-  }
-  work.finish(task, cell.centre(), sums);
-}
-
 CELL_KERNEL(16)
 integrate_clipped_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
                         const __grid_constant__ Work work) {
   alignas(16) __shared__ double memory[SHARED_SLOTS * SLOT_DOUBLES];
   integrate_clipped(solid, sites, work, blockIdx.x, memory, SHARED_SLOTS);
-}
-
-// `memory` has `slots` slots for each block, and the blocks take turns at the tasks.
-CELL_KERNEL(1)
-integrate_large_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
-                      const __grid_constant__ Work work, double* memory, u32 slots) {
-  for (u32 item = blockIdx.x; item < work.task_count; item += gridDim.x) {
-    integrate_clipped(solid, sites, work, item, memory + u64(blockIdx.x) * slots * SLOT_DOUBLES, slots);
-    __syncwarp();
-  }
 }
 
 // Sums each cell's shares, and puts the cells back in the order of the input.

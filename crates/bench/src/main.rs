@@ -14,7 +14,7 @@ struct Bench {
     /// Run only the cases whose names contain one of these
     filters: Vec<String>,
 
-    /// The folder of the peers' Python scripts; without it no peer is timed
+    /// The folder of the Python scripts; without it neither a peer nor our package is timed
     #[arg(long, value_name = "DIR")]
     peers: Option<PathBuf>,
 
@@ -25,12 +25,15 @@ struct Bench {
     /// Run each case once, as a profiler wants
     #[arg(long)]
     once: bool,
+
+    /// What `gpuvision devices` says of the first GPU
+    #[arg(skip)]
+    gpu: Option<String>,
 }
 
 fn main() -> Result<()> {
-    let bench = Bench::parse();
-    let gpu = gpuvision_cuda::gpus()
-        .map_or_else(|reason| reason.to_string(), |gpus| gpus[0].name.clone());
+    let bench = Bench { gpu: case::first_gpu()?, ..Bench::parse() };
+    let gpu = bench.gpu.as_deref().unwrap_or("none");
     println!("GPU: {gpu}. CPU threads: {}.\n", rayon::current_num_threads());
     println!("| Work | On | Median | Target | Notes |\n| --- | --- | --- | --- | --- |");
     cases::ALL.iter().try_for_each(|cases| cases(&bench))

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+use gpuvision_memory::attempt;
 
 use crate::error::{Error, Result, invalid};
 use crate::window::Window;
@@ -27,13 +28,13 @@ impl Source {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let source = if path == Path::new("-") {
             let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes)?;
+            attempt(|| io::stdin().read_to_end(&mut bytes))?;
             Self::Memory(bytes)
         } else {
             match fs::metadata(path)? {
                 found if found.is_dir() => return Err(invalid!("this is a folder, not a file")),
                 found if found.is_file() => Self::File { path: path.into(), len: found.len() },
-                _ => Self::Memory(fs::read(path)?),
+                _ => Self::Memory(attempt(|| fs::read(path))?),
             }
         };
         if source.len() == 0 { Err(Error::Empty) } else { Ok(source) }
@@ -48,7 +49,7 @@ impl Source {
 
     pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         Ok(match self {
-            Self::File { path, .. } => fs::read(path)?.into(),
+            Self::File { path, .. } => attempt(|| fs::read(path))?.into(),
             Self::Memory(bytes) => bytes.into(),
         })
     }

@@ -257,6 +257,10 @@ fn assert_devices_agree(masks: impl IntoIterator<Item = Samples>, set: impl Fn(&
             assert!(found.labels == expected.labels, "labels of {case}");
             assert!(found.runs() == expected.runs(), "runs of {case}");
             assert!(found.components == expected.components, "components of {case}");
+
+            (options.skip_components, options.runs) = (true, false);
+            let bare = gpu.run(&mask, &options).unwrap();
+            assert!((bare.count, bare.labels) == (expected.count, expected.labels), "bare {case}");
         }
     }
 }

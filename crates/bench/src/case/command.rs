@@ -8,6 +8,19 @@ use gpuvision_cuda::Device;
 
 use super::{Case, shown};
 
+/// Asks the program, since a driver that this process had started would start faster for it.
+pub(crate) fn first_gpu() -> Result<Option<String>> {
+    let listed = gpuvision()?.arg("devices").output().context("cannot run gpuvision")?.stdout;
+    Ok(String::from_utf8(listed)?
+        .lines()
+        .find_map(|line| line.strip_prefix("cuda:0\t"))
+        .map(String::from))
+}
+
+fn gpuvision() -> Result<Command> {
+    Ok(Command::new(std::env::current_exe()?.with_file_name("gpuvision")))
+}
+
 impl Case<'_> {
     /// Times it on each device.
     pub(crate) fn command(&self, arguments: &[&str], gpu_target: Option<f64>) -> Result<()> {
@@ -16,6 +29,17 @@ impl Case<'_> {
             let target = gpu_target.filter(|_| device != Device::Cpu);
             let notes = format!("`{}`", arguments.join(" "));
             self.row(&format!("whole command, {device}"), time, target, &notes);
+        }
+        Ok(())
+    }
+
+    /// Times it on a GPU whose driver has compiled none of our kernels yet.
+    pub(crate) fn first_use(&self, arguments: &[&str], target: f64) -> Result<()> {
+        if self.bench.gpu.is_some() && !self.bench.gpu_only {
+            let mut command = self.program("cuda", arguments)?;
+            command.env("CUDA_CACHE_PATH", self.folder.path().join("empty-cache"));
+            let notes = format!("`{}`", arguments.join(" "));
+            self.row("whole command, cuda:0", time(&mut command)?, Some(target), &notes);
         }
         Ok(())
     }
@@ -53,23 +77,21 @@ impl Case<'_> {
 
     fn time_on(&self, device: Device, choice: &str, arguments: &[&str]) -> Result<Duration> {
         let mut command = self.program(choice, arguments)?;
-        let run = || {
-            let started = Instant::now();
-            ensure!(
-                command.status().context("cannot run gpuvision")?.success(),
-                "{command:?} failed"
-            );
-            Ok(started.elapsed())
-        };
-        self.median(device, run, |&time| time)
+        self.median(device, || time(&mut command), |&time| time)
     }
 
     fn program(&self, device: &str, arguments: &[&str]) -> Result<Command> {
-        let mut command = Command::new(std::env::current_exe()?.with_file_name("gpuvision"));
+        let mut command = gpuvision()?;
         command.args(arguments).args(["--quiet", "--device", device]);
         command.current_dir(&self.folder).stdout(Stdio::null());
         Ok(command)
     }
+}
+
+fn time(command: &mut Command) -> Result<Duration> {
+    let started = Instant::now();
+    ensure!(command.status()?.success(), "{command:?} failed");
+    Ok(started.elapsed())
 }
 
 fn peak_kilobytes(process: u32) -> Option<u64> {

@@ -1,16 +1,20 @@
 //! One piece of work, and the ways to time it.
 
 mod command;
+mod python;
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gpuvision_cuda::{Device, Timings};
+use gpuvision_formats::labels::Format;
+use gpuvision_formats::volume::{self, Geometry};
+use gpuvision_samples::Samples;
 use tempfile::TempDir;
 
+pub(crate) use self::command::first_gpu;
 use crate::Bench;
 
 /// Runs repeat until they have taken this long together, or there are this many.
@@ -108,34 +112,32 @@ impl Case<'_> {
         Ok(())
     }
 
-    /// Runs a peer's script, which prints a line of name, seconds and notes, between tabs, for each
-    /// peer.
-    pub(crate) fn peer(&self, script: &str, arguments: &[&str]) -> Result<()> {
-        let Some(peers) = self.bench.peers.as_ref().filter(|_| !self.bench.gpu_only) else {
-            return Ok(());
+    /// Writes a volume, or a picture of one slice, in the format that its name asks for.
+    pub(crate) fn save_volume(&self, name: &str, samples: &Samples) -> Result<()> {
+        let format = if name.ends_with(".npy") { Format::Npy } else { Format::Nifti };
+        self.save(name, |file| {
+            volume::write(file, format, samples, &Geometry::from_spacing([1.0; 3]))
+        })
+    }
+
+    /// Times a call by the wall clock, and returns that time.
+    pub(crate) fn call<T>(
+        &self,
+        device: Device,
+        target: Option<f64>,
+        mut run: impl FnMut() -> Result<T>,
+    ) -> Result<Duration> {
+        let timed = || {
+            let started = Instant::now();
+            run().map(|_result| started.elapsed())
         };
-        let mut python = Command::new("python3");
-        let output = python
-            .arg(peers.canonicalize()?.join(script))
-            .args(arguments)
-            .current_dir(&self.folder)
-            .output()?;
-        if !output.status.success() {
-            eprintln!(
-                "{script} did not run: {}",
-                String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or("")
-            );
-        }
-        for line in String::from_utf8(output.stdout)?.lines() {
-            if let [name, seconds, notes] = line.split('\t').collect::<Vec<_>>()[..] {
-                self.row(name, Duration::from_secs_f64(seconds.parse()?), None, notes);
-            }
-        }
-        Ok(())
+        let time = self.median(device, timed, |&time| time)?;
+        self.row(&format!("Rust, {device}"), time, target, "");
+        Ok(time)
     }
 
     fn devices(&self) -> Vec<Device> {
-        let gpu = gpuvision_cuda::gpus().is_ok().then_some(Device::Cuda(0));
+        let gpu = self.bench.gpu.as_ref().map(|_| Device::Cuda(0));
         gpu.into_iter().chain((!self.bench.gpu_only).then_some(Device::Cpu)).collect()
     }
 

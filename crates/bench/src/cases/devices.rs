@@ -2,9 +2,7 @@
 
 use anyhow::Result;
 use gpuvision_formats::image::write_png;
-use gpuvision_formats::labels::Format;
 use gpuvision_formats::mesh;
-use gpuvision_formats::volume::{self, Geometry};
 use gpuvision_synthetic::{masks, solids, volumes};
 use ndarray::Axis;
 
@@ -19,9 +17,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     }
     for side in [32, 256, 384, 512] {
         let Some(case) = bench.case(&format!("auto, flooding {side}³"))? else { continue };
-        let (field, geometry) =
-            (volumes::field((side, side, side), 1).into(), Geometry::from_spacing([1.0; 3]));
-        case.save("field.nii", |file| volume::write(file, Format::Nifti, &field, &geometry))?;
+        case.save_volume("field.nii", &volumes::field((side, side, side), 1).into())?;
         case.auto(&["watershed", "field.nii"])?;
     }
     for side in [64, 8192, 24_576] {

@@ -33,7 +33,8 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
 
 fn time_with_copies(bench: &Bench) -> Result<()> {
     let case = bench.case("lanecc, 1280x720 road, from pinned memory to the host")?;
-    let (Some(case), Ok(gpu)) = (case, Gpu::open(0)) else { return Ok(()) };
+    let Some(case) = case.filter(|_| bench.gpu.is_some()) else { return Ok(()) };
+    let gpu = Gpu::open(0)?;
     let mask = samples(masks::road(1280, 720, 1));
     let Samples::U8(pixels) = &mask else { bail!("the mask is not of bytes") };
     // SAFETY: a run waits for its upload.

@@ -32,7 +32,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         random(MILLION),
     )?;
     time(bench, "10,000 sites in 1 M tets", &on(20.0), || solids::cube(55), random(10_000))?;
-    if gpuvision_cuda::gpus().is_ok() {
+    if bench.gpu.is_some() {
         time(bench, "1 M relaxed sites", &on(18.0), cube, |solid| {
             Ok(Relaxer::new(Device::Cuda(0))?
                 .run(solid, &solid.sample(MILLION, 1), &moving(50))?

@@ -1,8 +1,6 @@
 //! 16 bits and 26 neighbours throughout.
 
 use anyhow::Result;
-use gpuvision_formats::labels::Format;
-use gpuvision_formats::volume::{self, Geometry};
 use gpuvision_synthetic::volumes;
 use gpuvision_watershed::{Minima, Options, Relief, Samples, Segmenter, Volume};
 use ndarray::{Array3, s};
@@ -70,7 +68,7 @@ fn field(bench: &Bench, side: usize) -> Result<()> {
     let case = |work: &str| bench.case(&format!("watershed, {side}³ field, {work}"));
     let cases =
         [case("every minimum")?, case("depth 2000")?, case(&format!("{marker_count} markers"))?];
-    if cases.iter().all(Option::is_none) || (side > SIDE && gpuvision_cuda::gpus().is_err()) {
+    if cases.iter().all(Option::is_none) || (side > SIDE && bench.gpu.is_none()) {
         return Ok(());
     }
     let field = volumes::field(shape, 1).into();
@@ -79,18 +77,12 @@ fn field(bench: &Bench, side: usize) -> Result<()> {
         ..SIDE => vec![On::Gpu(None), On::TwoCores],
         _ => vec![On::Gpu(None)],
     };
-    let save = |case: &Case, name, samples| {
-        case.save(name, |file| {
-            volume::write(file, Format::Nifti, samples, &Geometry::from_spacing([1.0; 3]))
-        })
-    };
     let [every, deep, marked] = cases;
 
     if let Some(case) = every {
         time(&case, &on(12.0), &field, None, &Options::default())?;
         if side <= SIDE {
-            save(&case, "field.nii", &field)?;
-            case.command(&["watershed", "field.nii"], (side == SIDE).then_some(2000.0))?;
+            case.save_volume("field.nii", &field)?;
             case.peer(if side == SIDE { "flood_cuws.py" } else { "flood_itk.py" }, &["field.nii"])?;
         }
     }
@@ -101,8 +93,8 @@ fn field(bench: &Bench, side: usize) -> Result<()> {
         let markers = volumes::scattered_markers(shape, marker_count as u16, 1).into();
         time(&case, &on(150.0), &field, Some(&markers), &Options::default())?;
         if side < SIDE {
-            save(&case, "field.nii", &field)?;
-            save(&case, "markers.nii", &markers)?;
+            case.save_volume("field.nii", &field)?;
+            case.save_volume("markers.nii", &markers)?;
             case.peer("flood_itk.py", &["field.nii", "markers.nii"])?;
         }
     }

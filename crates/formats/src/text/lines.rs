@@ -194,7 +194,7 @@ impl<'a, 'b> Lines<'a, 'b> {
                     return Err(invalid!("its rows are over the limit of {MAX_ROWS}"));
                 }
                 let memory = |_| Error::Memory((len * size_of::<T>()) as u64);
-                all.try_reserve(rows.len()).map_err(memory)?;
+                gpuvision_memory::attempt(|| all.try_reserve(rows.len())).map_err(memory)?;
                 all.extend(rows);
                 self.marks.add(marks);
             }

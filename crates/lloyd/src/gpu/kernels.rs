@@ -79,12 +79,14 @@ kernels! {
             solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>,
         );
         fn integrate_clipped_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
-        fn integrate_large_cells(
-            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
-        );
         fn gather_cells(
             parts: &Buffer<Integrals>, indices: &Buffer<u32>, count: u32, shares: u32,
             cells: &mut Buffer<Integrals>,
+        );
+    }
+    "lloyd/large_cells.ptx" {
+        fn integrate_large_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
         );
     }
     "lloyd/vectors.ptx" {

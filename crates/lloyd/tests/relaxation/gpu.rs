@@ -1,6 +1,6 @@
 //! The GPU's cells against the CPU's.
 
-use gpuvision_lloyd::{Device, Method, Options, Relaxation, Relaxer, Solid};
+use gpuvision_lloyd::{Device, Method, Options, Relaxation, Relaxer, Solid, View};
 use gpuvision_synthetic::solids::{self, cube, turned};
 
 use crate::cases::degenerate;
@@ -125,4 +125,21 @@ fn a_tiny_job_agrees() {
     let moving = options(|o| (o.iterations, o.method) = (2, Method::Lbfgs));
     devices.assert_agree(&cube, &solids::uniform(70, 1), &moving);
     devices.assert_agree(&cube, &solids::centre_and_shell(60, 1), &options(|_| {}));
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn sites_that_stay_on_the_gpu_go_on_where_they_were() {
+    let (solid, sites) = (solid(cube(2)), ndarray::Array2::from(solids::uniform(300, 1)));
+    let Devices([_, mut gpu]) = Devices::open();
+    let mut relax = |sites: &View, steps| {
+        let mut options = Options::default();
+        options.iterations = steps;
+        gpu.run_view(&solid, sites, &options, |_| std::ops::ControlFlow::Continue(())).unwrap()
+    };
+    let start = sites.view().insert_axis(ndarray::Axis(0)).into();
+    let (_, halfway) = relax(&start, 2);
+    assert_eq!(halfway.device(), Device::Cuda(0));
+    let (resumed, whole) = (relax(&halfway.view(), 2).0, relax(&start, 4).0);
+    assert_close(resumed.sites.into_flattened(), whole.sites.into_flattened(), 1e-12);
 }

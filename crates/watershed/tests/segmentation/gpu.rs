@@ -1,10 +1,13 @@
 //! The GPU's labels and measurements against the CPU's.
 
+use std::ops::ControlFlow;
+
 use gpuvision_synthetic::volumes;
 use gpuvision_watershed::{
-    Device, Minima, Options, Relief, Samples, Segmentation, Segmenter, Threshold, Volume,
+    Device, Minima, Options, Relief, Samples, Segmentation, Segmenter, Stream, Threshold, View,
+    Volume,
 };
-use ndarray::{Array3, Zip};
+use ndarray::{Array3, Zip, array};
 
 use crate::{CONNECTIVITIES, options};
 
@@ -225,4 +228,44 @@ fn a_tiny_job_agrees() {
     devices.assert_every_flood_agrees(&walls.into(), &ends.into(), 0.0);
     let all_together = every_option(2.0).pop().unwrap();
     devices.assert_agree(&Volume::new(&volumes::field((7, 19, 31), 1).into()), &all_together);
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn markers_of_any_size_are_kept_and_the_first_that_is_no_label_is_named() {
+    let (mut devices, samples) = (Devices::open(), array![[[0_u8, 4, 9, 1, 0]]].into());
+    let mut volume = Volume::new(&samples);
+    let huge = array![[[f64::from(u32::MAX), 0.0, 31.0, 32.0, 3e9]]].into();
+    volume.markers = Some(&huge);
+    devices.assert_agree(&volume, &options(|o| o.measure = true));
+
+    let wrong = [-1.0, 0.5, 2_f64.powi(32)].map(|it| array![[[1.0, 0.0, it, -7.0, 2.0]]].into());
+    for markers in &wrong {
+        volume.markers = Some(markers);
+        let [cpu, gpu] = devices.0.each_mut().map(|on| on.run(&volume, &Options::default()));
+        assert_eq!(gpu.unwrap_err().to_string(), cpu.unwrap_err().to_string());
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn labels_on_the_gpu_serve_as_markers_on_either_device() {
+    let (first, second) = (volumes::field((9, 40, 50), 1), volumes::field((9, 40, 50), 2));
+    let flood = |on: &mut Segmenter, samples: &Array3<u16>, markers: Option<&View>| {
+        let (samples, options) = (samples.view().into(), options(|o| o.lines = true));
+        let mut volume = Volume::of_view(&samples);
+        volume.markers = markers;
+        on.run_view(&volume, &options, |_| ControlFlow::Continue(())).unwrap().labels
+    };
+    // SAFETY: the default stream always exists.
+    let stream = unsafe { Stream::from_raw(0, std::ptr::null_mut()) }.unwrap();
+    let Devices([mut cpu, mut gpu]) = Devices::open();
+    let on_host = flood(&mut cpu, &first, None);
+    let expected = flood(&mut cpu, &second, Some(&on_host.view())).download().unwrap();
+
+    let on_gpu = flood(&mut gpu, &first, None);
+    assert_eq!(on_gpu.device(), Device::Cuda(0));
+    for on in [&mut cpu, &mut gpu, &mut Segmenter::on_stream(&stream)] {
+        assert!(flood(on, &second, Some(&on_gpu.view())).download().unwrap() == expected);
+    }
 }

@@ -1,0 +1,130 @@
+"""Each function gives what its command gives."""
+
+import csv
+import inspect
+import json
+import re
+
+import numpy as np
+import pytest
+import samples
+from numpy.testing import assert_allclose, assert_array_equal
+
+import gpuvision as gv
+
+
+def assert_same_table(table, text, rtol=0.0):
+    rows = list(csv.DictReader(text.splitlines()))
+    assert rows and list(table) == [name for name in rows[0] if name != "file"]
+    for name, values in table.items():
+        cells = [row[name] for row in rows]
+        if values.dtype.kind in "bU":
+            assert [str(value).lower() for value in values] == cells
+        else:
+            assert_allclose(values, [float(cell or "nan") for cell in cells], rtol=rtol, atol=rtol)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "options"),
+    [
+        ({}, ""),
+        ({"markers": samples.markers(), "lines": True}, "--markers markers.npy --lines"),
+        ({"regions": 5, "connectivity": 6}, "--regions 5 --connectivity 6"),
+        (
+            {"relief": "distance", "depth": 0.5, "spacing": (3, 1, 0.5), "threshold": "otsu"},
+            "--relief distance --depth 0.5 --spacing 0.5,1,3 --threshold otsu",
+        ),
+        (
+            {"threshold": 130, "dark": True, "sigma": 0.7, "min_voxels": 30},
+            "--threshold 130 --dark --sigma 0.7 --min-voxels 30",
+        ),
+    ],
+)
+def test_watershed(command, tmp_path, device, keywords, options):
+    volume = samples.field()
+    command(f"watershed in.npy -o out.npy {options}", markers=samples.markers(), **{"in": volume})
+    labels = gv.watershed(volume, **keywords, device=device)
+    assert labels.dtype == np.int32 and labels.max() > 1
+    assert_array_equal(labels, np.load(tmp_path / "out.npy"))
+
+
+@pytest.mark.parametrize(
+    ("keywords", "options"),
+    [
+        ({"threshold": "50%", "connectivity": 4}, "--threshold 50% --connectivity 4"),
+        ({"by_value": True, "ignore": (120, 121)}, "--by-value --ignore 120 --ignore 121"),
+        (
+            {"threshold": 140, "roi": np.s_[5:-2, 10:70], "min_area": 9},
+            "--threshold 140 --roi 10,5,60,53 --min-area 9",
+        ),
+    ],
+)
+def test_label(command, tmp_path, device, keywords, options):
+    mask = samples.field((60, 80))
+    command(f"lanecc mask.npy --labels out.npy {options}", mask=mask)
+    labels = gv.label(mask, **keywords, device=device)
+    assert labels.max() > 1
+    assert_array_equal(labels, np.load(tmp_path / "out.npy"))
+
+
+def test_lanes(command, tmp_path, device):
+    command("lanecc mask.npy --lanes out.json --frame-size 1280x720", mask=samples.road())
+    expected = json.loads((tmp_path / "out.json").read_text())["lanes"]
+    lanes = gv.lanes(samples.road(), frame_size=(720, 1280), device=device)
+    assert len(lanes) == 2
+    assert [lane.tolist() for lane in lanes] == [lane["points"] for lane in expected]
+
+
+def test_hough(command, device):
+    text = command("hough picture.npy --pixel-size 0.5", picture=samples.discs())
+    assert_same_table(gv.hough(samples.discs(), pixel_size=0.5, device=device), text)
+
+
+def test_a_table_with_no_rows_has_its_columns(device):
+    table = gv.hough(np.zeros((9, 9)), device=device)
+    assert list(table) == list(gv.hough(samples.discs()))
+    assert all(values.shape == (0,) for values in table.values())
+
+
+def test_lloyd(command, tmp_path, device):
+    (tmp_path / "one.tet").write_text("4 vertices\n1 tets\n1 0 0\n0 1 0\n0 0 1\n0 0 0\n0 1 2 3\n")
+    outputs = "-o out.npy --table cells.csv --neighbors walls.csv"
+    command(f"lloyd one.tet sites.npy -n 3 {outputs}", sites=samples.sites())
+    cells = gv.lloyd(samples.sites(), mesh=samples.TET, iterations=3, neighbors=True, device=device)
+    assert (cells.iterations, cells.converged) == (3, False)
+    assert_allclose(cells.sites, np.load(tmp_path / "out.npy"), atol=1e-12)
+    assert_same_table(cells.table, (tmp_path / "cells.csv").read_text(), 1e-9)
+    assert_same_table(cells.neighbors, (tmp_path / "walls.csv").read_text(), 1e-9)
+
+
+def test_evolve_and_its_resumption(command, tmp_path, device):
+    picture = samples.discs()
+    command("evolve picture.npy -n 4 --effort fast -o a.svg -o a.json", picture=picture)
+    command("evolve picture.npy -n 6 --effort fast --resume a.json -o b.svg")
+    first = gv.evolve(picture, shapes=4, effort="fast", device=device)
+    second = gv.evolve(picture, shapes=6, effort="fast", resume=first, device=device)
+    files = [(tmp_path / name).read_text() for name in ("a.svg", "a.json", "b.svg")]
+    assert [first.svg, first.json, second.svg] == files
+    assert second.render().shape == (*picture.shape, 4)
+
+
+# The options about files, outputs and batches.
+NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
+skip_existing jobs quiet verbose help frame channel count cells trace"""
+
+
+@pytest.mark.parametrize(
+    ("name", "functions"),
+    [
+        ("watershed", [gv.watershed]),
+        ("lanecc", [gv.label, gv.lanes]),
+        ("hough", [gv.hough]),
+        ("lloyd", [gv.lloyd]),
+        ("evolve", [gv.evolve]),
+    ],
+)
+def test_every_option_is_a_keyword(command, name, functions):
+    options = re.findall(r"^ +(?:-\w, )?--([\w-]+)", command(f"{name} -h"), re.MULTILINE)
+    keywords = {key for function in functions for key in inspect.signature(function).parameters}
+    assert "device" in options
+    assert {option.replace("-", "_") for option in options} - keywords <= set(NOT_KEYWORDS.split())
