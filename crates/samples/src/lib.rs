@@ -16,7 +16,7 @@ mod rect;
 use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 
-use ndarray::{Array3, ArrayRef3, ArrayView3, CowArray, Ix3};
+use ndarray::{Array3, ArrayBase, ArrayRef3, ArrayView3, CowRepr, Ix3};
 
 pub use rect::{Rect, RoiError};
 
@@ -25,6 +25,9 @@ pub const MAX_POINTS: u64 = u32::MAX as u64;
 
 /// The lengths of three axes, slowest first.
 pub type Dim = (usize, usize, usize);
+
+/// `CowArray` with its element named, which lets a longer borrow stand in for a shorter one.
+type CowArray3<'a, T> = ArrayBase<CowRepr<'a, T>, Ix3, T>;
 
 /// A number type that a file can store.
 pub trait Sample: bytemuck::Pod + PartialOrd + Default + Debug + Display + Send + Sync {
@@ -41,7 +44,7 @@ pub trait Sample: bytemuck::Pod + PartialOrd + Default + Debug + Display + Send 
     fn wrap(array: Array3<Self>) -> Samples;
 
     /// The array as the matching variant of [`CowSamples`].
-    fn wrap_cow(array: CowArray<'_, Self, Ix3>) -> CowSamples<'_>;
+    fn wrap_cow(array: CowArray3<'_, Self>) -> CowSamples<'_>;
 }
 
 macro_rules! sample_types {
@@ -55,7 +58,7 @@ macro_rules! sample_types {
         /// [`Samples`] that may be borrowed.
         #[derive(Clone, Debug)]
         pub enum CowSamples<'a> {
-            $(#[doc = concat!("`", stringify!($type), "` samples.")] $variant(CowArray<'a, $type, Ix3>),)*
+            $(#[doc = concat!("`", stringify!($type), "` samples.")] $variant(CowArray3<'a, $type>),)*
         }
 
         /// The types that samples are stored in. `kernels/common/samples.cuh` knows their order.
@@ -107,7 +110,7 @@ macro_rules! sample_types {
                 Samples::$variant(array)
             }
 
-            fn wrap_cow(array: CowArray<'_, Self, Ix3>) -> CowSamples<'_> {
+            fn wrap_cow(array: CowArray3<'_, Self>) -> CowSamples<'_> {
                 CowSamples::$variant(array)
             }
         })*
