@@ -86,7 +86,7 @@ fn lanes_that_cannot_be_given_are_refused() {
         ("--lanes a.jsonl --homography flat.txt", 1, "flat.txt: the matrix is singular"),
         ("--lanes a.json --homography flat.txt", 2, "only native lanes"),
         ("--lanes a.json --rows 0:5000:10", 1, "rows 0 to 5000 do not lie in the frame"),
-        ("--lanes a.json --rows 0:50:0", 2, "STEP"),
+        ("--lanes a.json --rows 0:50:0", 2, "the step of --rows"),
         ("--rows 0:50:1", 2, "--lanes"),
     ] {
         let message = sandbox.refusal(&format!("lanecc road.png {options}"), code);

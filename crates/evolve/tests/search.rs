@@ -150,7 +150,7 @@ fn bad_input_is_refused() {
     assert!(matches!(attempt(Device::Cpu, &rings(0, 4, 3), &fine), Err(Error::Shape(_))));
     assert!(matches!(attempt(Device::Cpu, &rings(4, 4, 5), &fine), Err(Error::Shape(_))));
     let too_many = attempt(Device::Cpu, &rings(4, 4, 3), &options(u32::MAX, ShapeKind::Polygon, 1));
-    assert_eq!(too_many.unwrap_err().to_string(), "shapes must be from 1 to 20000");
+    assert_eq!(too_many.unwrap_err().to_string(), "`shapes` must be from 1 to 20000");
     assert!(matches!(Task::new(&rings(4, 4, 3), f64::NAN, &fine), Err(Error::Invalid(_))));
     let mut black = fine;
     black.importance = Some(Array3::<u8>::zeros((2, 2, 1)).into());

@@ -68,10 +68,8 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), Mistake> {
         let is_share = |share| (0.0..=1.0).contains(&share);
         require(self.min_radius >= 0.0, "`min_radius` must be 0 or more")?;
-        require(
-            self.max_radius.is_none_or(|radius| radius >= self.min_radius),
-            "`max_radius` must not be under `min_radius`",
-        )?;
+        let (least, most) = (self.min_radius, self.max_radius.unwrap_or(f64::INFINITY));
+        require(most >= least, &format!("`max_radius={most}` is under `min_radius={least}`"))?;
         require(is_share(self.min_score), "`min_score` must be from 0 to 1")?;
         require(self.min_coverage.is_none_or(is_share), "`min_coverage` must be from 0 to 1")?;
         require(self.min_distance >= 0.0, "`min_distance` must be 0 or more")?;
