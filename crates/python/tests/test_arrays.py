@@ -46,6 +46,7 @@ def test_any_layout_will_do(device, layout):
     assert_array_equal(gv.label(layout(mask), device=device), samples.components(mask), strict=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*of the image is foreground")
 def test_any_byte_of_a_boolean_but_0_is_true(device):
     mask = np.array([[1, 255, 0, 7]], np.uint8).view(bool)
     assert gv.label(mask, by_value=True, device=device).tolist() == [[1, 1, 0, 2]]

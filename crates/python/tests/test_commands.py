@@ -54,11 +54,12 @@ def test_watershed(command, tmp_path, device, keywords, options):
         ({"threshold": "50%", "connectivity": 4}, "--threshold 50% --connectivity 4"),
         ({"by_value": True, "ignore": (120, 121)}, "--by-value --ignore 120 --ignore 121"),
         (
-            {"threshold": 140, "roi": np.s_[5:-2, 10:70], "min_area": 9},
-            "--threshold 140 --roi 10,5,60,53 --min-area 9",
+            {"threshold": 180, "roi": np.s_[5:-2, 10:70], "min_area": 9},
+            "--threshold 180 --roi 10,5,60,53 --min-area 9",
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*of the image is foreground")
 def test_label(command, tmp_path, device, keywords, options):
     mask = samples.field((60, 80))
     command(f"lanecc mask.npy --labels out.npy {options}", mask=mask)
@@ -68,8 +69,8 @@ def test_label(command, tmp_path, device, keywords, options):
 
 
 def test_lanes(command, tmp_path, device):
-    command("lanecc mask.npy --lanes out.json --frame-size 1280x720", mask=samples.road())
-    expected = json.loads((tmp_path / "out.json").read_text())["lanes"]
+    command("lanecc mask.npy --lanes out.jsonl --frame-size 1280x720", mask=samples.road())
+    expected = json.loads((tmp_path / "out.jsonl").read_text())["lanes"]
     lanes = gv.lanes(samples.road(), frame_size=(720, 1280), device=device)
     assert len(lanes) == 2
     assert [lane.tolist() for lane in lanes] == [lane["points"] for lane in expected]
@@ -110,7 +111,8 @@ def test_evolve_and_its_resumption(command, tmp_path, device):
 
 # The options about files, outputs and batches.
 NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
-skip_existing jobs quiet verbose help frame channel count cells trace"""
+skip_existing jobs quiet verbose help frame channel count cells trace snapshots outlines homography
+raw_file output_size"""
 
 
 @pytest.mark.parametrize(

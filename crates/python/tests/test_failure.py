@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 
 import gpuvision as gv
 
-EYE = np.eye(4)
+EYE = np.eye(4, dtype=np.uint8)
 
 
 def python(text):
@@ -82,7 +82,7 @@ def test_a_job_that_is_too_large_is_a_memory_error():
 
 def test_a_warning_points_at_the_caller():
     with pytest.warns(UserWarning, match="threshold") as caught:
-        gv.label(0.01 + samples.field((64, 64)) / 256)
+        gv.label(EYE / 2)
     assert caught[0].filename == __file__
 
 
