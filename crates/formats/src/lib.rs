@@ -37,6 +37,7 @@ mod raster;
 mod source;
 mod text;
 mod tiff;
+mod wide_file;
 mod window;
 
 pub use error::{Error, Result};

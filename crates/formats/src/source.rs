@@ -1,7 +1,7 @@
 //! Where bytes come from: a file, or a pipe that has been read into memory.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use flate2::bufread::MultiGzDecoder;
 use gpuvision_memory::attempt;
 
 use crate::error::{Error, Result, invalid};
+use crate::wide_file::WideFile;
 use crate::window::Window;
 
 /// The most that deflate can shrink data by: a match of 258 bytes in two bits.
@@ -70,7 +71,7 @@ impl Source {
     /// A reader with a position of its own.
     pub(crate) fn reader(&self) -> Result<Box<dyn Seekable + '_>> {
         Ok(match self {
-            Self::File { path, .. } => Box::new(BufReader::new(File::open(path)?)),
+            Self::File { path, .. } => Box::new(BufReader::new(WideFile::open(path)?)),
             Self::Memory(bytes) => Box::new(Cursor::new(bytes)),
         })
     }

@@ -1,5 +1,8 @@
 //! Measurements of the whole `gpuvision` that lies beside this program.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -77,7 +80,19 @@ impl Case<'_> {
 
     fn time_on(&self, device: Device, choice: &str, arguments: &[&str]) -> Result<Duration> {
         let mut command = self.program(choice, arguments)?;
-        self.median(device, || time(&mut command), |&time| time)
+        let inputs = self.files()?;
+        // Replacing a large file takes longer than writing it, and a first run replaces none.
+        let afresh = || {
+            let time = time(&mut command)?;
+            self.files()?.difference(&inputs).try_for_each(fs::remove_file)?;
+            Ok(time)
+        };
+        self.median(device, afresh, |&time| time)
+    }
+
+    fn files(&self) -> Result<BTreeSet<PathBuf>> {
+        let entries = fs::read_dir(&self.folder)?.map(|entry| Ok(entry?.path()));
+        entries.filter(|path| !path.as_ref().is_ok_and(|path| path.is_dir())).collect()
     }
 
     fn program(&self, device: &str, arguments: &[&str]) -> Result<Command> {
