@@ -7,6 +7,9 @@
 // have the same task. That many blocks should fit on a multiprocessor.
 #define CELL_KERNEL(blocks) extern "C" __global__ __launch_bounds__(WARP_LANES, blocks) void
 
+// The vertex slots of a polyhedron in shared memory. A random cell has 27 vertices.
+constexpr u32 SHARED_SLOTS = 96;
+
 // For the cell, a piece of it and its walls: `SLOT_DOUBLES` in gpu/kernels.rs.
 constexpr u32 SLOT_DOUBLES = Polyhedron<true>::SLOT_DOUBLES + Piece::SLOT_DOUBLES + Outline::SLOT_DOUBLES;
 static_assert(SLOT_DOUBLES == 16);

@@ -15,8 +15,8 @@ use crate::event::Event;
 use crate::gpu::Gpu;
 
 const PIECE_BYTES: usize = 2 << 20;
-/// More threads than this gain nothing.
-const MOST_LANES: usize = 8;
+/// More gain little, and each takes time to pin.
+const MOST_LANES: usize = 12;
 
 pub(crate) struct Lane([Piece; 2]);
 

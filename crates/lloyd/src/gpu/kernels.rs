@@ -71,13 +71,15 @@ kernels! {
             boxes: &mut Buffer<Bounds>, heaviest_in: &mut Buffer<f64>, first: u32, count: u32,
         );
     }
-    "lloyd/cells.ptx" {
+    "lloyd/interior_cells.ptx" {
         fn find_clearances(
             solid: SolidRef, sites: SitesRef, leaves: u32, clearances: &mut Buffer<f64>,
         );
         fn integrate_interior_cells(
             solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>,
         );
+    }
+    "lloyd/cells.ptx" {
         fn integrate_clipped_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
         fn gather_cells(
             parts: &Buffer<Integrals>, indices: &Buffer<u32>, count: u32, shares: u32,
