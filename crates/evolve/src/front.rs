@@ -4,7 +4,7 @@ use std::num::NonZeroU8;
 
 use gpuvision_interface::{Mistake, Words, require};
 
-use crate::{Background, Drawing, Effort, Look, Options, ShapeKind};
+use crate::{Background, Drawing, Effort, Look, Options, ShapeKind, Task};
 
 const MAX_BLUR: f64 = 10_000.0;
 
@@ -49,6 +49,14 @@ impl Given {
         options.seed = self.seed;
         options.check().map(|()| options)
     }
+}
+
+/// Bytes that were converted to a wider type come out all white or all black.
+pub fn warning(&Task { scale: [greatest, white], .. }: &Task) -> Option<String> {
+    let is_off_scale = greatest > 4.0 * white || (greatest > 0.0 && greatest < white / 255.0);
+    is_off_scale.then(|| {
+        format!("its values reach {greatest}, but white is {white} in this type; rescale them")
+    })
 }
 
 pub fn look(blur: f64) -> Result<Look, Mistake> {

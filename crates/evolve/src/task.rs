@@ -3,7 +3,7 @@
 use std::num::NonZeroU8;
 
 use gpuvision_interface::{Cost, Needs};
-use gpuvision_samples::{Samples, is_picture};
+use gpuvision_samples::{Sample, Samples, is_picture, with_samples};
 
 use crate::options::Recipe;
 use crate::price::Paint;
@@ -24,6 +24,8 @@ pub struct Task {
     pub(crate) start: Drawing,
     pub(crate) fits_background: bool,
     pub(crate) plan: Plan,
+    /// The input's greatest sample, and the value of white.
+    pub(crate) scale: [f64; 2],
 }
 
 /// All that decides the rounds of a search, so that tasks with equal plans can share them.
@@ -59,7 +61,11 @@ impl Task {
         }
         options.check().map_err(|mistake| Error::Invalid(mistake.0))?;
 
-        let mut target = Target::new(&picture.to_host()?, white, options.size);
+        let samples = picture.to_host()?;
+        let greatest = with_samples!(CowSamples: &samples, array => {
+            array.fold(0.0, |greatest: f64, sample| greatest.max(sample.to_f64()))
+        });
+        let mut target = Target::new(&samples, white, options.size);
         options.importance.iter().try_for_each(|importance| target.weigh(importance))?;
         let (background, fits_background) = background(&mut target, options);
         let mut shapes =
@@ -77,7 +83,7 @@ impl Task {
             recipe: Recipe::of(options),
         };
         let plan = Plan::new(options, start.shapes.len() as u32, target.pixels.len());
-        Ok(Self { target, start, fits_background, plan })
+        Ok(Self { target, start, fits_background, plan, scale: [greatest, white] })
     }
 
     /// Roughly what the search takes.

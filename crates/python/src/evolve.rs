@@ -7,7 +7,7 @@ use numpy::{IntoPyArray, PyArray3};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, Form};
-use crate::failure::{blamed, raised, wrong_value};
+use crate::failure::{blamed, raised, warn, wrong_value};
 use crate::keywords::Keywords;
 use crate::running::Running;
 
@@ -46,6 +46,7 @@ pub(crate) fn evolve(keywords: Keywords) -> PyResult<(String, String, f64)> {
             task => Ok(task?),
         }
     })?;
+    warn(keywords.py(), front::warning(&task))?;
     running.interruptible(keywords.py(), move |running, interrupt| {
         let search =
             |device| Ok(Evolver::new(device)?.run_with_progress(&task, |_| interrupt.flow())?);

@@ -2,7 +2,7 @@
 
 use gpuvision_interface::Words;
 use gpuvision_samples::{Dim, Rect};
-use pyo3::exceptions::{PyKeyError, PyTypeError};
+use pyo3::exceptions::{PyKeyError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySlice, PyString};
 
@@ -103,9 +103,12 @@ pub(crate) fn extract<'py, T: FromPyObjectOwned<'py>>(
 ) -> PyResult<T> {
     object.extract().map_err(Into::into).map_err(|error: PyErr| {
         let cause = error.value(object.py());
-        match error.is_instance_of::<PyTypeError>(object.py()) {
-            true => PyTypeError::new_err(format!("`{name}`: {cause}")),
-            false => wrong_value(name, cause),
+        if error.is_instance_of::<PyTypeError>(object.py()) {
+            PyTypeError::new_err(format!("`{name}`: {cause}"))
+        } else if error.is_instance_of::<PyOverflowError>(object.py()) {
+            wrong_value(name, format!("{object} is negative or too large"))
+        } else {
+            wrong_value(name, cause)
         }
     })
 }

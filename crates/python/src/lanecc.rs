@@ -75,7 +75,8 @@ fn options(keywords: &Keywords, mask: &Array) -> PyResult<Options> {
     let background =
         keywords.optional("background", |keywords, name| value(name, &keywords.object(name)?))?;
     let threshold = keywords.parsed_if_given("threshold", Threshold::parse)?;
-    let ignored: Vec<Bound<PyAny>> = keywords.get("ignore")?;
+    let ignored = keywords.object("ignore")?;
+    let ignored = if ignored.len().is_ok() { extract("ignore", &ignored)? } else { vec![ignored] };
 
     let mut options = Options::default();
     options.foreground =

@@ -108,7 +108,7 @@ impl Job {
         let solid = front::solid(vertices, tets, self.density.as_deref(), self.rescale_mesh)
             .map_err(blame)?;
         let sites = match self.start {
-            Start::Sites(numbers) => bytemuck::cast_vec(numbers),
+            Start::Sites(numbers) => numbers.as_chunks().0.to_vec(),
             Start::Random { count, seed } => {
                 check_room(front::cost(&solid, count, &self.options).needs.beside_gpu)?;
                 solid.sample(count, seed)

@@ -1,6 +1,5 @@
 //! Where a call runs: its device, its stream and its threads, all without the GIL.
 
-use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -30,7 +29,7 @@ const STOPPING_TIME: Duration = Duration::from_millis(500);
 pub(crate) struct Running {
     choice: Choice,
     /// `None` is rayon's global pool.
-    pool: Option<&'static ThreadPool>,
+    pool: Option<Arc<ThreadPool>>,
 }
 
 /// Says whether a long call is still wanted.
@@ -122,7 +121,7 @@ impl Running {
     }
 
     fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        match self.pool {
+        match &self.pool {
             Some(pool) => pool.install(work),
             None => work(),
         }
@@ -141,21 +140,25 @@ pub(crate) fn open<Engine, Error>(
         .map_or_else(|| new(device), |stream| Ok(on_stream(stream)))
 }
 
-/// A child of `fork` has none of its parent's threads, so each process has pools of its own, and the
-/// global one serves only the first. The GIL keeps a fork from finding the lock taken.
-fn pool(_gil: Python, threads: Option<u16>) -> PyResult<Option<&'static ThreadPool>> {
+/// The latest pool is kept for the next call. A child of `fork` has none of its parent's threads, so
+/// the global pool serves only the first process. The GIL keeps a fork from finding the lock taken.
+fn pool(_gil: Python, threads: Option<u16>) -> PyResult<Option<Arc<ThreadPool>>> {
+    /// With its process, and the threads that were asked for.
+    type Kept = (u32, Option<u16>, Arc<ThreadPool>);
     static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
-    static POOLS: Mutex<BTreeMap<(u32, Option<u16>), &ThreadPool>> = Mutex::new(BTreeMap::new());
+    static LATEST: Mutex<Option<Kept>> = Mutex::new(None);
 
     let process = std::process::id();
     if threads.is_none() && *FIRST_PROCESS.get_or_init(|| process) == process {
         return Ok(None);
     }
-    Ok(Some(match POOLS.lock().unwrap_or_else(PoisonError::into_inner).entry((process, threads)) {
-        Entry::Occupied(known) => *known.get(),
-        Entry::Vacant(place) => {
-            let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
-            *place.insert(Box::leak(Box::new(pool.map_err(|error| wrong_value("threads", error))?)))
-        }
-    }))
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    // Ending a parent's pool would wait for locks that its threads held.
+    std::mem::forget(latest.take_if(|(owner, ..)| *owner != process));
+    if latest.as_ref().is_none_or(|&(_, count, _)| count != threads) {
+        let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
+        let pool = pool.map_err(|error| wrong_value("threads", error))?;
+        *latest = Some((process, threads, Arc::new(pool)));
+    }
+    Ok(latest.as_ref().map(|(.., pool)| pool.clone()))
 }

@@ -64,3 +64,9 @@ def test_an_input_is_left_alone_and_a_result_is_the_callers(device):
     labels[...] = -1
     assert_array_equal(volume, samples.field())
     assert_array_equal(markers, samples.markers())
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_few_sites_fill_their_solid(device, count):
+    cells = gv.lloyd(samples.sites(count), mesh=samples.TET, device=device)
+    assert cells.table["volume"].sum() == pytest.approx(1 / 6)

@@ -52,6 +52,7 @@ def test_watershed(command, tmp_path, device, keywords, options):
     ("keywords", "options"),
     [
         ({"threshold": "50%", "connectivity": 4}, "--threshold 50% --connectivity 4"),
+        ({"by_value": True, "ignore": 150}, "--by-value --ignore 150"),
         ({"by_value": True, "ignore": (120, 121)}, "--by-value --ignore 120 --ignore 121"),
         (
             {"threshold": 180, "roi": np.s_[5:-2, 10:70], "min_area": 9},

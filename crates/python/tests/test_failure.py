@@ -86,6 +86,12 @@ def test_a_warning_points_at_the_caller():
     assert caught[0].filename == __file__
 
 
+@pytest.mark.parametrize("dtype", [int, float])
+def test_bytes_in_a_wider_type_are_not_drawn_blank_in_silence(dtype):
+    with pytest.warns(UserWarning, match="reach 200"):
+        gv.evolve(samples.discs().astype(dtype), shapes=1, effort="fast")
+
+
 def test_threads_may_call_at_once(device):
     masks = [np.roll(samples.specks(), shift, 1) for shift in range(16)]
     with ThreadPoolExecutor(4) as pool:

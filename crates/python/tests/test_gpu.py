@@ -74,14 +74,15 @@ def test_a_slice_needs_no_copy_by_the_caller(up, part):
 
 def test_work_comes_after_the_current_streams(torch):
     mask = samples.specks()
-    ready, given = torch.tensor(mask, device="cuda"), torch.zeros(mask.shape, device="cuda")
-    gv.label(given.copy_(ready).zero_() + ready)
+    ready, given = torch.tensor(mask, device="cuda"), torch.tensor(mask & False, device="cuda")
+    gv.label(given.copy_(ready).zero_() | ready)
     torch.cuda.synchronize()
     with torch.cuda.stream(torch.cuda.Stream()):
         torch.cuda._sleep(10**8)
         assert_array_equal(down(gv.label(given.copy_(ready))), samples.components(mask))
 
 
+@pytest.mark.filterwarnings("ignore:every small dip")
 def test_memory_is_kept_until_it_is_released(cupy):
     volume = np.tile(samples.field((64, 64, 64)), (4, 4, 4))
     gv.watershed(volume, device="cuda")

@@ -162,7 +162,7 @@ impl Job for Evolve<'_> {
         let Evolution { drawing, rmse, candidates, .. } = &done.outcome;
         Summary {
             found: format!("{}, RMSE {rmse:.2}", counted(drawing.shape_count(), "shape")),
-            warnings: Vec::new(),
+            warnings: gpuvision_evolve::front::warning(&done.input).into_iter().collect(),
             figures: json!({ "shapes": drawing.shape_count(), "rmse": rmse, "candidates": candidates }),
         }
     }

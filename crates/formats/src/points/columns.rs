@@ -2,7 +2,7 @@
 
 use super::{named, unnamed};
 use crate::error::{Result, invalid};
-use crate::text::{Line, Lines, Row, Title, is_gap, is_number};
+use crate::text::{Line, Lines, Row, Title, is_gap, is_garbled, is_number};
 use crate::window::at_line;
 
 pub(super) fn parse(lines: &mut Lines) -> Result<Vec<[f64; 3]>> {
@@ -38,6 +38,7 @@ fn is_data(row: &Row) -> bool {
         || is_labelled(row)
         || 2 * row.count(is_number) > len
         || row.cells > 1 && row.count(is_value) == len
+        || len > 2 && row.count(|it| is_value(it) || is_garbled(it)) == len
 }
 
 /// The point in three columns, unless the row sums up the others.
@@ -60,13 +61,20 @@ pub(super) struct Preamble {
     pub(super) title: Option<Line>,
     /// The comment just above the rows.
     pub(super) comment: Option<Line>,
+    /// The last of the file's opening comments that names x, y and z.
+    naming_comment: Option<Line>,
 }
 
 impl Preamble {
     fn take(lines: &mut Lines) -> Result<Self> {
         let mut preamble = Self::default();
+        while lines.peek(0)?.is_some_and(|line| line.is_comment()) {
+            preamble.comment = lines.take()?;
+            let names = preamble.comment.clone().filter(|line| names_in(line).is_some());
+            preamble.naming_comment = names.or(preamble.naming_comment);
+        }
         let last = lines.take_titles(|line, lines| preamble.accept(line, lines))?;
-        preamble.comment = last.filter(Line::is_comment);
+        preamble.comment = last.or(preamble.comment).filter(Line::is_comment);
         Ok(preamble)
     }
 
@@ -100,10 +108,15 @@ impl Preamble {
 
     /// NumPy and gnuplot keep the columns' names in a comment.
     fn commented_header(&self, sample: &[Line]) -> Option<Line> {
-        let comment = self.comment.as_ref()?;
-        let text = comment.text.trim_start().strip_prefix('#')?.trim().to_owned();
-        let header = Line { text, ..*comment };
         let width = sample.first()?.split().fields.len();
-        named::width(header.split()).is_some_and(|named| named == width).then_some(header)
+        let mut headers = self.comment.iter().chain(&self.naming_comment).filter_map(names_in);
+        headers.find(|&(_, named)| named == width).map(|(header, _)| header)
     }
+}
+
+/// A comment as a header, and how many columns it names, if x, y and z are among them.
+fn names_in(comment: &Line) -> Option<(Line, usize)> {
+    let text = comment.text.trim_start().strip_prefix('#')?.trim().to_owned();
+    let header = Line { text, ..*comment };
+    named::width(header.split()).map(|width| (header, width))
 }

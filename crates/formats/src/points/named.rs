@@ -37,7 +37,7 @@ pub(super) fn parse(lines: &mut Lines, header: &Line, sample: &[Line]) -> Result
     lines.parse(usize::MAX, dialect, |row| match row.hashed_name() {
         None if row.is_comment() => Ok(None),
         None => parse_row(row).map(Some),
-        Some(_) if !starts_with_names || !columns.iter().all(|&it| row.is_number(it)) => Ok(None),
+        Some(_) if !starts_with_names || !columns.iter().any(|&it| row.is_number(it)) => Ok(None),
         Some(name) if all_start_with_hash || name.starts_with(char::is_numeric) => {
             parse_row(row).map(Some)
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::columns::{Preamble, is_labelled, point};
 use super::named::names_an_axis;
 use crate::error::Result;
-use crate::text::{Dialect, Line, Lines, Row, Separator, is_gap, is_number};
+use crate::text::{Dialect, Line, Lines, Row, Separator, is_gap, is_garbled, is_number};
 
 const ADVICE: &str = "name x, y and z in a header row";
 
@@ -30,7 +30,8 @@ pub(super) fn parse(lines: &mut Lines, above: &Preamble, sample: &[Line]) -> Res
     above.comment.iter().try_for_each(|line| check_comment(&dialect.split(line)))?;
     if let (Some(title), None) = (&above.title, above.count) {
         let row = dialect.split(title);
-        let is_value = |at: &&usize| is_number(row.fields[**at]) || is_gap(row.fields[**at]);
+        let is_value =
+            |at: &&usize| [is_number, is_gap, is_garbled].iter().any(|is| is(row.fields[**at]));
         let is_as_wide = row.fields.len() == width.columns && width.columns >= start + 3;
         if is_as_wide && columns.iter().filter(is_value).count() > 1 {
             row.point(columns)?;
@@ -61,7 +62,9 @@ pub(super) fn parse(lines: &mut Lines, above: &Preamble, sample: &[Line]) -> Res
         "the first row may be a point or the columns' numbers"
     } else if !is_wide {
         return Ok(points);
-    } else if names.is_some_and(|names| names.separator != Separator::Blanks) {
+    } else if names
+        .is_some_and(|names| names.separator != Separator::Blanks || above.count.is_none())
+    {
         "the columns' names do not say which are the coordinates"
     } else if !*has_points.get_mut() {
         "its commas may be decimal commas or separators"

@@ -11,14 +11,12 @@ pub(crate) struct Marks {
     pub(crate) first_comma: Option<usize>,
     has_point: bool,
     has_sure_decimal_comma: bool,
-    /// Among numbers such as `1,250`, either `999` or commas between cells suggest thousands.
-    suggests_thousands: bool,
 }
 
 impl Marks {
     pub(super) fn without_comma(number: &str) -> Self {
         let has_point = number.bytes().any(|byte| byte == b'.');
-        Self { has_point, suggests_thousands: !has_point, ..Self::default() }
+        Self { has_point, ..Self::default() }
     }
 
     pub(super) fn with_comma(number: &str, line: usize, separator: Separator) -> Self {
@@ -27,7 +25,6 @@ impl Marks {
             has_point: false,
             has_sure_decimal_comma: separator == Separator::Semicolon
                 || !may_mark_thousands(number),
-            suggests_thousands: separator == Separator::Comma,
         }
     }
 
@@ -36,7 +33,6 @@ impl Marks {
         self.first_comma = self.first_comma.or(later.first_comma);
         self.has_point |= later.has_point;
         self.has_sure_decimal_comma |= later.has_sure_decimal_comma;
-        self.suggests_thousands |= later.suggests_thousands;
     }
 
     /// Refuses commas that were read as decimal ones, but may not be.
@@ -46,7 +42,7 @@ impl Marks {
                 line,
                 "a comma in a number may mark thousands, since others have a point",
             )),
-            Some(line) if self.suggests_thousands && !self.has_sure_decimal_comma => Err(at_line(
+            Some(line) if !self.has_sure_decimal_comma => Err(at_line(
                 line,
                 "a comma in a number may be a decimal comma or mark thousands; write decimal \
                  points, and no other marks",

@@ -12,7 +12,7 @@ use std::path::Path;
 pub(crate) use self::dialect::{Dialect, Separator};
 pub(crate) use self::lines::{Line, Lines, Title};
 pub(crate) use self::marks::may_mark_thousands;
-pub(crate) use self::row::{Row, is_gap, is_number};
+pub(crate) use self::row::{Row, is_gap, is_garbled, is_number};
 use crate::blocks::write_in_blocks;
 use crate::error::{Result, invalid};
 use crate::source::Source;

@@ -33,6 +33,14 @@ pub(crate) fn is_gap(field: &str) -> bool {
     GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(field))
 }
 
+/// Whether a field is meant as a number but is none: `#N/A`, `****`, `1,200.5`, `1.0D+00`.
+pub(crate) fn is_garbled(field: &str) -> bool {
+    let is_of_a_word = |it: char| it.is_alphabetic() && !"deDE".contains(it);
+    let has_digits = field.contains(char::is_numeric) && !field.starts_with(char::is_alphabetic);
+    field.starts_with(['#', '*']) && !field.contains(char::is_lowercase)
+        || has_digits && !field.contains(is_of_a_word)
+}
+
 fn with_decimal_comma(field: &str) -> Option<f64> {
     let (whole, part) = field.split_once(',').filter(|(_, part)| !part.is_empty())?;
     format!("{whole}.{part}").parse().ok()

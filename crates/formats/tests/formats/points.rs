@@ -52,6 +52,7 @@ fn names_and_notes_do_not_change_the_columns() {
         "well 7\t0.5\t-1\t2.25\nwell 8\t3\t4.5\t5\n",
         "x,\ty,\tz,\tnote\n0.5,\t-1,\t2.25,\t\"a, b\"\n3,\t4.5,\t5,\tc\n",
         "x y z\n0.5 , -1 , 2.25\n3 , 4.5 , 5\n",
+        "# z y x\n# units: mm\n#\n2.25 -1 0.5\n5 4.5 3\n",
         "# x y z\n0.5,-1,2.25\n3,4.5,5\n",
         "Positions of x, y and z\nC 0.5 -1 2.25\n#N 7 7 7\nH 3 4.5 5\n",
     ] {
@@ -69,6 +70,12 @@ fn a_cell_of_two_lines_may_lie_anywhere_in_a_long_file() {
 #[test]
 fn a_row_that_could_vanish_is_refused() {
     assert_refused(read("NA,NA,NA\n1,2,3\n"), "line 1: \"NA\"");
+    for first in ["#N/A,#N/A,#N/A", "−1.5,−2.5,3.5", "1.0D+00,2.0D+00,3.0D+00", "****,****,****"]
+    {
+        assert_refused(read(format!("{first}\n4,5,6\n")), "line 1");
+    }
+    assert_refused(read("1,200.5\t1,300.5\t3.5\n400.5\t500.5\t6.5\n"), "line 1");
+    assert_refused(read("name,x,y,z\n#1,1,2,3\n#2,4,NA,6\n"), "line 3: \"NA\"");
     assert_refused(read("Survey\n- - -\n1 2 3\n"), "line 2: \"-\"");
     assert_refused(read(",,3\n1,2,3\n"), "line 1: \"\"");
     assert_refused(read("a,NA,NA,NA\nb,1,2,3\n"), "line 1: \"NA\"");
@@ -100,7 +107,8 @@ fn a_lattice_may_have_further_columns() {
 #[test]
 fn commas_that_could_all_mark_thousands_need_a_sign_that_they_do_not() {
     assert_eq!(read("1,250;2;3,500\n").unwrap(), [[1.25, 2.0, 3.5]]);
-    assert_eq!(read("1,250\t2,000\t3,500\n").unwrap(), [[1.25, 2.0, 3.5]]);
+    assert_eq!(read("0,250\t2,000\t3,500\n").unwrap(), [[0.25, 2.0, 3.5]]);
+    assert_refused(read("1,250\t2,000\t3,500\n"), "mark thousands");
     assert_refused(read("1,250\t999\t3,500\n"), "mark thousands");
     assert_refused(read("\"1,250\",\"2,000\",\"3,500\"\n"), "mark thousands");
 }
@@ -133,6 +141,7 @@ fn what_is_ambiguous_is_refused() {
     assert_refused(read("2\nwater\n8 .5 .5 .5\n1 .1 .1 .1\n"), "atomic number");
     assert_refused(read("0,1,2\n.5,.5,.5\n"), "the columns' numbers");
     assert_refused(read("id,x,y\n7,.5,.5\n"), "each coordinate");
+    assert_refused(read("mass px py pz\n20.5 .5 .5 .5\n"), "which are the coordinates");
     assert_refused(read("id,east,north,up\n7,.5,.5,.5\n"), "which are the coordinates");
 }
 
