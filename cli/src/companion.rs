@@ -6,18 +6,23 @@ use std::sync::Arc;
 use anyhow::Result;
 use gpuvision_batch::Pattern;
 
+type Reader<T> = Box<dyn Fn(&Path) -> Result<T> + Sync>;
+
 /// One that all inputs share is read once, before the work, since it may be a pipe.
 pub(crate) struct Companion<T> {
     pattern: Option<Pattern>,
-    read: fn(&Path) -> Result<T>,
+    read: Reader<T>,
     shared: Option<Arc<T>>,
 }
 
 impl<T> Companion<T> {
-    pub(crate) fn new(path: Option<&Path>, read: fn(&Path) -> Result<T>) -> Result<Self> {
+    pub(crate) fn new(
+        path: Option<&Path>,
+        read: impl Fn(&Path) -> Result<T> + Sync + 'static,
+    ) -> Result<Self> {
         let pattern = path.map(Pattern::from);
         let shared = pattern.as_ref().filter(|it| it.is_fixed()).map(|it| read(it.as_path()));
-        Ok(Self { shared: shared.transpose()?.map(Arc::new), pattern, read })
+        Ok(Self { shared: shared.transpose()?.map(Arc::new), pattern, read: Box::new(read) })
     }
 
     pub(crate) fn shared(&self) -> Option<&T> {

@@ -65,6 +65,11 @@ pub(crate) trait Job: Sync {
         inputs.iter().map(|input| self.compute(device, input, console)).collect()
     }
 
+    /// The header of a table whose columns depend on the input, in place of its output's.
+    fn header(&self, _product: Self::Product, _done: &Done<Self>) -> Option<Vec<u8>> {
+        None
+    }
+
     /// Writes one product; of a table, only the rows.
     fn write(
         &self,

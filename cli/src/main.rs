@@ -11,6 +11,7 @@ mod labels;
 mod output;
 mod runner;
 mod signals;
+mod volumes;
 
 use std::process::ExitCode;
 

@@ -38,9 +38,7 @@ impl<P> Output<P> {
         product: fn(table::Format) -> P,
     ) -> Result<Self> {
         let format = format_of(path, table::Format::EXTENSIONS, stream_format.unwrap_or("csv"))?;
-        let mut header = Vec::new();
-        table::write_header(&mut header, format, has_file, columns)?;
-        Ok(Self::rows(path, product(format), header))
+        Ok(Self::rows(path, product(format), table::header(format, has_file, columns)))
     }
 
     /// A PNG picture.

@@ -42,7 +42,7 @@ pub fn read_volume(path: &Path) {
     if volume::companions(path).iter().any(|other| other.parent() != path.parent()) {
         return;
     }
-    let _ = volume::read_labels(path);
+    let _ = volume::read_labels(path, None);
     for (frame, channel) in [(Some(0), None), (None, Some(1)), (Some(1), Some(0))] {
         let Ok(found) = volume::read(path, Selection { frame, channel }) else { continue };
         let (depth, height, width) = found.samples.dim();

@@ -24,9 +24,6 @@ struct RankedSet {
     if (!(__ldcg(&words[index / 32]) & bit)) atomicOr(&words[index / 32], bit);
   }
 
-  // Each word needs this, in a later launch than the last `insert`.
-  __device__ void count_word(u32 word) const { counts[word] = __popc(words[word]); }
-
   __device__ bool contains(u32 index) const { return words[index / 32] >> index % 32 & 1; }
 
   __device__ u32 rank(u32 index) const {

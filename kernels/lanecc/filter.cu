@@ -1,23 +1,44 @@
 // Drops the components that are too small.
 #include "common/ranked_set.cuh"
 #include "lanecc/sums.cuh"
+#include "regions/lattice.cuh"
+#include "regions/shape.cuh"
 
-// `Least` in component.rs.
-struct Least {
+// `Size` in size.rs.
+struct Size {
   u32 area, extent;
+};
 
-  __device__ bool is_met_by(const Sums& sums) const {
-    return sums.area >= area && max(sums.right - ~sums.not_left, sums.bottom - sums.top) + 1 >= extent;
+// `Least` in size.rs.
+struct Least {
+  Size size;
+  u32 last_equal;
+
+  __device__ bool is_met_by(Size other, u32 component) const {
+    return other.extent >= size.extent &&
+           (other.area > size.area || (other.area == size.area && component <= last_equal));
   }
 };
 
-KERNEL record_large(const Sums* components, u32 count, Least least, RankedSet large) {
-  if (warp_is_past(count)) return;
-  const u64 component = thread_index();
-  large.record(component, component < count && least.is_met_by(components[component]));
+KERNEL size_components(const Sums* components, u32 count, Size* sizes) {
+  ITEM_OF_THREAD(component, count);
+  const Sums& sums = components[component];
+  sizes[component] = {sums.area, max(sums.right - ~sums.not_left, sums.bottom - sums.top) + 1};
 }
 
-KERNEL gather_large(const Sums* components, u32 count, RankedSet large, Sums* kept) {
+KERNEL size_bodies(const Shape* bodies, u32 count, Size* sizes) {
+  ITEM_OF_THREAD(body, count);
+  const auto span = [&](u32 axis) { return bodies[body].upper[axis] - ~bodies[body].not_lower[axis]; };
+  sizes[body] = {bodies[body].voxels, max(span(0), max(span(1), span(2))) + 1};
+}
+
+KERNEL record_small(const Size* sizes, u32 count, Least least, RankedSet small) {
+  if (warp_is_past(count)) return;
   const u64 component = thread_index();
-  if (component < count && large.contains(component)) kept[large.rank(component)] = components[component];
+  small.record(component, component < count && !least.is_met_by(sizes[component], component));
+}
+
+KERNEL gather_large(const Sums* components, u32 count, RankedSet small, Sums* kept) {
+  ITEM_OF_THREAD(component, count);
+  if (!small.contains(component)) kept[component - small.rank(component)] = components[component];
 }

@@ -1,7 +1,7 @@
 // Adds each run to its component's sums: in registers, then in the tile's table, then once globally.
 #include "common/ranked_set.cuh"
-#include "lanecc/runs.cuh"
 #include "lanecc/sums.cuh"
+#include "regions/runs.cuh"
 
 using u128 = unsigned __int128;
 
@@ -97,8 +97,10 @@ constexpr u32 TILE_SLOTS = 512;
 constexpr u32 VACANT = ~0u;
 
 // `components` starts as zeros. The mask's first pixel is at (left, top) of the whole image.
-KERNEL measure_components(Runs runs, const u32* parents, RankedSet roots, u32 left, u32 top,
-                          Sums* components) {
+KERNEL measure_components(Components found, u32 left, u32 top, Sums* components) {
+  const Runs& runs = found.runs;
+  const RankedSet& roots = found.roots;
+  const u32* parents = found.parents;
   __shared__ struct {
     u32 owners[TILE_SLOTS];
     Piece pieces[TILE_SLOTS];

@@ -1,6 +1,6 @@
 // Packs the foreground into bits, and counts each word's runs.
 #include "common/samples.cuh"
-#include "lanecc/runs.cuh"
+#include "regions/runs.cuh"
 
 // `Rule` in foreground.rs, and `RuleRef` in gpu/kernels.rs.
 struct Rule {
@@ -20,14 +20,8 @@ struct Rule {
   }
 };
 
-__device__ void store_word(u32 set, u32* words, u32* run_counts) {
-  words[thread_index()] = set;
-  run_counts[thread_index()] = Word(set, set << 1).run_count();
-}
-
 // A warp reads 32 words' pixels, a word at a time so that the loads coalesce, and each lane keeps one.
-KERNEL select_foreground(Samples mask, Rule rule, u32 width, u32 height, u32 channels, u32* words,
-                         u32* run_counts) {
+KERNEL select_foreground(Samples mask, Rule rule, u32 width, u32 height, u32 channels, Packing packing) {
   const u32 columns = ceil_div(width, 32u), word_count = columns * height;
   const u64 first_word = thread_index() - lane_index();
   if (first_word >= word_count) return;
@@ -45,12 +39,12 @@ KERNEL select_foreground(Samples mask, Rule rule, u32 width, u32 height, u32 cha
     }
     return kept;
   });
-  if (thread_index() < word_count) store_word(own_word, words, run_counts);
+  if (thread_index() < word_count) packing.store(thread_index(), own_word);
 }
 
 // The usual mask: a byte a pixel, whole words in each row, and a foreground from `low` to `low + span`.
 // A thread a word.
-KERNEL select_bytes(Samples mask, u32 word_count, u32 low, u32 span, u32* words, u32* run_counts) {
+KERNEL select_bytes(Samples mask, u32 word_count, u32 low, u32 span, Packing packing) {
   constexpr u32 EACH_BYTE = 0x01010101;
   // Moves the low bit of each byte into the top four bits.
   constexpr u32 GATHER = 0x10204080;
@@ -62,28 +56,5 @@ KERNEL select_bytes(Samples mask, u32 word_count, u32 low, u32 span, u32* words,
   u32 set = 0;
   for (const u32 four : fours)
     set = set << 4 | __vsetleu4(__vsub4(four, low * EACH_BYTE), span * EACH_BYTE) * GATHER >> 28;
-  store_word(set, words, run_counts);
-}
-
-// Keeps the contacts between equal values, and counts the runs again. A warp a word, a lane a pixel.
-KERNEL join_equal_values(Samples mask, Runs runs, u32 width, u32 channels, Joins* joins, u32* run_counts) {
-  if (thread_index() / WARP_LANES >= runs.rows * runs.columns) return;
-  const u32 index = thread_index() / WARP_LANES;
-  const Place place{index / runs.columns, index % runs.columns};
-  const Joins contacts = runs.contacts(place);
-  const u64 pixel = place.row * width + place.column * 32 + lane_index();
-
-  const Joins equal = mask.visit([&](auto* samples) {
-    const auto equal_among = [&](u32 touching, u64 back) {
-      bool is_equal = touching >> lane_index() & 1;
-      for (u32 channel = 0; is_equal && channel < (channels < 3 ? 1 : 3); ++channel)
-        is_equal = samples[pixel * channels + channel] == samples[(pixel - back) * channels + channel];
-      return __ballot_sync(ALL_LANES, is_equal);
-    };
-    return Joins{equal_among(contacts.left, 1), equal_among(contacts.up, width),
-                 equal_among(contacts.up_left, width + 1ull), equal_among(contacts.up_right, width - 1)};
-  });
-  if (lane_index() != 0) return;
-  joins[index] = equal;
-  run_counts[index] = Word(runs.set(place), equal.left).run_count();
+  packing.store(thread_index(), set);
 }

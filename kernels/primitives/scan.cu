@@ -59,3 +59,7 @@ KERNEL scan_tiles(u32* values, u64 count, const u32* tile_starts) {
   const u64 first = u64(blockIdx.x) * SCAN_TILE;
   scan_tile(values + first, count - first, tile_starts[blockIdx.x]);
 }
+
+KERNEL count_bits(const u32* words, u64 count, u32* counts) {
+  if (thread_index() < count) counts[thread_index()] = __popc(words[thread_index()]);
+}

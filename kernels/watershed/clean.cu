@@ -1,7 +1,7 @@
 // Merges, drops and renumbers the regions. Tables have an entry for each label and for 0.
 #include "common/ranked_set.cuh"
+#include "regions/lattice.cuh"
 #include "watershed/basins.cuh"
-#include "watershed/lattice.cuh"
 
 // Both tables start as zeros.
 KERNEL take_census(Lattice lattice, const u32* labels, u32* sizes, u32* touches_border) {

@@ -1,8 +1,8 @@
 // How deep each basin is: how far its floor lies below its pass to an elder, which is a basin with a
 // lower floor, or an equal and earlier one. After Smirnov and Morozov, Triplet Merge Trees (2017).
+#include "regions/values.cuh"
 #include "watershed/basins.cuh"
 #include "watershed/relief.cuh"
-#include "watershed/values.cuh"
 
 // That a basin reaches `elder` over the forest's pass number `edge`. Zero while it knows of no elder.
 struct Merge {

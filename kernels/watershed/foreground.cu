@@ -1,8 +1,8 @@
 // The foreground, a byte a voxel, and the statistics that choose its threshold.
 #include <cub/block/block_reduce.cuh>
 
-#include "watershed/lattice.cuh"
-#include "watershed/values.cuh"
+#include "regions/lattice.cuh"
+#include "regions/values.cuh"
 
 // Keeps the voxels where the mask is neither zero nor NaN.
 KERNEL keep_masked(Samples mask, u32 count, u8* foreground) {
@@ -14,7 +14,7 @@ KERNEL keep_masked(Samples mask, u32 count, u8* foreground) {
 // Keeps the values above the threshold, or with `dark` those at or below it. NaN is neither.
 KERNEL keep_beyond(Samples samples, Scale scale, u32 count, double threshold, u32 dark, u8* foreground) {
   ITEM_OF_THREAD(voxel, count);
-  const double value = samples.visit([&](auto* stored) { return scale(stored[voxel]); });
+  const double value = value_at(samples, scale, voxel);
   if (!(dark ? value <= threshold : value > threshold)) foreground[voxel] = 0;
 }
 

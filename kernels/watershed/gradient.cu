@@ -1,6 +1,6 @@
 // The gradient's magnitude, by central differences, and one-sided ones beside a face or a NaN.
-#include "watershed/lattice.cuh"
-#include "watershed/values.cuh"
+#include "regions/lattice.cuh"
+#include "regions/values.cuh"
 
 template <typename T>
 __device__ double squared_slope(const T* stored, Scale scale, Axis axis, u32 voxel) {

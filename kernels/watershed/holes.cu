@@ -1,17 +1,18 @@
-// A hole is a piece of the background that does not leak through the volume's faces.
-#include "watershed/pieces.cuh"
+// A hole is a component of the background that does not leak through the volume's faces.
+#include "regions/runs.cuh"
 
-KERNEL record_background(const u8* foreground, u32 count, RankedSet background) {
-  if (warp_is_past(count)) return;
-  background.record(thread_index(), thread_index() < count && !foreground[thread_index()]);
+KERNEL pack_background(Lattice lattice, const u8* foreground, Packing background) {
+  background.record(lattice, [&](u32 voxel) { return !foreground[voxel]; });
 }
 
-KERNEL leak_through_faces(Lattice lattice, Pieces background) {
-  ITEM_OF_THREAD(voxel, lattice.count());
-  if (lattice.on_border(voxel) && background.members.contains(voxel)) background.leak(voxel);
+KERNEL leak_through_faces(Components background, RankedSet leaky) {
+  background.runs.with_member_of_lane([&](u32 voxel, u32 row, u32 x) {
+    if (background.runs.lattice.on_border(voxel)) leaky.insert(background.at(row, x));
+  });
 }
 
-KERNEL fill_holes(Pieces background, u32 count, u8* foreground) {
-  ITEM_OF_THREAD(voxel, count);
-  if (background.sealed_root(voxel) != OUTSIDE) foreground[voxel] = 1;
+KERNEL fill_holes(Components background, RankedSet leaky, u8* foreground) {
+  background.runs.with_member_of_lane([&](u32 voxel, u32 row, u32 x) {
+    if (!leaky.contains(background.at(row, x))) foreground[voxel] = 1;
+  });
 }

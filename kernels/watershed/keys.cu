@@ -1,6 +1,6 @@
 // Turns values into the relief's keys.
+#include "regions/values.cuh"
 #include "watershed/relief.cuh"
-#include "watershed/values.cuh"
 
 template <typename T>
 __device__ u64 encode(T stored, Encoding encoding) {

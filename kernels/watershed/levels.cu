@@ -2,9 +2,9 @@
 // lowest at which any reaches it.
 #include <float.h>
 
+#include "regions/values.cuh"
 #include "watershed/basins.cuh"
 #include "watershed/relief.cuh"
-#include "watershed/values.cuh"
 
 // `levels` starts as all ones.
 KERNEL pour_at_markers(Relief relief, const u32* markers, const u32* basins, u32 count, u64* levels) {

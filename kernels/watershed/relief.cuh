@@ -1,7 +1,7 @@
 // The relief: what is flooded, as unsigned keys of 32 or 64 bits in the order of its values.
 #pragma once
 
-#include "watershed/lattice.cuh"
+#include "regions/lattice.cuh"
 
 // The largest key stands for the background, and for what no marker reaches.
 template <typename Key>

@@ -1,5 +1,5 @@
 // Points every node of a forest at its root, which is its own parent.
-#include "watershed/lattice.cuh"
+#include "regions/lattice.cuh"
 
 // A launch divides the length of every path by at least this.
 constexpr u32 STEPS = 64;

@@ -1,6 +1,6 @@
 // One axis of the Gaussian filter.
-#include "watershed/lattice.cuh"
-#include "watershed/values.cuh"
+#include "regions/lattice.cuh"
+#include "regions/values.cuh"
 
 // The line goes on as its mirror image: c b a | a b c | c b a.
 __device__ u32 mirrored(i64 position, i64 length) {

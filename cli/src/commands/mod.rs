@@ -6,6 +6,7 @@ mod hough;
 mod lanecc;
 mod lloyd;
 mod manuals;
+mod measure;
 mod watershed;
 
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-/// Five GPU algorithms for shell pipelines. Each gives the same answer on the CPU.
+/// Six GPU algorithms for shell pipelines. Each gives the same answer on the CPU.
 #[derive(Parser)]
 #[command(name = "gpuvision", version, max_term_width = 100)]
 #[command(after_help = "\
@@ -21,6 +22,7 @@ Examples:
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
   gpuvision watershed volume.nii
   gpuvision lanecc mask.png > components.csv
+  gpuvision measure labels.tif > regions.csv
   gpuvision hough image.png > circles.csv
   gpuvision evolve photo.jpg")]
 pub(crate) struct Cli {
@@ -33,6 +35,7 @@ enum Command {
     Lloyd(lloyd::Args),
     Watershed(watershed::Args),
     Lanecc(lanecc::Args),
+    Measure(measure::Args),
     Hough(hough::Args),
     Evolve(evolve::Args),
     /// List the GPUs, or say why there are none
@@ -60,6 +63,7 @@ impl Cli {
                 args.run.start_threads().and_then(|()| watershed::run(&args))
             }
             Command::Lanecc(args) => args.run.start_threads().and_then(|()| lanecc::run(&args)),
+            Command::Measure(args) => args.run.start_threads().and_then(|()| measure::run(&args)),
             Command::Hough(args) => args.run.start_threads().and_then(|()| hough::run(&args)),
             Command::Evolve(args) => args.run.start_threads().and_then(|()| evolve::run(&args)),
             Command::Devices => devices::run(),

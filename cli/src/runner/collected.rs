@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gpuvision_batch::Sink;
 
 use crate::failure::{About, is_closed_pipe};
@@ -11,8 +11,15 @@ use crate::failure::{About, is_closed_pipe};
 /// Each starts with the first input that succeeds, so a run in which none does leaves no file.
 pub(super) struct Collected(Vec<Table>);
 
+/// One input's part of a table.
+pub(super) struct Rows {
+    pub(super) header: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
+}
+
 struct Table {
     path: PathBuf,
+    /// Once it has started, that of its first input.
     header: Vec<u8>,
     sink: Option<Sink>,
     /// Whether it is a pipe whose reader has left.
@@ -28,10 +35,22 @@ impl Collected {
         )
     }
 
+    /// Refuses rows that would stand under another input's header.
+    pub(super) fn check(&self, rows: &[Rows]) -> Result<()> {
+        for (table, rows) in self.0.iter().zip(rows).filter(|(table, _)| table.sink.is_some()) {
+            ensure!(
+                table.header == rows.header,
+                "its table has other columns than the earlier inputs have in {}; put {{stem}} in that path, or write JSON Lines",
+                table.path.display()
+            );
+        }
+        Ok(())
+    }
+
     /// Appends one input's rows to each file. A pipe that is closed costs the others nothing.
-    pub(super) fn append(&mut self, rows: &[Vec<u8>]) -> Result<()> {
+    pub(super) fn append(&mut self, rows: &[Rows]) -> Result<()> {
         for (index, table) in self.0.iter_mut().enumerate().filter(|(_, table)| !table.is_closed) {
-            match table.append(rows.get(index).map_or(&[], Vec::as_slice)).about(&table.path) {
+            match table.append(rows.get(index)).about(&table.path) {
                 Err(error) if is_closed_pipe(&error) => {
                     (table.sink, table.is_closed) = (None, true)
                 }
@@ -54,13 +73,17 @@ impl Collected {
 }
 
 impl Table {
-    fn append(&mut self, rows: &[u8]) -> std::io::Result<()> {
+    fn append(&mut self, rows: Option<&Rows>) -> std::io::Result<()> {
         let sink = match &mut self.sink {
             Some(sink) => sink,
-            unopened => unopened.insert(Sink::create(&self.path)?),
+            unopened => {
+                self.header = rows.map_or(&self.header, |rows| &rows.header).clone();
+                let sink = unopened.insert(Sink::create(&self.path)?);
+                sink.write_all(&self.header)?;
+                sink
+            }
         };
-        sink.write_all(&std::mem::take(&mut self.header))?;
-        sink.write_all(rows)?;
+        rows.map_or(Ok(()), |rows| sink.write_all(&rows.bytes))?;
         // The next program of a pipeline gets each input's rows as they come.
         sink.flush()
     }

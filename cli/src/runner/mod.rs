@@ -16,7 +16,7 @@ use self::plan::Plan;
 use self::worker::{Finished, Worker};
 use crate::args::{Inputs, RunArgs};
 use crate::console::Console;
-use crate::failure::Reported;
+use crate::failure::{About, Reported};
 use crate::job::Job;
 use crate::signals;
 
@@ -35,7 +35,7 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
     let mut collect = |path: &Path, finished: Result<Finished>| {
         console.input_done();
-        match finished {
+        match finished.and_then(|it| collected.check(&it.rows).about(path).map(|()| it)) {
             Ok(finished) => {
                 collected.append(&finished.rows).map_err(Stop::Failed)?;
                 if collected.are_all_closed() && !plan.has_own_outputs(path) {

@@ -12,6 +12,7 @@ use gpuvision_interface::{Cost, as_flags};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::collected::Rows;
 use super::plan::{Content, Plan};
 use crate::console::Console;
 use crate::failure::{About, is_closed_pipe};
@@ -28,7 +29,7 @@ pub(super) struct Worker<'a, J: Job> {
 /// What is left of an input once its own files are written.
 pub(super) struct Finished {
     /// Its rows for each collecting output.
-    pub(super) rows: Vec<Vec<u8>>,
+    pub(super) rows: Vec<Rows>,
     pub(super) summary: String,
     pub(super) warnings: Vec<String>,
 }
@@ -120,7 +121,7 @@ impl<'a, J: Job> Worker<'a, J> {
         &self,
         done: &Done<J>,
         report: impl Fn() -> Value,
-    ) -> Result<(Vec<Vec<u8>>, Vec<PathBuf>)> {
+    ) -> Result<(Vec<Rows>, Vec<PathBuf>)> {
         let (mut rows, mut files, mut sinks) = (Vec::new(), Vec::new(), Vec::new());
         for output in self.plan.outputs(done.path) {
             let path = output.pattern.for_input(done.path);
@@ -128,13 +129,17 @@ impl<'a, J: Job> Worker<'a, J> {
                 Content::Product(product) => self.plan.job.write(product, done, out),
                 Content::Report => Ok(writeln!(out, "{}", report())?),
             };
+            let own_header = match output.product {
+                Content::Product(product) => self.plan.job.header(product, done),
+                Content::Report => None,
+            };
+            let header = own_header.or_else(|| output.header.clone()).unwrap_or_default();
             if output.collects() {
                 let mut bytes = Vec::new();
                 write(&mut bytes).about(&path)?;
-                rows.push(bytes);
+                rows.push(Rows { header, bytes });
             } else {
-                match fill(&path, output.header.as_deref().unwrap_or_default(), write).about(&path)
-                {
+                match fill(&path, &header, write).about(&path) {
                     Err(error) if is_closed_pipe(&error) => {}
                     sink => sinks.push((sink?, path.clone())),
                 }

@@ -7,6 +7,7 @@ mod geometry;
 mod hough;
 mod lanecc;
 mod lloyd;
+mod objects;
 mod pipelines;
 mod recipes;
 mod round_trips;

@@ -1,8 +1,10 @@
 """A whole call of our own package: FUNCTION LIBRARY DEVICE ARRAY.npy [KEYWORD=VALUE]...
 
-A value is a number or an array's file. LIBRARY is numpy or cupy, which holds the arrays.
+A value is an array's file or a literal, in which words are a list. LIBRARY is numpy or cupy, which
+holds the arrays.
 """
 
+import ast
 import importlib
 import sys
 
@@ -16,7 +18,10 @@ library = importlib.import_module(library_name)
 
 
 def value(text: str) -> object:
-    return library.asarray(np.load(text).squeeze()) if text.endswith(".npy") else float(text)
+    if text.endswith(".npy"):
+        return library.asarray(np.load(text).squeeze())
+    literal = ast.literal_eval(text)
+    return literal.split() if isinstance(literal, str) else literal
 
 
 array = value(first)
@@ -27,7 +32,7 @@ def call() -> str:
     getattr(gpuvision, function)(array, **keywords, device=device)
     if library is not np:
         library.cuda.Device().synchronize()
-    return " ".join(settings)
+    return " ".join([function, *settings])
 
 
 report(f"Python, {library_name} on {device}", call, on_gpu=device != "cpu")

@@ -9,6 +9,8 @@ use crate::{Buffer, Gpu, Ptr, Result};
 pub struct RankedSet {
     words: Buffer<u32>,
     counts: Buffer<u32>,
+    /// Kernels that record members count them too, and those that insert them do not.
+    is_counted: bool,
 }
 
 /// `RankedSet` in `kernels/common/ranked_set.cuh`. It does not keep the set alive.
@@ -28,17 +30,20 @@ impl RankedSet {
     /// Room for the indices under `range`, each of which a kernel must then record.
     pub fn new(gpu: &Gpu, range: usize) -> Result<Self> {
         let words = range.div_ceil(32);
-        Ok(Self { words: gpu.alloc(words)?, counts: gpu.alloc(words)? })
+        Ok(Self { words: gpu.alloc(words)?, counts: gpu.alloc(words)?, is_counted: true })
     }
 
-    /// As [`Self::new`], and with no member, for kernels that insert some and then count them.
+    /// As [`Self::new`], and with no member, for kernels that insert some.
     pub fn empty(gpu: &Gpu, range: usize) -> Result<Self> {
-        let mut set = Self::new(gpu, range)?;
+        let mut set = Self { is_counted: false, ..Self::new(gpu, range)? };
         set.words.fill(0).map(|()| set)
     }
 
     /// Ends the recording, and waits for the number of members.
     pub fn rank(&mut self) -> Result<u32> {
+        if !self.is_counted {
+            self.words.gpu().count_bits(&self.words, &mut self.counts)?;
+        }
         self.words.gpu().exclusive_sum(&mut self.counts)
     }
 

@@ -42,7 +42,17 @@ kernels! {
     }
 }
 
-impl DeviceSamples<'_> {
+impl<'a> DeviceSamples<'a> {
+    /// A buffer's values. Panics unless `dim` spans them.
+    pub fn of<T: Sample>(values: &'a Buffer<T>, dim: Dim) -> Self {
+        assert_eq!(values.len(), dim.0 * dim.1 * dim.2);
+        Self {
+            memory: Memory::Borrowed(values.gpu(), values.ptr().cast()),
+            sample_type: T::TYPE,
+            dim,
+        }
+    }
+
     /// Samples that a kernel has computed. Panics unless `dim` spans the buffer.
     pub fn computed<T: Sample>(values: Buffer<T>, dim: Dim) -> Self {
         assert_eq!(values.len(), dim.0 * dim.1 * dim.2);
@@ -69,7 +79,7 @@ impl DeviceSamples<'_> {
         SamplesRef { bytes: self.start().1, type_code: self.sample_type as u64 }
     }
 
-    pub(crate) fn download<'a>(&self) -> Result<CowSamples<'a>> {
+    pub(crate) fn download<'b>(&self) -> Result<CowSamples<'b>> {
         let ((gpu, start), mut samples) =
             (self.start(), CowSamples::zeros(self.sample_type, self.dim));
         let bytes = with_samples!(CowSamples: &mut samples, array => {

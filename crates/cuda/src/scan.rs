@@ -10,6 +10,7 @@ kernels! {
         fn sum_tiles(values: &Buffer<u32>, count: u64, tile_sums: &mut Buffer<u32>);
         fn scan_tile_sums(tile_sums: &mut Buffer<u32>, tiles: u32);
         fn scan_tiles(values: &mut Buffer<u32>, count: u64, tile_starts: &Buffer<u32>);
+        fn count_bits(words: &Buffer<u32>, count: u64, counts: &mut Buffer<u32>);
     }
 }
 
@@ -23,6 +24,13 @@ impl Gpu {
     /// [`Self::exclusive_sum`] without the total, and so without a wait.
     pub fn queue_exclusive_sum(&self, values: &mut Buffer<u32>) -> Result<()> {
         self.queue_scan(values).map(drop)
+    }
+
+    /// The set bits of each word.
+    pub(crate) fn count_bits(&self, words: &Buffer<u32>, counts: &mut Buffer<u32>) -> Result<()> {
+        let count = words.len().min(counts.len());
+        // SAFETY: both are as long as that.
+        unsafe { Kernels::on(self).count_bits(Grid::covering(count), words, count as u64, counts) }
     }
 
     /// Returns the sum before each tile, then the total.

@@ -28,6 +28,9 @@ pub enum Error {
     /// The content breaks the format's rules or uses a part of it that is not supported.
     #[error("{0}")]
     Invalid(String),
+    /// It has this many channels, and none was picked.
+    #[error("it has {0} channels: pick one with --channel (0 to {last})", last = .0 - 1)]
+    Channels(usize),
     /// The system refused this many bytes.
     #[error("not enough memory: {} MB are needed", .0.div_ceil(1_000_000))]
     Memory(u64),
@@ -53,6 +56,15 @@ impl Error {
         let cause = cause.to_string();
         let words: Vec<_> = cause.split_whitespace().collect();
         invalid!("not a readable {format} file: {}", words.join(" "))
+    }
+
+    /// How many channels there are, if that is what is wrong.
+    pub(crate) fn channels(&self) -> Option<usize> {
+        match self {
+            Self::Channels(count) => Some(*count),
+            Self::Companion { cause, .. } => cause.channels(),
+            _ => None,
+        }
     }
 
     pub(crate) fn in_companion(self, path: &Path) -> Self {

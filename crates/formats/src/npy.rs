@@ -7,7 +7,7 @@ use ndarray::{IxDyn, ShapeBuilder, s};
 use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
 
 use crate::error::{Error, Result, contain_panics, invalid};
-use crate::model::{Axis, Geometry, Request, Volume};
+use crate::model::{Axis, Geometry, Purpose, Request, Volume};
 use crate::raster::{self, Dim, Kind, SampleType, Voxels};
 use crate::source::{Source, Stream};
 
@@ -48,6 +48,17 @@ impl<'a> Array<'a> {
             shape: header.shape,
             data,
         })
+    }
+
+    /// Its `(y, x, channel)`, if it is a picture.
+    pub(crate) fn picture_dim(&self) -> Option<Dim> {
+        match self.shape[..] {
+            [height, width, channels @ 1..=4] => Some((height, width, channels)),
+            [height, width] | [1, height, width] | [1, 1, height, width] => {
+                Some((height, width, 1))
+            }
+            _ => None,
+        }
     }
 
     /// The values in raster order, as `dim`: the shape, give or take axes of length 1.
@@ -118,14 +129,15 @@ pub(crate) fn read_volume(source: &Source, request: Request) -> Result<Volume> {
     use Axis::{Channel, Frame, X, Y, Z};
     let array = Array::open(source)?;
     let selection = request.selection;
+    let wants_channel = selection.channel.is_some() || request.purpose == Purpose::Channels;
     let axes: &[Axis] = match array.shape[..] {
         [_, _] => &[Y, X],
         [_, _, 2..=4] if selection.channel.is_some() => &[Y, X, Channel],
         [_, _, _] => &[Z, Y, X],
         [1, _, _, _] => &[Frame, Z, Y, X],
         [_, _, _, _] if selection.frame.is_some() => &[Frame, Z, Y, X],
-        [_, _, _, channels] if selection.channel.is_some() || channels == 1 => &[Z, Y, X, Channel],
-        [frames @ (1..), _, _, channels @ (1..)] if !request.labels => {
+        [_, _, _, channels] if wants_channel || channels == 1 => &[Z, Y, X, Channel],
+        [frames @ (1..), _, _, channels @ (1..)] if request.purpose != Purpose::Overlay => {
             return Err(invalid!(
                 "the array has four axes: pick from the first with --frame (0 to {}) or from the \
                  last with --channel (0 to {})",

@@ -25,17 +25,12 @@ impl Format {
 /// The column that names each row's input, before the others.
 const FILE: &str = "file";
 
-/// Writes the line of column names, if the format has one.
-pub fn write_header(
-    mut out: impl Write,
-    format: Format,
-    has_file: bool,
-    columns: &[Column],
-) -> io::Result<()> {
-    if format == Format::JsonLines {
-        return Ok(());
+/// The line of column names, if the format has one.
+pub fn header(format: Format, has_file: bool, columns: &[Column]) -> Vec<u8> {
+    match format {
+        Format::Csv => (names(has_file, columns).collect::<Vec<_>>().join(",") + "\n").into_bytes(),
+        Format::JsonLines => Vec::new(),
     }
-    writeln!(out, "{}", names(has_file, columns).collect::<Vec<_>>().join(","))
 }
 
 /// Writes the rows without a header, each after the name of its input `file` if there is one. In CSV
@@ -50,7 +45,7 @@ pub fn write_rows(
     let defused = file.filter(is_formula).map(|name| format!("./{name}"));
     let file = defused.as_deref().or(file).map(Cell::Text);
     let key = |name| format!("{}:", serde_json::Value::from(name));
-    let keys: Vec<String> = names(file.is_some(), table.columns()).map(key).collect();
+    let keys: Vec<String> = names(file.is_some(), &table.columns()).map(key).collect();
     write_in_blocks(out, &vec![(); table.rows()], |first, block| {
         let mut text = Vec::new();
         let for_each_row = |push: &mut dyn FnMut(&[Cell]) -> io::Result<()>| {
@@ -74,7 +69,7 @@ pub fn write_rows(
     })
 }
 
-fn names(has_file: bool, columns: &[Column]) -> impl Iterator<Item = &str> {
+fn names<'a>(has_file: bool, columns: &[Column<'a>]) -> impl Iterator<Item = &'a str> {
     has_file.then_some(FILE).into_iter().chain(columns.iter().map(|&(name, _)| name))
 }
 

@@ -62,7 +62,7 @@ const COLUMNS: &[Column] = &[
 ];
 
 /// The last is there only with the size of a pixel.
-pub fn columns(pixel_size: Option<f64>) -> &'static [Column] {
+pub fn columns(pixel_size: Option<f64>) -> &'static [Column<'static>] {
     &COLUMNS[..COLUMNS.len() - usize::from(pixel_size.is_none())]
 }
 
@@ -97,8 +97,8 @@ impl Circles {
 }
 
 impl Table for Circles {
-    fn columns(&self) -> &'static [Column] {
-        columns(self.pixel_size)
+    fn columns(&self) -> Vec<Column<'_>> {
+        columns(self.pixel_size).to_vec()
     }
 
     fn rows(&self) -> usize {

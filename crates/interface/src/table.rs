@@ -14,7 +14,7 @@ pub enum Kind {
 }
 
 /// A column's name and kind.
-pub type Column = (&'static str, Kind);
+pub type Column<'a> = (&'a str, Kind);
 
 /// One value in a row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub enum Cell<'a> {
 /// Rows that are made on demand, on any thread.
 pub trait Table: Sync {
     /// Its columns.
-    fn columns(&self) -> &'static [Column];
+    fn columns(&self) -> Vec<Column<'_>>;
 
     /// The number of rows.
     fn rows(&self) -> usize;

@@ -39,21 +39,6 @@ pub struct Ellipse {
     pub minor_axis: f64,
 }
 
-/// `Least` in `kernels/lanecc/filter.cu`: what a component needs to be kept.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Least {
-    pub(crate) area: u32,
-    pub(crate) extent: u32,
-}
-
-impl Least {
-    pub(crate) fn is_met_by(self, sums: &Sums) -> bool {
-        let Rect { width, height, .. } = Component(*sums).bounds();
-        sums.area >= self.area && width.max(height) >= self.extent
-    }
-}
-
 impl Component {
     pub(crate) fn new(sums: Sums) -> Self {
         Self(sums)

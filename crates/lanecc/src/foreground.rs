@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use gpuvision_regions::cpu::Key;
 use gpuvision_samples::{CowSamples, Sample, SampleType, with_samples};
 
 use crate::{Component, Error, View};
@@ -41,14 +42,18 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
-    pub(crate) fn new(mask: &View, options: &crate::Options) -> Result<Self, Error> {
+    pub(crate) fn new(
+        mask: &View,
+        channels: usize,
+        options: &crate::Options,
+    ) -> Result<Self, Error> {
         // A map of floats that holds 0.7 is at 0.7, although that is a little more as a double.
         let stored = |value: f64| {
             if mask.sample_type() == SampleType::F32 { f64::from(value as f32) } else { value }
         };
         let colour = |value: &Value| match *value {
             Value::Grey(grey) => Ok([stored(grey); 3]),
-            Value::Colour(colour) if mask.dim().2 >= 3 => Ok(colour.map(stored)),
+            Value::Colour(colour) if channels >= 3 => Ok(colour.map(stored)),
             Value::Colour(_) => Err(Error::NoColours),
         };
         let (background, least) = match options.foreground {
@@ -85,9 +90,6 @@ impl Rule {
 fn colour_of<T: Copy>(pixel: &[T]) -> [T; 3] {
     if let [r, g, b, ..] = *pixel { [r, g, b] } else { [pixel[0]; 3] }
 }
-
-/// What two pixels share if and only if their values are equal.
-pub(crate) type Key = [u64; 3];
 
 #[inline]
 pub(crate) fn key_of<T: Sample>(pixel: &[T]) -> Key {

@@ -4,18 +4,43 @@
 use std::num::NonZeroU32;
 
 use gpuvision_interface::Kind::{Float, Integer, Text};
-use gpuvision_interface::{Cell, Column, Cost, Mistake, Needs, Table, Words, require};
+use gpuvision_interface::{Cell, Column, Cost, Mistake, Needs, Table, require};
+use gpuvision_regions::Neighbours;
 use gpuvision_samples::{Sample, with_samples};
 use ndarray::s;
 
 use crate::{
-    Component, Connectivity, Foreground, Labeling, LaneOptions, Options, Samples, Value, View,
+    Body, Component, Connectivity, Foreground, LaneOptions, Options, Samples, Value, View,
+    VolumeConnectivity,
 };
 
 const MAX_FRAME_SIDE: u32 = 1_000_000;
 
-pub const CONNECTIVITIES: Words<Connectivity> =
-    &[("4", Connectivity::Four), ("8", Connectivity::Eight)];
+/// Whether a mask is a picture or a volume.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// `(y, x, channel)`.
+    Picture,
+    /// `(z, y, x)`.
+    Volume,
+}
+
+/// Sets which pixels or voxels touch, and how many components are kept.
+pub fn set_counts(
+    options: &mut Options,
+    form: Form,
+    neighbours: Option<Neighbours>,
+    largest: Option<u32>,
+) -> Result<(), Mistake> {
+    if let Some(neighbours) = neighbours {
+        neighbours.check(form == Form::Picture)?;
+        let by_faces = neighbours.connectivity == VolumeConnectivity::Faces;
+        options.connectivity = if by_faces { Connectivity::Four } else { Connectivity::Eight };
+        options.volume_connectivity = neighbours.connectivity;
+    }
+    options.largest = largest;
+    require(largest != Some(0), "`largest` must be 1 or more")
+}
 
 /// A threshold as users give it.
 #[derive(Clone, Copy)]
@@ -77,12 +102,13 @@ pub fn lane_options(
 }
 
 /// The runs and the table come on top of the memory, and are not known before the work.
-pub fn cost(mask: &View, options: &Options) -> Cost {
-    let (height, width, _) = mask.dim();
-    let pixels = (height * width) as u64;
-    let labels = if options.labels { 4 * pixels } else { 0 };
+pub fn cost(mask: &View, form: Form, options: &Options) -> Cost {
+    let (a, b, c) = mask.dim();
+    let (pixels, a_core) = if form == Form::Volume { (a * b * c, 1e-9) } else { (a * b, 5e-10) };
+    let pixels = pixels as u64;
+    let labels = if options.labels || form == Form::Volume { 4 * pixels } else { 0 };
     Cost {
-        core_seconds: 5e-10 * (pixels + labels) as f64,
+        core_seconds: a_core * (pixels + labels) as f64,
         most_cores: usize::MAX,
         gpu_seconds: Cost::on_gpu(1e-11 * pixels as f64, mask.bytes() as u64 + labels),
         needs: Needs { on_cpu: labels, on_gpu: 4 * pixels + labels, beside_gpu: labels },
@@ -90,14 +116,15 @@ pub fn cost(mask: &View, options: &Options) -> Cost {
 }
 
 /// `is_lossy` says that compression has changed the mask's values.
-pub fn warnings<Labels>(
+pub fn warnings(
     mask: &View,
+    form: Form,
     is_lossy: bool,
     options: &Options,
-    found: &Labeling<Labels>,
+    foreground_share: f64,
 ) -> Vec<String> {
     let has_threshold = matches!(options.foreground, Foreground::AtLeast(_));
-    let (is_float, percent) = (mask.sample_type().is_float(), 100.0 * found.foreground_share);
+    let (is_float, percent) = (mask.sample_type().is_float(), 100.0 * foreground_share);
     let remedy = match has_threshold {
         true => r#"a share is written as in `threshold="50%"`"#,
         false => "see `background`",
@@ -114,7 +141,7 @@ pub fn warnings<Labels>(
         (percent > 50.0, &format!("{percent:.0}% of the image is foreground; {remedy}")),
         (has_threshold && percent == 0.0, "no value reaches the threshold"),
         (
-            is_float && mask.dim().2 == 2,
+            is_float && form == Form::Picture && mask.dim().2 == 2,
             "the second channel counts as opacity; take one class's map alone",
         ),
     ];
@@ -133,8 +160,8 @@ pub const COLUMNS: &[Column] = &[
 pub struct Components<'a>(pub &'a Samples, pub &'a [Component]);
 
 impl Table for Components<'_> {
-    fn columns(&self) -> &'static [Column] {
-        COLUMNS
+    fn columns(&self) -> Vec<Column<'_>> {
+        COLUMNS.to_vec()
     }
 
     fn rows(&self) -> usize {
@@ -162,12 +189,47 @@ impl Table for Components<'_> {
     }
 }
 
+#[rustfmt::skip]
+pub const VOLUME_COLUMNS: &[Column] = &[
+    ("label", Integer), ("value", Text), ("voxels", Integer),
+    ("centroid_x", Float), ("centroid_y", Float), ("centroid_z", Float),
+    ("min_x", Integer), ("min_y", Integer), ("min_z", Integer),
+    ("max_x", Integer), ("max_y", Integer), ("max_z", Integer),
+];
+
+/// The table of a volume's components.
+pub struct BodyTable<'a>(pub &'a Samples, pub &'a [Body]);
+
+impl Table for BodyTable<'_> {
+    fn columns(&self) -> Vec<Column<'_>> {
+        VOLUME_COLUMNS.to_vec()
+    }
+
+    fn rows(&self) -> usize {
+        self.1.len()
+    }
+
+    fn row(&self, index: usize, take: &mut dyn FnMut(&[Cell])) {
+        let body = &self.1[index];
+        let [x, y, z] = body.first_voxel.map(|at| at as usize);
+        let value = with_samples!(self.0, array => cell(array[[z, y, x]]));
+        let mut row = vec![(index + 1).into(), value, body.voxels.into()];
+        row.extend(body.centroid.map(Cell::from));
+        row.extend(body.lower.into_iter().chain(body.upper).map(Cell::from));
+        take(&row);
+    }
+}
+
+fn cell(sample: impl Sample) -> Cell<'static> {
+    sample.to_integer().map_or(Cell::Float(sample.to_f64()), Cell::Integer)
+}
+
 /// A pixel's stored value. A colour is spelled `R,G,B`, in `text`.
 fn value_at<'a>(mask: &Samples, [x, y]: [u32; 2], text: &'a mut String) -> Cell<'a> {
     with_samples!(mask, array => {
         let pixel = array.slice(s![y as usize, x as usize, ..]);
         if pixel.len() < 3 {
-            return pixel[0].to_integer().map_or(Cell::Float(pixel[0].to_f64()), Cell::Integer);
+            return cell(pixel[0]);
         }
         *text = format!("{},{},{}", pixel[0], pixel[1], pixel[2]);
         Cell::Text(text)

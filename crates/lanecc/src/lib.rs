@@ -1,4 +1,4 @@
-//! Connected components of a mask, with their measurements, on a GPU or the CPU.
+//! Connected components of a picture or a volume, with their measurements, on a GPU or the CPU.
 //!
 //! Both devices join horizontal runs of foreground pixels in a union-find, and sum each run's
 //! moments in integers, so they agree exactly. Labels count from 1 in the raster order of each
@@ -17,6 +17,7 @@
 //! # Ok::<(), gpuvision_lanecc::Error>(())
 //! ```
 
+mod body;
 mod component;
 mod cpu;
 mod export;
@@ -28,12 +29,15 @@ mod homography;
 mod lanes;
 mod options;
 mod run;
+mod size;
 mod steps;
 
+pub use body::{Bodies, Body};
 pub use component::{Component, Ellipse};
 pub use foreground::{Foreground, Value};
 use gpuvision_cuda::Gpu;
 pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
+pub use gpuvision_regions::Connectivity as VolumeConnectivity;
 pub use gpuvision_samples::{Rect, RoiError, SampleType, Samples};
 pub use homography::Homography;
 pub use lanes::{Lane, LaneError, LaneOptions, Position, Road};
@@ -120,6 +124,9 @@ pub enum Error {
     /// A [`Value::Colour`] was given for a mask that has one value a pixel.
     #[error("this mask stores one number a pixel, a grey or a palette index, and no R,G,B")]
     NoColours,
+    /// The volume has no voxels or too many, or an option is for pictures only.
+    #[error("{0}")]
+    Volume(&'static str),
     /// The GPU failed.
     #[error("the GPU could not be used")]
     Device(#[from] DeviceError),
@@ -157,6 +164,14 @@ impl Labeler {
         match &self.gpu {
             Some(gpu) => steps::run(gpu, mask, options),
             None => steps::run(&cpu::Cpu, mask, options),
+        }
+    }
+
+    /// Finds the components of a volume indexed `(z, y, x)`. The labels stay on this device.
+    pub fn run_volume(&mut self, volume: &View, options: &Options) -> Result<Bodies, Error> {
+        match &self.gpu {
+            Some(gpu) => steps::run_volume(gpu, volume, options),
+            None => steps::run_volume(&cpu::Cpu, volume, options),
         }
     }
 }

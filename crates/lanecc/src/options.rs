@@ -1,6 +1,6 @@
 //! What to label, and what to return.
 
-use crate::{Foreground, Rect, Value};
+use crate::{Foreground, Rect, Value, VolumeConnectivity};
 
 /// Which pixels touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,17 +24,22 @@ pub struct Options {
     pub by_value: bool,
     /// Which pixels touch.
     pub connectivity: Connectivity,
-    /// Label this rectangle only. Coordinates stay those of the whole mask.
+    /// Which voxels of a volume touch.
+    pub volume_connectivity: VolumeConnectivity,
+    /// Label this rectangle of a picture only. Coordinates stay those of the whole mask.
     pub roi: Option<Rect>,
     /// Drop the components with fewer pixels.
     pub min_area: u32,
-    /// Drop the components whose box is shorter than this both ways.
+    /// Drop the components whose box is shorter than this every way.
     pub min_extent: u32,
-    /// Also return the runs, which outlines and lanes are made from.
+    /// Of the others, keep this many with the most pixels; among equals, the first.
+    pub largest: Option<u32>,
+    /// Also return a picture's runs, which outlines and lanes are made from.
     pub runs: bool,
     /// Also return the label image.
     pub labels: bool,
-    /// Leave [`Labeling::components`](crate::Labeling::components) empty, which saves the time of
+    /// Leave [`Labeling::components`](crate::Labeling::components) or
+    /// [`Bodies::bodies`](crate::Bodies::bodies) empty, which saves the time of
     /// measuring them. It does nothing with [`Self::runs`].
     pub skip_components: bool,
 }

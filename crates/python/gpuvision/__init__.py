@@ -1,4 +1,4 @@
-"""Watershed, components, lanes, circles, Voronoi cells and drawings, on a GPU or the CPU.
+"""Watershed, components, measurements, lanes, circles, Voronoi cells and drawings, on a GPU or CPU.
 
 Each function takes NumPy, CuPy or PyTorch arrays, and gives what the `gpuvision` command gives for
 the same data. All of them take two more keywords:
@@ -15,6 +15,7 @@ from ._evolve import Drawing, evolve
 from ._hough import hough
 from ._lanecc import label, lanes
 from ._lloyd import Cells, lloyd
+from ._measure import contacts, measure
 from ._native import DeviceError
 from ._watershed import watershed
 
@@ -22,12 +23,14 @@ __all__ = [
     "Cells",
     "DeviceError",
     "Drawing",
+    "contacts",
     "devices",
     "evolve",
     "hough",
     "label",
     "lanes",
     "lloyd",
+    "measure",
     "release_memory",
     "watershed",
 ]

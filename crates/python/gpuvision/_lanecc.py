@@ -20,10 +20,11 @@ def label(
     ignore: float | Sequence[Value] = (),
     threshold: float | str | None = None,
     by_value: bool = False,
-    connectivity: int = 8,
+    connectivity: int | None = None,
     roi: Rectangle | None = None,
     min_area: int = 0,
     min_extent: int = 0,
+    largest: int | None = None,
     device: str | None = None,
     threads: int | None = None,
 ) -> Result:
@@ -32,7 +33,7 @@ def label(
     Parameters
     ----------
     mask
-        Indexed (y, x). NaN is never foreground.
+        Indexed (y, x), or (z, y, x). NaN is never foreground.
     background
         The value that is not foreground; by default 0.
     ignore
@@ -42,13 +43,15 @@ def label(
     by_value
         Only equal values join, as in a mask of instances or classes.
     connectivity
-        Pixels touch at their sides (4), or at their corners too (8).
+        A pixel's neighbours, 4 or 8, or a voxel's, 6, 18 or 26. By default, all.
     roi
-        Label this rectangle only, as in `np.s_[10:50, 20:90]`. The rest is 0.
+        Label this rectangle of a picture only, as in `np.s_[10:50, 20:90]`. The rest is 0.
     min_area
         Drop the components with fewer pixels.
     min_extent
-        Drop the components whose box is shorter both ways.
+        Drop the components whose box is shorter every way.
+    largest
+        Of the others, keep this many with the most pixels; among equals, the first.
     device, threads
         See `help(gpuvision)`.
 
@@ -72,10 +75,11 @@ def lanes(
     ignore: float | Sequence[Value] = (),
     threshold: float | str | None = None,
     by_value: bool = False,
-    connectivity: int = 8,
+    connectivity: int | None = None,
     roi: Rectangle | None = None,
     min_area: int = 0,
     min_extent: int = 0,
+    largest: int | None = None,
     rows: tuple[int, int, int] | None = None,
     frame_size: tuple[int, int] | None = None,
     max_lanes: int | None = None,
@@ -88,7 +92,7 @@ def lanes(
     ----------
     mask
         Indexed (y, x), or (y, x, channel).
-    background, ignore, threshold, by_value, connectivity, roi, min_area, min_extent
+    background, ignore, threshold, by_value, connectivity, roi, min_area, min_extent, largest
         As in `label`. In a mask of colours a value may be (red, green, blue).
     rows
         The frame's rows to sample: the first, the last and the step. By default every tenth.

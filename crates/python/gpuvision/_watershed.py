@@ -10,18 +10,20 @@ from ._types import Array, Result
 def watershed(
     volume: Array,
     *,
+    auto: bool = False,
     markers: Array | None = None,
     mask: Array | None = None,
     spacing: Sequence[float] | None = None,
-    sigma: float = 0.0,
+    sigma: float | None = None,
     threshold: float | Literal["otsu"] | None = None,
     dark: bool = False,
+    bright: bool = False,
     fill_holes: bool = False,
-    relief: Literal["intensity", "inverted", "gradient", "distance"] = "intensity",
+    relief: Literal["intensity", "inverted", "gradient", "distance"] | None = None,
     depth: float | None = None,
     regions: int | None = None,
     connectivity: int | None = None,
-    min_voxels: int = 0,
+    min_voxels: int | None = None,
     clear_border: bool = False,
     lines: bool = False,
     device: str | None = None,
@@ -33,6 +35,9 @@ def watershed(
     ----------
     volume
         Indexed (z, y, x), or (y, x). NaN is background.
+    auto
+        Find blob-like objects, such as nuclei or grains, and part those that touch. It chooses
+        the keywords that are not given.
     markers
         Flood from these labels, which are kept. By default, from every minimum.
     mask
@@ -45,11 +50,13 @@ def watershed(
         Segment only above this value, or above Otsu's threshold.
     dark
         The foreground is at or below the threshold.
+    bright
+        With `auto`, the objects are the brighter.
     fill_holes
         Add the background that is cut off from the border to the foreground.
     relief
-        What is flooded: the values, their negative, their gradient, or the distance to the
-        background, which parts touching round objects.
+        What is flooded: by default the values; or their negative, their gradient, or the distance
+        to the background, which parts touching round objects.
     depth
         Flood from the minima that are deeper than this, in the relief's unit.
     regions

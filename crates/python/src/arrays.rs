@@ -29,8 +29,8 @@ pub(crate) enum Form {
     Volume,
     /// `(y, x, channel)` or `(y, x)`.
     Picture,
-    /// `(y, x)`.
-    Plane,
+    /// `(z, y, x)`, or `(y, x)` as a picture of one channel.
+    Mask,
     /// `(n, columns)`.
     Rows(usize),
     /// `(n,)`.
@@ -41,14 +41,13 @@ impl Form {
     /// Where to add axes of length 1 to make three, or else what the shape should be.
     fn new_axes(self, shape: &[usize]) -> Result<&'static [usize], String> {
         match (self, shape) {
-            (Self::Volume, [_, _, _]) | (Self::Picture, [_, _, 1..=4]) => Ok(&[]),
+            (Self::Volume | Self::Mask, [_, _, _]) | (Self::Picture, [_, _, 1..=4]) => Ok(&[]),
             (Self::Volume, [_, _]) => Ok(&[0]),
-            (Self::Picture | Self::Plane, [_, _]) => Ok(&[2]),
+            (Self::Picture | Self::Mask, [_, _]) => Ok(&[2]),
             (Self::Rows(wanted), &[_, columns]) if columns == wanted => Ok(&[0]),
             (Self::List, [_]) => Ok(&[0, 0]),
-            (Self::Volume, _) => Err("(z, y, x) or (y, x)".to_owned()),
+            (Self::Volume | Self::Mask, _) => Err("(z, y, x) or (y, x)".to_owned()),
             (Self::Picture, _) => Err("(y, x), or (y, x, channel) with 1 to 4 channels".to_owned()),
-            (Self::Plane, _) => Err("(y, x)".to_owned()),
             (Self::Rows(wanted), _) => Err(format!("(n, {wanted})")),
             (Self::List, _) => Err("(n,)".to_owned()),
         }
@@ -148,7 +147,7 @@ impl<'py> Array<'py> {
         let new_axes = new_axes.map_err(|wanted| {
             wrong_value(name, format!("its shape is {}, not {wanted}", shown()))
         })?;
-        let axes = if matches!(form, Form::Volume) { 3 } else { 2 };
+        let axes = if matches!(form, Form::Volume | Form::Mask) { 3 } else { 2 };
         match shape.iter().take(axes).map(|&length| length as u64).product() {
             0 => Err(wrong_value(name, format!("its shape is {}, which is empty", shown()))),
             1..=MAX_POINTS => Ok(Self { given, shape, is_boolean, new_axes, memory }),
@@ -157,6 +156,19 @@ impl<'py> Array<'py> {
                 shown()
             ))),
         }
+    }
+
+    /// Another array, which is laid over this volume or picture and must have its shape.
+    pub(crate) fn overlay(&self, name: &str, given: Bound<'py, PyAny>) -> PyResult<Self> {
+        let array = Self::take(name, given, Form::Volume)?;
+        if array.shape != self.shape {
+            let (own, wanted) = (shown(&array.shape), shown(&self.shape));
+            return Err(wrong_value(
+                name,
+                format!("its shape is {own}, and the first argument's is {wanted}"),
+            ));
+        }
+        Ok(array)
     }
 
     pub(crate) fn view(&self) -> View<'_> {
@@ -191,7 +203,7 @@ impl<'py> Array<'py> {
 }
 
 /// A shape as Python prints it.
-pub(crate) fn shown(shape: &[usize]) -> String {
+fn shown(shape: &[usize]) -> String {
     let lengths: Vec<_> = shape.iter().map(usize::to_string).collect();
     format!("({}{})", lengths.join(", "), if shape.len() == 1 { "," } else { "" })
 }

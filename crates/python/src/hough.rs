@@ -2,6 +2,7 @@
 
 use gpuvision_hough::front::{self, CONCENTRICS, Circles, POLARITIES};
 use gpuvision_hough::{Detector, Error, Options};
+use gpuvision_interface::Columns;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -9,7 +10,7 @@ use crate::arrays::Form;
 use crate::failure::{blamed, raised};
 use crate::keywords::Keywords;
 use crate::running::{Running, open};
-use crate::tables::Columns;
+use crate::tables::into_dict;
 
 #[pyfunction]
 pub(crate) fn hough<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -43,5 +44,5 @@ pub(crate) fn hough<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>
             })?;
         Ok(Columns::of(&Circles::new(&view, found.circles, pixel_size)?))
     })?;
-    table.into_dict(keywords.py())
+    into_dict(keywords.py(), table)
 }

@@ -1,6 +1,7 @@
 //! A call's arguments. Every error names the one at fault.
 
 use gpuvision_interface::Words;
+use gpuvision_regions::Neighbours;
 use gpuvision_samples::{Dim, Rect};
 use pyo3::exceptions::{PyKeyError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -55,15 +56,36 @@ impl<'py> Keywords<'py> {
         self.optional(name, |keywords, name| keywords.parsed(name, parse))
     }
 
+    /// `connectivity`, unless it is `None`.
+    pub(crate) fn neighbours(&self) -> PyResult<Option<Neighbours>> {
+        const NAME: &str = "connectivity";
+        let parse = |count: u32| {
+            Neighbours::parse(&count.to_string())
+                .map_err(|cause| wrong_value(NAME, format!("{cause}, not {count}")))
+        };
+        self.get::<Option<u32>>(NAME)?.map(parse).transpose()
+    }
+
     pub(crate) fn word<T: Copy>(&self, name: &str, words: Words<T>) -> PyResult<T> {
-        let are_numbers = words.iter().all(|(word, _)| word.parse::<u32>().is_ok());
-        let given = if are_numbers { self.get::<u32>(name)?.to_string() } else { self.get(name)? };
+        let given: String = self.get(name)?;
         words.iter().find(|(word, _)| *word == given).map(|&(_, meaning)| meaning).ok_or_else(
             || {
                 let known: Vec<_> = words.iter().map(|&(word, _)| word).collect();
                 wrong_value(name, format!("expected one of {}, not {given}", known.join(", ")))
             },
         )
+    }
+
+    /// `spacing` along x, y and z, from the order of an array's axes.
+    pub(crate) fn spacing(&self, axes: usize) -> PyResult<[f64; 3]> {
+        match self.get::<Option<Vec<f64>>>("spacing")?.as_deref() {
+            None => Ok([1.0; 3]),
+            Some(&[z, y, x]) if axes == 3 => Ok([x, y, z]),
+            Some(&[y, x]) if axes == 2 => Ok([x, y, 1.0]),
+            Some(_) => {
+                Err(wrong_value("spacing", format!("expected a step for each of the {axes} axes")))
+            }
+        }
     }
 
     /// `roi`: a slice of the rows and one of the columns of a picture of this shape.

@@ -1,32 +1,46 @@
 //! `gpuvision.label` and `gpuvision.lanes`.
 
 use anyhow::{Context, Result};
-use gpuvision_cuda::{DeviceArray, Stream, View};
-use gpuvision_lanecc::front::{self, CONNECTIVITIES, Threshold};
-use gpuvision_lanecc::{Error, Labeler, Labeling, Options, Value};
+use gpuvision_cuda::Stream;
+use gpuvision_interface::Cost;
+use gpuvision_lanecc::front::{
+    self,
+    Form::{Picture, Volume},
+    Threshold,
+};
+use gpuvision_lanecc::{Error, Labeler, Options, Value};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, Form};
-use crate::failure::{raised, warn};
+use crate::failure::{raised, warn, wrong_value};
 use crate::keywords::{Keywords, extract};
 use crate::labels::Destination;
 use crate::running::{Running, open};
 
 #[pyfunction]
 pub(crate) fn label<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>> {
-    let mask = keywords.array("mask", Form::Plane)?;
-    let (mut options, running) = (options(&keywords, &mask)?, Running::new(&keywords, [&mask])?);
+    let mask = keywords.array("mask", Form::Mask)?;
+    let form = if mask.shape.len() == 3 { Volume } else { Picture };
+    let (mut options, running) =
+        (options(&keywords, &mask, form)?, Running::new(&keywords, [&mask])?);
     (options.labels, options.skip_components) = (true, true);
 
     let (view, (destination, outlet)) = (mask.view(), Destination::of(&mask)?);
     let (labels, warnings) = running.detached(keywords.py(), || {
-        let (found, warnings) = run(&running, outlet.stream.as_ref(), &view, &options)?;
-        Ok((
-            outlet.deliver(found.labels.context("there is no label image")?, found.count)?,
-            warnings,
-        ))
+        let label = |labeler: &mut Labeler| match form {
+            Picture => labeler
+                .run_view(&view, &options)
+                .map(|it| (it.labels, it.count, it.foreground_share)),
+            Volume => labeler
+                .run_volume(&view, &options)
+                .map(|it| (it.labels, it.count, it.foreground_share)),
+        };
+        let (labels, count, share) =
+            run(&running, outlet.stream.as_ref(), front::cost(&view, form, &options), label)?;
+        let labels = outlet.deliver(labels.context("there is no label image")?, count)?;
+        Ok((labels, front::warnings(&view, form, false, &options, share)))
     })?;
     warn(keywords.py(), warnings)?;
     destination.finish(labels)
@@ -35,7 +49,8 @@ pub(crate) fn label<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>>
 #[pyfunction]
 pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f64>>>> {
     let mask = keywords.array("mask", Form::Picture)?;
-    let (mut options, running) = (options(&keywords, &mask)?, Running::new(&keywords, [&mask])?);
+    let (mut options, running) =
+        (options(&keywords, &mask, Picture)?, Running::new(&keywords, [&mask])?);
     options.runs = true;
     let frame_size =
         keywords.get::<Option<[u32; 2]>>("frame_size")?.map(|[height, width]| [width, height]);
@@ -44,7 +59,9 @@ pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Vec<Bound<'py, PyA
 
     let (view, stream) = (mask.view(), mask.stream());
     let (road, warnings) = running.detached(keywords.py(), || {
-        let (found, warnings) = run(&running, stream, &view, &options)?;
+        let cost = front::cost(&view, Picture, &options);
+        let found = run(&running, stream, cost, |labeler| labeler.run_view(&view, &options))?;
+        let warnings = front::warnings(&view, Picture, false, &options, found.foreground_share);
         Ok((found.lanes(&wanted)?, warnings))
     })?;
     warn(keywords.py(), warnings)?;
@@ -55,23 +72,21 @@ pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Vec<Bound<'py, PyA
         .collect())
 }
 
-fn run(
+fn run<T>(
     running: &Running,
     stream: Option<&Stream>,
-    mask: &View,
-    options: &Options,
-) -> Result<(Labeling<DeviceArray<u32>>, Vec<String>)> {
-    let found = running.dispatch(front::cost(mask, options), |device| {
-        match open(device, stream, Labeler::new, Labeler::on_stream)?.run_view(mask, options) {
+    cost: Cost,
+    label: impl Fn(&mut Labeler) -> Result<T, Error>,
+) -> Result<T> {
+    running.dispatch(cost, |device| {
+        match label(&mut open(device, stream, Labeler::new, Labeler::on_stream)?) {
             Err(error @ Error::NoColours) => Err(error).context("`background` or `ignore`"),
             outcome => Ok(outcome?),
         }
-    })?;
-    let warnings = front::warnings(mask, false, options, &found);
-    Ok((found, warnings))
+    })
 }
 
-fn options(keywords: &Keywords, mask: &Array) -> PyResult<Options> {
+fn options(keywords: &Keywords, mask: &Array, form: front::Form) -> PyResult<Options> {
     let background =
         keywords.optional("background", |keywords, name| value(name, &keywords.object(name)?))?;
     let threshold = keywords.parsed_if_given("threshold", Threshold::parse)?;
@@ -84,7 +99,11 @@ fn options(keywords: &Keywords, mask: &Array) -> PyResult<Options> {
     options.ignored =
         ignored.iter().map(|given| value("ignore", given)).collect::<PyResult<_>>()?;
     options.by_value = keywords.get("by_value")?;
-    options.connectivity = keywords.word("connectivity", CONNECTIVITIES)?;
+    front::set_counts(&mut options, form, keywords.neighbours()?, keywords.get("largest")?)
+        .map_err(raised)?;
+    if form == Volume && !keywords.object("roi")?.is_none() {
+        return Err(wrong_value("roi", "it is for pictures; slice a volume"));
+    }
     options.roi = keywords.roi(mask.view().dim())?;
     options.min_area = keywords.get("min_area")?;
     options.min_extent = keywords.get("min_extent")?;

@@ -12,6 +12,7 @@ mod keywords;
 mod labels;
 mod lanecc;
 mod lloyd;
+mod measure;
 mod running;
 mod tables;
 mod watershed;
@@ -40,6 +41,8 @@ mod _native {
     use crate::lanecc::{label, lanes};
     #[pymodule_export]
     use crate::lloyd::lloyd;
+    #[pymodule_export]
+    use crate::measure::{contacts, measure};
     #[pymodule_export]
     use crate::watershed::watershed;
 

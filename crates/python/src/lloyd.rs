@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use gpuvision_dispatch::check_room;
+use gpuvision_interface::Columns;
 use gpuvision_lloyd::front::{self, Cells, METHODS, Pairs};
 use gpuvision_lloyd::{Diagram, Error, Options, Relaxation, Relaxer};
 use ndarray::Array2;
@@ -13,7 +14,7 @@ use crate::arrays::{Array, Form, helper};
 use crate::failure::{blamed, raised, warn, wrong_value};
 use crate::keywords::Keywords;
 use crate::running::{Interrupt, Running};
-use crate::tables::Columns;
+use crate::tables::into_dict;
 
 /// A call's arguments, copied, since Ctrl-C may leave the work behind.
 struct Job {
@@ -83,11 +84,11 @@ pub(crate) fn lloyd<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>
         "sites",
         helper(py, "like")?.call1((first, Array2::from(relaxed.sites).into_pyarray(py)))?,
     )?;
-    fields.set_item("table", table.into_dict(py)?)?;
+    fields.set_item("table", into_dict(py, table)?)?;
     fields.set_item("iterations", relaxed.iterations)?;
     fields.set_item("converged", relaxed.converged)?;
     fields.set_item("energy", relaxed.energy)?;
-    fields.set_item("neighbors", neighbors.map(|table| table.into_dict(py)).transpose()?)?;
+    fields.set_item("neighbors", neighbors.map(|table| into_dict(py, table)).transpose()?)?;
     Ok(fields)
 }
 

@@ -29,6 +29,7 @@ def assert_same_table(table, text, rtol=0.0):
     [
         ({}, ""),
         ({"markers": samples.markers(), "lines": True}, "--markers markers.npy --lines"),
+        ({"auto": True, "bright": True, "min_voxels": 0}, "--auto --bright --min-voxels 0"),
         ({"regions": 5, "connectivity": 6}, "--regions 5 --connectivity 6"),
         (
             {"relief": "distance", "depth": 0.5, "spacing": (3, 1, 0.5), "threshold": "otsu"},
@@ -67,6 +68,25 @@ def test_label(command, tmp_path, device, keywords, options):
     labels = gv.label(mask, **keywords, device=device)
     assert labels.max() > 1
     assert_array_equal(labels, np.load(tmp_path / "out.npy"))
+
+
+def test_label_of_a_volume(command, tmp_path, device):
+    mask = samples.field() > 170
+    command("lanecc mask.npy --labels out.npy --connectivity 6 --largest 3", mask=mask)
+    labels = gv.label(mask, connectivity=6, largest=3, device=device)
+    assert labels.max() == 3
+    assert_array_equal(labels, np.load(tmp_path / "out.npy"))
+    assert_array_equal(gv.label(mask, device=device), samples.components(mask))
+
+
+def test_measure_and_contacts(command, tmp_path, device):
+    image, spacing = samples.field(), (3, 1, 0.5)
+    options = "--image a.npy --image b.npy --spacing 0.5,1,3 --contacts contacts.csv"
+    text = command(f"measure a.npy {options}", a=image // 50, b=image)
+    found = gv.measure(image // 50, [image // 50, image], spacing=spacing, device=device)
+    assert_same_table(found, text)
+    found = gv.contacts(image // 50, spacing=spacing, device=device)
+    assert_same_table(found, (tmp_path / "contacts.csv").read_text())
 
 
 def test_lanes(command, tmp_path, device):
@@ -113,7 +133,7 @@ def test_evolve_and_its_resumption(command, tmp_path, device):
 # The options about files, outputs and batches.
 NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
 skip_existing jobs quiet verbose help frame channel count cells trace snapshots outlines homography
-raw_file output_size"""
+raw_file output_size contacts"""
 
 
 @pytest.mark.parametrize(
@@ -121,6 +141,7 @@ raw_file output_size"""
     [
         ("watershed", [gv.watershed]),
         ("lanecc", [gv.label, gv.lanes]),
+        ("measure", [gv.measure]),
         ("hough", [gv.hough]),
         ("lloyd", [gv.lloyd]),
         ("evolve", [gv.evolve]),

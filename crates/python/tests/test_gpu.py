@@ -56,6 +56,8 @@ def test_tables_lanes_and_drawings_come_back_on_the_host(up):
     picture[::17, ::13] = np.nan
     assert_equal(gv.hough(up(picture)), gv.hough(picture, device="cpu"))
     assert_equal(gv.lanes(up(samples.road())), gv.lanes(samples.road(), device="cpu"))
+    labels = samples.field() // 50
+    assert_equal(gv.measure(up(labels), labels), gv.measure(labels, labels, device="cpu"))
     brief = {"shapes": 3, "effort": "fast"}
     assert gv.evolve(up(samples.discs()), **brief) == gv.evolve(samples.discs(), **brief)
 

@@ -4,20 +4,18 @@
 use std::ops::ControlFlow;
 
 use gpuvision_cuda::{DeviceArray, Stopwatch, View};
-use gpuvision_samples::with_samples;
+use gpuvision_regions::values::Number;
+use gpuvision_regions::{Brightness, Frame, Lattice, Numbered, Regions, Scale, not_a_label};
 
 use crate::keys::Encoding;
-use crate::lattice::Lattice;
 use crate::otsu::Bins;
-use crate::region::Sums;
-use crate::steps::{Anchors, Foreground, Labels, Markers, Regions, Sources, Steps};
-use crate::values::{Number, Scale};
+use crate::steps::{Anchors, Foreground, Labels, Sources, Steps, Sums};
 use crate::{
-    Connectivity, Error, Minima, Options, Progress, Relief, Segmentation, Threshold, Volume,
-    gaussian,
+    Connectivity, Error, Measurements, Minima, Options, Progress, Relief, Segmentation, Threshold,
+    Volume, gaussian,
 };
 
-type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 const STAGES: [&str; 4] = ["preparing", "flooding", "cleaning", "measuring"];
 
@@ -48,7 +46,12 @@ pub(crate) fn run<S: Steps>(
     next_stage()?;
     let (markers, mut names) =
         markers.map(|(view, samples)| chain.number(view, samples)).transpose()?.unzip();
-    let Prepared { relief, threshold, value_per_sample } = chain.prepare(&input, mask)?;
+    let plan = options.auto.map(|auto| chain.plan(auto, &input, mask.as_ref(), markers.is_some()));
+    let (chosen, objects) =
+        plan.transpose()?.map(|plan| ((plan.options, plan.choices), plan.objects)).unzip();
+    let chain = Chain { options: chosen.as_ref().map_or(options, |(options, _)| options), ..chain };
+    let Prepared { relief, threshold, value_per_sample } =
+        chain.prepare(&input, mask, objects.flatten())?;
     let input = options.measure.then_some(input);
 
     next_stage()?;
@@ -74,34 +77,33 @@ pub(crate) fn run<S: Steps>(
     }
     stopwatch.computed()?;
 
-    let sums = sums.map(|sums| steps.download(sums)).transpose()?;
     let names = names.map(|names| steps.download(names)).transpose()?;
     let name = |number: usize| names.as_ref().map_or(number as u32, |names| names[number]);
-    let measure =
-        |(number, sums): (usize, Sums)| sums.measurements(name(number), lattice, volume.spacing);
+    let measurements = sums.map(|sums| chain.measurements(sums, name)).transpose()?;
     Ok(Segmentation {
         labels: steps.deliver(lattice, regions.labels),
         regions: regions.count,
         greatest_label: name(regions.count as usize),
         sources,
-        measurements: sums.map(|sums| (1..).zip(sums).map(measure).collect()),
+        measurements,
         threshold,
+        choices: chosen.map(|(_, choices)| choices),
         timings: stopwatch.downloaded()?,
     })
 }
 
-struct Chain<'a, S> {
-    steps: &'a S,
-    lattice: Lattice,
-    spacing: [f64; 3],
-    options: &'a Options,
+pub(crate) struct Chain<'a, S> {
+    pub(crate) steps: &'a S,
+    pub(crate) lattice: Lattice,
+    pub(crate) spacing: [f64; 3],
+    pub(crate) options: &'a Options,
 }
 
 /// Samples on the device, and how to read them.
-struct Values<'a, S: Steps> {
-    samples: S::Samples<'a>,
+pub(crate) struct Values<'a, S: Steps> {
+    pub(crate) samples: S::Samples<'a>,
     number: Number,
-    scale: Scale,
+    pub(crate) scale: Scale,
 }
 
 struct Flooded<S: Steps> {
@@ -133,35 +135,42 @@ impl<S: Steps> Chain<'_, S> {
         samples: S::Samples<'_>,
     ) -> Result<(Regions<Labels<S>>, Labels<S>)> {
         match self.steps.number_markers(samples)? {
-            Markers::Numbered { markers, names } => Ok((markers, names)),
-            Markers::Invalid(voxel) => {
-                let position = self.lattice.position(voxel).map(|at| at as usize);
-                let one = view.part([2, 1, 0].map(|axis| position[axis]..position[axis] + 1));
-                let value =
-                    with_samples!(CowSamples: one.to_host()?, one => one[[0; 3]].to_string());
-                Err(Error::Markers(format!(
-                    "markers are whole numbers from 0 to {}, and one is {value}",
-                    u32::MAX
-                )))
+            Numbered::Labels(markers, names) => Ok((markers, names)),
+            Numbered::Invalid(voxel) => {
+                Err(Error::Markers(format!("markers {}", not_a_label(view, self.lattice, voxel)?)))
             }
         }
     }
 
-    fn prepare<'a>(
+    /// `None` if it would change nothing.
+    pub(crate) fn smoothed<'a>(
         &self,
         input: &Values<'a, S>,
+        sigma: f64,
+    ) -> Result<Option<Values<'a, S>>> {
+        let mut smoothed: Option<Values<'a, S>> = None;
+        for pass in gaussian::passes(self.lattice.axes(self.spacing), sigma)? {
+            let values = smoothed.as_ref().unwrap_or(input);
+            smoothed =
+                Some(Values::computed(self.steps.smooth(&values.samples, values.scale, &pass)?));
+        }
+        Ok(smoothed)
+    }
+
+    /// `objects` is a foreground that has been found already.
+    fn prepare(
+        &self,
+        input: &Values<'_, S>,
         mask: Option<S::Samples<'_>>,
+        objects: Option<Foreground<S>>,
     ) -> Result<Prepared<S>> {
         let (steps, axes) = (self.steps, self.lattice.axes(self.spacing));
-        let mut computed: Option<Values<'a, S>> = None;
-        for pass in gaussian::passes(axes, self.options.sigma)? {
-            let values = computed.as_ref().unwrap_or(input);
-            computed =
-                Some(Values::computed(steps.smooth(&values.samples, values.scale, &pass)?));
-        }
-
+        let needs_values = objects.is_none() || self.options.relief != Relief::Distance;
+        let mut computed =
+            self.smoothed(input, if needs_values { self.options.sigma } else { 0.0 })?;
         let values = computed.as_ref().unwrap_or(input);
-        let (foreground, threshold) = self.foreground(values, mask)?;
+        let (foreground, threshold) = objects
+            .map_or_else(|| self.foreground(values, mask), |found| Ok((Some(found), None)))?;
         match (self.options.relief, &foreground) {
             (Relief::Gradient, _) => {
                 computed =
@@ -270,6 +279,21 @@ impl<S: Steps> Chain<'_, S> {
         let labels = steps.flood(lattice, &levels, markers.labels)?;
         let relief = spare.or(merges.then_some(levels));
         Ok(Flooded { regions: Regions { labels, count: markers.count }, relief, anchors })
+    }
+
+    fn measurements(
+        &self,
+        sums: Sums<S>,
+        name: impl Fn(usize) -> u32,
+    ) -> Result<Vec<Measurements>> {
+        let (steps, frame) = (self.steps, Frame { lattice: self.lattice, spacing: self.spacing });
+        let (shapes, (spans, totals)) = (steps.download(sums.shapes)?, sums.brightness);
+        let (spans, totals) = (steps.download(spans)?, steps.download(totals)?);
+        let measure = |index: usize| {
+            let values = Brightness::new(&spans[index], &totals[index]);
+            Measurements::new(name(index + 1), frame, &shapes[index], values)
+        };
+        Ok((0..shapes.len()).map(measure).collect())
     }
 
     /// Says whether a label may have vanished.

@@ -3,11 +3,9 @@
 
 use gpuvision_interface::Kind::{Bool, Float, Integer};
 use gpuvision_interface::{Cell, Column, Cost, Mistake, Needs, Table, Words, require};
+use gpuvision_regions::Frame;
 
-pub use crate::options::check_spacing;
-use crate::{
-    Connectivity, Measurements, Minima, Options, Relief, SampleType, Segmentation, Threshold,
-};
+use crate::{Auto, Measurements, Minima, Options, Relief, SampleType, Segmentation, Threshold};
 
 /// An unguided flood with more regions than this has most likely followed the noise.
 const A_GREAT_MANY: u32 = 1000;
@@ -27,33 +25,40 @@ pub fn threshold(text: &str) -> Result<Threshold, &'static str> {
     value.map(Threshold::Value).ok_or("expected a number or otsu")
 }
 
-/// A connectivity as users give it: the number of a voxel's neighbours.
-#[derive(Clone, Copy)]
-pub struct Neighbours {
-    pub connectivity: Connectivity,
-    only_in_pictures: bool,
-}
-
-impl Neighbours {
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let connectivity = match text {
-            "4" | "6" => Connectivity::Faces,
-            "18" => Connectivity::Edges,
-            "8" | "26" => Connectivity::Corners,
-            _ => return Err("expected 6, 18 or 26; for a picture 4 or 8"),
-        };
-        Ok(Self { connectivity, only_in_pictures: matches!(text, "4" | "8") })
-    }
-
-    pub fn check(self, is_picture: bool) -> Result<(), Mistake> {
-        let suits = is_picture || !self.only_in_pictures;
-        require(suits, "this is a 3D volume: `connectivity` is 6, 18 or 26")
-    }
-}
-
 pub fn minima(depth: Option<f64>, regions: Option<u32>) -> Result<Minima, Mistake> {
     require(depth.is_none() || regions.is_none(), "give `depth` or `regions`, not both")?;
     Ok(depth.map(Minima::DeeperThan).or(regions.map(Minima::Deepest)).unwrap_or_default())
+}
+
+/// The options that `auto` would otherwise choose, where a user gave them.
+pub struct Given {
+    pub auto: bool,
+    pub bright: bool,
+    pub dark: bool,
+    pub sigma: Option<f64>,
+    pub relief: Option<Relief>,
+    pub min_voxels: Option<u32>,
+}
+
+impl Given {
+    pub fn options(self) -> Result<Options, Mistake> {
+        let Self { auto, bright, dark, sigma, relief, min_voxels } = self;
+        require(!bright || auto, "`bright` is for `auto`")?;
+        require(!(bright && dark), "give `bright` or `dark`, not both")?;
+        Ok(Options {
+            auto: auto.then_some(Auto {
+                dark: (bright || dark).then_some(dark),
+                sigma,
+                relief,
+                min_voxels,
+            }),
+            sigma: sigma.unwrap_or_default(),
+            dark,
+            relief: relief.unwrap_or_default(),
+            min_voxels: min_voxels.unwrap_or_default(),
+            ..Options::default()
+        })
+    }
 }
 
 /// The options, and which arrays come with the volume.
@@ -67,7 +72,9 @@ impl Request {
     /// Refuses what the library would, and options that would do nothing.
     pub fn check(&self) -> Result<(), Mistake> {
         let Options { threshold, relief, dark, fill_holes, .. } = self.options;
-        let has_threshold = threshold.is_some() || (relief == Relief::Distance && !self.has_mask);
+        let has_threshold = self.options.auto.is_some()
+            || threshold.is_some()
+            || (relief == Relief::Distance && !self.has_mask);
         self.options.check(self.has_markers)?;
         require(
             !dark || has_threshold,
@@ -80,12 +87,14 @@ impl Request {
     }
 
     pub fn cost(&self, voxels: u64, sample_type: SampleType) -> Cost {
-        let is_guided = self.has_markers || self.options.minima != Minima::All;
+        let is_auto = self.options.auto.is_some();
+        let is_guided = is_auto || self.has_markers || self.options.minima != Minima::All;
         // On the CPU it depends on the plateaus too, which a flood from markers makes many of.
         let (on_cpu, a_core, a_gpu) =
             if is_guided { (40, 300e-9, 0.7e-9) } else { (20, 80e-9, 0.1e-9) };
         let extra = 8
-            * (u64::from(sample_type == SampleType::F64) + u64::from(self.options.min_voxels > 1));
+            * (u64::from(sample_type == SampleType::F64)
+                + u64::from(is_auto || self.options.min_voxels > 1));
         Cost {
             core_seconds: a_core * voxels as f64,
             most_cores: usize::MAX,
@@ -103,7 +112,9 @@ impl Request {
 
     pub fn warning<Labels>(&self, found: &Segmentation<Labels>) -> Option<String> {
         let sources = found.sources;
+        let auto = self.options.auto.is_some();
         Some(match self.options.minima {
+            _ if sources == 0 && auto && !self.has_markers => "no object stands out from the ground".to_owned(),
             _ if sources == 0 => "nothing was flooded: the foreground is empty, or has no marker".to_owned(),
             Minima::Deepest(wanted) if sources > wanted => format!(
                 "the foreground has {sources} separate pieces and each keeps a region, more than `regions={wanted}`"
@@ -111,7 +122,7 @@ impl Request {
             Minima::Deepest(wanted) if sources < wanted => {
                 format!("the relief has only {sources} minima, fewer than `regions={wanted}`")
             }
-            Minima::All if !self.has_markers && found.regions > A_GREAT_MANY => {
+            Minima::All if !auto && !self.has_markers && found.regions > A_GREAT_MANY => {
                 r#"every small dip became a region; for fewer, try `depth`, `sigma` or `relief="distance"`"#
                     .to_owned()
             }
@@ -138,8 +149,8 @@ pub struct Regions<'a> {
 }
 
 impl Table for Regions<'_> {
-    fn columns(&self) -> &'static [Column] {
-        COLUMNS
+    fn columns(&self) -> Vec<Column<'_>> {
+        COLUMNS.to_vec()
     }
 
     fn rows(&self) -> usize {
@@ -148,19 +159,14 @@ impl Table for Regions<'_> {
 
     fn row(&self, index: usize, take: &mut dyn FnMut(&[Cell])) {
         let region = &self.measurements[index];
-        let [x, y, z] = region.centroid;
-        let world = |axis: usize| {
-            self.to_world
-                .map(|rows| rows[axis])
-                .map(|[a, b, c, origin]| a * x + b * y + c * z + origin)
-        };
+        let world = self.to_world.map(|rows| Frame::in_world(rows, region.centroid));
         let mut row = Vec::with_capacity(COLUMNS.len());
         row.extend([region.label.into(), region.voxels.into(), Cell::Float(region.volume)]);
         row.extend(region.centroid.map(Cell::from));
         row.extend(region.lower.into_iter().chain(region.upper).map(Cell::from));
         row.push(region.touches_border.into());
         row.extend([region.mean, region.min, region.max, region.diameter].map(Cell::from));
-        row.extend([0, 1, 2].map(world).map(Cell::from));
+        row.extend([0, 1, 2].map(|axis| Cell::from(world.map(|world| world[axis]))));
         take(&row);
     }
 }

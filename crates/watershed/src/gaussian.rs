@@ -1,7 +1,7 @@
 //! The Gaussian's weights. They are computed here for both devices, whose `exp` differ.
 
 use crate::Error;
-use crate::lattice::Axis;
+use gpuvision_regions::lattice::Axis;
 
 const CUT_OFF_SIGMAS: f64 = 4.0;
 

@@ -3,7 +3,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::values::{Ordered, double_of_ordered, float_of_ordered, ordered_double, ordered_float};
+use gpuvision_regions::values::{
+    Ordered, double_of_ordered, float_of_ordered, ordered_double, ordered_float,
+};
 
 const INTEGER: u32 = 0;
 const SINGLE: u32 = 1;

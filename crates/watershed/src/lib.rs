@@ -16,6 +16,7 @@
 //! # Ok::<(), gpuvision_watershed::Error>(())
 //! ```
 
+mod auto;
 mod chain;
 mod cpu;
 #[doc(hidden)]
@@ -23,21 +24,21 @@ pub mod front;
 mod gaussian;
 mod gpu;
 mod keys;
-mod lattice;
 mod options;
 mod otsu;
 mod region;
 mod steps;
-mod values;
 
 use std::ops::ControlFlow;
 
+pub use auto::{Auto, Choices};
 use gpuvision_cuda::Gpu;
 pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
 use gpuvision_interface::Mistake;
+pub use gpuvision_regions::Connectivity;
 pub use gpuvision_samples::{SampleType, Samples};
 use ndarray::Array3;
-pub use options::{Connectivity, Minima, Options, Relief, Threshold, Volume};
+pub use options::{Minima, Options, Relief, Threshold, Volume};
 pub use region::Measurements;
 
 /// The regions of one volume.
@@ -57,6 +58,8 @@ pub struct Segmentation<Labels = Array3<u32>> {
     pub measurements: Option<Vec<Measurements>>,
     /// The threshold that made the foreground, if one did.
     pub threshold: Option<f64>,
+    /// What [`Options::auto`] chose, if it is set.
+    pub choices: Option<Choices>,
     /// Where the time went.
     pub timings: Timings,
 }
@@ -64,8 +67,16 @@ pub struct Segmentation<Labels = Array3<u32>> {
 impl Segmentation<DeviceArray<u32>> {
     /// The same with the labels on the host.
     pub fn download(self) -> Result<Segmentation, DeviceError> {
-        let Self { labels, regions, greatest_label, sources, measurements, threshold, mut timings } =
-            self;
+        let Self {
+            labels,
+            regions,
+            greatest_label,
+            sources,
+            measurements,
+            threshold,
+            choices,
+            mut timings,
+        } = self;
         let labels = timings.downloading(|| labels.download())?;
         Ok(Segmentation {
             labels,
@@ -74,6 +85,7 @@ impl Segmentation<DeviceArray<u32>> {
             sources,
             measurements,
             threshold,
+            choices,
             timings,
         })
     }

@@ -1,9 +1,10 @@
 //! What to segment, and how.
 
 use gpuvision_interface::{Mistake, is_length, require};
+use gpuvision_regions::Frame;
 use gpuvision_samples::{MAX_POINTS, Samples};
 
-use crate::{Error, View};
+use crate::{Auto, Connectivity, Error, View};
 
 /// A volume and what comes with it, all indexed `(z, y, x)`. A picture is a volume of one slice.
 #[derive(Debug)]
@@ -67,18 +68,12 @@ impl<'a, 'b> Volume<'a, View<'b>> {
             .map(Error::Mask)
             .or(other_shape(self.markers).map(Error::Markers))
             .map_or(Ok(()), Err)?;
-        check_spacing(&self.spacing)?;
+        Frame::check_spacing(&self.spacing)?;
         Ok(require(
             self.slope.is_normal() && self.intercept.is_finite(),
             "the slope and the intercept must be finite, and the slope not 0",
         )?)
     }
-}
-
-/// Refuses the size of a voxel, unless each step is a length.
-pub fn check_spacing(steps: &[f64]) -> Result<(), Mistake> {
-    let are_positive = steps.iter().all(|&step| is_length(step) && step > 0.0);
-    require(are_positive, "each step of `spacing` must be more than 0")
 }
 
 /// Where the foreground ends.
@@ -119,22 +114,14 @@ pub enum Minima {
     Deepest(u32),
 }
 
-/// Which voxels are neighbours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Connectivity {
-    /// The 6 that share a face; 4 in a picture.
-    Faces,
-    /// The 18 that share a face or an edge; 8 in a picture.
-    Edges,
-    /// All 26; 8 in a picture.
-    #[default]
-    Corners,
-}
-
 /// The steps of a segmentation, in their order. The default floods the values from every minimum.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// Find blob-like objects and part those that touch, with no number given. It chooses
+    /// [`Self::sigma`], [`Self::dark`], [`Self::relief`] and [`Self::min_voxels`] in place of these,
+    /// fills holes, and chooses [`Self::threshold`] and [`Self::minima`] if those are the defaults.
+    pub auto: Option<Auto>,
     /// The standard deviation of a Gaussian smoothing, as a length; 0 for none.
     pub sigma: f64,
     /// Only values above this are foreground.
@@ -163,7 +150,8 @@ pub struct Options {
 impl Options {
     /// Refuses what no step could make sense of.
     pub(crate) fn check(&self, has_markers: bool) -> Result<(), Mistake> {
-        require(is_length(self.sigma), "`sigma` must be 0 or more")?;
+        let sigma = self.auto.and_then(|auto| auto.sigma).unwrap_or(self.sigma);
+        require(is_length(sigma), "`sigma` must be 0 or more")?;
         require(
             !matches!(self.threshold, Some(Threshold::Value(value)) if value.is_nan()),
             "`threshold` is not a number",

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::values::{Number, Scale};
+use gpuvision_regions::values::{Number, Scale};
 
 const MOST_INTEGER_BINS: u64 = 1 << 16;
 const FLOAT_BINS: u32 = 256;
@@ -51,7 +51,7 @@ impl Bins {
         (bin + u32::from(is_above) - u32::from(is_below)) as usize
     }
 
-    fn centre(&self, bin: u32) -> f64 {
+    pub(crate) fn centre(&self, bin: u32) -> f64 {
         let centre = self.edge(bin).midpoint(self.edge(bin + 1));
         if self.is_single == 0 { centre } else { (centre as f32).into() }
     }

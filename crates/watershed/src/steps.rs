@@ -2,13 +2,11 @@
 
 use bytemuck::Pod;
 use gpuvision_cuda::{DeviceArray, Gpu, Result, View};
+use gpuvision_regions::{Axis, Lattice, Numbered, Regions, Scale, Shape, Span, Totals};
 
 use crate::gaussian::Gaussian;
 use crate::keys::Encoding;
-use crate::lattice::{Axis, Lattice};
 use crate::otsu::Bins;
-use crate::region::Sums;
-use crate::values::Scale;
 
 /// Where water is poured into a relief, and up to what level.
 pub(crate) enum Sources<'a, Labels> {
@@ -21,19 +19,14 @@ pub(crate) enum Sources<'a, Labels> {
     Deepest(u32),
 }
 
-/// Labels from 1 to `count`, some of which may have no voxel, and 0.
-pub(crate) struct Regions<Labels> {
-    pub(crate) labels: Labels,
-    pub(crate) count: u32,
+/// What is summed of each region, from label 1.
+pub(crate) struct Sums<S: Steps + ?Sized> {
+    pub(crate) shapes: S::Array<Shape>,
+    pub(crate) brightness: (S::Array<Span>, S::Array<Totals>),
 }
 
-/// Given markers, numbered without gaps so that a table can have an entry for each.
-pub(crate) enum Markers<Labels> {
-    /// Each voxel's number, and the label of each number: 0, then those that occur, rising.
-    Numbered { markers: Regions<Labels>, names: Labels },
-    /// This voxel is the first whose sample is no label.
-    Invalid(u32),
-}
+/// The values around a voxel, less its own, by direction.
+pub(crate) type Patch = [f32; 27];
 
 /// The size of the table in which a flood remembers comparisons. It need only hold the pairs of one
 /// level, and the more levels a chain crosses, the fewer those are.
@@ -44,6 +37,7 @@ pub(crate) fn verdict_slots(pending_voxels: usize) -> usize {
 pub(crate) type Labels<S> = <S as Steps>::Array<u32>;
 /// 1 in the foreground and 0 elsewhere.
 pub(crate) type Foreground<S> = <S as Steps>::Array<u8>;
+pub(crate) type Heights<S> = <S as Steps>::Array<f32>;
 /// For each label, the voxel that it keeps if lines would leave it none, in the low half; all ones
 /// if it has no marker.
 pub(crate) type Anchors<S> = <S as Steps>::Array<u64>;
@@ -61,7 +55,7 @@ pub(crate) trait Steps {
 
     fn load<'a>(&self, view: &'a View) -> Result<Self::Samples<'a>>;
 
-    fn number_markers(&self, samples: Self::Samples<'_>) -> Result<Markers<Labels<Self>>>;
+    fn number_markers(&self, samples: Self::Samples<'_>) -> Result<Numbered<Labels<Self>>>;
 
     fn deliver(&self, lattice: Lattice, labels: Labels<Self>) -> DeviceArray<u32>;
 
@@ -74,6 +68,39 @@ pub(crate) trait Steps {
         scale: Scale,
         gaussian: &Gaussian,
     ) -> Result<Self::Samples<'a>>;
+
+    /// The patch of each of these voxels. A direction that leaves the volume has 0.
+    fn patches(
+        &self,
+        lattice: Lattice,
+        samples: &Self::Samples<'_>,
+        scale: Scale,
+        voxels: &[u32],
+    ) -> Result<Vec<Patch>>;
+
+    /// The values as `f32`.
+    fn heights(&self, samples: &Self::Samples<'_>, scale: Scale) -> Result<Heights<Self>>;
+
+    fn borrow<'a>(&self, lattice: Lattice, heights: &'a Heights<Self>) -> Self::Samples<'a>;
+
+    /// The least or the greatest of each height and the two that are `step` away along an axis, or
+    /// at its ends. NaN counts for neither.
+    fn widen(
+        &self,
+        lattice: Lattice,
+        heights: &Heights<Self>,
+        axis: Axis,
+        step: u32,
+        takes_greatest: bool,
+    ) -> Result<Heights<Self>>;
+
+    /// Takes a share of other heights from these.
+    fn subtract(
+        &self,
+        heights: &mut Heights<Self>,
+        other: &Heights<Self>,
+        share: f32,
+    ) -> Result<()>;
 
     /// The voxels where the mask, if any, is neither 0 nor NaN.
     fn mask(&self, lattice: Lattice, mask: Option<&Self::Samples<'_>>) -> Result<Foreground<Self>>;
@@ -203,7 +230,7 @@ pub(crate) trait Steps {
         regions: &Regions<Labels<Self>>,
         samples: &Self::Samples<'_>,
         scale: Scale,
-    ) -> Result<Self::Array<Sums>>;
+    ) -> Result<Sums<Self>>;
 
     /// Replaces each index by the table's entry, which must exist.
     fn look_up(&self, indices: &mut Labels<Self>, table: &Labels<Self>) -> Result<()>;

@@ -3,22 +3,32 @@
 use std::path::PathBuf;
 
 use gpuvision_interface::Mistake;
-use gpuvision_lanecc::front::{self, CONNECTIVITIES, Threshold};
-use gpuvision_lanecc::{Connectivity, Options, Rect, Value};
+use gpuvision_lanecc::front::{self, Form, Threshold};
+use gpuvision_lanecc::{Options, Rect, Value};
+use gpuvision_regions::Neighbours;
 
 use super::lanes::LaneArgs;
-use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, one_of, roi};
+use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, roi};
 
-/// Label and measure the connected components of a mask, and find its lane lines
+/// Label and measure the connected components of a picture or a volume, and find its lane lines
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   gpuvision lanecc mask.png > components.csv
   gpuvision lanecc classes.png --by-value --ignore 255 --labels labels.tif
   gpuvision lanecc probability.npy --threshold 50% --min-area 20 --preview seen.png
+  gpuvision lanecc rock.tif --background 255 --connectivity 6 --largest 1 --labels pores.nii.gz
   gpuvision lanecc masks/*.png -o /dev/null --lanes found.json \\
       --frame-size 1280x720 --rows 160:710:10")]
 pub(crate) struct Args {
+    /// The time point of a 4D file, from 0
+    #[arg(long, value_name = "T", help_heading = "Input")]
+    pub(super) frame: Option<usize>,
+
+    /// The channel of a file that has several, from 0
+    #[arg(long, value_name = "C", help_heading = "Input")]
+    pub(super) channel: Option<usize>,
+
     /// The stored value that is not foreground; R,G,B for a colour [default: 0]
     #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true, help_heading = "Foreground")]
     background: Option<Value>,
@@ -36,11 +46,11 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Components")]
     pub(super) by_value: bool,
 
-    /// Pixels touch at their sides (4), or at their corners too (8)
-    #[arg(long, value_name = "N", default_value = "8", value_parser = one_of(CONNECTIVITIES), help_heading = "Components")]
-    connectivity: Connectivity,
+    /// A pixel's neighbours: 4 or 8; a voxel's: 6, 18 or 26 [default: all]
+    #[arg(long, value_name = "N", value_parser = Neighbours::parse, help_heading = "Components")]
+    connectivity: Option<Neighbours>,
 
-    /// Label this rectangle only; coordinates stay those of the whole image
+    /// Label this rectangle of a picture only; coordinates stay those of the whole image
     #[arg(long, value_name = "X,Y,W,H", value_parser = roi, help_heading = "Components")]
     pub(super) roi: Option<Rect>,
 
@@ -48,9 +58,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Components")]
     min_area: u32,
 
-    /// Drop the components whose box is shorter both ways
+    /// Drop the components whose box is shorter every way
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Components")]
     min_extent: u32,
+
+    /// Of the others, keep the N largest; among equals, the first
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Components")]
+    largest: Option<u32>,
 
     #[command(flatten)]
     pub(super) table: TableArgs,
@@ -79,12 +93,12 @@ pub(crate) struct Args {
 
 impl Args {
     /// For a mask in which `full_scale` is white.
-    pub(super) fn options(&self, full_scale: f64) -> Result<Options, Mistake> {
+    pub(super) fn options(&self, form: Form, full_scale: f64) -> Result<Options, Mistake> {
         let mut options = Options::default();
         options.foreground = front::foreground(self.background, self.threshold, full_scale)?;
         options.ignored.clone_from(&self.ignore);
         options.by_value = self.by_value;
-        options.connectivity = self.connectivity;
+        front::set_counts(&mut options, form, self.connectivity, self.largest)?;
         options.roi = self.roi;
         options.min_area = self.min_area;
         options.min_extent = self.min_extent;

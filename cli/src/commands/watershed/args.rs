@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use gpuvision_formats::labels;
 use gpuvision_interface::Mistake;
-use gpuvision_watershed::front::{self, Neighbours, RELIEFS, Request};
-use gpuvision_watershed::{Options, Relief, Threshold};
+use gpuvision_regions::Neighbours;
+use gpuvision_watershed::front::{self, Given, RELIEFS, Request};
+use gpuvision_watershed::{Relief, Threshold};
 
-use crate::args::{BatchArgs, RunArgs, list_of, one_of};
+use crate::args::{BatchArgs, RunArgs, one_of};
 use crate::output::format_names;
+use crate::volumes::Spacing;
 
 /// Split a volume or a picture into regions by watershed
 #[derive(clap::Args)]
@@ -17,11 +19,17 @@ An input is NIfTI, a TIFF stack, NRRD, NPY, a picture or a folder of slices. The
 order of their options. Lengths are in the file's own unit.
 
 Examples:
+  gpuvision watershed nuclei.tif --auto --preview nuclei.png
   gpuvision watershed volume.nii --depth 20
   gpuvision watershed nuclei.tif --relief distance --sigma 0.35 --fill-holes --depth 0.25 \\
       --min-voxels 5000 --table nuclei.csv --preview nuclei.png
   gpuvision watershed scans/*.nii.gz --relief gradient --markers 'seeds/{stem}.nii.gz'")]
 pub(crate) struct Args {
+    /// Find blob-like objects, such as nuclei or grains, and part those that touch. It chooses the
+    /// options that are not given
+    #[arg(long)]
+    auto: bool,
+
     /// The time point of a 4D file, from 0
     #[arg(long, value_name = "T", help_heading = "Input")]
     pub(super) frame: Option<usize>,
@@ -31,7 +39,7 @@ pub(crate) struct Args {
     pub(super) channel: Option<usize>,
 
     /// The voxel's size, in place of the file's; X,Y will do for a picture
-    #[arg(long, value_name = "X,Y,Z", value_parser = spacing, help_heading = "Input")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = Spacing::parse, help_heading = "Input")]
     pub(super) spacing: Option<Spacing>,
 
     /// Smooth with a Gaussian of this standard deviation, a length
@@ -50,14 +58,19 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Foreground")]
     dark: bool,
 
+    /// With --auto, the objects are the brighter
+    #[arg(long, help_heading = "Foreground")]
+    bright: bool,
+
     /// Add the background that is cut off from the border to the foreground
     #[arg(long, help_heading = "Foreground")]
     fill_holes: bool,
 
     /// What is flooded: the values, for dark regions; their negative, for bright ones; the gradient,
     /// for regions between edges; the distance to the background, for touching round objects
-    #[arg(long, default_value = "intensity", value_parser = one_of(RELIEFS), help_heading = "Flood")]
-    relief: Relief,
+    /// [default: intensity]
+    #[arg(long, value_parser = one_of(RELIEFS), help_heading = "Flood")]
+    relief: Option<Relief>,
 
     /// Flood from these labels, which are kept [default: from every minimum]
     #[arg(long, value_name = "FILE", group = "sources", help_heading = "Flood")]
@@ -111,35 +124,15 @@ pub(crate) struct Args {
     pub(crate) run: RunArgs,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Spacing {
-    pub(super) x: f64,
-    pub(super) y: f64,
-    pub(super) z: Option<f64>,
-}
-
-fn spacing(text: &str) -> Result<Spacing, String> {
-    let flat = || list_of(text).map(|[x, y]| Spacing { x, y, z: None });
-    list_of(text)
-        .map(|[x, y, z]| Spacing { x, y, z: Some(z) })
-        .or_else(|error| flat().or(Err(error)))
-}
-
 impl Args {
     pub(super) fn request(&self) -> Result<Request, Mistake> {
-        if let Some(Spacing { x, y, z }) = self.spacing {
-            front::check_spacing(&[x, y, z.unwrap_or(x)])?;
-        }
-        let mut options = Options::default();
-        options.sigma = self.sigma.unwrap_or(0.0);
+        let Self { auto, bright, dark, sigma, relief, min_voxels, .. } = *self;
+        let mut options = Given { auto, bright, dark, sigma, relief, min_voxels }.options()?;
         options.threshold = self.threshold;
-        options.dark = self.dark;
         options.fill_holes = self.fill_holes;
-        options.relief = self.relief;
         options.minima = front::minima(self.depth, self.regions)?;
         options.connectivity =
             self.connectivity.map(|neighbours| neighbours.connectivity).unwrap_or_default();
-        options.min_voxels = self.min_voxels.unwrap_or(0);
         options.clear_border = self.clear_border;
         options.lines = self.lines;
         options.measure = self.table.is_some();

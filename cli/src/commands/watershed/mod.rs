@@ -8,7 +8,7 @@ mod summary;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use gpuvision_formats::{image, labels, table, volume};
 use gpuvision_interface::Cost;
 use gpuvision_samples::{Sample, with_samples};
@@ -25,6 +25,7 @@ use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, check_format_is_used, format_of};
+use crate::volumes;
 
 #[derive(Clone, Copy)]
 enum Product {
@@ -91,41 +92,13 @@ impl Watershed<'_> {
     /// What the input does not say of its geometry, and what each file of labels cannot.
     fn geometry_warnings(&self, input: &Path, scan: &Scan) -> Vec<String> {
         let geometry = &scan.volume.geometry;
-        let step = (geometry.lacks_slice_step() && !scan.is_picture()).then(|| {
-            "the size of a pixel is given but not the step between slices, so 1 was taken; \
-             give all three with --spacing X,Y,Z"
-                .to_owned()
-        });
+        let step = volumes::missing_step(geometry, scan.slices());
         let caveats = self.outputs(input).into_iter().filter_map(|output| {
             let Product::Labels(format) = output.product else { return None };
             let caveat = format.unwrap_or(suited_format(geometry)).caveat(geometry)?;
             Some(format!("{}: {caveat}", output.pattern.for_input(input).display()))
         });
         step.into_iter().chain(caveats).collect()
-    }
-
-    /// Refuses, before the flood, what only the input shows to be impossible or harmful.
-    fn check_outputs(&self, input: &Path, scan: &Scan) -> Result<()> {
-        for output in self.outputs(input) {
-            let path = output.pattern.for_input(input);
-            let is_png = matches!(output.product, Product::Labels(Some(labels::Format::Png)));
-            ensure!(
-                !is_png || scan.is_picture(),
-                "{}: a PNG cannot hold a volume; use .tif or .nii.gz",
-                path.display()
-            );
-            let folder =
-                std::path::absolute(&path)?.parent().and_then(|folder| folder.canonicalize().ok());
-            let joins_slices = volume::is_slice_name(&path)
-                && folder.is_some()
-                && folder == input.canonicalize().ok();
-            ensure!(
-                !joins_slices,
-                "{}: it would become one of the input's slices; write it elsewhere",
-                path.display()
-            );
-        }
-        Ok(())
     }
 }
 
@@ -143,20 +116,19 @@ impl Job for Watershed<'_> {
     }
 
     fn companions(&self, input: &Path) -> Vec<PathBuf> {
-        let given: Vec<PathBuf> =
-            [&self.mask, &self.markers].iter().filter_map(|it| it.path(input)).collect();
-        given
-            .iter()
-            .map(PathBuf::as_path)
-            .chain([input])
-            .flat_map(volume::companions)
-            .chain(given.clone())
-            .collect()
+        volumes::companions(
+            input,
+            [&self.mask, &self.markers].iter().filter_map(|it| it.path(input)).collect(),
+        )
     }
 
     fn read(&self, path: &Path) -> Result<Scan> {
         let scan = Scan::read(self, path)?;
-        self.check_outputs(path, &scan).map(|()| scan)
+        for Output { pattern, product, .. } in self.outputs(path) {
+            let format = if let Product::Labels(format) = product { format } else { None };
+            volumes::check_output(&pattern.for_input(path), format, path, scan.slices())?;
+        }
+        Ok(scan)
     }
 
     fn cost(&self, scan: &Scan) -> Cost {

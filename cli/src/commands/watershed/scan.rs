@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gpuvision_formats::volume::{self, Selection};
 use gpuvision_samples::with_samples;
 
 use super::Watershed;
-use super::args::{Args, Spacing};
+use super::args::Args;
 use super::overlay::Overlay;
 use crate::failure::{About, flagged};
+use crate::volumes::Spacing;
 
 pub(super) struct Scan {
     pub(super) path: PathBuf,
@@ -31,24 +32,18 @@ impl Scan {
         let misplaced = misplaced.map(|overlay| overlay.path.clone()).collect();
         let mut scan = Self { path: path.to_owned(), volume, mask, markers, misplaced };
 
-        ensure!(
-            scan.is_picture() || spacing.is_none_or(|it| it.z.is_some()),
-            "{}: this is a 3D volume: --spacing takes three numbers",
-            path.display()
-        );
         connectivity
-            .map_or(Ok(()), |it| it.check(scan.is_picture()))
+            .map_or(Ok(()), |it| it.check(scan.slices() == 1))
             .map_err(flagged)
             .about(path)?;
-        if let Some(Spacing { x, y, z }) = spacing {
-            let z = z.unwrap_or(scan.volume.geometry.spacing()[2]);
-            scan.volume.geometry = scan.volume.geometry.with_spacing([x, y, z]);
-        }
+        let slices = scan.slices();
+        scan.volume.geometry =
+            Spacing::applied(spacing, scan.volume.geometry, slices).about(path)?;
         Ok(scan)
     }
 
-    pub(super) fn is_picture(&self) -> bool {
-        self.volume.samples.dim().0 == 1
+    pub(super) fn slices(&self) -> usize {
+        self.volume.samples.dim().0
     }
 
     pub(super) fn voxels(&self) -> u64 {

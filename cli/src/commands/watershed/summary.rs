@@ -1,7 +1,7 @@
 //! What to tell of a segmentation.
 
 use gpuvision_interface::{as_flags, counted};
-use gpuvision_watershed::{Minima, Relief};
+use gpuvision_watershed::{Choices, Minima, Relief};
 use serde_json::json;
 
 use super::Watershed;
@@ -29,19 +29,37 @@ pub(super) fn summary(job: &Watershed, done: &Done<Watershed>) -> Summary {
     if let (Relief::Distance, Minima::DeeperThan(depth)) = (options.relief, options.minima) {
         words += &format!(", depth {} voxels", in_voxels(depth));
     }
+    words.extend(found.choices.map(in_words));
 
     let warning = job.request.warning(found).map(|warning| as_flags(&warning));
-    let misplaced = done.input.misplaced.iter().map(|path| {
-        format!(
-            "{} has another orientation, origin or spacing, and was applied voxel by voxel; \
-             resample it if that is wrong",
-            path.display()
-        )
-    });
-    let figures = json!({
+    let misplaced = done.input.misplaced.iter().map(|path| crate::volumes::misplaced(path));
+    let mut figures = json!({
         "regions": found.regions, "shape": shape, "spacing": spacing, "threshold": found.threshold,
     });
+    if let Some(Choices { dark, radius, sigma, background, threshold, depth, min_voxels, .. }) =
+        found.choices
+    {
+        figures["auto"] = json!({
+            "dark": dark, "radius": radius, "sigma": sigma, "background": background,
+            "threshold": threshold, "depth": depth, "min_voxels": min_voxels,
+        });
+    }
     Summary { found: words, warnings: misplaced.chain(warning).collect(), figures }
+}
+
+fn in_words(choices: Choices) -> String {
+    let kind = if choices.dark { "dark" } else { "bright" };
+    let mut words = format!("; chose {kind} objects of radius {}", rounded(choices.radius));
+    if let Some((within, height)) = choices.background.zip(choices.threshold) {
+        words += &format!(
+            ", at least {} from the background within {}",
+            rounded(height),
+            rounded(within)
+        );
+    }
+    words += &format!(", --sigma {}", rounded(choices.sigma));
+    words.extend(choices.depth.map(|depth| format!(" --depth {}", rounded(depth))));
+    words + &format!(" --min-voxels {}", choices.min_voxels)
 }
 
 fn joined(values: impl Iterator<Item = f64>) -> String {

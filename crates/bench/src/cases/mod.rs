@@ -1,4 +1,4 @@
-//! The work that is timed, a module a command, and four for what all share.
+//! The work that is timed, a module a command, and five for what several share.
 
 mod batches;
 mod calls;
@@ -8,6 +8,7 @@ mod evolve;
 mod hough;
 mod lanecc;
 mod lloyd;
+mod objects;
 mod watershed;
 
 use anyhow::Result;
@@ -18,6 +19,7 @@ use crate::Bench;
 pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     commands::run,
     calls::run,
+    objects::run,
     lloyd::run,
     watershed::run,
     lanecc::run,

@@ -49,18 +49,15 @@ pub(crate) fn decode(source: &Source) -> Result<Option<Image>> {
     contain_panics(|| decode(&source.bytes()?)).map(Some)
 }
 
-fn read_npy(source: &Source) -> Result<Image> {
+pub(crate) fn read_npy(source: &Source) -> Result<Image> {
     let array = npy::Array::open(source)?;
-    let dim = match array.shape[..] {
-        [height, width, channels @ 1..=4] => (height, width, channels),
-        [height, width] | [1, height, width] | [1, 1, height, width] => (height, width, 1),
-        ref shape => {
-            return Err(invalid!(
-                "an array of shape {shape:?} is not a picture: expected (y, x), or (y, x, channel) \
-                 with 1 to 4 channels"
-            ));
-        }
-    };
+    let dim = array.picture_dim().ok_or_else(|| {
+        invalid!(
+            "an array of shape {:?} is not a picture: expected (y, x), or (y, x, channel) with 1 to \
+             4 channels",
+            array.shape
+        )
+    })?;
     raster::check_points(&[dim.1, dim.0])?;
     Ok(Image { full_scale: array.full_scale, ..Image::new(array.read(dim)?) })
 }

@@ -113,7 +113,8 @@ impl Geometry {
         self.to_world().is_some_and(|map| !plains.iter().any(|&it| affine::are_alike(map, it)))
     }
 
-    pub(crate) fn is_calibrated(&self) -> bool {
+    /// Whether the file gives a unit or a spacing.
+    pub fn is_calibrated(&self) -> bool {
         self.unit.is_some() || self.spacing != [1.0; 3]
     }
 

@@ -16,7 +16,7 @@ pub(crate) use geometry::Placement;
 pub use image::Image;
 pub(crate) use image::colour_of;
 pub use request::Selection;
-pub(crate) use request::{Axis, Request};
+pub(crate) use request::{Axis, Purpose, Request};
 pub(crate) use space::Space;
 pub(crate) use volume::Unmixed;
 pub use volume::{Scale, Volume};

@@ -6,7 +6,7 @@ use ndarray::{Array3, s};
 use super::geometry::Geometry;
 use super::image::Image;
 use super::volume::{Unmixed, Volume};
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 use crate::raster::{self, Dim};
 
 /// Which part of a file with more than three axes to read, counting from 0.
@@ -31,11 +31,27 @@ pub(crate) enum Axis {
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
     pub(crate) selection: Selection,
-    /// The values are names, which must stay distinct, rather than intensities.
-    pub(crate) labels: bool,
+    pub(crate) purpose: Purpose,
+}
+
+/// What a volume is read as.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// One value a voxel: colours are mixed.
+    Intensities,
+    /// Measurements, of which a colour has three.
+    Channels,
+    /// Names, which must stay distinct.
+    Labels,
+    /// Names, from a file that no option picks from.
+    Overlay,
 }
 
 impl Request {
+    pub(crate) fn wants_names(self) -> bool {
+        matches!(self.purpose, Purpose::Labels | Purpose::Overlay)
+    }
+
     pub(crate) fn frame(self, count: usize) -> Result<usize> {
         self.pick("frame", self.selection.frame, count)
     }
@@ -51,9 +67,10 @@ impl Request {
             Some(index) if last == 0 => Err(invalid!("--{axis} is {index}, but it has one {axis}")),
             Some(index) => Err(invalid!("--{axis} is {index}, but its {axis}s are 0 to {last}")),
             None if last == 0 => Ok(0),
-            None if self.labels => {
+            None if self.purpose == Purpose::Overlay => {
                 Err(invalid!("it has {count} {axis}s, but a mask or markers must have one"))
             }
+            None if axis == "channel" => Err(Error::Channels(count)),
             None => Err(invalid!("it has {count} {axis}s: pick one with --{axis} (0 to {last})")),
         }
     }
@@ -90,7 +107,7 @@ impl Request {
     /// A picture as a volume of one slice.
     pub(crate) fn slice_of(self, picture: Image, geometry: Geometry) -> Result<Unmixed> {
         self.frame(1)?;
-        let pixels = if self.labels { picture } else { picture.into_colours() }.samples;
+        let pixels = if self.wants_names() { picture } else { picture.into_colours() }.samples;
         let (height, width, _) = pixels.dim();
         let pixels = self.pick_channel(pixels, true)?;
         Ok(Unmixed { pixels, dim: (1, height, width), scale: None, geometry })
@@ -99,6 +116,7 @@ impl Request {
     /// Leaves one value on the last axis of `pixels`, or a colour that is still to be mixed. If
     /// `is_colour`, that axis has a colour or a grey, and perhaps alpha.
     pub(crate) fn pick_channel(self, pixels: Samples, is_colour: bool) -> Result<Samples> {
+        let is_colour = is_colour && self.purpose != Purpose::Channels;
         match (self.selection.channel, pixels.dim().2) {
             (None, 2) if is_colour => take_channel(pixels, 0),
             (None, 3 | 4) if is_colour => Ok(pixels),
@@ -111,7 +129,7 @@ impl Request {
         let Unmixed { pixels, dim, scale, geometry } = volume;
         let samples = if pixels.dim().2 == 1 || with_samples!(&pixels, array => is_grey(array)) {
             with_samples!(take_channel(pixels, 0)?, array => raster::into_raster_order(array, dim))
-        } else if self.labels {
+        } else if self.wants_names() {
             colour_codes(&pixels, dim)
         } else {
             luma(&pixels, dim)
@@ -157,7 +175,7 @@ fn luma(pixels: &Samples, dim: Dim) -> Result<Samples> {
 /// Luma would give different colours the same label.
 fn colour_codes(pixels: &Samples, dim: Dim) -> Result<Samples> {
     let Samples::U8(array) = pixels else {
-        return Err(invalid!("a mask or markers in colour must have 8 bits a channel"));
+        return Err(invalid!("labels in colour must have 8 bits a channel"));
     };
     map_colours(array, dim, |[r, g, b]| u32::from_be_bytes([0, r, g, b]))
 }

@@ -1,6 +1,6 @@
 //! A volume's samples and what they stand for.
 
-use gpuvision_samples::Samples;
+use gpuvision_samples::{Sample, Samples, with_samples};
 
 use super::geometry::Geometry;
 use crate::raster::Dim;
@@ -14,6 +14,16 @@ pub struct Volume {
     pub scale: Option<Scale>,
     /// Where the voxels lie.
     pub geometry: Geometry,
+}
+
+impl Volume {
+    /// With its scale applied to labels. A converter may have stored 1 as 255, with a slope in single
+    /// precision.
+    pub(crate) fn into_unscaled_labels(self) -> Self {
+        let Some(scale) = self.scale else { return self };
+        let samples = with_samples!(self.samples, array => array.mapv(|it| scale.label(it)).into());
+        Self { samples, scale: None, ..self }
+    }
 }
 
 /// A volume whose colours, if it has any, are not yet one value a voxel.
@@ -36,10 +46,21 @@ pub struct Scale {
 }
 
 impl Scale {
+    fn label(self, stored: impl Sample) -> f64 {
+        let value = stored.to_f64() * self.slope + self.intercept;
+        if value.fract() == 0.0 { value } else { f64::from(value as f32) }
+    }
+
     /// `None` if the numbers change nothing, or are the 0 or NaN that stand for no scaling.
     pub(crate) fn new(slope: f64, intercept: f64) -> Option<Self> {
         let intercept = if intercept.is_finite() { intercept } else { 0.0 };
         let scales = slope.is_finite() && slope != 0.0 && (slope, intercept) != (1.0, 0.0);
         scales.then_some(Self { slope, intercept })
     }
+}
+
+#[test]
+fn scaled_labels_are_whole_and_stay_apart() {
+    assert_eq!(Scale { slope: f64::from(1.0_f32 / 255.0), intercept: 0.0 }.label(255_u8), 1.0);
+    assert_eq!(Scale { slope: 2.0, intercept: 0.0 }.label((1 << 24) + 1), 33_554_434.0);
 }

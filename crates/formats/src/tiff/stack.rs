@@ -17,14 +17,25 @@ use crate::source::Source;
 
 pub(crate) fn read_image(source: &Source) -> Result<Image> {
     let pages = page::list(source)?;
-    // A picture needs no description, so a faulty one is no reason to refuse it.
-    let metadata = description::read(&pages).unwrap_or_default();
-    let count = start_of_planes(&pages, &metadata).map_or(pages.len(), |_| metadata.plane_count());
+    let count = count_planes(&pages);
     match (count, pages[0].layout.channels) {
         (1, 1..=4) => picture::read(&pages[0]),
         (1, channels) => Err(invalid!("a picture has 1 to 4 channels, not {channels}")),
         _ => Err(invalid!("a stack of {count} pages is not one picture")),
     }
+}
+
+/// Whether [`read_image`] takes the file, and the bits of its samples.
+pub(crate) fn is_picture_of_bits(source: &Source) -> Result<(bool, usize)> {
+    let pages = page::list(source)?;
+    let Layout { channels, bits, .. } = pages[0].layout;
+    Ok((count_planes(&pages) == 1 && channels <= 4, bits))
+}
+
+/// A picture needs no description, so a faulty one is no reason to refuse it.
+fn count_planes(pages: &[Page]) -> usize {
+    let metadata = description::read(pages).unwrap_or_default();
+    start_of_planes(pages, &metadata).map_or(pages.len(), |_| metadata.plane_count())
 }
 
 pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volume> {
@@ -131,7 +142,7 @@ impl<'a> Stack<'a> {
             let mut image = picture::read(first)?;
             if first.photometric == Photometric::RGBPalette
                 && !metadata.scientific
-                && !request.labels
+                && !request.wants_names()
             {
                 (image, is_colour) = (image.into_colours(), true);
             }

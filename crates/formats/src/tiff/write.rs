@@ -138,7 +138,8 @@ mod tests {
         let stack = Stack::compress(&voxels, &geometry).unwrap();
         let file = stack.encode::<TiffKindBig>(imagej::describe(&voxels, &geometry)).unwrap();
         assert_eq!(file[2] + file[3], 43);
-        let request = Request { selection: Selection::default(), labels: true };
+        let request =
+            Request { selection: Selection::default(), purpose: crate::model::Purpose::Overlay };
         let volume = stack::read_volume(&Source::Memory(file), request).unwrap();
         assert_eq!(volume.samples, ndarray::array![[[1_u8, 2]], [[3, 4]]].into());
         assert_eq!(volume.geometry, geometry);

@@ -51,7 +51,9 @@ fn a_colour_picture_is_luma_a_channel_or_labels() {
     let bytes = red_and_clear_blue();
     assert_eq!(read_volume(&bytes).unwrap().samples, array![[[76_u8, 29]]].into());
     assert_eq!(select(&bytes, None, Some(2)).unwrap().samples, array![[[0_u8, 255]]].into());
-    let labels = |bytes| with_files(&[("mask", bytes)], volume::read_labels).unwrap().samples;
+    let labels = |bytes| {
+        with_files(&[("mask", bytes)], |path| volume::read_labels(path, None)).unwrap().samples
+    };
     assert_eq!(labels(&bytes), array![[[1_u8, 0]]].into());
     assert_eq!(labels(b"P3 2 1 255 0 0 1 1 0 0 "), array![[[1_u32, 0x01_0000]]].into());
 }

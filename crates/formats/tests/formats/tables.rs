@@ -1,6 +1,6 @@
 use std::io::ErrorKind;
 
-use gpuvision_formats::table::{Format, write_header, write_rows};
+use gpuvision_formats::table::{Format, header, write_rows};
 use gpuvision_interface::{Cell, Column, Kind, Table};
 
 use crate::ClosedPipe;
@@ -8,9 +8,10 @@ use crate::ClosedPipe;
 struct Rows<'a>(Vec<Vec<Cell<'a>>>);
 
 impl Table for Rows<'_> {
-    fn columns(&self) -> &'static [Column] {
-        &[("a", Kind::Text), ("b", Kind::Text), ("c", Kind::Text), ("d", Kind::Text)]
+    fn columns(&self) -> Vec<Column<'_>> {
+        [("a", Kind::Text), ("b", Kind::Text), ("c", Kind::Text), ("d", Kind::Text)]
             [..self.0[0].len()]
+            .to_vec()
     }
 
     fn rows(&self) -> usize {
@@ -23,8 +24,7 @@ impl Table for Rows<'_> {
 }
 
 fn written(format: Format, file: Option<&str>, rows: &Rows) -> String {
-    let mut bytes = Vec::new();
-    write_header(&mut bytes, format, file.is_some(), rows.columns()).unwrap();
+    let mut bytes = header(format, file.is_some(), &rows.columns());
     write_rows(&mut bytes, format, file, rows).unwrap();
     String::from_utf8(bytes).unwrap()
 }

@@ -1,14 +1,14 @@
 //! Lists the runs with their labels.
 
+use gpuvision_regions::cpu::Strip;
 use gpuvision_samples::Rect;
 use rayon::prelude::*;
 
-use super::connect::Joined;
 use crate::Run;
 
-pub(super) fn list(strips: &[Joined], roi: Rect) -> Vec<Run> {
-    let of_strip = |joined: &Joined| {
-        let (strip, mut runs) = (&joined.strip, Vec::with_capacity(joined.piece_of_run.len()));
+pub(super) fn list(strips: &[Strip], roi: Rect) -> Vec<Run> {
+    let of_strip = |strip: &Strip| {
+        let mut runs = Vec::with_capacity(strip.piece_of_run.len());
         for row in 0..strip.rows.len() {
             let y = roi.y + (strip.top + row) as u32;
             let placed = |([start, end], label): ([u32; 2], u32)| Run {
@@ -17,7 +17,7 @@ pub(super) fn list(strips: &[Joined], roi: Rect) -> Vec<Run> {
                 end: roi.x + end,
                 label,
             };
-            runs.extend(joined.row(row).map(placed));
+            runs.extend(strip.row(row).map(placed));
         }
         runs
     };

@@ -1,29 +1,26 @@
-//! The steps on the CPU: strips of rows are labelled in parallel, then joined along their seams.
+//! The steps on the CPU.
 
-mod connect;
-mod filter;
 mod list;
 mod measure;
-mod paint;
 mod select;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{DeviceArray, Gpu, Result, View};
+use gpuvision_regions::cpu::{self as regions, Components};
+use gpuvision_regions::{Lattice, Regions, Shape};
 use gpuvision_samples::{CowSamples, Rect};
 
-use self::connect::Joined;
-use self::select::Strip;
-use crate::component::{Least, Sums};
+use crate::component::Sums;
 use crate::foreground::Rule;
-use crate::steps::{Counts, Steps};
-use crate::{Connectivity, Run};
+use crate::size::{Least, Size};
+use crate::steps::{Counts, Painted, Steps};
+use crate::{Component, Run};
 
 pub(crate) struct Cpu;
 
 impl Steps for Cpu {
     type Mask<'a> = CowSamples<'a>;
-    type Runs = Vec<Strip>;
-    type Joined = Vec<Joined>;
+    type Joined = Components;
     type Array<T> = Vec<T>;
 
     fn gpu(&self) -> Option<&Gpu> {
@@ -34,40 +31,60 @@ impl Steps for Cpu {
         mask.to_host()
     }
 
-    fn select(&self, mask: CowSamples, rule: &Rule) -> Result<Vec<Strip>> {
-        Ok(select::select(&mask, rule))
+    fn connect(&self, lattice: Lattice, mask: CowSamples, rule: &Rule) -> Result<Components> {
+        Ok(select::components(lattice, &mask, rule))
     }
 
-    fn connect(&self, strips: Vec<Strip>, connectivity: Connectivity) -> Result<Vec<Joined>> {
-        Ok(connect::connect(strips, connectivity))
+    fn measure(&self, joined: &Components, roi: Rect) -> Result<Vec<Sums>> {
+        Ok(measure::measure(joined.strips(), roi))
     }
 
-    fn measure(&self, strips: &Vec<Joined>, roi: Rect) -> Result<Vec<Sums>> {
-        Ok(measure::measure(strips, roi))
+    fn paint_volume(&self, joined: &Components, measures: bool) -> Result<Painted<Self>> {
+        let regions = Regions { labels: joined.labels(), count: joined.count() };
+        let shapes = measures.then(|| regions::shapes(joined.lattice(), &regions));
+        Ok((DeviceArray::on_host(regions.labels, joined.lattice().dim()), shapes))
+    }
+
+    fn sizes(&self, sums: &Vec<Sums>) -> Result<Vec<Size>> {
+        Ok(sums.iter().map(|&sums| Size::of(Component::new(sums))).collect())
+    }
+
+    fn sizes_of_bodies(&self, shapes: &Vec<Shape>) -> Result<Vec<Size>> {
+        Ok(shapes.iter().map(Size::of_body).collect())
     }
 
     fn drop_small(
         &self,
-        strips: &mut Vec<Joined>,
-        sums: &mut Vec<Sums>,
+        joined: &mut Components,
+        sizes: &Vec<Size>,
         least: Least,
+        sums: Option<&mut Vec<Sums>>,
     ) -> Result<()> {
-        filter::drop_small(strips, sums, least);
+        let mut are_kept = sizes.iter().zip(0..).map(|(&size, index)| least.is_met_by(size, index));
+        joined.retain(are_kept.clone());
+        if let Some(sums) = sums {
+            sums.retain(|_| are_kept.next() == Some(true));
+        }
         Ok(())
     }
 
-    fn list(&self, strips: &Vec<Joined>, roi: Rect) -> Result<Vec<Run>> {
-        Ok(list::list(strips, roi))
+    fn list(&self, joined: &Components, roi: Rect) -> Result<Vec<Run>> {
+        Ok(list::list(joined.strips(), roi))
     }
 
-    fn paint(&self, strips: &Vec<Joined>, roi: Rect, size: [u32; 2]) -> Result<DeviceArray<u32>> {
-        Ok(paint::paint(strips, roi, size))
+    fn paint(&self, joined: &Components, roi: Rect, size: [u32; 2]) -> Result<DeviceArray<u32>> {
+        let [width, height] = size.map(|side| side as usize);
+        let mut labels = vec![0; width * height];
+        joined.paint(&mut labels[roi.y as usize * width + roi.x as usize..], width, |label| label);
+        Ok(DeviceArray::on_host(labels, (height, width, 1)))
     }
 
-    fn count(&self, strips: &Vec<Joined>) -> Result<Counts> {
-        let labels = strips.iter().flat_map(|joined| &joined.label_of_piece);
-        let pixels = strips.iter().map(|joined| joined.strip.pixels).sum();
-        Ok(Counts { components: labels.copied().max().unwrap_or(0), pixels })
+    fn count(&self, joined: &Components) -> Result<Counts> {
+        Ok(Counts { components: joined.count(), pixels: joined.voxels() })
+    }
+
+    fn copy<T: Pod>(&self, array: &Vec<T>) -> Result<Vec<T>> {
+        Ok(array.clone())
     }
 
     fn download<T: Pod>(&self, array: Vec<T>) -> Result<Vec<T>> {

@@ -2,19 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
+use gpuvision_regions::Shape;
+use gpuvision_regions::gpu::{ComponentsRef, Packing, RunsRef};
 
 use crate::Run;
-use crate::component::{Least, Sums};
-
-/// `TILE_COLUMNS` (in words) and `TILE_ROWS` in `runs.cuh`.
-pub(super) const TILE_COLUMNS: u32 = 8;
-pub(super) const TILE_ROWS: u32 = 32;
-
-/// `BORDER_THREADS` in `connect.cu`.
-pub(super) const BORDER_THREADS: u32 = 96;
-
-/// `Joins` in `runs.cuh`.
-pub(super) type Joins = [u32; 4];
+use crate::component::Sums;
+use crate::size::{Least, Size};
 
 /// `Rule` in `select.cu`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,62 +18,28 @@ pub(super) struct RuleRef {
     pub(super) least: f64,
 }
 
-/// `Runs` in `runs.cuh`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct RunsRef {
-    pub(super) words: Ptr<u32>,
-    pub(super) joins: Ptr<Joins>,
-    pub(super) first_runs: Ptr<u32>,
-    pub(super) rows: u32,
-    pub(super) columns: u32,
-}
-
 kernels! {
     "lanecc/select.ptx" {
         fn select_foreground(
             mask: SamplesRef, rule: RuleRef, width: u32, height: u32, channels: u32,
-            words: &mut Buffer<u32>, run_counts: &mut Buffer<u32>,
+            packing: Packing,
         );
-        fn select_bytes(
-            mask: SamplesRef, word_count: u32, low: u32, span: u32, words: &mut Buffer<u32>,
-            run_counts: &mut Buffer<u32>,
-        );
-        fn join_equal_values(
-            mask: SamplesRef, runs: RunsRef, width: u32, channels: u32, joins: &mut Buffer<Joins>,
-            run_counts: &mut Buffer<u32>,
-        );
-    }
-    "lanecc/connect.ptx" {
-        fn connect_in_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
-        fn connect_values_in_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
-        fn connect_across_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
-        fn find_roots(parents: &mut Buffer<u32>, run_count: u32, roots: RankedSetRef);
+        fn select_bytes(mask: SamplesRef, word_count: u32, low: u32, span: u32, packing: Packing);
     }
     "lanecc/measure.ptx" {
-        fn measure_components(
-            runs: RunsRef, parents: &Buffer<u32>, roots: RankedSetRef, left: u32, top: u32,
-            components: &mut Buffer<Sums>,
-        );
+        fn measure_components(found: ComponentsRef, left: u32, top: u32, sums: &mut Buffer<Sums>);
     }
     "lanecc/filter.ptx" {
-        fn record_large(components: &Buffer<Sums>, count: u32, least: Least, large: RankedSetRef);
+        fn size_components(components: &Buffer<Sums>, count: u32, sizes: &mut Buffer<Size>);
+        fn size_bodies(bodies: &Buffer<Shape>, count: u32, sizes: &mut Buffer<Size>);
+        fn record_small(sizes: &Buffer<Size>, count: u32, least: Least, small: RankedSetRef);
         fn gather_large(
-            components: &Buffer<Sums>, count: u32, large: RankedSetRef, kept: &mut Buffer<Sums>,
+            components: &Buffer<Sums>, count: u32, small: RankedSetRef, kept: &mut Buffer<Sums>,
         );
     }
-    "lanecc/labels.ptx" {
-        fn label_runs(
-            parents: &Buffer<u32>, roots: RankedSetRef, kept: RankedSetRef, run_count: u32,
-            labels: &mut Buffer<u32>,
-        );
+    "lanecc/list.ptx" {
         fn list_runs(
             runs: RunsRef, labels: &Buffer<u32>, left: u32, top: u32, list: &mut Buffer<Run>,
         );
-        fn paint(
-            runs: RunsRef, labels: &Buffer<u32>, width: u32, first: u32, pitch: u32,
-            image: &mut Buffer<u32>,
-        );
-        fn count_pixels(words: &Buffer<u32>, word_count: u32, pixels: &mut Buffer<u32>);
     }
 }

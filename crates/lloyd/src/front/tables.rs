@@ -29,8 +29,8 @@ pub struct Pairs<'a>(pub &'a [Neighbors]);
 pub struct Trace(Vec<[Cell<'static>; 4]>);
 
 impl Table for Cells<'_> {
-    fn columns(&self) -> &'static [Column] {
-        CELL_COLUMNS
+    fn columns(&self) -> Vec<Column<'_>> {
+        CELL_COLUMNS.to_vec()
     }
 
     fn rows(&self) -> usize {
@@ -47,8 +47,8 @@ impl Table for Cells<'_> {
 }
 
 impl Table for Pairs<'_> {
-    fn columns(&self) -> &'static [Column] {
-        NEIGHBOR_COLUMNS
+    fn columns(&self) -> Vec<Column<'_>> {
+        NEIGHBOR_COLUMNS.to_vec()
     }
 
     fn rows(&self) -> usize {
@@ -68,8 +68,8 @@ impl Trace {
 }
 
 impl Table for Trace {
-    fn columns(&self) -> &'static [Column] {
-        TRACE_COLUMNS
+    fn columns(&self) -> Vec<Column<'_>> {
+        TRACE_COLUMNS.to_vec()
     }
 
     fn rows(&self) -> usize {

@@ -1,13 +1,13 @@
 //! Steepest descent on (key, index), which has no plateaus, then Kruskal's algorithm on the basins.
 
-use gpuvision_labelling::UnionFind;
+use gpuvision_regions::cpu::UnionFind;
 use rayon::prelude::*;
 
 use super::keys::Key;
 use super::passes::{Pass, passes};
 use super::roots::climb_to_roots;
 use super::rows::Lowest;
-use crate::lattice::{EARLIER, Lattice};
+use gpuvision_regions::lattice::{EARLIER, Lattice};
 
 /// Basins count from 1 in the raster order of their floors; 0 is the background.
 pub(crate) struct Basins {

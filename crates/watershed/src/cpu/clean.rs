@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::keys::Key;
 use super::passes::{Pass, passes};
 use super::roots::{climb_to_roots, look_up};
-use crate::lattice::Lattice;
-use crate::steps::Regions;
+use gpuvision_regions::Regions;
+use gpuvision_regions::lattice::Lattice;
 
 /// Each label's number of voxels, and whether one is on the border.
 pub(super) fn census(lattice: Lattice, regions: &Regions<Vec<u32>>) -> Vec<(u32, bool)> {

@@ -7,7 +7,7 @@ use super::keys::Key;
 use super::roots::{Shared, climb_to_roots, look_up};
 use super::rows::Lowest;
 use super::{plateaus, ties};
-use crate::lattice::{Lattice, each};
+use gpuvision_regions::lattice::{Lattice, each};
 
 /// A voxel's step is 0 on a marker or the background, 1 beside a lower voxel, and on a plateau 2
 /// more than its neighbours' least.

@@ -3,10 +3,10 @@
 use gpuvision_samples::Sample;
 use rayon::prelude::*;
 
-use super::pieces::Pieces;
-use crate::lattice::Lattice;
 use crate::otsu::Bins;
-use crate::values::{Ordered, Scale};
+use gpuvision_regions::cpu::Components;
+use gpuvision_regions::lattice::Lattice;
+use gpuvision_regions::values::{Ordered, Scale};
 
 /// Large, since each has a histogram of its own.
 const CHUNK: usize = 1 << 20;
@@ -68,5 +68,7 @@ pub(super) fn fill_holes(lattice: Lattice, foreground: &mut [u8]) {
     let leaks = |row, [start, end]: [u32; 2]| {
         start == 0 || end == lattice.width || lattice.row_on_border(row)
     };
-    Pieces::find(lattice, foreground, |&inside| inside == 0, leaks).paint_sealed(foreground, |_| 1);
+    let mut background = Components::of(lattice, foreground, |&inside| inside == 0);
+    background.retain_sealed(leaks);
+    background.paint(foreground, lattice.width as usize, |_| 1);
 }

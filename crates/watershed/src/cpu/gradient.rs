@@ -3,8 +3,8 @@
 use gpuvision_samples::Sample;
 use rayon::prelude::*;
 
-use crate::lattice::Axis;
-use crate::values::Scale;
+use gpuvision_regions::lattice::Axis;
+use gpuvision_regions::values::Scale;
 
 pub(super) fn gradient<T: Sample>(stored: &[T], scale: Scale, axes: [Axis; 3]) -> Vec<f32> {
     let is_nan = |voxel: usize| stored[voxel].to_f64().is_nan();

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::keys::Encoding;
-use crate::values::Ordered;
+use gpuvision_regions::values::Ordered;
 
 /// A key of 32 or 64 bits.
 pub(super) trait Key: Copy + Ord + Default + Send + Sync + Into<u64> {

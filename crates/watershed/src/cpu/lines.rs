@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::clean::census;
 use super::keys::Key;
-use crate::lattice::{Lattice, each};
-use crate::steps::Regions;
+use gpuvision_regions::Regions;
+use gpuvision_regions::lattice::{Lattice, each};
 
 const NO_ANCHOR: u64 = u64::MAX;
 

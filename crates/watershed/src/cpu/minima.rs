@@ -1,14 +1,13 @@
 //! A voxel with no lower neighbour is flat. A regional minimum is a piece of flat voxels that does
 //! not leak into an equal voxel which has one.
 
-use gpuvision_labelling::Run;
+use gpuvision_regions::cpu::{Components, Run};
 use rayon::prelude::*;
 
 use super::keys::Key;
-use super::pieces::Pieces;
 use super::rows::Lowest;
-use crate::lattice::Lattice;
-use crate::steps::Regions;
+use gpuvision_regions::Regions;
+use gpuvision_regions::lattice::Lattice;
 
 pub(super) fn minima<K: Key>(lattice: Lattice, keys: &[K]) -> Regions<Vec<u32>> {
     let mut flat = vec![false; keys.len()];
@@ -33,8 +32,7 @@ pub(super) fn minima<K: Key>(lattice: Lattice, keys: &[K]) -> Regions<Vec<u32>> 
                 .fold(false, |any, (&other, &flat)| any | ((other == key) & !flat))
         })
     };
-    let pieces = Pieces::find(lattice, &flat, |&flat| flat, leaks);
-    let mut labels = vec![0; keys.len()];
-    pieces.paint_sealed(&mut labels, |number| number);
-    Regions { labels, count: pieces.sealed }
+    let mut flats = Components::of(lattice, &flat, |&flat| flat);
+    flats.retain_sealed(leaks);
+    Regions { labels: flats.labels(), count: flats.count() }
 }

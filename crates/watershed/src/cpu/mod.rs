@@ -2,18 +2,15 @@
 
 mod basins;
 mod clean;
-mod distance;
 mod flood;
 mod foreground;
 mod gradient;
+mod heights;
 mod keys;
 mod levels;
 mod lines;
-mod markers;
-mod measure;
 mod minima;
 mod passes;
-mod pieces;
 mod plateaus;
 mod roots;
 mod rows;
@@ -23,18 +20,17 @@ mod verdicts;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{DeviceArray, Gpu, Result, View};
+use gpuvision_regions::{Axis, Lattice, Numbered, Regions, Scale, cpu as regions};
 use gpuvision_samples::{CowSamples, Sample, raster_order, with_samples};
-use ndarray::Array3;
+use ndarray::{Array3, ArrayView3};
+use rayon::prelude::*;
 
 use self::basins::Basins;
 use self::keys::{Keys, Relief, with_keys};
 use crate::gaussian::Gaussian;
 use crate::keys::Encoding;
-use crate::lattice::{Axis, Lattice};
 use crate::otsu::Bins;
-use crate::region::Sums;
-use crate::steps::{Markers, Regions, Sources, Steps};
-use crate::values::Scale;
+use crate::steps::{Patch, Sources, Steps, Sums};
 
 pub(crate) struct Cpu;
 
@@ -66,8 +62,8 @@ impl Steps for Cpu {
         view.to_host()
     }
 
-    fn number_markers(&self, samples: CowSamples) -> Result<Markers<Vec<u32>>> {
-        Ok(with_slice!(&samples, stored => markers::number(stored)))
+    fn number_markers(&self, samples: CowSamples) -> Result<Numbered<Vec<u32>>> {
+        Ok(regions::number(&samples))
     }
 
     fn deliver(&self, lattice: Lattice, labels: Vec<u32>) -> DeviceArray<u32> {
@@ -89,6 +85,47 @@ impl Steps for Cpu {
             samples.dim(),
             with_slice!(samples, stored => smooth::smooth(stored, scale, width, gaussian)),
         ))
+    }
+
+    fn patches(
+        &self,
+        lattice: Lattice,
+        samples: &CowSamples,
+        scale: Scale,
+        voxels: &[u32],
+    ) -> Result<Vec<Patch>> {
+        Ok(
+            with_slice!(samples, stored => heights::patches(lattice, &|voxel| scale.of(stored[voxel as usize]), voxels)),
+        )
+    }
+
+    fn heights(&self, samples: &CowSamples, scale: Scale) -> Result<Vec<f32>> {
+        Ok(
+            with_slice!(samples, stored => stored.par_iter().map(|&it| scale.of(it) as f32).collect()),
+        )
+    }
+
+    fn borrow<'a>(&self, lattice: Lattice, heights: &'a Vec<f32>) -> CowSamples<'a> {
+        ArrayView3::from_shape(lattice.dim(), heights).expect("each voxel has a height").into()
+    }
+
+    fn widen(
+        &self,
+        lattice: Lattice,
+        heights: &Vec<f32>,
+        axis: Axis,
+        step: u32,
+        takes_greatest: bool,
+    ) -> Result<Vec<f32>> {
+        Ok(match takes_greatest {
+            true => heights::widen(lattice, heights, axis, step as usize, f32::max),
+            false => heights::widen(lattice, heights, axis, step as usize, f32::min),
+        })
+    }
+
+    fn subtract(&self, heights: &mut Vec<f32>, other: &Vec<f32>, share: f32) -> Result<()> {
+        heights.par_iter_mut().zip(other).for_each(|(height, other)| *height -= share * other);
+        Ok(())
     }
 
     fn mask(&self, lattice: Lattice, mask: Option<&CowSamples>) -> Result<Vec<u8>> {
@@ -136,7 +173,9 @@ impl Steps for Cpu {
     }
 
     fn distance<'a>(&self, inside: &Vec<u8>, axes: [Axis; 3]) -> Result<CowSamples<'a>> {
-        Ok(shaped(axes.map(|axis| axis.length as usize).into(), distance::distance(inside, axes)))
+        let squares = regions::squared_distances(inside, axes).into_par_iter();
+        let negated = squares.map(|square| -(square.sqrt() as f32)).collect();
+        Ok(shaped(axes.map(|axis| axis.length as usize).into(), negated))
     }
 
     fn keys(
@@ -226,8 +265,9 @@ impl Steps for Cpu {
         regions: &Regions<Vec<u32>>,
         samples: &CowSamples,
         scale: Scale,
-    ) -> Result<Vec<Sums>> {
-        Ok(with_slice!(samples, stored => measure::measure(lattice, regions, stored, scale)))
+    ) -> Result<Sums<Self>> {
+        let brightness = regions::brightness(lattice, regions, samples, scale);
+        Ok(Sums { shapes: regions::shapes(lattice, regions), brightness })
     }
 
     fn look_up(&self, indices: &mut Vec<u32>, table: &Vec<u32>) -> Result<()> {

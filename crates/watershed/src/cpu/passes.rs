@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::keys::Key;
-use crate::lattice::{EARLIER, Lattice};
+use gpuvision_regions::lattice::{EARLIER, Lattice};
 
 /// Recent pairs of regions are remembered in this many slots, which removes most repeats.
 const SLOT_BITS: u32 = 13;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::flood::{Flood, PLATEAU, Pending, UNKNOWN};
 use super::keys::Key;
-use crate::lattice::each;
+use gpuvision_regions::lattice::each;
 
 /// The voxels of a frontier that make one task.
 const CHUNK: usize = 1024;

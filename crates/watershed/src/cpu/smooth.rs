@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use crate::gaussian::Gaussian;
-use crate::values::Scale;
+use gpuvision_regions::values::Scale;
 
 /// The line goes on as its mirror image: c b a | a b c | c b a.
 fn mirrored(position: isize, length: usize) -> usize {

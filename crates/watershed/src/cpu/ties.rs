@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::flood::{Flood, MARKER, PLATEAU, Pending, SHORE};
 use super::keys::Key;
 use super::verdicts::Verdicts;
-use crate::lattice::each;
 use crate::steps::verdict_slots;
+use gpuvision_regions::lattice::each;
 
 /// Fewer voxels with the same key and step are not worth sharing out.
 const LEAST_SHARED: usize = 512;

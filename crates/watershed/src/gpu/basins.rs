@@ -4,7 +4,7 @@ use gpuvision_cuda::{Buffer, RankedSet, Result};
 
 use super::kernels::ForestRef;
 use super::{Cuda, Relief, over};
-use crate::lattice::Lattice;
+use gpuvision_regions::lattice::Lattice;
 
 /// See `Forest` in `basins.cuh`.
 pub(crate) struct Basins {

@@ -3,8 +3,8 @@
 use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
 
 use super::{Cuda, Regions, Relief, over};
-use crate::lattice::Lattice;
 use crate::steps::Steps;
+use gpuvision_regions::lattice::Lattice;
 
 /// Each label's number of voxels, and whether one is on the border.
 pub(super) fn census(

@@ -5,8 +5,8 @@ use gpuvision_cuda::{Buffer, Grid, Result};
 
 use super::kernels::{FloodRef, Frontier, SEARCH_THREADS, Tickets, VerdictsRef};
 use super::{Cuda, Relief, over};
-use crate::lattice::Lattice;
 use crate::steps::{Steps, verdict_slots};
+use gpuvision_regions::lattice::Lattice;
 
 /// Launches of the search between two looks at it; a multiple of the three frontiers in its ring.
 const LAUNCHES_A_WAIT: u32 = 24;

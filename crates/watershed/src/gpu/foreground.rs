@@ -3,9 +3,9 @@
 use gpuvision_cuda::{Buffer, DeviceSamples, Ptr, Result};
 
 use super::{Cuda, over};
-use crate::lattice::Lattice;
 use crate::otsu::Bins;
-use crate::values::Scale;
+use gpuvision_regions::lattice::Lattice;
+use gpuvision_regions::values::Scale;
 
 pub(super) fn mask(
     cuda: &Cuda,

@@ -3,8 +3,8 @@
 use gpuvision_cuda::{DeviceSamples, Result};
 
 use super::{Cuda, over};
-use crate::lattice::Axis;
-use crate::values::Scale;
+use gpuvision_regions::lattice::Axis;
+use gpuvision_regions::values::Scale;
 
 pub(super) fn gradient(
     cuda: &Cuda,

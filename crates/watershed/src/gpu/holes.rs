@@ -1,19 +1,19 @@
-//! The holes: the pieces of background that leak through no face.
+//! The holes: the components of the background that leak through no face.
 
-use gpuvision_cuda::{Buffer, Result};
+use gpuvision_cuda::{Buffer, RankedSet, Result};
+use gpuvision_regions::Lattice;
+use gpuvision_regions::gpu::Components;
 
-use super::pieces::Pieces;
-use super::{Cuda, over};
-use crate::lattice::Lattice;
+use super::Cuda;
 
 pub(super) fn fill_holes(cuda: &Cuda, lattice: Lattice, foreground: &mut Buffer<u8>) -> Result<()> {
-    let (kernels, (grid, count)) = (&cuda.kernels, over(lattice.count()));
-    // SAFETY: the foreground and the set have the lattice's shape.
+    let (kernels, grid) = (&cuda.kernels, lattice.word_warps());
+    // SAFETY: the foreground has the lattice's shape, and the set covers the components.
     unsafe {
-        let record = |set| kernels.record_background(grid, foreground, count, set);
-        let (background, _) = Pieces::find(cuda, lattice, record, |pieces| {
-            kernels.leak_through_faces(grid, lattice, pieces)
-        })?;
-        kernels.fill_holes(grid, background.as_argument(), count, foreground)
+        let pack = |packing| kernels.pack_background(grid, lattice, foreground, packing);
+        let background = Components::find(&cuda.gpu, lattice, None, pack)?;
+        let leaky = RankedSet::empty(&cuda.gpu, background.count() as usize)?;
+        kernels.leak_through_faces(grid, background.as_argument(), leaky.as_argument())?;
+        kernels.fill_holes(grid, background.as_argument(), leaky.as_argument(), foreground)
     }
 }

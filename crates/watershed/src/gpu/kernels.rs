@@ -4,13 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
 
 use crate::keys::Encoding;
-use crate::lattice::{Axis, Lattice};
 use crate::otsu::Bins;
-use crate::region::Sums;
-use crate::values::Scale;
-
-/// `COLUMN_ROWS` in `measure.cu`.
-pub(super) const COLUMN_ROWS: usize = 32;
+use crate::steps::Patch;
+use gpuvision_regions::gpu::{ComponentsRef, Packing};
+use gpuvision_regions::lattice::{Axis, Lattice};
+use gpuvision_regions::values::Scale;
 
 /// `SEARCH_THREADS` in `plateaus.cu`.
 pub(super) const SEARCH_THREADS: u32 = 1024;
@@ -21,14 +19,6 @@ pub(super) const SEARCH_THREADS: u32 = 1024;
 pub(super) struct ReliefRef {
     pub(super) keys: Ptr<u8>,
     pub(super) is_wide: u64,
-}
-
-/// `Pieces` in `pieces.cuh`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct PiecesRef {
-    pub(super) members: RankedSetRef,
-    pub(super) parents: Ptr<u32>,
 }
 
 /// `Forest` in `basins.cuh`.
@@ -74,24 +64,18 @@ pub(super) struct Tickets {
     pub(super) taken: u64,
 }
 
-/// `Findings` in `markers.cu`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Findings {
-    pub(super) greatest: u32,
-    pub(super) not_first_invalid: u32,
-}
-
 kernels! {
-    "watershed/markers.ptx" {
-        fn read_markers(
-            samples: SamplesRef, count: u32, labels: &mut Buffer<u32>, all: &mut Buffer<Findings>,
+    "watershed/heights.ptx" {
+        fn gather_patches(
+            lattice: Lattice, samples: SamplesRef, scale: Scale, voxels: &Buffer<u32>, count: u32,
+            patches: &mut Buffer<Patch>,
         );
-        fn insert_markers(labels: &Buffer<u32>, count: u32, present: RankedSetRef);
-        fn count_markers(present: RankedSetRef, words: u32);
-        fn number_markers(
-            present: RankedSetRef, count: u32, labels: &mut Buffer<u32>, names: &mut Buffer<u32>,
+        fn round_heights(samples: SamplesRef, scale: Scale, count: u32, heights: &mut Buffer<f32>);
+        fn widen(
+            heights: &Buffer<f32>, count: u32, axis: Axis, step: u32, takes_greatest: u32,
+            widened: &mut Buffer<f32>,
         );
+        fn subtract_share(other: &Buffer<f32>, share: f32, count: u32, heights: &mut Buffer<f32>);
     }
     "watershed/smooth.ptx" {
         fn smooth_axis(
@@ -113,15 +97,10 @@ kernels! {
             histogram: &mut Buffer<u32>,
         );
     }
-    "watershed/pieces.ptx" {
-        fn start_pieces(lattice: Lattice, pieces: PiecesRef);
-        fn join_pieces(lattice: Lattice, pieces: PiecesRef);
-        fn find_sealed(parents: Ptr<u32>, nodes: u64, roots: RankedSetRef);
-    }
     "watershed/holes.ptx" {
-        fn record_background(foreground: &Buffer<u8>, count: u32, background: RankedSetRef);
-        fn leak_through_faces(lattice: Lattice, background: PiecesRef);
-        fn fill_holes(background: PiecesRef, count: u32, foreground: &mut Buffer<u8>);
+        fn pack_background(lattice: Lattice, foreground: &Buffer<u8>, background: Packing);
+        fn leak_through_faces(background: ComponentsRef, leaky: RankedSetRef);
+        fn fill_holes(background: ComponentsRef, leaky: RankedSetRef, foreground: &mut Buffer<u8>);
     }
     "watershed/gradient.ptx" {
         fn gradient_magnitude(
@@ -130,11 +109,6 @@ kernels! {
         );
     }
     "watershed/distance.ptx" {
-        fn start_distances(foreground: &Buffer<u8>, count: u32, squares: &mut Buffer<f64>);
-        fn spread_distances(
-            squares: &Buffer<f64>, count: u32, axis: Axis, stacks: &mut Buffer<u32>,
-            spread: &mut Buffer<f64>,
-        );
         fn finish_distances(squares: &Buffer<f64>, count: u32, negated_distances: &mut Buffer<f32>);
     }
     "watershed/keys.ptx" {
@@ -201,11 +175,8 @@ kernels! {
         );
     }
     "watershed/minima.ptx" {
-        fn record_flats(lattice: Lattice, relief: ReliefRef, flats: RankedSetRef);
-        fn leak_over_edges(lattice: Lattice, relief: ReliefRef, flats: PiecesRef);
-        fn number_minima(
-            flats: PiecesRef, roots: RankedSetRef, count: u32, markers: &mut Buffer<u32>,
-        );
+        fn pack_flats(lattice: Lattice, relief: ReliefRef, flats: Packing);
+        fn leak_over_edges(relief: ReliefRef, flats: ComponentsRef, leaky: RankedSetRef);
     }
     "watershed/flood.ptx" {
         fn survey(lattice: Lattice, relief: ReliefRef, flood: FloodRef, queued: &mut Buffer<u32>);
@@ -255,16 +226,6 @@ kernels! {
         );
         fn restore_anchors(
             anchors: &Buffer<u64>, sizes: &Buffer<u32>, count: u32, parted: &mut Buffer<u32>,
-        );
-    }
-    "watershed/measure.ptx" {
-        fn measure_extents(
-            lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale,
-            regions: &mut Buffer<Sums>,
-        );
-        fn sum_values(
-            lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale,
-            regions: &mut Buffer<Sums>,
         );
     }
 }

@@ -4,7 +4,7 @@ use gpuvision_cuda::{Buffer, Grid, Result};
 
 use super::clean::census;
 use super::{Cuda, Regions, Relief, over};
-use crate::lattice::Lattice;
+use gpuvision_regions::lattice::Lattice;
 
 pub(super) fn anchors(
     cuda: &Cuda,

@@ -1,28 +1,20 @@
-//! The regional minima: the flat pieces that leak nowhere lower.
+//! The regional minima: the flat components that leak nowhere lower.
 
-use gpuvision_cuda::Result;
+use gpuvision_cuda::{RankedSet, Result};
+use gpuvision_regions::Lattice;
+use gpuvision_regions::gpu::Components;
 
-use super::pieces::Pieces;
-use super::{Cuda, Regions, Relief, over};
-use crate::lattice::Lattice;
+use super::{Cuda, Regions, Relief};
 
 pub(super) fn minima(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<Regions> {
-    let (kernels, relief, (grid, voxels)) =
-        (&cuda.kernels, relief.as_argument(), over(lattice.count()));
-    // SAFETY: the relief, the set and the labels have the lattice's shape.
+    let (kernels, relief, grid) = (&cuda.kernels, relief.as_argument(), lattice.word_warps());
+    // SAFETY: the relief has the lattice's shape, and the set covers the components.
     unsafe {
-        let record = |set| kernels.record_flats(grid, lattice, relief, set);
-        let (flats, mut roots) = Pieces::find(cuda, lattice, record, |pieces| {
-            kernels.leak_over_edges(grid, lattice, relief, pieces)
-        })?;
-        let (count, mut labels) = (roots.rank()? - 1, cuda.gpu.alloc_output(lattice.count())?);
-        kernels.number_minima(
-            grid,
-            flats.as_argument(),
-            roots.as_argument(),
-            voxels,
-            &mut labels,
-        )?;
-        Ok(Regions { labels, count })
+        let pack = |packing| kernels.pack_flats(grid, lattice, relief, packing);
+        let mut flats = Components::find(&cuda.gpu, lattice, None, pack)?;
+        let leaky = RankedSet::empty(&cuda.gpu, flats.count() as usize)?;
+        kernels.leak_over_edges(grid, relief, flats.as_argument(), leaky.as_argument())?;
+        flats.drop_all(leaky)?;
+        Ok(Regions { labels: flats.labels()?, count: flats.count() })
     }
 }

@@ -6,33 +6,30 @@ mod distance;
 mod flood;
 mod foreground;
 mod gradient;
+mod heights;
 mod holes;
 mod kernels;
 mod keys;
 mod levels;
 mod lines;
-mod markers;
-mod measure;
 mod minima;
 mod passes;
-mod pieces;
 mod roots;
 mod smooth;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, DeviceArray, DeviceSamples, Gpu, Grid, Result, View};
+use gpuvision_regions::gpu::{self as regions, over};
+use gpuvision_regions::{Axis, Lattice, Numbered, Scale};
 
 use self::basins::Basins;
 use self::kernels::{Kernels, ReliefRef};
 use crate::gaussian::Gaussian;
 use crate::keys::Encoding;
-use crate::lattice::{Axis, Lattice};
 use crate::otsu::Bins;
-use crate::region::Sums;
-use crate::steps::{self, Markers, Sources, Steps};
-use crate::values::Scale;
+use crate::steps::{Patch, Sources, Steps, Sums};
 
-type Regions = steps::Regions<Buffer<u32>>;
+type Regions = gpuvision_regions::Regions<Buffer<u32>>;
 
 pub(crate) struct Cuda {
     gpu: Gpu,
@@ -54,19 +51,13 @@ impl Relief {
     }
 }
 
-/// A thread for each item, and their number as the kernels take it.
-fn over(items: usize) -> (Grid, u32) {
-    (Grid::covering(items), items as u32)
-}
-
 impl Cuda {
     pub(crate) fn new(gpu: Gpu) -> Self {
         Self { kernels: Kernels::on(&gpu), gpu }
     }
 
-    /// Enough blocks to fill the GPU, for a kernel whose threads stride over their items.
     fn resident_grid(&self) -> Grid {
-        Grid::new(8 * self.gpu.info().multiprocessors as usize, Grid::BLOCK_THREADS)
+        regions::resident_grid(&self.gpu)
     }
 
     fn new_relief(&self, voxels: usize, encoding: Encoding) -> Result<Relief> {
@@ -88,8 +79,8 @@ impl Steps for Cuda {
         self.gpu.load(view)
     }
 
-    fn number_markers(&self, samples: DeviceSamples) -> Result<Markers<Buffer<u32>>> {
-        markers::number(self, samples)
+    fn number_markers(&self, samples: DeviceSamples) -> Result<Numbered<Buffer<u32>>> {
+        regions::number(&self.gpu, samples)
     }
 
     fn deliver(&self, lattice: Lattice, labels: Buffer<u32>) -> DeviceArray<u32> {
@@ -107,6 +98,41 @@ impl Steps for Cuda {
         gaussian: &Gaussian,
     ) -> Result<Self::Samples<'a>> {
         smooth::smooth(self, samples, scale, gaussian)
+    }
+
+    fn patches(
+        &self,
+        lattice: Lattice,
+        samples: &DeviceSamples,
+        scale: Scale,
+        voxels: &[u32],
+    ) -> Result<Vec<Patch>> {
+        heights::patches(self, lattice, samples, scale, voxels)
+    }
+
+    fn heights(&self, samples: &DeviceSamples, scale: Scale) -> Result<Buffer<f32>> {
+        heights::heights(self, samples, scale)
+    }
+
+    fn borrow<'a>(&self, lattice: Lattice, heights: &'a Buffer<f32>) -> DeviceSamples<'a> {
+        DeviceSamples::of(heights, lattice.dim())
+    }
+
+    fn widen(
+        &self,
+        _: Lattice,
+        heights: &Buffer<f32>,
+        axis: Axis,
+        step: u32,
+        takes_greatest: bool,
+    ) -> Result<Buffer<f32>> {
+        heights::widen(self, heights, axis, step, takes_greatest)
+    }
+
+    fn subtract(&self, heights: &mut Buffer<f32>, other: &Buffer<f32>, share: f32) -> Result<()> {
+        let (grid, count) = over(heights.len());
+        // SAFETY: both have the lattice's shape.
+        unsafe { self.kernels.subtract_share(grid, other, share, count, heights) }
     }
 
     fn mask(&self, lattice: Lattice, mask: Option<&DeviceSamples>) -> Result<Buffer<u8>> {
@@ -231,8 +257,9 @@ impl Steps for Cuda {
         regions: &Regions,
         samples: &DeviceSamples,
         scale: Scale,
-    ) -> Result<Buffer<Sums>> {
-        measure::measure(self, lattice, regions, samples, scale)
+    ) -> Result<Sums<Self>> {
+        let brightness = regions::brightness(&self.gpu, lattice, regions, samples, scale)?;
+        Ok(Sums { shapes: regions::shapes(&self.gpu, lattice, regions)?, brightness })
     }
 
     fn look_up(&self, indices: &mut Buffer<u32>, table: &Buffer<u32>) -> Result<()> {

@@ -3,7 +3,7 @@
 use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
 
 use super::{Cuda, Relief};
-use crate::lattice::Lattice;
+use gpuvision_regions::lattice::Lattice;
 
 /// For each group, the height of its lowest pass and the group across it; all ones if it has none.
 pub(super) struct LowestPasses {

@@ -4,7 +4,7 @@ use gpuvision_cuda::{DeviceSamples, Result};
 
 use super::{Cuda, over};
 use crate::gaussian::Gaussian;
-use crate::values::Scale;
+use gpuvision_regions::values::Scale;
 
 pub(super) fn smooth(
     cuda: &Cuda,

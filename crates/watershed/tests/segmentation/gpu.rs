@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use gpuvision_synthetic::volumes;
 use gpuvision_watershed::{
-    Device, Minima, Options, Relief, Samples, Segmentation, Segmenter, Stream, Threshold, View,
-    Volume,
+    Auto, Device, Minima, Options, Relief, Samples, Segmentation, Segmenter, Stream, Threshold,
+    View, Volume,
 };
 use ndarray::{Array3, Zip, array};
 
@@ -32,7 +32,10 @@ impl Devices {
     fn assert_agree(&mut self, volume: &Volume, options: &Options) {
         // As text, since a mean may be NaN.
         let rest = |found: &Segmentation| {
-            format!("{:?}", (found.regions, found.sources, found.threshold, &found.measurements))
+            format!(
+                "{:?}",
+                (found.regions, found.sources, found.threshold, found.choices, &found.measurements)
+            )
         };
         let [cpu, gpu] = self.0.each_mut().map(|segmenter| segmenter.run(volume, options).unwrap());
         let case = format!(
@@ -267,5 +270,24 @@ fn labels_on_the_gpu_serve_as_markers_on_either_device() {
     assert_eq!(on_gpu.device(), Device::Cuda(0));
     for on in [&mut cpu, &mut gpu, &mut Segmenter::on_stream(&stream)] {
         assert!(flood(on, &second, Some(&on_gpu.view())).download().unwrap() == expected);
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn auto_makes_the_same_choices() {
+    let mut devices = Devices::open();
+    let mut holed = crate::auto::pairs(1, 11.0, 90.0, 15);
+    holed.iter_mut().step_by(97).for_each(|value| *value = f64::NAN);
+    let odd = ODD_SHAPES.map(|shape| Samples::from(volumes::field(shape, 1)));
+    for samples in
+        [holed.into(), (-crate::auto::pairs(25, 8.0, 30.0, 120)).into()].iter().chain(&odd)
+    {
+        let mut volume = Volume::new(samples);
+        volume.spacing = [0.5, 0.6, 0.9];
+        devices.assert_agree(
+            &volume,
+            &options(|o| (o.auto, o.measure) = (Some(Auto::default()), true)),
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! The CPU's regions against literal cases and brute-force definitions, and the GPU's against the
 //! CPU's.
 
+mod auto;
 mod cases;
 mod definition;
 mod gpu;

@@ -1,0 +1,91 @@
+//! What the commands that read volumes share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use gpuvision_formats::labels;
+use gpuvision_formats::volume::{self, Geometry};
+use gpuvision_regions::Frame;
+
+use crate::args::list_of;
+
+/// `--spacing`.
+#[derive(Clone, Copy)]
+pub(crate) struct Spacing {
+    x: f64,
+    y: f64,
+    z: Option<f64>,
+}
+
+impl Spacing {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let flat = || list_of(text).map(|[x, y]| Self { x, y, z: None });
+        let spacing @ Self { x, y, z } = list_of(text)
+            .map(|[x, y, z]| Self { x, y, z: Some(z) })
+            .or_else(|error| flat().or(Err(error)))?;
+        let checked = Frame::check_spacing(&[x, y, z.unwrap_or(x)]);
+        checked.map(|()| spacing).map_err(|_| "each step must be more than 0".to_owned())
+    }
+
+    /// The geometry of so many slices, with this spacing if one was given.
+    pub(crate) fn applied(
+        given: Option<Self>,
+        geometry: Geometry,
+        slices: usize,
+    ) -> Result<Geometry> {
+        let Some(Self { x, y, z }) = given else { return Ok(geometry) };
+        ensure!(slices == 1 || z.is_some(), "this is a 3D volume: --spacing takes three numbers");
+        let z = z.unwrap_or(geometry.spacing()[2]);
+        Ok(geometry.with_spacing([x, y, z]))
+    }
+}
+
+/// A warning if the step between so many slices had to be guessed.
+pub(crate) fn missing_step(geometry: &Geometry, slices: usize) -> Option<String> {
+    (geometry.lacks_slice_step() && slices > 1).then(|| {
+        "the size of a pixel is given but not the step between slices, so 1 was taken; give all \
+         three with --spacing X,Y,Z"
+            .to_owned()
+    })
+}
+
+/// The warning for a file whose own frame puts its voxels elsewhere.
+pub(crate) fn misplaced(path: &Path) -> String {
+    format!(
+        "{} has another orientation, origin or spacing, and was applied voxel by voxel; resample it \
+         if that is wrong",
+        path.display()
+    )
+}
+
+/// The files that are read beside an input: those given, and those that they or it stand for.
+pub(crate) fn companions(input: &Path, given: Vec<PathBuf>) -> Vec<PathBuf> {
+    let paths = given.iter().map(PathBuf::as_path).chain([input]);
+    paths.flat_map(volume::companions).chain(given.iter().cloned()).collect()
+}
+
+/// Refuses, before the work, an output that only the input shows to be impossible or harmful.
+pub(crate) fn check_output(
+    path: &Path,
+    labels: Option<labels::Format>,
+    input: &Path,
+    slices: usize,
+) -> Result<()> {
+    ensure!(
+        labels != Some(labels::Format::Png) || slices == 1,
+        "{}: a PNG cannot hold a volume; use .tif or .nii.gz",
+        path.display()
+    );
+    let is_in_input = || -> Option<bool> {
+        Some(
+            std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?
+                == input.canonicalize().ok()?,
+        )
+    };
+    ensure!(
+        !(volume::is_slice_name(path) && input.is_dir() && is_in_input() == Some(true)),
+        "{}: it would become one of the input's slices; write it elsewhere",
+        path.display()
+    );
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! Typed wrappers of `kernels/regions`.
+
+use bytemuck::{Pod, Zeroable};
+use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
+
+use super::components::{ComponentsRef, Joins, RunsRef};
+use crate::{Axis, Lattice, Scale, Shape, Span, Totals};
+
+/// `Findings` in `names.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Findings {
+    pub(super) greatest: u32,
+    pub(super) not_first_invalid: u32,
+}
+
+kernels! {
+    "regions/names.ptx" {
+        fn read_labels(
+            samples: SamplesRef, count: u32, labels: &mut Buffer<u32>, all: &mut Buffer<Findings>,
+        );
+        fn insert_labels(labels: &Buffer<u32>, count: u32, present: RankedSetRef);
+        fn number_labels(
+            present: RankedSetRef, count: u32, labels: &mut Buffer<u32>, names: &mut Buffer<u32>,
+        );
+    }
+    "regions/distance.ptx" {
+        fn start_distances(
+            foreground: Ptr<u8>, is_labels: u32, count: u32, squares: &mut Buffer<f64>,
+        );
+        fn spread_distances(
+            squares: &Buffer<f64>, count: u32, axis: Axis, stacks: &mut Buffer<u32>,
+            spread: &mut Buffer<f64>,
+        );
+    }
+    "regions/shapes.ptx" {
+        fn sum_shapes(lattice: Lattice, labels: &Buffer<u32>, shapes: &mut Buffer<Shape>);
+    }
+    "regions/brightness.ptx" {
+        fn find_spans(
+            lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale,
+            spans: &mut Buffer<Span>,
+        );
+        fn sum_values(
+            lattice: Lattice, labels: &Buffer<u32>, samples: SamplesRef, scale: Scale,
+            spans: &Buffer<Span>, totals: &mut Buffer<Totals>,
+        );
+    }
+    "regions/connect.ptx" {
+        fn connect_in_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
+        fn connect_values_in_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
+        fn connect_across_tiles(runs: RunsRef, diagonals: u32, parents: &mut Buffer<u32>);
+        fn find_roots(parents: &mut Buffer<u32>, run_count: u32, roots: RankedSetRef);
+    }
+    "regions/planes.ptx" {
+        fn connect_planes(runs: RunsRef, parents: &mut Buffer<u32>);
+    }
+    "regions/equals.ptx" {
+        fn join_equal_values(
+            mask: SamplesRef, runs: RunsRef, channels: u32, joins: &mut Buffer<Joins>,
+            run_counts: &mut Buffer<u32>,
+        );
+        fn connect_planes_by_value(mask: SamplesRef, runs: RunsRef, parents: &mut Buffer<u32>);
+    }
+    "regions/labels.ptx" {
+        fn label_runs(
+            components: ComponentsRef, dropped: RankedSetRef, run_count: u32,
+            labels: &mut Buffer<u32>,
+        );
+        fn paint(runs: RunsRef, labels: &Buffer<u32>, first: u32, pitch: u32, image: &mut Buffer<u32>);
+        fn count_pixels(words: &Buffer<u32>, word_count: u32, pixels: &mut Buffer<u32>);
+    }
+}

@@ -1,0 +1,121 @@
+//! The work on a GPU. It checks neither the arrays' shapes nor that labels stay within their count,
+//! and its memory safety rests on both.
+
+mod components;
+mod kernels;
+
+use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, RankedSet, Result};
+
+pub use self::components::{Components, ComponentsRef, Packing, RunsRef};
+use self::kernels::{Findings, Kernels};
+use crate::{Axis, Lattice, Numbered, Regions, Scale, Shape, Span, Totals};
+
+/// `COLUMN_ROWS` in `tally.cuh`.
+const COLUMN_ROWS: u32 = 32;
+
+/// A thread for each item, and their number as the kernels take it.
+pub fn over(items: usize) -> (Grid, u32) {
+    (Grid::covering(items), items as u32)
+}
+
+/// Enough blocks to fill the GPU, for a kernel whose threads stride over their items.
+pub fn resident_grid(gpu: &Gpu) -> Grid {
+    Grid::new(8 * gpu.info().multiprocessors as usize, Grid::BLOCK_THREADS)
+}
+
+/// A block for each `Tile` of `tally.cuh`.
+pub fn tally_grid(Lattice { width, height, depth, .. }: Lattice) -> Grid {
+    const BLOCK_WARPS: u32 = Grid::BLOCK_THREADS / 32;
+
+    let planes = if depth >= BLOCK_WARPS { BLOCK_WARPS } else { 1 };
+    let across = width.div_ceil(Grid::BLOCK_THREADS / planes);
+    let tiles = across * height.div_ceil(COLUMN_ROWS) * depth.div_ceil(planes);
+    Grid::new(tiles as usize, Grid::BLOCK_THREADS)
+}
+
+/// Each sample's rank among the labels that occur, in a set with a bit for every label up to the
+/// greatest. The ranks take the place of a run's output.
+pub fn number(gpu: &Gpu, samples: DeviceSamples) -> Result<Numbered<Buffer<u32>>> {
+    let (kernels, grid, count) = (Kernels::on(gpu), resident_grid(gpu), samples.count() as u32);
+    let (mut labels, mut findings) = (gpu.alloc_output(samples.count())?, gpu.zeros(1)?);
+    // SAFETY: there is a label for each sample.
+    unsafe { kernels.read_labels(grid, samples.as_argument(), count, &mut labels, &mut findings)? };
+    drop(samples);
+    let Findings { greatest, not_first_invalid } = findings.get(0)?;
+    if not_first_invalid != 0 {
+        return Ok(Numbered::Invalid(!not_first_invalid));
+    }
+
+    let mut present = RankedSet::empty(gpu, greatest as usize + 1)?;
+    let set = present.as_argument();
+    // SAFETY: no label exceeds the greatest, and there is a name for each member of the set.
+    unsafe {
+        kernels.insert_labels(grid, &labels, count, set)?;
+        let mut names = gpu.zeros(present.rank()? as usize)?;
+        kernels.number_labels(grid, set, count, &mut labels, &mut names)?;
+        Ok(Numbered::Labels(Regions { labels, count: names.len() as u32 - 1 }, names))
+    }
+}
+
+/// The square of each voxel's distance to the nearest that is 0, among bytes or labels.
+pub fn squared_distances<T: Into<u32>>(
+    gpu: &Gpu,
+    foreground: &Buffer<T>,
+    axes: [Axis; 3],
+) -> Result<Buffer<f64>> {
+    const { assert!(matches!(size_of::<T>(), 1 | 4)) };
+    let (kernels, voxels, is_labels) = (Kernels::on(gpu), foreground.len(), size_of::<T>() == 4);
+    let ((grid, count), mut squares) = (over(voxels), gpu.alloc(voxels)?);
+    // SAFETY: here and below, every buffer has the foreground's shape, whose axes these are.
+    unsafe {
+        kernels.start_distances(
+            grid,
+            foreground.ptr().cast(),
+            is_labels.into(),
+            count,
+            &mut squares,
+        )?
+    };
+    for axis in axes.into_iter().filter(|axis| axis.length > 1) {
+        let lines = Grid::covering(voxels / axis.length as usize);
+        let (mut spread, mut stacks) = (gpu.alloc(voxels)?, gpu.alloc(voxels)?);
+        // SAFETY: as above; a line's envelope is no longer than the line.
+        unsafe {
+            kernels.spread_distances(lines, &squares, count, axis, &mut stacks, &mut spread)?
+        };
+        squares = spread;
+    }
+    Ok(squares)
+}
+
+/// The shape of each region, from label 1.
+pub fn shapes(
+    gpu: &Gpu,
+    lattice: Lattice,
+    regions: &Regions<Buffer<u32>>,
+) -> Result<Buffer<Shape>> {
+    let mut shapes = gpu.zeros(regions.count as usize)?;
+    // SAFETY: there is a shape for each label.
+    unsafe {
+        Kernels::on(gpu).sum_shapes(tally_grid(lattice), lattice, &regions.labels, &mut shapes)?
+    };
+    Ok(shapes)
+}
+
+/// Both passes over the values of each region, from label 1.
+pub fn brightness(
+    gpu: &Gpu,
+    lattice: Lattice,
+    Regions { labels, count }: &Regions<Buffer<u32>>,
+    samples: &DeviceSamples,
+    scale: Scale,
+) -> Result<(Buffer<Span>, Buffer<Totals>)> {
+    let (kernels, grid, samples) = (Kernels::on(gpu), tally_grid(lattice), samples.as_argument());
+    let (mut spans, mut totals) = (gpu.zeros(*count as usize)?, gpu.zeros(*count as usize)?);
+    // SAFETY: both tables have an entry for each label.
+    unsafe {
+        kernels.find_spans(grid, lattice, labels, samples, scale, &mut spans)?;
+        kernels.sum_values(grid, lattice, labels, samples, scale, &spans, &mut totals)?;
+    }
+    Ok((spans, totals))
+}

@@ -1,0 +1,81 @@
+//! `auto` on objects whose number is known.
+
+use gpuvision_synthetic::volumes;
+use gpuvision_watershed::{Auto, Minima, Options, Samples, Segmentation, Threshold, Volume};
+use ndarray::Array3;
+
+use crate::{options, segment};
+
+/// Six pairs of overlapping discs or balls, 80 over a noisy ground that rises by `ramp` along x.
+pub(crate) fn pairs(depth: usize, radius: f64, ramp: f64, noise: u16) -> Array3<f64> {
+    let cell = (6.0 * radius) as usize;
+    let noise = volumes::noise((depth, 2 * cell, 3 * cell), noise, 1);
+    Array3::from_shape_fn(noise.dim(), |(z, y, x)| {
+        let [dy, dx] = [y, x].map(|at| (at % cell) as f64 - 3.0 * radius);
+        let distance = (dx.abs() - 0.85 * radius).hypot(dy).hypot(z as f64 - (depth / 2) as f64);
+        80.0 * (0.5 + radius - distance).clamp(0.0, 1.0)
+            + ramp * x as f64 / (3 * cell) as f64
+            + f64::from(noise[(z, y, x)])
+    })
+}
+
+fn find(values: Array3<f64>, set: impl FnOnce(&mut Options, &mut Auto)) -> Segmentation {
+    let (mut options, mut auto) = (Options::default(), Auto::default());
+    set(&mut options, &mut auto);
+    options.auto = Some(auto);
+    segment(&Volume::new(&values.into()), &options)
+}
+
+#[test]
+fn objects_of_any_size_are_parted_on_any_ground() {
+    for (depth, radius, ramp, noise) in
+        [(1, 7.0, 0.0, 15), (1, 35.0, 0.0, 15), (1, 14.0, 120.0, 15), (30, 9.0, 40.0, 200)]
+    {
+        for sign in [1.0, -1.0] {
+            let found = find(sign * pairs(depth, radius, ramp, noise), |_, _| ());
+            let choices = found.choices.unwrap();
+            assert_eq!((found.regions, choices.dark), (12, sign < 0.0), "{radius}: {choices:?}");
+            assert!((0.7..1.4).contains(&(choices.radius / radius)), "{radius}: {choices:?}");
+        }
+    }
+}
+
+#[test]
+fn the_unit_and_the_range_do_not_matter() {
+    let plain = pairs(1, 10.0, 50.0, 15);
+    let scaled = Samples::from(&plain * 1024.0);
+    let mut volume = Volume::new(&scaled);
+    volume.spacing = [0.125; 3];
+    let found = segment(&volume, &options(|o| o.auto = Some(Auto::default())));
+    assert!(found.labels == find(plain, |_, _| ()).labels);
+}
+
+#[test]
+fn a_blank_has_no_objects_even_with_noise() {
+    for shape in [(1, 1, 1), (1, 1, 50), (2, 2, 2), (1, 90, 80), (20, 30, 40)] {
+        let noise = volumes::noise(shape, 50, 1).mapv(f64::from);
+        for blank in [&noise * 0.0 + 9.0, &noise * f64::NAN, noise] {
+            assert_eq!(find(blank, |_, _| ()).regions, 0, "{shape:?}");
+        }
+    }
+}
+
+#[test]
+fn nan_is_never_an_object() {
+    let mut values = pairs(1, 10.0, 0.0, 15);
+    values[[0, 30, 21]] = f64::NAN;
+    let labels = find(values, |o, _| o.minima = Minima::DeeperThan(99.0)).labels;
+    assert_eq!([labels[[0, 30, 21]], labels[[0, 30, 22]]], [0, 1]);
+}
+
+#[test]
+fn an_option_that_is_given_overrides_its_choice() {
+    let values = || pairs(1, 10.0, 0.0, 15);
+    assert_eq!(find(values(), |o, _| o.minima = Minima::DeeperThan(99.0)).regions, 6);
+    assert_eq!(find(values(), |_, auto| auto.min_voxels = Some(400)).regions, 6);
+    assert_eq!(find(values(), |o, _| o.threshold = Some(Threshold::Value(200.0))).regions, 0);
+    let choices = find(values(), |_, auto| (auto.dark, auto.sigma) = (Some(true), Some(0.0)))
+        .choices
+        .unwrap();
+    assert_eq!((choices.dark, choices.sigma), (true, 0.0));
+}

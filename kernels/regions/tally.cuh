@@ -1,0 +1,79 @@
+// Sums over the voxels that share a key: in registers down a short column, then in the block's table,
+// then once in global memory. All sums are of integers, so their order does not matter.
+#pragma once
+
+#include "regions/lattice.cuh"
+
+// `COLUMN_ROWS` in gpu/mod.rs.
+constexpr u32 COLUMN_ROWS = 32;
+constexpr u32 TALLY_BITS = 8, TALLY_SLOTS = 1 << TALLY_BITS, TALLY_PROBES = 4;
+static_assert(TALLY_SLOTS == BLOCK_THREADS);
+
+__device__ inline u32 scrambled(u64 key) { return key * 0x9e3779b97f4a7c15 >> 32; }
+
+// A block's voxels: in a volume each warp takes a plane, so that a tile meets few regions.
+struct Tile {
+  uint3 corner;
+  u32 width;
+
+  __device__ explicit Tile(const Lattice& lattice) {
+    const u32 planes = lattice.depth >= BLOCK_WARPS ? BLOCK_WARPS : 1;
+    width = BLOCK_THREADS / planes;
+    const u32 across = ceil_div(lattice.width, width), down = ceil_div(lattice.height, COLUMN_ROWS);
+    corner = {blockIdx.x % across * width, blockIdx.x / across % down * COLUMN_ROWS,
+              blockIdx.x / across / down * planes};
+  }
+};
+
+// Calls `add(part, key, voxel, place in the tile)` for each voxel whose `key_of(voxel, place in the volume)`
+// is not 0, and then `spill(key, part)` for parts that cover them all. A `Part` of zeros is empty, and its
+// `add_to` is atomic.
+template <typename Part, typename KeyOf, typename Add, typename Spill>
+__device__ void tally(const Lattice& lattice, KeyOf key_of, Add add, Spill spill) {
+  using Key = decltype(key_of(0, uint3{}));
+  __shared__ Key owners[TALLY_SLOTS];
+  __shared__ Part parts[TALLY_SLOTS];
+  owners[threadIdx.x] = 0, parts[threadIdx.x] = {};
+  __syncthreads();
+
+  const auto deposit = [&](Key key, const Part& part) {
+#pragma unroll 1
+    for (u32 probe = 0; probe < TALLY_PROBES; ++probe) {
+      const u32 slot = ((scrambled(key) >> (32 - TALLY_BITS)) + probe) % TALLY_SLOTS;
+      const Key owner = atomicCAS(&owners[slot], Key(0), key);
+      if (owner == 0 || owner == key) return part.add_to(parts[slot]);
+    }
+    spill(key, part);
+  };
+
+  const Tile tile(lattice);
+  uint3 at{threadIdx.x % tile.width, 0, threadIdx.x / tile.width};
+  const u32 x = tile.corner.x + at.x, z = tile.corner.z + at.z;
+  if (x < lattice.width && z < lattice.depth) {
+    const u32 rows = min(COLUMN_ROWS, lattice.height - tile.corner.y);
+    u32 voxel = (z * lattice.height + tile.corner.y) * lattice.width + x;
+    Key current = 0, next = key_of(voxel, uint3{x, tile.corner.y, z});
+    Part part{};
+#pragma unroll 1
+    for (;; ++at.y, voxel += lattice.width) {
+      const Key key = next;
+      next = at.y + 1 < rows ? key_of(voxel + lattice.width, uint3{x, tile.corner.y + at.y + 1, z}) : 0;
+      if (current && (at.y == rows || (key && key != current))) deposit(current, part), part = {};
+      if (at.y == rows) break;
+      if (key) add(part, current = key, voxel, at);
+    }
+  }
+  __syncthreads();
+  if (owners[threadIdx.x]) spill(owners[threadIdx.x], parts[threadIdx.x]);
+}
+
+// A `key_of` for `tally`.
+__device__ inline auto label_in(const u32* labels) {
+  return [labels](u32 voxel, uint3) { return __ldg(&labels[voxel]); };
+}
+
+// Bounds soon stop growing, and a load is cheaper than an atomic. A stale one only costs time.
+template <typename T>
+__device__ void grow(T& bound, T value) {
+  if (value > *static_cast<volatile T*>(&bound)) atomicMax(&bound, value);
+}

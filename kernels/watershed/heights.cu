@@ -1,0 +1,32 @@
+// What `auto` needs to judge a volume and to level its ground.
+#include "regions/lattice.cuh"
+#include "regions/values.cuh"
+
+// A thread for each direction of each voxel. One that leaves the volume gives 0.
+KERNEL gather_patches(Lattice lattice, Samples samples, Scale scale, const u32* voxels, u32 count,
+                      float* patches) {
+  ITEM_OF_THREAD(item, count * DIRECTIONS);
+  const u32 voxel = voxels[item / DIRECTIONS], direction = item % DIRECTIONS;
+  const u32 other = lattice.directions(voxel) >> direction & 1 ? lattice.neighbour(voxel, direction) : voxel;
+  patches[item] = value_at(samples, scale, other) - value_at(samples, scale, voxel);
+}
+
+KERNEL round_heights(Samples samples, Scale scale, u32 count, float* heights) {
+  ITEM_OF_THREAD(voxel, count);
+  heights[voxel] = value_at(samples, scale, voxel);
+}
+
+// The least or the greatest of a height and those `step` away on both sides, or at the line's ends.
+KERNEL widen(const float* __restrict__ heights, u32 count, Axis axis, u32 step, u32 takes_greatest,
+             float* __restrict__ widened) {
+  ITEM_OF_THREAD(voxel, count);
+  const u32 position = axis.position(voxel);
+  const float own = heights[voxel], before = heights[voxel - min(step, position) * axis.stride];
+  const float after = heights[voxel + min(step, axis.length - 1 - position) * axis.stride];
+  widened[voxel] = takes_greatest ? fmaxf(own, fmaxf(before, after)) : fminf(own, fminf(before, after));
+}
+
+KERNEL subtract_share(const float* other, float share, u32 count, float* heights) {
+  ITEM_OF_THREAD(voxel, count);
+  heights[voxel] -= share * other[voxel];
+}
