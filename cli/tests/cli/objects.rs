@@ -30,7 +30,7 @@ fn auto_parts_the_grains_and_measure_agrees_with_its_table() {
     let table = sandbox
         .run("measure labels.nii --image grains.nii.gz --contacts contacts.csv --preview a.png");
     for (name, own) in
-        [("volume", "volume"), ("world_z", "world_z"), ("mean_0", "mean"), ("max_0", "max")]
+        [("volume", "volume"), ("centroid_z", "centroid_z"), ("mean_0", "mean"), ("max_0", "max")]
     {
         assert_eq!(column(&table, name), column(&sandbox.text("own.csv"), own));
     }
@@ -79,7 +79,7 @@ fn measure_names_what_it_cannot_use() {
         let message = sandbox.refusal(&format!("measure labels.nii {arguments}"), code);
         assert!(message.contains(cause), "{message}");
     }
-    Sandbox::with(&[GRAINS]).assert_damage_is_refused(GRAINS, "measure");
+    Sandbox::with(&[GRAINS]).assert_damage_is_refused(GRAINS, "measure grains.nii.gz");
 }
 
 #[test]

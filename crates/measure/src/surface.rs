@@ -58,7 +58,9 @@ fn nearest_angle(own: Vector, lines: &[Vector]) -> f64 {
 fn nearest_solid_angle(own: Vector, lines: &[Vector]) -> f64 {
     let east = unit(cross(own, if own[0].abs() < 0.5 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 1.0] }));
     let north = cross(own, east);
-    let mut corners = vec![east, north, east.map(|it| -it), north.map(|it| -it)];
+    // Just inside its rim, where a cut would leave two opposite corners and no arc between them.
+    let lifted = |corner: Vector| unit([0, 1, 2].map(|axis| corner[axis] + 1e-5 * own[axis]));
+    let mut corners = [east, north, east.map(|it| -it), north.map(|it| -it)].map(lifted).to_vec();
     for other in
         lines.iter().filter(|&&line| line != own).flat_map(|&line| [line, line.map(|it| -it)])
     {

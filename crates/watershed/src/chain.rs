@@ -223,7 +223,7 @@ impl<S: Steps> Chain<'_, S> {
             steps.threshold(samples, *scale, limit, options.dark, &mut foreground)?;
         }
         if options.fill_holes {
-            steps.fill_holes(self.lattice.with(Connectivity::Faces), &mut foreground)?;
+            steps.fill_holes(self.lattice.with(Connectivity::Faces), &mut foreground, None)?;
         }
         // Only NaN is not at or below infinity. It is background for the distance too.
         if !values.number.is_integer() && (options.fill_holes || threshold.is_none()) {

@@ -120,7 +120,7 @@ pub enum Minima {
 pub struct Options {
     /// Find blob-like objects and part those that touch, with no number given. It chooses
     /// [`Self::sigma`], [`Self::dark`], [`Self::relief`] and [`Self::min_voxels`] in place of these,
-    /// fills holes, and chooses [`Self::threshold`] and [`Self::minima`] if those are the defaults.
+    /// fills dim holes, and chooses [`Self::threshold`] and [`Self::minima`] if those are the defaults.
     pub auto: Option<Auto>,
     /// The standard deviation of a Gaussian smoothing, as a length; 0 for none.
     pub sigma: f64,

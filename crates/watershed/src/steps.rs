@@ -130,8 +130,13 @@ pub(crate) trait Steps {
         foreground: &mut Foreground<Self>,
     ) -> Result<()>;
 
-    /// Adds the pieces of background that do not reach the border.
-    fn fill_holes(&self, lattice: Lattice, foreground: &mut Foreground<Self>) -> Result<()>;
+    /// Adds the pieces of background that reach neither the border nor a voxel of the `drains`.
+    fn fill_holes(
+        &self,
+        lattice: Lattice,
+        foreground: &mut Foreground<Self>,
+        drains: Option<&Foreground<Self>>,
+    ) -> Result<()>;
 
     /// The gradient's magnitude as `f32`.
     fn gradient<'a>(

@@ -37,6 +37,8 @@ const DEPTH: f64 = 0.1;
 /// since a brighter one ends at a share of its own peak.
 const FAINTEST: f64 = 0.75;
 const SHARE_OF_PEAK: f32 = 0.4;
+/// How far toward the threshold a voxel is still on the ground.
+const DRAIN: f64 = 0.5;
 /// The least object, as a share of a ball of the radius.
 const LEAST_SIZE: f64 = 0.1;
 
@@ -122,7 +124,7 @@ impl<S: Steps> Chain<'_, S> {
             contrast: f64::INFINITY,
         });
 
-        let mut options = Options { auto: None, dark, fill_holes: true, ..self.options.clone() };
+        let mut options = Options { auto: None, dark, ..self.options.clone() };
         options.sigma =
             auto.sigma.unwrap_or_else(|| survey.sigma_for(contrast).max(SIGMA * radius));
         options.relief = auto.relief.unwrap_or(Relief::Distance);
@@ -203,8 +205,9 @@ impl<S: Steps> Survey<'_, '_, S> {
             return Ok(None);
         };
         self.keep_above(&steps.borrow(lattice, &heights), histogram.otsu(), &mut objects)?;
+        let drains = self.drains(&heights, histogram.lower_mean(), histogram.otsu())?;
         drop(heights);
-        steps.fill_holes(lattice.with(Connectivity::Faces), &mut objects)?;
+        steps.fill_holes(lattice.with(Connectivity::Faces), &mut objects, drains.as_ref())?;
 
         // A ball's mean depth is its radius over one more than its dimensions. Distances between
         // voxels' centres overstate it by about a third of a step.
@@ -236,6 +239,8 @@ impl<S: Steps> Survey<'_, '_, S> {
             (FAINTEST * (parting - ground)).max(NOISE_MARGIN * self.noise_after(options.sigma));
         self.keep_above(&steps.borrow(lattice, &heights), ground + faintest, objects)?;
 
+        let drains = self.drains(&heights, ground, ground + faintest)?;
+
         let peaks = self.opened(&heights, SPECK * radius, PEAK * radius)?;
         steps.subtract(&mut heights, &peaks, SHARE_OF_PEAK)?;
         self.keep_above(
@@ -243,10 +248,28 @@ impl<S: Steps> Survey<'_, '_, S> {
             ground * f64::from(1.0 - SHARE_OF_PEAK),
             objects,
         )?;
-        steps.fill_holes(lattice.with(Connectivity::Faces), objects)?;
+        steps.fill_holes(lattice.with(Connectivity::Faces), objects, drains.as_ref())?;
         // A hole may hold NaN, which is never an object.
         steps.threshold(&self.input.samples, Scale::NONE, f64::INFINITY, true, objects)?;
         Ok(Some(faintest).filter(|height| height.is_finite()))
+    }
+
+    /// The voxels down on the ground. A hole that has one is a gap between packed objects, and not
+    /// a dim part of one. There are none if all holes are to be filled.
+    fn drains(
+        &self,
+        heights: &Heights<S>,
+        ground: f64,
+        threshold: f64,
+    ) -> Result<Option<Foreground<S>>> {
+        let Chain { steps, lattice, options, .. } = *self.chain;
+        if options.fill_holes {
+            return Ok(None);
+        }
+        let (mut drains, level) =
+            (steps.mask(lattice, None)?, ground + DRAIN * (threshold - ground));
+        steps.threshold(&steps.borrow(lattice, heights), Scale::NONE, level, true, &mut drains)?;
+        Ok(Some(drains))
     }
 
     /// Takes away the ground: whatever is too wide to be an object.

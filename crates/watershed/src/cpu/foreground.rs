@@ -63,10 +63,15 @@ pub(super) fn threshold<T: Sample>(
     });
 }
 
-/// A hole is a piece of the background that does not leak through the volume's faces.
-pub(super) fn fill_holes(lattice: Lattice, foreground: &mut [u8]) {
+/// A hole is a piece of the background that does not leak through the volume's faces or a drain.
+pub(super) fn fill_holes(lattice: Lattice, foreground: &mut [u8], drains: Option<&[u8]>) {
     let leaks = |row, [start, end]: [u32; 2]| {
-        start == 0 || end == lattice.width || lattice.row_on_border(row)
+        let has_drain =
+            |drains: &[u8]| drains[lattice.row(row)][start as usize..end as usize].contains(&1);
+        start == 0
+            || end == lattice.width
+            || lattice.row_on_border(row)
+            || drains.is_some_and(has_drain)
     };
     let mut background = Components::of(lattice, foreground, |&inside| inside == 0);
     background.retain_sealed(leaks);

@@ -155,8 +155,13 @@ impl Steps for Cpu {
         Ok(())
     }
 
-    fn fill_holes(&self, lattice: Lattice, inside: &mut Vec<u8>) -> Result<()> {
-        foreground::fill_holes(lattice, inside);
+    fn fill_holes(
+        &self,
+        lattice: Lattice,
+        inside: &mut Vec<u8>,
+        drains: Option<&Vec<u8>>,
+    ) -> Result<()> {
+        foreground::fill_holes(lattice, inside, drains.map(Vec::as_slice));
         Ok(())
     }
 

@@ -1,19 +1,24 @@
-//! The holes: the components of the background that leak through no face.
+//! The holes: the components of the background that leak through no face and no drain.
 
-use gpuvision_cuda::{Buffer, RankedSet, Result};
+use gpuvision_cuda::{Buffer, Ptr, RankedSet, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::Components;
 
 use super::Cuda;
 
-pub(super) fn fill_holes(cuda: &Cuda, lattice: Lattice, foreground: &mut Buffer<u8>) -> Result<()> {
+pub(super) fn fill_holes(
+    cuda: &Cuda,
+    lattice: Lattice,
+    foreground: &mut Buffer<u8>,
+    drains: Ptr<u8>,
+) -> Result<()> {
     let (kernels, grid) = (&cuda.kernels, lattice.word_warps());
-    // SAFETY: the foreground has the lattice's shape, and the set covers the components.
+    // SAFETY: the foreground and any drains have the lattice's shape, and the set covers the components.
     unsafe {
         let pack = |packing| kernels.pack_background(grid, lattice, foreground, packing);
         let background = Components::find(&cuda.gpu, lattice, None, pack)?;
         let leaky = RankedSet::empty(&cuda.gpu, background.count() as usize)?;
-        kernels.leak_through_faces(grid, background.as_argument(), leaky.as_argument())?;
+        kernels.find_leaks(grid, background.as_argument(), drains, leaky.as_argument())?;
         kernels.fill_holes(grid, background.as_argument(), leaky.as_argument(), foreground)
     }
 }

@@ -99,7 +99,7 @@ kernels! {
     }
     "watershed/holes.ptx" {
         fn pack_background(lattice: Lattice, foreground: &Buffer<u8>, background: Packing);
-        fn leak_through_faces(background: ComponentsRef, leaky: RankedSetRef);
+        fn find_leaks(background: ComponentsRef, drains: Ptr<u8>, leaky: RankedSetRef);
         fn fill_holes(background: ComponentsRef, leaky: RankedSetRef, foreground: &mut Buffer<u8>);
     }
     "watershed/gradient.ptx" {

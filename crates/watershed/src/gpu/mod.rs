@@ -18,7 +18,7 @@ mod roots;
 mod smooth;
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Buffer, DeviceArray, DeviceSamples, Gpu, Grid, Result, View};
+use gpuvision_cuda::{Buffer, DeviceArray, DeviceSamples, Gpu, Grid, Ptr, Result, View};
 use gpuvision_regions::gpu::{self as regions, over};
 use gpuvision_regions::{Axis, Lattice, Numbered, Scale};
 
@@ -167,8 +167,13 @@ impl Steps for Cuda {
         foreground::threshold(self, samples, scale, threshold, dark, foreground)
     }
 
-    fn fill_holes(&self, lattice: Lattice, foreground: &mut Buffer<u8>) -> Result<()> {
-        holes::fill_holes(self, lattice, foreground)
+    fn fill_holes(
+        &self,
+        lattice: Lattice,
+        foreground: &mut Buffer<u8>,
+        drains: Option<&Buffer<u8>>,
+    ) -> Result<()> {
+        holes::fill_holes(self, lattice, foreground, drains.map_or(Ptr::NULL, Buffer::ptr))
     }
 
     fn gradient<'a>(

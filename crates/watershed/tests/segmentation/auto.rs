@@ -79,3 +79,17 @@ fn an_option_that_is_given_overrides_its_choice() {
         .unwrap();
     assert_eq!((choices.dark, choices.sigma), (true, 0.0));
 }
+
+#[test]
+fn the_gaps_between_packed_objects_are_no_holes_but_a_dim_core_is() {
+    let packed = Array3::from_shape_fn((1, 200, 200), |(_, y, x)| {
+        let distance =
+            [y, x].map(|at| (at % 40) as f64 - 19.5).map(|it| it * it).iter().sum::<f64>().sqrt();
+        if distance < 4.0 { 30.0 } else { 100.0 * (21.0 - distance).clamp(0.0, 1.0) }
+    });
+    let found = find(packed, |_, auto| auto.dark = Some(false));
+    assert_eq!(
+        (found.regions, found.labels[[0, 80, 80]], found.labels[[0, 100, 100]]),
+        (25, 0, 13)
+    );
+}
