@@ -28,7 +28,7 @@ const NOISE_MARGIN: f64 = 4.0;
 // In radii: the smoothing; how far the ground is sought; the specks that are no object's peak; how
 // far a peak counts; and the depth of a waist that parts two objects.
 const SIGMA: f64 = 1.0 / 16.0;
-const GROUND: f64 = 3.0;
+const GROUND: f64 = 2.5;
 const SPECK: f64 = 0.2;
 const PEAK: f64 = 0.7;
 const DEPTH: f64 = 0.1;
@@ -36,11 +36,11 @@ const DEPTH: f64 = 0.1;
 /// How far from the ground toward Otsu's and Li's thresholds the faintest object begins. It can be low,
 /// since a brighter one ends at a share of its own peak.
 const FAINTEST: f64 = 0.75;
-const SHARE_OF_PEAK: f32 = 0.4;
+const SHARE_OF_PEAK: f32 = 0.45;
 /// How far toward the threshold a voxel is still on the ground.
 const DRAIN: f64 = 0.5;
 /// The least object, as a share of a ball of the radius.
-const LEAST_SIZE: f64 = 0.1;
+const LEAST_SIZE: f64 = 0.15;
 
 /// The choices that [`Options::auto`] is not to make.
 #[derive(Clone, Copy, Debug, Default)]
