@@ -42,7 +42,7 @@ impl<'a, J: Job> Worker<'a, J> {
         finishes_on_signal: bool,
         console: &'a Console,
     ) -> Self {
-        let dispatcher = Dispatcher::new(device, inputs.len());
+        let mut dispatcher = Dispatcher::new(device, inputs.len());
         let first = inputs.first().and_then(|path| path.metadata().ok());
         dispatcher.open_early(first.and_then(|file| plan.job.least_cost(file.len())));
         Self { plan, dispatcher, finishes_on_signal, console }

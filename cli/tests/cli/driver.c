@@ -29,6 +29,8 @@ MAKES_HANDLE(cuDevicePrimaryCtxRetain)
 MAKES_HANDLE(cuStreamCreate)
 MAKES_HANDLE(cuEventCreate)
 MAKES_HANDLE(cuModuleLoadDataEx)
+MAKES_HANDLE(cuLibraryLoadData)
+MAKES_HANDLE(cuLibraryGetModule)
 MAKES_HANDLE(cuModuleGetFunction)
 
 int cuGetErrorString(int code, const char** text) { return *text = "a mock fault", 0; }

@@ -35,6 +35,28 @@ unsafe impl<T> Send for Handle<T> {}
 // SAFETY: as above.
 unsafe impl<T> Sync for Handle<T> {}
 
+/// A value for each GPU, made when it is first needed there and kept until the process ends.
+pub(crate) struct OnEachCard<T: 'static>(Mutex<BTreeMap<u32, &'static T>>);
+
+impl<T> OnEachCard<T> {
+    pub(crate) const fn new() -> Self {
+        Self(Mutex::new(BTreeMap::new()))
+    }
+
+    pub(crate) fn has(&self, card: &Card) -> bool {
+        locked(&self.0).contains_key(&card.info.index)
+    }
+
+    pub(crate) fn get(&self, card: &Card, make: impl FnOnce() -> Result<T>) -> Result<&'static T> {
+        let mut values = locked(&self.0);
+        if let Some(value) = values.get(&card.info.index) {
+            return Ok(value);
+        }
+        let value = Box::leak(Box::new(card.within(make)?));
+        Ok(values.entry(card.info.index).or_insert(value))
+    }
+}
+
 /// No lock of this crate guards a value that a panic could leave half changed.
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -51,12 +51,12 @@ fn status(code: u32) -> CUresult {
 }
 
 macro_rules! forward {
-    ($(fn $name:ident($($argument:ident: $type:ty),* $(,)?);)*) => {$(
+    ($($visibility:vis fn $name:ident($($argument:ident: $type:ty),* $(,)?);)*) => {$(
         // In a shared library, an exported forwarder would serve other libraries or be replaced.
         std::arch::global_asm!(concat!(".hidden ", stringify!($name)));
 
         #[unsafe(no_mangle)]
-        unsafe extern "C" fn $name($($argument: $type),*) -> CUresult {
+        $visibility unsafe extern "C" fn $name($($argument: $type),*) -> CUresult {
             type Signature = unsafe extern "C" fn($($type),*) -> u32;
             static FUNCTION: OnceLock<Result<Signature, u32>> = OnceLock::new();
             let function = FUNCTION.get_or_init(|| {
@@ -104,6 +104,12 @@ forward! {
         module: *mut Handle, image: *const c_void, count: c_uint, options: *mut c_uint,
         values: *mut Handle,
     );
+    pub(crate) fn cuLibraryLoadData(
+        library: *mut Handle, code: *const c_void, jit_options: *mut c_uint,
+        jit_values: *mut Handle, jit_count: c_uint, options: *mut c_uint, values: *mut Handle,
+        count: c_uint,
+    );
+    pub(crate) fn cuLibraryGetModule(module: *mut Handle, library: Handle);
     fn cuModuleGetFunction(function: *mut Handle, module: Handle, name: *const c_char);
     fn cuModuleUnload(module: Handle);
     fn cuMemAlloc_v2(address: *mut u64, bytes: usize);

@@ -1,16 +1,15 @@
-//! Loading PTX and launching its kernels through typed wrappers.
+//! Launching kernels through typed wrappers.
 
-use std::collections::BTreeMap;
-use std::ffi::c_void;
-use std::sync::Mutex;
+use std::ffi::{CString, c_void};
 
 use bytemuck::Pod;
 use cust::sys;
 
 use crate::buffer::{Buffer, Ptr};
-use crate::card::{Card, Handle, locked};
+use crate::card::{Handle, OnEachCard};
 use crate::error::{Checked, Result};
 use crate::gpu::Gpu;
+use crate::module::Module;
 
 /// The blocks and threads of a launch. A grid of no blocks launches nothing.
 #[derive(Clone, Copy, Debug)]
@@ -73,49 +72,18 @@ impl<T> Argument for &mut Buffer<T> {
     }
 }
 
-/// A value for each GPU, made when it is first needed there and kept until the process ends.
-struct OnEachCard<T: 'static>(Mutex<BTreeMap<u32, &'static T>>);
-
-impl<T> OnEachCard<T> {
-    const fn new() -> Self {
-        Self(Mutex::new(BTreeMap::new()))
-    }
-
-    fn get(&self, card: &Card, make: impl FnOnce() -> Result<T>) -> Result<&'static T> {
-        let mut values = locked(&self.0);
-        if let Some(value) = values.get(&card.info.index) {
-            return Ok(value);
-        }
-        let value = Box::leak(Box::new(card.within(make)?));
-        Ok(values.entry(card.info.index).or_insert(value))
-    }
-}
-
-/// One PTX file. The driver compiles it, or takes it from its cache, when one of its kernels is first
-/// launched. [`kernels!`](crate::kernels) declares these.
-pub struct Module {
-    ptx: &'static str,
-    loaded: OnEachCard<cust::module::Module>,
-}
-
-impl Module {
-    /// One that is not loaded yet.
-    pub const fn new(ptx: &'static str) -> Self {
-        Self { ptx, loaded: OnEachCard::new() }
-    }
-}
-
 /// One entry of a [`Module`].
 pub struct Kernel {
-    module: &'static Module,
+    modules: &'static [Module],
+    file: &'static str,
     name: &'static str,
     function: OnEachCard<Handle<sys::CUfunc_st>>,
 }
 
 impl Kernel {
-    /// One that is not looked up yet.
-    pub const fn new(module: &'static Module, name: &'static str) -> Self {
-        Self { module, name, function: OnEachCard::new() }
+    /// One that is not looked up yet, in one file of an algorithm's modules.
+    pub const fn new(modules: &'static [Module], file: &'static str, name: &'static str) -> Self {
+        Self { modules, file, name, function: OnEachCard::new() }
     }
 
     /// Queues it.
@@ -133,10 +101,13 @@ impl Kernel {
         if grid.blocks == 0 {
             return Ok(());
         }
-        let (card, Module { ptx, loaded }) = (gpu.card(), self.module);
-        let function = self.function.get(card, || {
-            let module = loaded.get(card, || cust::module::Module::from_ptx(ptx, &[]).checked())?;
-            Ok(Handle(module.get_function(self.name).checked()?.to_raw()))
+        let function = self.function.get(gpu.card(), || {
+            let module = Module::load(self.modules, self.file, gpu.card())?;
+            let (name, mut function) =
+                (CString::new(self.name).expect("it is a name"), std::ptr::null_mut());
+            // SAFETY: the module is never unloaded, and the handle goes to a live local.
+            unsafe { sys::cuModuleGetFunction(&mut function, module, name.as_ptr()) }.checked()?;
+            Ok(Handle(function))
         })?;
         // The driver refuses a grid that is too large, where a cast would shrink it.
         let blocks = u32::try_from(grid.blocks).unwrap_or(u32::MAX);
@@ -159,7 +130,7 @@ impl Kernel {
 #[macro_export]
 macro_rules! kernels {
     (@ptx $file:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../kernels/ptx/", $file))
+        concat!(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../kernels/ptx/", $file)), "\0")
     };
     ($($file:literal { $(fn $kernel:ident($($argument:ident: $type:ty),* $(,)?);)* })*) => {
         pub(super) struct Kernels($crate::Gpu);
@@ -170,19 +141,20 @@ macro_rules! kernels {
             }
         }
 
-        $(const _: () = {
-            static MODULE: $crate::Module = $crate::Module::new($crate::kernels!(@ptx $file));
+        static MODULES: [$crate::Module; [$($file),*].len()] =
+            [$($crate::Module::new($file, $crate::kernels!(@ptx $file))),*];
 
+        $(
             impl Kernels {$(
                 #[allow(clippy::too_many_arguments)]
                 pub(super) unsafe fn $kernel(&self, grid: $crate::Grid, $($argument: $type),*) -> $crate::Result<()> {
-                    static KERNEL: $crate::Kernel = $crate::Kernel::new(&MODULE, stringify!($kernel));
+                    static KERNEL: $crate::Kernel = $crate::Kernel::new(&MODULES, $file, stringify!($kernel));
                     $(let mut $argument = $crate::Argument::raw($argument);)*
                     // SAFETY: the test below checks the types, and the caller the sizes.
                     unsafe { KERNEL.launch(&self.0, grid, &mut [$((&raw mut $argument).cast()),*]) }
                 }
             )*}
-        };)*
+        )*
 
         #[test]
         fn the_wrappers_match_the_ptx() {$(

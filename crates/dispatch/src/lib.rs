@@ -4,6 +4,7 @@ mod room;
 
 use std::str::FromStr;
 use std::sync::{OnceLock, RwLock};
+use std::thread::{Builder, JoinHandle};
 
 use anyhow::{Error, Result};
 use gpuvision_cuda::{Device, DeviceError, Gpu};
@@ -63,25 +64,32 @@ pub struct Dispatcher {
     has_gpu: OnceLock<bool>,
     /// Small jobs share it, and a large one takes it whole.
     memory: RwLock<()>,
+    opening: Option<JoinHandle<()>>,
+}
+
+/// A process that exits while the driver starts may crash.
+impl Drop for Dispatcher {
+    fn drop(&mut self) {
+        self.opening.take().map(JoinHandle::join);
+    }
 }
 
 impl Dispatcher {
     /// For a batch of so many inputs.
     pub fn new(choice: Choice, inputs: usize) -> Self {
-        Self { choice, inputs, has_gpu: OnceLock::new(), memory: RwLock::default() }
+        Self { choice, inputs, has_gpu: OnceLock::new(), memory: RwLock::default(), opening: None }
     }
 
     /// Has the driver start while the first input is read, if a GPU is asked for or if inputs that
     /// cost `at_least` this much repay one.
-    pub fn open_early(&self, at_least: Option<Cost>) {
+    pub fn open_early(&mut self, at_least: Option<Cost>) {
         let index = match self.choice {
             Choice::Fixed(device) => device.gpu_index(),
             Choice::Auto => at_least.filter(|&cost| self.repays_gpu(cost)).map(|_| 0),
         };
-        if let Some(index) = index {
-            // A failure comes again when the GPU is used.
-            std::thread::spawn(move || Gpu::open(index).map(drop));
-        }
+        // A failure comes again when the GPU is used.
+        self.opening =
+            index.and_then(|index| Builder::new().spawn(move || drop(Gpu::open(index))).ok());
     }
 
     /// Runs `compute` on the device that suits a batch of inputs that cost this much.
@@ -141,8 +149,8 @@ mod tests {
         };
         let (gpu_seconds, needs) = (Cost::on_gpu(0.0, 0), Needs::default());
         let cost = Cost { core_seconds, most_cores: 1, gpu_seconds, needs };
-        let dispatcher =
-            Dispatcher { has_gpu: has_gpu.into(), ..Dispatcher::new(Choice::Auto, 1000) };
+        let mut dispatcher = Dispatcher::new(Choice::Auto, 1000);
+        dispatcher.has_gpu = has_gpu.into();
         let (ran_on, reported) = dispatcher.run(cost, compute)?;
         assert_eq!(ran_on, reported);
         Ok(reported)

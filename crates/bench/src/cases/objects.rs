@@ -31,7 +31,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         return Ok(());
     }
     for (name, has_background) in
-        [("field's regions", false), ("field's regions above its mean", true)]
+        [("field's regions", false), ("field's regions below its mean", true)]
     {
         let Some(case) = bench.case(&format!("objects, measure of the 512³ {name}"))? else {
             continue;
@@ -72,10 +72,12 @@ fn save_regions(
     field: Array3<u16>,
     has_background: bool,
 ) -> Result<(Samples, Samples)> {
-    let (mask, field) = (has_background.then(|| above_mean(&field).into()), field.into());
-    let mut volume = Volume::new(&field);
-    volume.mask = mask.as_ref();
-    let labels = Segmenter::new(device)?.run(&volume, &Options::default())?.labels.into();
+    let (mask, field) = (above_mean(&field), field.into());
+    let mut labels = Segmenter::new(device)?.run(&Volume::new(&field), &Options::default())?.labels;
+    if has_background {
+        labels.zip_mut_with(&mask, |label, &is_high| *label *= u32::from(1 - is_high));
+    }
+    let labels = labels.into();
     case.save_volume("labels.npy", &labels)?;
     case.save_volume("field.npy", &field).map(|()| (labels, field))
 }
