@@ -65,3 +65,19 @@ KERNEL spread_distances(const double* squares, u32 count, Axis axis, u32* stacks
     spread[slot(position)] = lowest.at(position, axis.spacing);
   }
 }
+
+// A block takes a square of 32 by 32, so that its loads and its stores both lie side by side.
+KERNEL transpose(const double* from, u32 rows, u32 columns, double* to) {
+  __shared__ double square[WARP_LANES][WARP_LANES + 1];
+  const u32 across = ceil_div(columns, WARP_LANES), lane = lane_index();
+  const u32 top = blockIdx.x / across * WARP_LANES, left = blockIdx.x % across * WARP_LANES;
+  for (u32 line = warp_in_block(); line < WARP_LANES; line += BLOCK_WARPS) {
+    if (top + line < rows && left + lane < columns)
+      square[line][lane] = from[(top + line) * columns + left + lane];
+  }
+  __syncthreads();
+  for (u32 line = warp_in_block(); line < WARP_LANES; line += BLOCK_WARPS) {
+    if (left + line < columns && top + lane < rows)
+      to[(left + line) * rows + top + lane] = square[lane][line];
+  }
+}

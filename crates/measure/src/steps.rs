@@ -91,24 +91,30 @@ pub(crate) fn run<S: Steps>(
     {
         facts.shapes = steps.shapes(lattice, &regions)?;
     }
-    if selection.needs(Need::Axes) {
-        facts.axes = facts.shapes.par_iter().map(|shape| axes::lengths(frame, shape)).collect();
-    }
     if selection.needs(Need::Surface) {
         let crofton = Crofton::new(frame);
         facts.surfaces =
             steps.entries(lattice, &regions)?.iter().map(|it| crofton.surface(it)).collect();
     }
-    for (index, Channel { samples, slope, intercept }) in input.channels.iter().enumerate() {
-        if selection.needs(Need::Channel(index)) {
-            let scale = Scale { slope: *slope, intercept: *intercept };
-            let (spans, totals) =
-                steps.brightness(lattice, &regions, &steps.load(samples)?, scale)?;
-            let values =
-                spans.par_iter().zip(&totals).map(|(span, totals)| Brightness::new(span, totals));
-            facts.channels.insert(index, values.collect());
+    let (shapes, mut lengths) = (&facts.shapes, Vec::new());
+    rayon::in_place_scope(|scope| {
+        // The host finds the axes while a GPU sums the values.
+        if selection.needs(Need::Axes) {
+            scope.spawn(|_| {
+                lengths = shapes.par_iter().map(|shape| axes::lengths(frame, shape)).collect()
+            });
         }
-    }
+        let wanted = input
+            .channels
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| selection.needs(Need::Channel(index)));
+        for (index, channel) in wanted {
+            facts.channels.insert(index, brightness(steps, lattice, &regions, channel)?);
+        }
+        Result::Ok(())
+    })?;
+    facts.axes = lengths;
 
     let needs_squares = options.contacts || selection.needs(Need::Depth);
     let squares = needs_squares.then(|| steps.squares(frame, &regions.labels)).transpose()?;
@@ -127,4 +133,16 @@ pub(crate) fn run<S: Steps>(
     );
     stopwatch.computed()?;
     Ok(Measurements { regions, contacts, timings: stopwatch.downloaded()? })
+}
+
+fn brightness<S: Steps>(
+    steps: &S,
+    lattice: Lattice,
+    regions: &Regions<Labels<S>>,
+    channel: &Channel,
+) -> Result<Vec<Brightness>> {
+    let scale = Scale { slope: channel.slope, intercept: channel.intercept };
+    let (spans, totals) =
+        steps.brightness(lattice, regions, &steps.load(&channel.samples)?, scale)?;
+    Ok(spans.par_iter().zip(&totals).map(|(span, totals)| Brightness::new(span, totals)).collect())
 }

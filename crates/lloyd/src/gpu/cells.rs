@@ -1,9 +1,9 @@
 //! The integrals over every site's cell. Each launch hands what it cannot do to a larger one.
 
-use gpuvision_cuda::{Buffer, Grid, Ptr, Result};
+use gpuvision_cuda::{Buffer, Grid, Ptr, Result, kernels};
 
 use super::Cuda;
-use super::kernels::{SLOT_DOUBLES, WorkRef};
+use super::kernels::{SLOT_DOUBLES, SitesRef, SolidRef, WorkRef};
 use super::trees::{Sites, Solid};
 use crate::integrals::Integrals;
 use crate::tree::FAN;
@@ -18,6 +18,15 @@ const GROWTH: usize = 8;
 
 /// About the most memory that such a launch takes; its warps take turns to stay within it.
 const LARGE_DOUBLES: usize = 32 << 20;
+
+// Apart from the others, which are compiled together: it takes the longest, and few jobs need it.
+kernels! {
+    "lloyd/large_cells.ptx" {
+        fn integrate_large_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
+        );
+    }
+}
 
 /// This many blocks of one warp.
 fn warps(count: usize) -> Grid {
@@ -79,7 +88,7 @@ pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<
             let mut memory = gpu.alloc(count * slots * SLOT_DOUBLES)?;
             // SAFETY: as above.
             unsafe {
-                kernels.integrate_large_cells(
+                Kernels::on(gpu).integrate_large_cells(
                     warps(count),
                     solid_ref,
                     sites_ref,

@@ -86,11 +86,6 @@ kernels! {
             cells: &mut Buffer<Integrals>,
         );
     }
-    "lloyd/large_cells.ptx" {
-        fn integrate_large_cells(
-            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
-        );
-    }
     "lloyd/vectors.ptx" {
         fn sum_totals(
             cells: &Buffer<Integrals>, weights: &Buffer<f64>, count: u32,

@@ -32,6 +32,7 @@ kernels! {
             squares: &Buffer<f64>, count: u32, axis: Axis, stacks: &mut Buffer<u32>,
             spread: &mut Buffer<f64>,
         );
+        fn transpose(from: &Buffer<f64>, rows: u32, columns: u32, to: &mut Buffer<f64>);
     }
     "regions/shapes.ptx" {
         fn sum_shapes(lattice: Lattice, labels: &Buffer<u32>, shapes: &mut Buffer<Shape>);

@@ -2,13 +2,15 @@
 //! and its memory safety rests on both.
 
 mod components;
+mod distance;
 mod kernels;
 
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, RankedSet, Result};
 
 pub use self::components::{Components, ComponentsRef, Packing, RunsRef};
+pub use self::distance::squared_distances;
 use self::kernels::{Findings, Kernels};
-use crate::{Axis, Lattice, Numbered, Regions, Scale, Shape, Span, Totals};
+use crate::{Lattice, Numbered, Regions, Scale, Shape, Span, Totals};
 
 /// `COLUMN_ROWS` in `tally.cuh`.
 const COLUMN_ROWS: u32 = 32;
@@ -51,41 +53,15 @@ pub fn number(gpu: &Gpu, samples: DeviceSamples) -> Result<Numbered<Buffer<u32>>
     // SAFETY: no label exceeds the greatest, and there is a name for each member of the set.
     unsafe {
         kernels.insert_labels(grid, &labels, count, set)?;
-        let mut names = gpu.zeros(present.rank()? as usize)?;
+        let names = present.rank()?;
+        if names - 1 == greatest {
+            let names = gpu.upload(&(0..names).collect::<Vec<_>>())?;
+            return Ok(Numbered::Labels(Regions { labels, count: greatest }, names));
+        }
+        let mut names = gpu.zeros(names as usize)?;
         kernels.number_labels(grid, set, count, &mut labels, &mut names)?;
         Ok(Numbered::Labels(Regions { labels, count: names.len() as u32 - 1 }, names))
     }
-}
-
-/// The square of each voxel's distance to the nearest that is 0, among bytes or labels.
-pub fn squared_distances<T: Into<u32>>(
-    gpu: &Gpu,
-    foreground: &Buffer<T>,
-    axes: [Axis; 3],
-) -> Result<Buffer<f64>> {
-    const { assert!(matches!(size_of::<T>(), 1 | 4)) };
-    let (kernels, voxels, is_labels) = (Kernels::on(gpu), foreground.len(), size_of::<T>() == 4);
-    let ((grid, count), mut squares) = (over(voxels), gpu.alloc(voxels)?);
-    // SAFETY: here and below, every buffer has the foreground's shape, whose axes these are.
-    unsafe {
-        kernels.start_distances(
-            grid,
-            foreground.ptr().cast(),
-            is_labels.into(),
-            count,
-            &mut squares,
-        )?
-    };
-    for axis in axes.into_iter().filter(|axis| axis.length > 1) {
-        let lines = Grid::covering(voxels / axis.length as usize);
-        let (mut spread, mut stacks) = (gpu.alloc(voxels)?, gpu.alloc(voxels)?);
-        // SAFETY: as above; a line's envelope is no longer than the line.
-        unsafe {
-            kernels.spread_distances(lines, &squares, count, axis, &mut stacks, &mut spread)?
-        };
-        squares = spread;
-    }
-    Ok(squares)
 }
 
 /// The shape of each region, from label 1.
