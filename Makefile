@@ -10,8 +10,10 @@ build:
 
 demo: build
 	$(PROGRAM) lloyd testdata/ring.tet --count 1500 -n 40 -o demo/ring.xyz --preview demo/lloyd.png
-	$(PROGRAM) watershed testdata/grains.nii.gz --relief distance --sigma 0.3 --depth 0.5 \
+	$(PROGRAM) watershed testdata/grains.nii.gz --auto \
 		-o demo/grains.labels.nii.gz --table demo/grains.csv --preview demo/grains.png
+	$(PROGRAM) measure demo/grains.labels.nii.gz --image testdata/grains.nii.gz \
+		-o demo/regions.csv --contacts demo/contacts.csv
 	$(PROGRAM) lanecc testdata/road.png -o demo/road.csv --lanes demo/road.json --preview demo/lanecc.png
 	$(PROGRAM) hough testdata/discs.png -o demo/discs.csv --preview demo/hough.png
 	$(PROGRAM) evolve testdata/chelsea.png -o demo/chelsea.svg --preview demo/evolve.png

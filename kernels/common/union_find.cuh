@@ -41,3 +41,18 @@ __device__ inline void unite(u32* parents, u32 a, u32 b) {
     b = find_root(parents, replaced);
   }
 }
+
+// As unite, in global memory, for nodes that are mostly joined already. It looks in the multiprocessor's own
+// cache first, or all threads would queue for the root of a giant set.
+__device__ inline void unite_if_apart(u32* parents, u32 a, u32 b) {
+  const auto cached_root = [parents](u32 node) {
+    u32 parent = __ldca(&parents[node]);
+    for (u32 grandparent; (grandparent = __ldca(&parents[parent])) != parent;
+         node = parent, parent = grandparent)
+      atomicMin(&parents[node], grandparent);
+    return parent;
+  };
+  a = __ldca(&parents[a]), b = __ldca(&parents[b]);
+  if (a != b) a = cached_root(a), b = cached_root(b);
+  if (a != b) unite(parents, a, b);
+}

@@ -35,6 +35,7 @@ __device__ void join_to_plane_before(const Runs& runs, u32 row, u32 x, u32 own, 
     }
     if (!taken) return;
     const u32 from = x + lowest_bit(taken), before = row - runs.lattice.height;
-    unite(parents, runs.run_of(row, from), runs.run_of(before + toward / 3 - 1, from + toward % 3 - 1));
+    unite_if_apart(parents, runs.run_of(row, from),
+                   runs.run_of(before + toward / 3 - 1, from + toward % 3 - 1));
   }
 }

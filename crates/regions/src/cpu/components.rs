@@ -33,12 +33,17 @@ pub struct Strip {
 
 impl Strip {
     fn new(lattice: Lattice, top: usize, rows: RunRows) -> Self {
-        let mut sets = UnionFind::new(rows.runs().len());
+        let (mut sets, mut pairs) = (UnionFind::new(rows.runs().len()), Vec::new());
         for row in 1..rows.len() {
             for (earlier, reach) in lattice.earlier_rows(top + row).filter(|&(it, _)| it >= top) {
-                for_each_join((&rows, earlier - top), (&rows, row), reach, |a, b| {
-                    sets.unite(a as u32, b as u32)
-                });
+                if lattice.depth > 1 && rows.are_all_alike() {
+                    let contacts = rows.contacts([earlier - top, row], reach, &mut pairs);
+                    contacts.iter().for_each(|&[a, b]| sets.unite(a, b));
+                } else {
+                    for_each_join((&rows, earlier - top), (&rows, row), reach, |a, b| {
+                        sets.unite(a as u32, b as u32)
+                    });
+                }
             }
         }
         let (piece_of_run, pieces) = sets.into_numbers();

@@ -62,6 +62,33 @@ impl RunRows {
         self.row_ends.push((self.edges.len() / 2) as u32);
     }
 
+    /// Whether runs join whatever their values.
+    pub(super) fn are_all_alike(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// The runs that touch in two rows, found with no branch. Between the planes of a volume, most
+    /// of a branch's guesses would be wrong. All runs must be alike.
+    pub(super) fn contacts<'a>(
+        &self,
+        [above, below]: [usize; 2],
+        reach: u64,
+        pairs: &'a mut Vec<[u32; 2]>,
+    ) -> &'a [[u32; 2]] {
+        let (runs, above, below) = (self.runs(), self.row(above), self.row(below));
+        pairs.resize(pairs.len().max(above.len() + below.len()), [0; 2]);
+        let (mut a, mut b, mut count) = (above.start, below.start, 0);
+        while a < above.end && b < below.end {
+            pairs[count] = [a as u32, b as u32];
+            count += usize::from(touch(runs[a], runs[b], reach));
+            (a, b) = (
+                a + usize::from(runs[a][1] <= runs[b][1]),
+                b + usize::from(runs[b][1] <= runs[a][1]),
+            );
+        }
+        &pairs[..count]
+    }
+
     /// Cuts the last row's runs wherever the value changes, and lets them join only their equals.
     pub fn split_last_row(&mut self, value_at: impl Fn(u32) -> Key) {
         let last = self.len() - 1;
@@ -116,19 +143,22 @@ fn pack<P>(pixels: &[P], is_set: impl Fn(&P) -> bool) -> u64 {
     bytes.rev().fold(0, |word, byte| word << 8 | byte)
 }
 
-/// Calls `touch` with the indices of each pair of runs in two adjacent rows that overlap when one
+/// Calls `visit` with the indices of each pair of runs in two adjacent rows that overlap when one
 /// is widened by `reach`. The runs of a row must have gaps between them.
-fn for_each_contact(above: &[Run], below: &[Run], reach: u64, mut touch: impl FnMut(usize, usize)) {
+fn for_each_contact(above: &[Run], below: &[Run], reach: u64, mut visit: impl FnMut(usize, usize)) {
     let (mut a, mut b) = (0, 0);
-    while let (Some(&[above_start, above_end]), Some(&[below_start, below_end])) =
-        (above.get(a), below.get(b))
-    {
-        if u64::from(above_start.max(below_start)) < u64::from(above_end.min(below_end)) + reach {
-            touch(a, b);
+    while let (Some(&upper), Some(&lower)) = (above.get(a), below.get(b)) {
+        if touch(upper, lower, reach) {
+            visit(a, b);
         }
-        a += usize::from(above_end <= below_end);
-        b += usize::from(below_end <= above_end);
+        a += usize::from(upper[1] <= lower[1]);
+        b += usize::from(lower[1] <= upper[1]);
     }
+}
+
+#[inline]
+fn touch([start, end]: Run, [other_start, other_end]: Run, reach: u64) -> bool {
+    u64::from(start.max(other_start)) < u64::from(end.min(other_end)) + reach
 }
 
 /// As [`for_each_contact`], where a row's runs may follow each other with no gap.
@@ -136,7 +166,7 @@ fn for_each_contact_of_split(
     above: &[Run],
     below: &[Run],
     reach: u64,
-    mut touch: impl FnMut(usize, usize),
+    mut visit: impl FnMut(usize, usize),
 ) {
     let mut first = 0;
     for (b, &[start, end]) in below.iter().enumerate() {
@@ -146,6 +176,6 @@ fn for_each_contact_of_split(
             .count();
         let touching =
             above[first..].iter().take_while(|run| u64::from(run[0]) < u64::from(end) + reach);
-        (first..first + touching.count()).for_each(|a| touch(a, b));
+        (first..first + touching.count()).for_each(|a| visit(a, b));
     }
 }
