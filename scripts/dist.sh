@@ -49,9 +49,9 @@ Installed-Size: $(du -sk "$usr" | cut -f1)
 Depends: libc6 (>= $glibc), libgcc-s1
 Section: science
 Priority: optional
-Description: five GPU algorithms for shell pipelines
+Description: six GPU algorithms for shell pipelines
  Clipped Voronoi cells, watershed segmentation, connected components and lane
- lines, circle detection, and pictures from translucent shapes. Each also runs
- on the CPU; a GPU needs only the NVIDIA driver.
+ lines, measurements of regions, circle detection, and pictures from translucent
+ shapes. Each also runs on the CPU; a GPU needs only the NVIDIA driver.
 CONTROL
 dpkg-deb --root-owner-group --build "$root" "$out"

@@ -107,6 +107,22 @@ fn a_volumes_components_keep_its_geometry() {
 }
 
 #[test]
+fn a_stack_has_its_slices_full_scale_and_a_picture_keeps_its_spacing() {
+    let sandbox = Sandbox::with(&[]);
+    for slice in [1, 2] {
+        sandbox.write(&format!("grey/{slice}.pgm"), "P2 3 1 9\n9 4 5\n");
+        sandbox.write(&format!("colour/{slice}.ppm"), "P3 2 1 255\n1 1 0 0 0 200\n");
+    }
+    assert_eq!(column(&sandbox.run("lanecc grey --threshold 50%"), "voxels"), [2.0, 2.0]);
+    assert!(sandbox.refusal("lanecc colour --threshold 50%", 1).contains("--channel"));
+    assert_eq!(column(&sandbox.run("lanecc colour --threshold 50% --channel 2"), "min_x"), [1.0]);
+
+    sandbox.run("watershed grey/1.pgm --spacing 2,3 -o calibrated.tif");
+    sandbox.run("lanecc calibrated.tif --labels labels.tif");
+    assert_eq!(column(&sandbox.run("measure labels.tif --frame 3"), "volume"), [18.0]);
+}
+
+#[test]
 fn rows_never_stand_under_another_kinds_header() {
     let sandbox = segmented();
     sandbox.write("flat.pgm", "P2 1 1 9\n3\n");

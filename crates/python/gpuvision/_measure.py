@@ -44,6 +44,7 @@ def measure(
     >>> {name: values.tolist() for name, values in table.items()}
     {'label': [7, 9], 'voxels': [2, 1], 'mean_0': [1.5, 4.0]}
     """
+    columns = [columns] if isinstance(columns, str) else columns
     if image is None:
         image = []
     elif not isinstance(image, list | tuple) or (image and _axes(image[0]) < _axes(labels)):

@@ -122,7 +122,7 @@ struct Prepared<S: Steps> {
 }
 
 impl<S: Steps> Values<'_, S> {
-    fn computed(samples: S::Samples<'_>) -> Values<'_, S> {
+    pub(crate) fn computed(samples: S::Samples<'_>) -> Values<'_, S> {
         Values { samples, number: Number::Single, scale: Scale::NONE }
     }
 }

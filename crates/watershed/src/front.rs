@@ -114,7 +114,7 @@ impl Request {
         let sources = found.sources;
         let auto = self.options.auto.is_some();
         Some(match self.options.minima {
-            _ if sources == 0 && auto && !self.has_markers => "no object stands out from the ground".to_owned(),
+            _ if found.regions == 0 && auto && !self.has_markers => "no object was found".to_owned(),
             _ if sources == 0 => "nothing was flooded: the foreground is empty, or has no marker".to_owned(),
             Minima::Deepest(wanted) if sources > wanted => format!(
                 "the foreground has {sources} separate pieces and each keeps a region, more than `regions={wanted}`"

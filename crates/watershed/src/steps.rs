@@ -73,13 +73,21 @@ pub(crate) trait Steps {
     fn patches(
         &self,
         lattice: Lattice,
-        samples: &Self::Samples<'_>,
-        scale: Scale,
+        heights: &Heights<Self>,
         voxels: &[u32],
     ) -> Result<Vec<Patch>>;
 
-    /// The values as `f32`.
-    fn heights(&self, samples: &Self::Samples<'_>, scale: Scale) -> Result<Heights<Self>>;
+    /// The values as `f32`, and NaN where they are not `inside`.
+    fn heights(
+        &self,
+        samples: &Self::Samples<'_>,
+        scale: Scale,
+        inside: &Foreground<Self>,
+    ) -> Result<Heights<Self>>;
+
+    /// Each height brought into the range of its neighbours', which removes a hot or a dead pixel.
+    /// NaN stays, and is no neighbour.
+    fn despeckle(&self, lattice: Lattice, heights: &Heights<Self>) -> Result<Heights<Self>>;
 
     fn borrow<'a>(&self, lattice: Lattice, heights: &'a Heights<Self>) -> Self::Samples<'a>;
 

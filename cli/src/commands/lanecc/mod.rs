@@ -8,13 +8,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use gpuvision_formats::volume::{self, Geometry, Selection};
 use gpuvision_formats::{image, labels, table};
 use gpuvision_interface::{Cost, Table, as_flags, counted};
 use gpuvision_lanecc::front::{self, BodyTable, Components, Form};
 use gpuvision_lanecc::{
-    Bodies, Component, Device, DeviceArray, Error, Labeler, Labeling, Options, Road, View,
+    Bodies, Component, Device, DeviceArray, Error, Foreground, Labeler, Labeling, Options, Road,
+    View,
 };
 use gpuvision_preview::pen;
 use gpuvision_samples::{Dim, Sample, with_samples};
@@ -107,10 +108,15 @@ impl Job for Lanecc<'_> {
 
     fn read(&self, path: &Path) -> Result<Mask> {
         let selection = Selection { frame: self.args.frame, channel: self.args.channel };
-        let volume::Mask { image, is_volume, geometry } =
+        let volume::Mask { image, is_volume, has_colour_codes, geometry } =
             volume::read_mask(path, selection).about(path)?;
         let form = if is_volume { Form::Volume } else { Form::Picture };
         let options = self.args.options(form, image.full_scale).map_err(flagged).about(path)?;
+        ensure!(
+            !(has_colour_codes && matches!(options.foreground, Foreground::AtLeast(_))),
+            "{}: a stack of colours needs --channel for a --threshold",
+            path.display()
+        );
         let mask = Mask { image, form, geometry, options };
         for Output { pattern, product, .. } in self.outputs.iter().filter(|_| is_volume) {
             let format = if let Product::Labels(format) = *product { Some(format) } else { None };

@@ -43,17 +43,21 @@ pub(crate) enum Purpose {
     Channels,
     /// Names, which must stay distinct.
     Labels,
+    /// Names that are measured.
+    Regions,
     /// Names, from a file that no option picks from.
     Overlay,
 }
 
 impl Request {
     pub(crate) fn wants_names(self) -> bool {
-        matches!(self.purpose, Purpose::Labels | Purpose::Overlay)
+        matches!(self.purpose, Purpose::Labels | Purpose::Regions | Purpose::Overlay)
     }
 
     pub(crate) fn frame(self, count: usize) -> Result<usize> {
-        self.pick("frame", self.selection.frame, count)
+        // Labels that do not move serve every frame of an image, and the reverse.
+        let serves_all = count == 1 && matches!(self.purpose, Purpose::Regions | Purpose::Channels);
+        self.pick("frame", self.selection.frame.filter(|_| !serves_all), count)
     }
 
     pub(crate) fn channel(self, count: usize) -> Result<usize> {

@@ -22,5 +22,5 @@ mod write;
 pub(crate) use directory::has_magic;
 pub(crate) use imagej::describe as describe_for_imagej;
 pub(crate) use ome::{describe as describe_for_ome, has_unit as ome_has_unit};
-pub(crate) use stack::{is_picture_of_bits, read_image, read_set, read_slice, read_volume};
+pub(crate) use stack::{glance, read_image, read_set, read_slice, read_volume};
 pub(crate) use write::write;

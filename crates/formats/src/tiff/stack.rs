@@ -11,7 +11,7 @@ use super::metadata::Metadata;
 use super::page::{self, Layout, Page};
 use super::{description, picture};
 use crate::error::{Error, Result, invalid};
-use crate::model::{Axis, Image, Request, Unmixed, Volume};
+use crate::model::{Axis, Geometry, Image, Request, Unmixed, Volume};
 use crate::raster;
 use crate::source::Source;
 
@@ -25,11 +25,20 @@ pub(crate) fn read_image(source: &Source) -> Result<Image> {
     }
 }
 
-/// Whether [`read_image`] takes the file, and the bits of its samples.
-pub(crate) fn is_picture_of_bits(source: &Source) -> Result<(bool, usize)> {
+/// What the first page and the description say.
+pub(crate) struct Glance {
+    /// Whether [`read_image`] takes the file.
+    pub(crate) is_picture: bool,
+    pub(crate) bits: usize,
+    /// As that of a picture.
+    pub(crate) geometry: Geometry,
+}
+
+pub(crate) fn glance(source: &Source) -> Result<Glance> {
     let pages = page::list(source)?;
     let Layout { channels, bits, .. } = pages[0].layout;
-    Ok((count_planes(&pages) == 1 && channels <= 4, bits))
+    let geometry = description::read(&pages).unwrap_or_default().geometry(true);
+    Ok(Glance { is_picture: count_planes(&pages) == 1 && channels <= 4, bits, geometry })
 }
 
 /// A picture needs no description, so a faulty one is no reason to refuse it.

@@ -29,7 +29,7 @@ pub fn read(path: &Path, selection: Selection) -> Result<Volume> {
 /// Reads labels, with any scale applied: palette indices stay indices, and a colour becomes
 /// `0xRRGGBB`. With no `selection`, as for a mask or markers, there must be nothing to pick.
 pub fn read_labels(path: &Path, selection: Option<Selection>) -> Result<Volume> {
-    let purpose = if selection.is_some() { Purpose::Labels } else { Purpose::Overlay };
+    let purpose = if selection.is_some() { Purpose::Regions } else { Purpose::Overlay };
     let request = Request { selection: selection.unwrap_or_default(), purpose };
     Input::open(path)?.read(request).map(Volume::into_unscaled_labels)
 }

@@ -9,18 +9,36 @@ pub(super) struct Histogram {
     pub(super) counts: Vec<u32>,
 }
 
+/// How the objects part from the ground.
+pub(super) struct Parting {
+    pub(super) ground: f64,
+    /// How far above that the objects are.
+    pub(super) contrast: f64,
+    /// A threshold that parts the two well, and one that the faint objects need.
+    pub(super) thresholds: [f64; 2],
+}
+
 impl Histogram {
+    /// By Otsu's classes, unless they are nearer than `least_contrast`: the objects are then too few
+    /// to make a class, which only halves the noise.
+    pub(super) fn parting(&self, least_contrast: f64) -> Parting {
+        let otsu = self.bins.threshold(&self.counts, Scale::NONE);
+        let ground = self.mean_where(|value| value <= otsu);
+        let contrast = self.mean_where(|value| value > otsu) - ground;
+        if contrast > least_contrast {
+            return Parting { ground, contrast, thresholds: [otsu, otsu.midpoint(self.li())] };
+        }
+        let (ground, top) = (self.mean(), self.bins.centre(self.bins.count - 1));
+        Parting { ground, contrast: top - ground, thresholds: [ground.midpoint(top); 2] }
+    }
+
     pub(super) fn range(&self) -> f64 {
         self.bins.centre(self.bins.count - 1) - self.bins.centre(0)
     }
 
-    pub(super) fn otsu(&self) -> f64 {
-        self.bins.threshold(&self.counts, Scale::NONE)
-    }
-
     /// The threshold of least cross entropy (Li and Lee, 1993). It lies lower than Otsu's where the
     /// objects differ in brightness.
-    pub(super) fn li(&self) -> f64 {
+    fn li(&self) -> f64 {
         let weighted = || {
             self.counts
                 .iter()
@@ -42,18 +60,6 @@ impl Histogram {
 
     pub(super) fn mean(&self) -> f64 {
         self.mean_where(|_| true)
-    }
-
-    /// That of the lower of Otsu's classes.
-    pub(super) fn lower_mean(&self) -> f64 {
-        let threshold = self.otsu();
-        self.mean_where(|value| value <= threshold)
-    }
-
-    /// How far apart the means of Otsu's classes are; 0 if there is one class.
-    pub(super) fn contrast(&self) -> f64 {
-        let threshold = self.otsu();
-        (self.mean_where(|value| value > threshold) - self.lower_mean()).max(0.0)
     }
 
     fn mean_where(&self, counts: impl Fn(f64) -> bool) -> f64 {

@@ -51,11 +51,11 @@ impl Probes {
         }
     }
 
-    /// The deviation of white noise, from the steps between neighbours. The largest tenth are
+    /// The deviation of white noise, from the steps between neighbours. The largest hundredth are
     /// clipped, since edges make them.
     pub(super) fn noise(&self, patches: &[Patch]) -> f64 {
         /// Their mean, for normal noise of deviation 1.
-        const CLIPPED_MEAN: f64 = 1.069;
+        const CLIPPED_MEAN: f64 = 1.124;
 
         let next = CENTRE + self.axes.first().map_or(0, |&(stride, _)| stride);
         let mut steps: Vec<f32> =
@@ -64,7 +64,7 @@ impl Probes {
             return 0.0;
         }
         let count = steps.len();
-        let clip = *steps.select_nth_unstable_by(count * 9 / 10, f32::total_cmp).1;
+        let clip = *steps.select_nth_unstable_by(count * 99 / 100, f32::total_cmp).1;
         steps.iter().map(|step| f64::from(step.min(clip))).sum::<f64>()
             / count as f64
             / CLIPPED_MEAN

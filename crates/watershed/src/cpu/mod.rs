@@ -87,22 +87,16 @@ impl Steps for Cpu {
         ))
     }
 
-    fn patches(
-        &self,
-        lattice: Lattice,
-        samples: &CowSamples,
-        scale: Scale,
-        voxels: &[u32],
-    ) -> Result<Vec<Patch>> {
-        Ok(
-            with_slice!(samples, stored => heights::patches(lattice, &|voxel| scale.of(stored[voxel as usize]), voxels)),
-        )
+    fn patches(&self, lattice: Lattice, heights: &Vec<f32>, voxels: &[u32]) -> Result<Vec<Patch>> {
+        Ok(heights::patches(lattice, heights, voxels))
     }
 
-    fn heights(&self, samples: &CowSamples, scale: Scale) -> Result<Vec<f32>> {
-        Ok(
-            with_slice!(samples, stored => stored.par_iter().map(|&it| scale.of(it) as f32).collect()),
-        )
+    fn heights(&self, samples: &CowSamples, scale: Scale, inside: &Vec<u8>) -> Result<Vec<f32>> {
+        Ok(with_slice!(samples, stored => heights::round(stored, scale, inside)))
+    }
+
+    fn despeckle(&self, lattice: Lattice, heights: &Vec<f32>) -> Result<Vec<f32>> {
+        Ok(heights::despeckle(lattice, heights))
     }
 
     fn borrow<'a>(&self, lattice: Lattice, heights: &'a Vec<f32>) -> CowSamples<'a> {

@@ -67,10 +67,14 @@ pub(super) struct Tickets {
 kernels! {
     "watershed/heights.ptx" {
         fn gather_patches(
-            lattice: Lattice, samples: SamplesRef, scale: Scale, voxels: &Buffer<u32>, count: u32,
+            lattice: Lattice, heights: &Buffer<f32>, voxels: &Buffer<u32>, count: u32,
             patches: &mut Buffer<Patch>,
         );
-        fn round_heights(samples: SamplesRef, scale: Scale, count: u32, heights: &mut Buffer<f32>);
+        fn round_heights(
+            samples: SamplesRef, scale: Scale, inside: &Buffer<u8>, count: u32,
+            heights: &mut Buffer<f32>,
+        );
+        fn despeckle(lattice: Lattice, heights: &Buffer<f32>, clamped: &mut Buffer<f32>);
         fn widen(
             heights: &Buffer<f32>, count: u32, axis: Axis, step: u32, takes_greatest: u32,
             widened: &mut Buffer<f32>,

@@ -103,15 +103,23 @@ impl Steps for Cuda {
     fn patches(
         &self,
         lattice: Lattice,
-        samples: &DeviceSamples,
-        scale: Scale,
+        heights: &Buffer<f32>,
         voxels: &[u32],
     ) -> Result<Vec<Patch>> {
-        heights::patches(self, lattice, samples, scale, voxels)
+        heights::patches(self, lattice, heights, voxels)
     }
 
-    fn heights(&self, samples: &DeviceSamples, scale: Scale) -> Result<Buffer<f32>> {
-        heights::heights(self, samples, scale)
+    fn heights(
+        &self,
+        samples: &DeviceSamples,
+        scale: Scale,
+        inside: &Buffer<u8>,
+    ) -> Result<Buffer<f32>> {
+        heights::round(self, samples, scale, inside)
+    }
+
+    fn despeckle(&self, lattice: Lattice, heights: &Buffer<f32>) -> Result<Buffer<f32>> {
+        heights::despeckle(self, lattice, heights)
     }
 
     fn borrow<'a>(&self, lattice: Lattice, heights: &'a Buffer<f32>) -> DeviceSamples<'a> {

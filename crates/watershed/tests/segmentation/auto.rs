@@ -2,7 +2,7 @@
 
 use gpuvision_synthetic::volumes;
 use gpuvision_watershed::{Auto, Minima, Options, Samples, Segmentation, Threshold, Volume};
-use ndarray::Array3;
+use ndarray::{Array3, s};
 
 use crate::{options, segment};
 
@@ -54,7 +54,9 @@ fn the_unit_and_the_range_do_not_matter() {
 fn a_blank_has_no_objects_even_with_noise() {
     for shape in [(1, 1, 1), (1, 1, 50), (2, 2, 2), (1, 90, 80), (20, 30, 40)] {
         let noise = volumes::noise(shape, 50, 1).mapv(f64::from);
-        for blank in [&noise * 0.0 + 9.0, &noise * f64::NAN, noise] {
+        for blank in
+            [&noise * 0.0 + 9.0, &noise * f64::NAN, noise.mapv(|it| f64::from(it < 2.0)), noise]
+        {
             assert_eq!(find(blank, |_, _| ()).regions, 0, "{shape:?}");
         }
     }
@@ -92,4 +94,39 @@ fn the_gaps_between_packed_objects_are_no_holes_but_a_dim_core_is() {
         (found.regions, found.labels[[0, 80, 80]], found.labels[[0, 100, 100]]),
         (25, 0, 13)
     );
+}
+
+#[test]
+fn a_hot_or_a_dead_pixel_changes_nothing() {
+    for speck in [65535.0, -65535.0] {
+        let mut values = pairs(1, 10.0, 0.0, 15);
+        values[[0, 5, 7]] = speck;
+        assert_eq!(find(values, |_, _| ()).regions, 12);
+    }
+}
+
+#[test]
+fn only_what_is_inside_the_mask_is_looked_at() {
+    let (mut padded, mut mask) = (Array3::zeros((1, 200, 260)), Array3::<u8>::zeros((1, 200, 260)));
+    padded.slice_mut(s![.., 40..160, 40..220]).assign(&(3000.0 - pairs(1, 10.0, 0.0, 15)));
+    mask.slice_mut(s![.., 40..160, 40..220]).fill(1);
+    let (padded, mask) = (padded.into(), mask.into());
+    let mut volume = Volume::new(&padded);
+    volume.mask = Some(&mask);
+    assert_eq!(segment(&volume, &options(|o| o.auto = Some(Auto::default()))).regions, 12);
+}
+
+#[test]
+fn a_lone_object_in_a_wide_noisy_frame_keeps_its_size() {
+    let mut values = volumes::noise((1, 700, 700), 35, 1).mapv(f64::from);
+    values.slice_mut(s![.., 300..314, 200..214]).mapv_inplace(|value| value + 100.0);
+    let found = find(values, |o, _| o.measure = true).measurements.unwrap();
+    assert!(found.len() == 1 && (170..240).contains(&found[0].voxels), "{found:?}");
+}
+
+#[test]
+fn a_thin_stack_keeps_its_objects() {
+    for depth in [2, 3] {
+        assert_eq!(find(pairs(depth, 14.0, 0.0, 15), |_, _| ()).regions, 12);
+    }
 }
