@@ -45,7 +45,7 @@ lint: $(PYTHON_TOOLS)/ready
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	$(PYTHON_TOOLS)/bin/ruff format --check crates
 	$(PYTHON_TOOLS)/bin/ruff check crates
-	$(PYTHON_TOOLS)/bin/mypy crates/python/gpuvision crates/bench/peers
+	$(PYTHON_TOOLS)/bin/mypy crates/python/gpuvision crates/bench
 
 # Only for a change to kernels/. It needs nvcc 12.4: name one in NVCC, or have micromamba.
 ptx: $(filter $(CURDIR)/%,$(NVCC))
