@@ -127,7 +127,9 @@ def test_a_child_that_is_forked_after_a_call_has_threads_of_its_own():
 )
 def test_ctrl_c_ends_a_long_call(device, call):
     python(f"""
-        import _thread, threading
+        import _thread, signal, threading
+        # A job in the background starts with this signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.3, _thread.interrupt_main).start()
         try:
             {call} device="{device}")
