@@ -49,6 +49,11 @@ pub(crate) fn missing_step(geometry: &Geometry, slices: usize) -> Option<String>
     })
 }
 
+/// A warning if the file of labels at `path` cannot say all of the geometry.
+pub(crate) fn caveat(path: &Path, format: labels::Format, geometry: &Geometry) -> Option<String> {
+    Some(format!("{}: {}", path.display(), format.caveat(geometry)?))
+}
+
 /// The warning for a file whose own frame puts its voxels elsewhere.
 pub(crate) fn misplaced(path: &Path) -> String {
     format!(

@@ -210,11 +210,7 @@ impl Job for Lanecc<'_> {
             front::warnings(&(&image.samples).into(), *form, image.lossy, options, share);
         let caveats = self.outputs.iter().filter_map(|output| {
             let Product::Labels(format) = output.product else { return None };
-            Some(format!(
-                "{}: {}",
-                output.pattern.for_input(done.path).display(),
-                format.caveat(geometry)?
-            ))
+            volumes::caveat(&output.pattern.for_input(done.path), format, geometry)
         });
         Summary {
             found: counted(components as usize, "component") + &and_lanes.unwrap_or_default(),

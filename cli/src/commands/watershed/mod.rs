@@ -95,8 +95,8 @@ impl Watershed<'_> {
         let step = volumes::missing_step(geometry, scan.slices());
         let caveats = self.outputs(input).into_iter().filter_map(|output| {
             let Product::Labels(format) = output.product else { return None };
-            let caveat = format.unwrap_or(suited_format(geometry)).caveat(geometry)?;
-            Some(format!("{}: {caveat}", output.pattern.for_input(input).display()))
+            let format = format.unwrap_or(suited_format(geometry));
+            volumes::caveat(&output.pattern.for_input(input), format, geometry)
         });
         step.into_iter().chain(caveats).collect()
     }
