@@ -17,7 +17,7 @@ use crate::source::Source;
 
 pub(crate) fn read_image(source: &Source) -> Result<Image> {
     let pages = page::list(source)?;
-    let count = count_planes(&pages);
+    let count = count_planes(&pages, &lenient_metadata(&pages));
     match (count, pages[0].layout.channels) {
         (1, 1..=4) => picture::read(&pages[0]),
         (1, channels) => Err(invalid!("a picture has 1 to 4 channels, not {channels}")),
@@ -37,14 +37,18 @@ pub(crate) struct Glance {
 pub(crate) fn glance(source: &Source) -> Result<Glance> {
     let pages = page::list(source)?;
     let Layout { channels, bits, .. } = pages[0].layout;
-    let geometry = description::read(&pages).unwrap_or_default().geometry(true);
-    Ok(Glance { is_picture: count_planes(&pages) == 1 && channels <= 4, bits, geometry })
+    let metadata = lenient_metadata(&pages);
+    let is_picture = count_planes(&pages, &metadata) == 1 && channels <= 4;
+    Ok(Glance { is_picture, bits, geometry: metadata.geometry(true) })
 }
 
 /// A picture needs no description, so a faulty one is no reason to refuse it.
-fn count_planes(pages: &[Page]) -> usize {
-    let metadata = description::read(pages).unwrap_or_default();
-    start_of_planes(pages, &metadata).map_or(pages.len(), |_| metadata.plane_count())
+fn lenient_metadata(pages: &[Page]) -> Metadata {
+    description::read(pages).unwrap_or_default()
+}
+
+fn count_planes(pages: &[Page], metadata: &Metadata) -> usize {
+    start_of_planes(pages, metadata).map_or(pages.len(), |_| metadata.plane_count())
 }
 
 pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volume> {
