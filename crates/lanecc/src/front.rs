@@ -81,9 +81,12 @@ pub fn foreground(
 pub fn lane_options(
     rows: Option<[u32; 3]>,
     frame_size: Option<[u32; 2]>,
+    extend: bool,
+    nearest: Option<usize>,
     max_lanes: Option<usize>,
 ) -> Result<LaneOptions, Mistake> {
-    let mut options = LaneOptions { max_lanes, ..LaneOptions::default() };
+    require(nearest != Some(0), "`nearest` must be 1 or more")?;
+    let mut options = LaneOptions { extend, nearest, max_lanes, ..LaneOptions::default() };
     if let Some([first, last, step]) = rows {
         require(first <= last, "the first of `rows` must not exceed the last")?;
         let too_short = || Mistake("the step of `rows` must be at least 1".to_owned());

@@ -82,6 +82,8 @@ def lanes(
     largest: int | None = None,
     rows: tuple[int, int, int] | None = None,
     frame_size: tuple[int, int] | None = None,
+    extend: bool = False,
+    nearest: int | None = None,
     max_lanes: int | None = None,
     device: str | None = None,
     threads: int | None = None,
@@ -98,8 +100,12 @@ def lanes(
         The frame's rows to sample: the first, the last and the step. By default every tenth.
     frame_size
         The (height, width) of the camera frame to scale the lanes to. By default the mask's.
+    extend
+        Carry each lane straight on to the frame's bottom or side, and up as far as any lane goes.
+    nearest
+        Keep this many lanes on each side of the car: those that would pass it most closely.
     max_lanes
-        Keep this many, with the greatest length of paint.
+        Of the others, keep this many, with the greatest length of paint.
     device, threads
         See `help(gpuvision)`.
 

@@ -54,8 +54,14 @@ pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Vec<Bound<'py, PyA
     options.runs = true;
     let frame_size =
         keywords.get::<Option<[u32; 2]>>("frame_size")?.map(|[height, width]| [width, height]);
-    let wanted = front::lane_options(keywords.get("rows")?, frame_size, keywords.get("max_lanes")?)
-        .map_err(raised)?;
+    let wanted = front::lane_options(
+        keywords.get("rows")?,
+        frame_size,
+        keywords.get("extend")?,
+        keywords.get("nearest")?,
+        keywords.get("max_lanes")?,
+    )
+    .map_err(raised)?;
 
     let (view, stream) = (mask.view(), mask.stream());
     let (road, warnings) = running.detached(keywords.py(), || {

@@ -32,6 +32,14 @@ pub(super) struct LaneArgs {
     #[arg(long, value_name = "WxH", value_parser = frame_size, requires = "lanes")]
     frame_size: Option<[u32; 2]>,
 
+    /// Carry each lane straight on to the frame's bottom or side, and up as far as any lane goes
+    #[arg(long, requires = "lanes")]
+    extend: bool,
+
+    /// Keep the N lanes nearest the car on each side
+    #[arg(long, value_name = "N", requires = "lanes")]
+    nearest: Option<usize>,
+
     /// Keep the lanes with the greatest length of paint
     #[arg(long, value_name = "N", requires = "lanes")]
     max_lanes: Option<usize>,
@@ -81,7 +89,8 @@ impl LaneArgs {
             return Err(Usage::of("only TuSimple lanes (.json) have a place for --raw-file"));
         }
 
-        let options = front::lane_options(self.rows, self.frame_size, self.max_lanes)
+        let Self { rows, frame_size, extend, nearest, max_lanes, .. } = *self;
+        let options = front::lane_options(rows, frame_size, extend, nearest, max_lanes)
             .map_err(Usage::mistake)?;
         Ok(Lanes {
             options,

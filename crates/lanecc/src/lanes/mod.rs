@@ -1,6 +1,7 @@
 //! Lane lines from a mask's runs: close pinholes, cut into pieces, grow chains, sample and order.
 
 mod chain;
+mod extend;
 mod fit;
 mod frame;
 mod grow;
@@ -32,14 +33,25 @@ pub struct LaneOptions {
     pub rows: Option<RangeInclusive<u32>>,
     /// The distance between sampled rows. By default, 10.
     pub row_step: NonZeroU32,
-    /// Keep only this many lanes: those with the greatest length of paint.
+    /// Carry each lane straight on to the frame's bottom or side, and up as far as any lane goes.
+    pub extend: bool,
+    /// Keep only this many lanes on each side of the car: those that would pass it most closely.
+    pub nearest: Option<usize>,
+    /// Of the others, keep only this many: those with the greatest length of paint.
     pub max_lanes: Option<usize>,
 }
 
 impl Default for LaneOptions {
     fn default() -> Self {
         let row_step = const { NonZeroU32::new(10).unwrap() };
-        Self { frame_size: None, rows: None, row_step, max_lanes: None }
+        Self {
+            frame_size: None,
+            rows: None,
+            row_step,
+            extend: false,
+            nearest: None,
+            max_lanes: None,
+        }
     }
 }
 
@@ -128,12 +140,23 @@ impl<Labels> Labeling<Labels> {
 
         let mut chains = grow::lanes(&spans, &pieces, scale);
         chains.sort_by(|a, b| b.0.support().total_cmp(&a.0.support()));
+        let top = chains.iter().map(|(chain, _)| chain.sections[0].y).min().unwrap_or(0);
         let (car, feet) = (f64::from(width - 1) / 2.0, order::feet(&chains, height - 1));
         let mut from_car: Vec<(f64, Lane)> = std::iter::zip(chains, feet)
-            .map(|((chain, guide), foot)| (foot - car, trace(&chain, guide.path, &pieces, &frame)))
+            .map(|((chain, guide), foot)| {
+                let path = match options.extend {
+                    true => extend::extended(&chain, guide.path, top, self.size),
+                    false => guide.path,
+                };
+                (foot - car, trace(&chain, path, &pieces, &frame))
+            })
             .filter(|(_, lane)| !lane.points.is_empty())
-            .take(options.max_lanes.unwrap_or(usize::MAX))
             .collect();
+        if let Some(count) = options.nearest {
+            let offsets: Vec<f64> = from_car.iter().map(|&(offset, _)| offset).collect();
+            from_car.retain(|&(offset, _)| order::lanes_between(offset, &offsets) < count);
+        }
+        from_car.truncate(options.max_lanes.unwrap_or(usize::MAX));
         from_car.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let on_left = from_car.partition_point(|&(offset, _)| offset < 0.0);

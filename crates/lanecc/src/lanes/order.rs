@@ -22,3 +22,9 @@ pub(super) fn feet(chains: &[(Chain, Guide)], y: u32) -> Vec<f64> {
     }
     feet
 }
+
+/// How many of the lanes at `offsets` from the car lie between it and the one at `offset`.
+pub(super) fn lanes_between(offset: f64, offsets: &[f64]) -> usize {
+    let is_between = |other: f64| (other < 0.0) == (offset < 0.0) && other.abs() < offset.abs();
+    offsets.iter().filter(|&&other| is_between(other)).count()
+}
