@@ -1,8 +1,10 @@
-//! The pieces of one line in a row: whether they are a lane, and where its centre runs.
+//! The pieces of one line in a row, and whether they are a lane.
 
+use super::end::End;
 use super::fit::{LineFit, Section};
+use super::pieces::Pieces;
 use super::scale::Scale;
-use super::spans::{Span, coverage};
+use super::spans::Spans;
 
 /// A chain with less paint than this share of its length is stray marks that happen to line up.
 const MIN_PAINTED_SHARE: f64 = 0.25;
@@ -26,34 +28,61 @@ pub(super) struct Chain {
     /// At most one a row, from the top down, and never none.
     pub(super) sections: Vec<Section>,
     pub(super) pieces: Vec<usize>,
+    /// That of all its pieces.
+    pub(super) class: u32,
     /// How many of the sections are in a trunk that an earlier lane runs through too.
     pub(super) shared_rows: usize,
+    /// Of all the sections.
+    pub(super) fit: LineFit,
 }
 
 impl Chain {
+    pub(super) fn of(piece: usize, pieces: &Pieces) -> Self {
+        let sections = pieces.sections(piece).to_vec();
+        Self {
+            fit: sections.iter().collect(),
+            sections,
+            pieces: vec![piece],
+            class: pieces.all[piece].class,
+            shared_rows: 0,
+        }
+    }
+
+    pub(super) fn push(&mut self, section: Section) {
+        self.fit.add(&section);
+        self.sections.push(section);
+    }
+
+    pub(super) fn top(&self) -> u32 {
+        self.sections[0].y
+    }
+
     pub(super) fn bottom(&self) -> u32 {
         self.sections[self.sections.len() - 1].y
     }
 
-    fn rows(&self) -> f64 {
-        f64::from(self.bottom() - self.sections[0].y) + 1.0
+    pub(super) fn rows(&self) -> f64 {
+        f64::from(self.bottom() - self.top()) + 1.0
     }
 
-    fn fit(&self) -> LineFit {
-        self.sections.iter().collect()
-    }
-
-    fn dashes(&self) -> impl Iterator<Item = &[Section]> {
+    pub(super) fn dashes(&self) -> impl Iterator<Item = &[Section]> {
         self.sections.chunk_by(|above, below| above.y + 1 == below.y)
     }
 
     /// The length that its own pixels cover.
     pub(super) fn support(&self) -> f64 {
-        (self.sections.len() - self.shared_rows) as f64 * self.fit().line().stretch()
+        (self.sections.len() - self.shared_rows) as f64 * self.fit.line().stretch()
     }
 
-    pub(super) fn is_lane(&self, spans: &[Span], scale: Scale) -> bool {
-        let fit = self.fit();
+    /// How far along a row its centre line as a whole may be off. Each of two tips moves the centre
+    /// by up to the width, in about as many rows as the paint is thick.
+    pub(super) fn noise(&self) -> f64 {
+        let thickness = self.fit.width() / self.fit.line().stretch();
+        2.0 * self.fit.width() * thickness / self.sections.len() as f64
+    }
+
+    pub(super) fn is_lane(&self, spans: &Spans, pieces: &Pieces, scale: Scale) -> bool {
+        let fit = &self.fit;
         let (stretch, support) = (fit.line().stretch(), self.support());
         let share = if self.is_dashed() { DASHED_SHARE } else { 1.0 };
         support >= share * scale.shortest_lane()
@@ -61,7 +90,7 @@ impl Chain {
             && fit.line().slope.abs() <= MAX_SLOPE
             && support >= share * MIN_ELONGATION * fit.width() / stretch
             && self.sections.len() as f64 >= share * MIN_PAINTED_SHARE * self.rows()
-            && self.clutter(spans, scale) <= MAX_CLUTTER
+            && self.clutter(spans, pieces, scale) <= MAX_CLUTTER
     }
 
     /// Whether it is dashes that shrink in length and width toward the horizon.
@@ -76,9 +105,13 @@ impl Chain {
             && width(dashes[dashes.len() - 1]) >= MIN_RECESSION * width(dashes[0])
     }
 
-    /// The share of foreground on its clearer side. What is outside the image counts as its
-    /// other side does.
-    fn clutter(&self, spans: &[Span], scale: Scale) -> f64 {
+    /// The share of foreground on its clearer side. Of other classes only scraps count, and not
+    /// their lanes or the road itself. What is outside the image counts as its other side does.
+    fn clutter(&self, spans: &Spans, pieces: &Pieces, scale: Scale) -> f64 {
+        let is_clutter = |span: usize| {
+            let piece = pieces.of_span[span] as usize;
+            pieces.all[piece].class == self.class || pieces.chord(piece) < scale.shortest_lane()
+        };
         let rows = self.sections.iter().step_by(self.sections.len().div_ceil(CLUTTER_ROWS));
         let (count, mut sums) = (rows.len() as f64, [0.0; 2]);
         for &Section { y, x, width } in rows {
@@ -87,7 +120,7 @@ impl Chain {
             let shares = starts.map(|start| {
                 let is_inside =
                     start >= f64::from(scale.left) && start + flank <= f64::from(scale.right);
-                is_inside.then(|| coverage(spans, y, start, start + flank))
+                is_inside.then(|| spans.coverage(y, start..start + flank, is_clutter))
             });
             sums[0] += shares[0].or(shares[1]).unwrap_or(0.0);
             sums[1] += shares[1].or(shares[0]).unwrap_or(0.0);
@@ -95,30 +128,11 @@ impl Chain {
         sums[0].min(sums[1]) / count
     }
 
-    /// Where its lower half points to in row `y`.
-    pub(super) fn heading_at(&self, y: u32) -> f64 {
-        self.sections[self.sections.len() / 2..].iter().collect::<LineFit>().line().at(y)
+    pub(super) fn far_end(&self) -> End {
+        End::of(self.sections.iter())
     }
 
-    /// `[x, y]` in every row from the top down: smoothed by local lines, and straight across gaps.
-    pub(super) fn centre_line(&self, scale: Scale) -> Vec<[f64; 2]> {
-        let mut path: Vec<[f64; 2]> = Vec::with_capacity(self.rows() as usize);
-        for [x, y] in self.dashes().flat_map(|dash| smoothed(dash, scale.smoothing())) {
-            if let Some(&[last_x, last_y]) = path.last() {
-                let gap = (last_y as u32 + 1..y as u32).map(f64::from);
-                path.extend(gap.map(|row| [x + (last_x - x) * (y - row) / (y - last_y), row]));
-            }
-            path.push([x, y]);
-        }
-        path
+    pub(super) fn near_end(&self) -> End {
+        End::of(self.sections.iter().rev())
     }
-}
-
-fn smoothed(dash: &[Section], reach: usize) -> impl Iterator<Item = [f64; 2]> {
-    dash.iter().enumerate().map(move |(at, section)| {
-        // At the ends the window keeps its size, since the tips are the least sure.
-        let first = at.saturating_sub(reach).min(dash.len().saturating_sub(2 * reach + 1));
-        let window: LineFit = dash[first..].iter().take(2 * reach + 1).collect();
-        [window.line().at(section.y), section.y.into()]
-    })
 }

@@ -1,4 +1,4 @@
-//! Least squares: straight lines through cross-sections, and cubics through points.
+//! Least squares: straight lines through cross-sections.
 
 use std::borrow::Borrow;
 
@@ -29,6 +29,12 @@ impl Line {
         Self { x, y: self.y, slope: self.slope + other.slope }
     }
 
+    /// How far along its row `other` lies from the parabola that touches this line at its own
+    /// point, and has the direction of `other` there.
+    pub(super) fn off_arc(&self, other: Self) -> f64 {
+        (other.x - self.x - (other.y - self.y) * (self.slope + other.slope) / 2.0).abs()
+    }
+
     /// Its length in one row, which is also a stripe's width over its thickness.
     pub(super) fn stretch(&self) -> f64 {
         (1.0 + self.slope * self.slope).sqrt()
@@ -44,21 +50,31 @@ pub(super) struct LineFit {
     width: f64,
     x: f64,
     y: f64,
+    xx: f64,
     xy: f64,
     yy: f64,
     width_y: f64,
 }
 
 impl LineFit {
-    pub(super) fn add(&mut self, &Section { y, x, width }: &Section) {
+    pub(super) fn add(&mut self, section: &Section) {
+        self.weigh(section, section.width);
+    }
+
+    pub(super) fn remove(&mut self, section: &Section) {
+        self.weigh(section, -section.width);
+    }
+
+    fn weigh(&mut self, &Section { y, x, width }: &Section, weight: f64) {
         let y = f64::from(y) - f64::from(*self.origin.get_or_insert(y));
-        self.weight += width;
-        self.width += width * width;
-        self.x += width * x;
-        self.y += width * y;
-        self.xy += width * x * y;
-        self.yy += width * y * y;
-        self.width_y += width * width * y;
+        self.weight += weight;
+        self.width += weight * width;
+        self.x += weight * x;
+        self.y += weight * y;
+        self.xx += weight * x * x;
+        self.xy += weight * x * y;
+        self.yy += weight * y * y;
+        self.width_y += weight * width * y;
     }
 
     /// Upright, if there is only one section.
@@ -78,6 +94,17 @@ impl LineFit {
         Line { x, y: y + f64::from(self.origin.unwrap_or(0)), slope }
     }
 
+    /// The root mean square of the centres' distances from the line, along their rows.
+    pub(super) fn scatter(&self) -> f64 {
+        let Line { x, slope, .. } = self.line();
+        ((self.xx - x * self.x - slope * (self.xy - x * self.y)).max(0.0) / self.weight).sqrt()
+    }
+
+    /// How many evenly painted rows would spread as its own do.
+    pub(super) fn rows(&self) -> f64 {
+        (12.0 * (self.yy - self.y * self.y / self.weight).max(0.0) / self.weight + 1.0).sqrt()
+    }
+
     /// The sections' weighted mean width.
     pub(super) fn width(&self) -> f64 {
         self.width / self.weight
@@ -90,32 +117,4 @@ impl<S: Borrow<Section>> FromIterator<S> for LineFit {
         sections.into_iter().for_each(|section| fit.add(section.borrow()));
         fit
     }
-}
-
-/// The cubic `x(y)` nearest to points `[x, y]`, constant first. Fewer than four points give a
-/// lower degree.
-pub(crate) fn cubic(points: &[[f64; 2]]) -> [f64; 4] {
-    // Forsythe's orthogonal polynomials, since the normal equations are ill-conditioned.
-    let mut sum = [0.0; 4];
-    let (mut basis, mut previous) = ([1.0, 0.0, 0.0, 0.0], [0.0; 4]);
-    let mut previous_norm = 1.0;
-    for _ in 0..points.len().min(4) {
-        let (mut norm, mut along_x, mut along_y) = (0.0, 0.0, 0.0);
-        for &[x, y] in points {
-            let value = basis.iter().rfold(0.0, |value, coefficient| value * y + coefficient);
-            norm += value * value;
-            along_x += value * x;
-            along_y += value * value * y;
-        }
-        if !norm.is_normal() {
-            break;
-        }
-        sum = std::array::from_fn(|power| sum[power] + along_x / norm * basis[power]);
-        let next = std::array::from_fn(|power| {
-            let times_y = if power > 0 { basis[power - 1] } else { 0.0 };
-            times_y - along_y / norm * basis[power] - norm / previous_norm * previous[power]
-        });
-        (previous, basis, previous_norm) = (basis, next, norm);
-    }
-    sum
 }

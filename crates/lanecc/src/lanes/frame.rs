@@ -31,6 +31,11 @@ impl Frame {
         [0, 1].map(|axis| (point[axis] + 0.5) * self.zoom[axis] - 0.5)
     }
 
+    /// A distance along a row of the mask, in the frame.
+    pub(super) fn widen(&self, columns: f64) -> f64 {
+        columns * self.zoom[0]
+    }
+
     /// Where a path with a point in each of two or more consecutive rows of the mask crosses the
     /// sampled rows inside the frame, from the bottom up.
     pub(super) fn sample(&self, path: &[[f64; 2]]) -> Vec<[f64; 2]> {

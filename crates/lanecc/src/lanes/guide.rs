@@ -3,6 +3,7 @@
 //! However a flat road bends, the distance between two of its lines is linear in the row. So a
 //! straight fit to that distance carries a lane across gaps that a fit to its own centres misses.
 
+use super::centre::centre_line;
 use super::chain::Chain;
 use super::fit::{Line, Section};
 use super::scale::Scale;
@@ -15,7 +16,7 @@ pub(super) struct Guide {
 
 impl Guide {
     pub(super) fn along(chain: &Chain, scale: Scale) -> Self {
-        Self { path: chain.centre_line(scale), reach: scale.smoothing() }
+        Self { path: centre_line(chain, scale), reach: scale.smoothing() }
     }
 
     /// Its tangent in row `y`, if it gets there.

@@ -1,25 +1,35 @@
-//! Lane lines from a mask's runs: close pinholes, cut into pieces, grow chains, sample and order.
+//! Lane lines from a mask's runs: close pinholes, cut into pieces, grow chains, extend and select.
 
+mod bend;
+mod centre;
 mod chain;
+mod end;
 mod extend;
+mod fan;
 mod fit;
+mod forecast;
 mod frame;
 mod grow;
 mod guide;
 mod order;
 mod pieces;
+mod polynomial;
 mod scale;
+mod select;
 mod spans;
+mod way;
 
 use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
-use chain::Chain;
-pub(crate) use fit::cubic;
 use frame::Frame;
+use guide::Guide;
 use pieces::Pieces;
+pub(crate) use polynomial::cubic;
 use scale::Scale;
+use select::Candidate;
+use spans::Spans;
 
 use crate::Labeling;
 
@@ -36,6 +46,7 @@ pub struct LaneOptions {
     /// Carry each lane straight on to the frame's bottom or side, and up as far as any lane goes.
     pub extend: bool,
     /// Keep only this many lanes on each side of the car: those that would pass it most closely.
+    /// A scrap just beside a lane with over twice its paint is dropped, and does not count.
     pub nearest: Option<usize>,
     /// Of the others, keep only this many: those with the greatest length of paint.
     pub max_lanes: Option<usize>,
@@ -82,7 +93,8 @@ pub struct Lane {
     pub points: Vec<[f64; 2]>,
     /// `[x, y]` in the mask, in every row from the lane's top to its bottom.
     pub path: Vec<[f64; 2]>,
-    /// The cubic `x(y)` nearest to the whole lane in the frame, constant first.
+    /// The `x(y)` nearest to the whole lane in the frame, constant first. It is of the lowest
+    /// degree that the paint supports, and the other terms are 0.
     pub polynomial: [f64; 4],
     /// The components that it runs through, in ascending order.
     pub labels: Vec<u32>,
@@ -135,44 +147,33 @@ impl<Labels> Labeling<Labels> {
         let runs = self.runs().ok_or(LaneError::NoRuns)?;
         let ([width, height], frame) = (self.size, Frame::new(self.size, options)?);
         let scale = Scale::of(width, height, self.roi);
-        let spans = spans::close_pinholes(runs, scale.pinhole());
-        let pieces = Pieces::cut(&spans, self.classes.as_deref(), scale);
+        let spans = Spans::of(runs, scale);
+        let pieces = Pieces::cut(&spans.all, self.classes.as_deref(), scale);
 
         let mut chains = grow::lanes(&spans, &pieces, scale);
-        chains.sort_by(|a, b| b.0.support().total_cmp(&a.0.support()));
-        let top = chains.iter().map(|(chain, _)| chain.sections[0].y).min().unwrap_or(0);
         let (car, feet) = (f64::from(width - 1) / 2.0, order::feet(&chains, height - 1));
-        let mut from_car: Vec<(f64, Lane)> = std::iter::zip(chains, feet)
-            .map(|((chain, guide), foot)| {
-                let path = match options.extend {
-                    true => extend::extended(&chain, guide.path, top, self.size),
-                    false => guide.path,
-                };
-                (foot - car, trace(&chain, path, &pieces, &frame))
-            })
-            .filter(|(_, lane)| !lane.points.is_empty())
-            .collect();
-        if let Some(count) = options.nearest {
-            let offsets: Vec<f64> = from_car.iter().map(|&(offset, _)| offset).collect();
-            from_car.retain(|&(offset, _)| order::lanes_between(offset, &offsets) < count);
+        if options.extend {
+            extend::extend(&mut chains, self.size);
         }
-        from_car.truncate(options.max_lanes.unwrap_or(usize::MAX));
-        from_car.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let candidates = std::iter::zip(chains, feet).map(|((chain, Guide { path, .. }), foot)| {
+            Candidate { points: frame.sample(&path), chain, path, offset: foot - car }
+        });
+        let kept = select::kept(candidates.filter(|it| !it.points.is_empty()).collect(), options);
 
-        let on_left = from_car.partition_point(|&(offset, _)| offset < 0.0);
-        let positions = (0..on_left).rev().map(Position::Left).chain((0..).map(Position::Right));
-        let placed = from_car.into_iter().zip(positions);
-        let lanes = placed.map(|((_, lane), position)| Lane { position, ..lane }).collect();
+        let left = (0..select::on_left(&kept)).rev().map(Position::Left);
+        let placed = kept.into_iter().zip(left.chain((0..).map(Position::Right)));
+        let lanes =
+            placed.map(|(lane, position)| describe(lane, position, &pieces, &frame)).collect();
         Ok(Road { lanes, rows: frame.rows, frame_size: frame.size })
     }
 }
 
-/// A chain's lane, positioned as if it were alone on the right.
-fn trace(chain: &Chain, path: Vec<[f64; 2]>, pieces: &Pieces, frame: &Frame) -> Lane {
+fn describe(lane: Candidate, position: Position, pieces: &Pieces, frame: &Frame) -> Lane {
+    let Candidate { chain, path, points, .. } = lane;
     let in_frame: Vec<_> = path.iter().map(|&point| frame.enlarge(point)).collect();
+    let polynomial = polynomial::simplest(&in_frame, frame.widen(chain.noise()));
     let mut labels: Vec<_> = chain.pieces.iter().map(|&piece| pieces.all[piece].label).collect();
     labels.sort_unstable();
     labels.dedup();
-    let (points, polynomial) = (frame.sample(&path), cubic(&in_frame));
-    Lane { points, path, polynomial, labels, position: Position::Right(0) }
+    Lane { points, path, polynomial, labels, position }
 }

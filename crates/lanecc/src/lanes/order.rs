@@ -17,14 +17,8 @@ pub(super) fn feet(chains: &[(Chain, Guide)], y: u32) -> Vec<f64> {
             let runs_beside = 2 * beside.len() > chain.sections.len();
             runs_beside.then(|| foot + beside.iter().collect::<LineFit>().line().at(y))
         };
-        feet[index] = placed.iter().find_map(follow).unwrap_or_else(|| chain.heading_at(y));
+        feet[index] = placed.iter().find_map(follow).unwrap_or_else(|| chain.near_end().line.at(y));
         placed.push((own_guide, feet[index]));
     }
     feet
-}
-
-/// How many of the lanes at `offsets` from the car lie between it and the one at `offset`.
-pub(super) fn lanes_between(offset: f64, offsets: &[f64]) -> usize {
-    let is_between = |other: f64| (other < 0.0) == (offset < 0.0) && other.abs() < offset.abs();
-    offsets.iter().filter(|&&other| is_between(other)).count()
 }

@@ -104,6 +104,12 @@ impl Pieces {
         &self.sections[rows.start as usize..rows.end as usize]
     }
 
+    /// The distance between a piece's ends.
+    pub(super) fn chord(&self, piece: usize) -> f64 {
+        let sections = self.sections(piece);
+        (sections[sections.len() - 1].x - sections[0].x).hypot(sections.len() as f64)
+    }
+
     /// A piece's length along its own direction, and its thickness across it.
     pub(super) fn size(&self, piece: usize) -> (f64, f64) {
         let sections = self.sections(piece);

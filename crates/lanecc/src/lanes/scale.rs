@@ -2,11 +2,15 @@
 
 use crate::Rect;
 
+/// A mask taller than this many times its width shows more road, and not a larger one.
+const MAX_TALLNESS: f64 = 16.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
-    /// The labelled pixels are those of columns `left..right` and of rows before `bottom`.
+    /// The labelled pixels are those of columns `left..right` and of rows `top..bottom`.
     pub(super) left: u32,
     pub(super) right: u32,
+    pub(super) top: u32,
     pub(super) bottom: u32,
     /// What one pixel of a 1280x720 mask is in this one.
     unit: f64,
@@ -14,8 +18,9 @@ pub(super) struct Scale {
 
 impl Scale {
     pub(super) fn of(width: u32, height: u32, roi: Rect) -> Self {
-        let unit = (f64::from(width) * f64::from(height) / (1280.0 * 720.0)).sqrt();
-        Self { left: roi.x, right: roi.x + roi.width, bottom: roi.y + roi.height, unit }
+        let height = f64::from(height).min(MAX_TALLNESS * f64::from(width));
+        let unit = (f64::from(width) * height / (1280.0 * 720.0)).sqrt();
+        Self { left: roi.x, right: roi.x + roi.width, top: roi.y, bottom: roi.y + roi.height, unit }
     }
 
     /// Raggedness is a pixel or two at any size, so no length falls under a floor.

@@ -1,5 +1,8 @@
 //! A line's cross-sections: the runs of a row, with pinholes closed.
 
+use std::ops::Range;
+
+use super::scale::Scale;
 use crate::Run;
 
 /// A run that may reach across pinholes.
@@ -21,7 +24,7 @@ impl Span {
 }
 
 /// Joins a component's runs across gaps of up to `pinhole` pixels, or a quarter of the narrower.
-pub(super) fn close_pinholes(runs: &[Run], pinhole: u32) -> Vec<Span> {
+fn close_pinholes(runs: &[Run], pinhole: u32) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::with_capacity(runs.len());
     for &run @ Run { y, start, end, label } in runs {
         match spans.last_mut() {
@@ -37,19 +40,53 @@ pub(super) fn close_pinholes(runs: &[Run], pinhole: u32) -> Vec<Span> {
     spans
 }
 
-/// The index of the first span that lies in row `y` and ends beyond `x`, or else in a later row.
-pub(super) fn first_beyond(spans: &[Span], y: u32, x: f64) -> usize {
-    let x = x as u32;
-    spans.partition_point(|span| (span.y, span.end) <= (y, x))
+/// A mask's spans, found by their place.
+pub(super) struct Spans {
+    /// In raster order.
+    pub(super) all: Vec<Span>,
+    /// For each row and one more, how many spans lie above it.
+    above: Vec<u32>,
 }
 
-/// The share of `left..right` in row `y` that spans cover.
-pub(super) fn coverage(spans: &[Span], y: u32, left: f64, right: f64) -> f64 {
-    let within = spans[first_beyond(spans, y, left)..]
-        .iter()
-        .take_while(|span| span.y == y && f64::from(span.start) < right);
-    let overlap = |span: &Span| right.min(span.end.into()) - left.max(span.start.into());
-    within.map(overlap).sum::<f64>() / (right - left)
+impl Spans {
+    pub(super) fn of(runs: &[Run], scale: Scale) -> Self {
+        let all = close_pinholes(runs, scale.pinhole());
+        let mut above = Vec::with_capacity(scale.bottom as usize + 1);
+        for (index, span) in all.iter().enumerate() {
+            above.resize(span.y as usize + 1, index as u32);
+        }
+        above.resize(scale.bottom as usize + 1, all.len() as u32);
+        Self { all, above }
+    }
+
+    pub(super) fn row(&self, y: u32) -> Range<usize> {
+        self.above[y as usize] as usize..self.above[y as usize + 1] as usize
+    }
+
+    /// The spans of row `y` that end beyond `x`.
+    fn beyond(&self, y: u32, x: f64) -> Range<usize> {
+        let (row, x) = (self.row(y), x as u32);
+        row.start + self.all[row.clone()].partition_point(|span| span.end <= x)..row.end
+    }
+
+    /// The two spans of row `y` on each side of `x`.
+    pub(super) fn around(&self, y: u32, x: f64) -> Range<usize> {
+        let Range { start, end } = self.beyond(y, x);
+        start.saturating_sub(2).max(self.row(y).start)..end.min(start + 2)
+    }
+
+    /// The share of `columns` in row `y` that is covered by spans that `count`.
+    pub(super) fn coverage(
+        &self,
+        y: u32,
+        columns: Range<f64>,
+        count: impl Fn(usize) -> bool,
+    ) -> f64 {
+        let Range { start: left, end: right } = columns;
+        let within = self.beyond(y, left).take_while(|&at| f64::from(self.all[at].start) < right);
+        let overlap = |span: Span| right.min(span.end.into()) - left.max(span.start.into());
+        within.filter(|&at| count(at)).map(|at| overlap(self.all[at])).sum::<f64>() / (right - left)
+    }
 }
 
 /// Each pair of spans that touch, as `[upper, lower]`, in raster order.
