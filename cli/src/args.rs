@@ -86,13 +86,14 @@ impl TableArgs {
         &self,
         outputs: &mut Vec<Output<P>>,
         run: &RunArgs,
+        origin: table::Origin,
         columns: &[Column],
         product: fn(table::Format) -> P,
     ) -> Result<()> {
         let paths = main_paths(&self.output, "-", run.paths_with(outputs));
         check_format_is_used(self.format.as_deref(), &paths)?;
         for path in &paths {
-            outputs.push(Output::table(path, self.format.as_deref(), true, columns, product)?);
+            outputs.push(Output::table(path, self.format.as_deref(), origin, columns, product)?);
         }
         Ok(())
     }

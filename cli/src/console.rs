@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
 
+use gpuvision_batch::Item;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::{failure, signals};
 
-/// One bar counts the files of a batch, or the steps of a single input. It shows on a terminal
+/// One bar counts the files or frames of a batch, or the steps of a single input. It shows on a terminal
 /// only.
 pub(crate) struct Console {
     bar: ProgressBar,
@@ -17,13 +17,21 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub(crate) fn new(inputs: usize, quiet: bool) -> Self {
+    pub(crate) fn new(inputs: usize, by_frames: bool, quiet: bool) -> Self {
         let target =
             if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")
             .expect("the template is valid");
         let bar = ProgressBar::with_draw_target(Some(inputs as u64), target).with_style(style);
-        Self { bar, quiet, is_batch: inputs > 1 }
+        Self { bar, quiet, is_batch: inputs > 1 || by_frames }
+    }
+
+    /// Counts an input's frames in its place, if it is known how many there are.
+    pub(crate) fn expect_frames(&self, count: Option<usize>) {
+        match count {
+            Some(count) => self.bar.inc_length((count as u64).saturating_sub(1)),
+            None => self.bar.unset_length(),
+        }
     }
 
     /// Shows how far one input's work is, and says whether a signal asks it to stop.
@@ -47,8 +55,8 @@ impl Console {
         }
     }
 
-    pub(crate) fn warn(&self, input: &Path, warning: &str) {
-        self.say(&format!("warning: {}: {warning}", input.display()));
+    pub(crate) fn warn(&self, item: Item, warning: &str) {
+        self.say(&format!("warning: {item}: {warning}"));
     }
 
     /// Prints an error, quiet or not, and returns its exit code.

@@ -1,9 +1,9 @@
 //! Errors as one line each, and their exit codes.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use anyhow::{Context, Error, Result};
+use gpuvision_batch::Item;
 use gpuvision_dispatch::device_error;
 use gpuvision_interface::{Mistake, as_flags};
 
@@ -31,17 +31,17 @@ impl Usage {
 #[error("exit code {0}")]
 pub(crate) struct Reported(pub(crate) u8);
 
-/// Puts a file's name before an error.
+/// Puts a file's name, and any frame's number, before an error.
 pub(crate) trait About<T> {
-    fn about(self, path: &Path) -> Result<T>;
+    fn about<'a>(self, item: impl Into<Item<'a>>) -> Result<T>;
 }
 
 impl<T, E> About<T> for Result<T, E>
 where
     Self: Context<T, E>,
 {
-    fn about(self, path: &Path) -> Result<T> {
-        self.with_context(|| path.display().to_string())
+    fn about<'a>(self, item: impl Into<Item<'a>>) -> Result<T> {
+        self.with_context(|| item.into().to_string())
     }
 }
 

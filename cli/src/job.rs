@@ -1,14 +1,18 @@
-//! What a command tells the runner: how to read, compute and write one input.
+//! What a command tells the runner: how to read, compute and write one item: an input, or a
+//! frame of one.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
+use gpuvision_batch::Item;
 use gpuvision_cuda::Device;
-use gpuvision_interface::Cost;
+use gpuvision_formats::table::{self, Origin};
+use gpuvision_interface::{Column, Cost, Table};
 
 use crate::console::Console;
 use crate::output::Output;
+use crate::reading::{Reading, Source};
 
 /// A command with its options resolved.
 pub(crate) trait Job: Sync {
@@ -24,16 +28,21 @@ pub(crate) trait Job: Sync {
     /// Whether a signal lets `compute` stop early and its result be written.
     const FINISHES_ON_SIGNAL: bool = false;
 
-    /// What to write for this input. Those that collect rows must be the same for every input.
-    fn outputs(&self, input: &Path) -> Vec<Output<Self::Product>>;
-
-    /// The other files that are read with this input.
-    fn companions(&self, _input: &Path) -> Vec<PathBuf> {
-        Vec::new()
+    /// How its inputs are opened, if they may have frames.
+    fn reading(&self) -> Option<&Reading> {
+        None
     }
 
-    /// Reads the input and its companions. An error names its own file.
-    fn read(&self, path: &Path) -> Result<Self::Input>;
+    /// What to write for this item. Those that collect rows must be the same for every item.
+    fn outputs(&self, item: Item) -> Vec<Output<Self::Product>>;
+
+    /// The other files that are read with this item.
+    fn companions(&self, item: Item) -> Vec<PathBuf> {
+        self.reading().map(|reading| reading.companions(item)).unwrap_or_default()
+    }
+
+    /// Reads an item and its companions. An error names its own file.
+    fn read(&self, source: Source) -> Result<Self::Input>;
 
     /// Roughly what `compute` takes.
     fn cost(&self, input: &Self::Input) -> Cost;
@@ -44,8 +53,9 @@ pub(crate) trait Job: Sync {
         None
     }
 
-    /// How many neighbours in a batch to hand to [`Self::compute_all`] at once.
-    fn inputs_together(&self) -> usize {
+    /// How many neighbours in a batch to hand to [`Self::compute_all`] at once, given how many
+    /// samples each has, if that is known.
+    fn inputs_together(&self, _samples: Option<u64>) -> usize {
         1
     }
 
@@ -81,11 +91,30 @@ pub(crate) trait Job: Sync {
     fn summary(&self, done: &Done<Self>) -> Summary;
 }
 
-/// An input and its result.
+/// An item and its result.
 pub(crate) struct Done<'a, J: Job + ?Sized> {
-    pub(crate) path: &'a Path,
+    pub(crate) item: Item<'a>,
     pub(crate) input: J::Input,
     pub(crate) outcome: J::Outcome,
+}
+
+impl<J: Job + ?Sized> Done<'_, J> {
+    /// Writes a table's rows, each after the item's name.
+    pub(crate) fn write_rows(
+        &self,
+        out: impl Write,
+        format: table::Format,
+        rows: &dyn Table,
+    ) -> Result<()> {
+        let origin =
+            Origin { file: Some(&self.item.path.to_string_lossy()), frame: self.item.frame() };
+        Ok(table::write_rows(out, format, origin, rows)?)
+    }
+
+    /// The header of such rows.
+    pub(crate) fn header(&self, format: table::Format, columns: &[Column]) -> Vec<u8> {
+        table::header(format, Origin { file: Some(""), frame: self.item.frame() }, columns)
+    }
 }
 
 /// What to tell of one result.
@@ -93,6 +122,6 @@ pub(crate) struct Summary {
     /// A few words, such as `11 components`.
     pub(crate) found: String,
     pub(crate) warnings: Vec<String>,
-    /// An object with the command's own fields of `--report`.
+    /// An object with the command's own fields of `--report`. The first counts what was found.
     pub(crate) figures: serde_json::Value,
 }

@@ -3,12 +3,13 @@
 mod allocator;
 mod args;
 mod commands;
-mod companion;
 mod console;
 mod failure;
+mod frames;
 mod job;
 mod labels;
 mod output;
+mod reading;
 mod runner;
 mod signals;
 mod volumes;

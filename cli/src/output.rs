@@ -33,12 +33,12 @@ impl<P> Output<P> {
     pub(crate) fn table(
         path: &Path,
         stream_format: Option<&str>,
-        has_file: bool,
+        origin: table::Origin,
         columns: &[Column],
         product: fn(table::Format) -> P,
     ) -> Result<Self> {
         let format = format_of(path, table::Format::EXTENSIONS, stream_format.unwrap_or("csv"))?;
-        Ok(Self::rows(path, product(format), table::header(format, has_file, columns)))
+        Ok(Self::rows(path, product(format), table::header(format, origin, columns)))
     }
 
     /// A PNG picture.
@@ -46,10 +46,23 @@ impl<P> Output<P> {
         format_of(path, &[("png", ())], "png").map(|()| Self::file(path, product))
     }
 
-    /// Whether all inputs append their rows to this one file.
-    pub(crate) fn collects(&self) -> bool {
-        self.header.is_some() && self.pattern.is_fixed()
+    /// Whose results one file holds, in a run that may go `by_frames`.
+    pub(crate) fn scope(&self, by_frames: bool) -> Scope {
+        match self.header {
+            Some(_) if self.pattern.is_fixed() => Scope::Run,
+            Some(_) if by_frames && !self.pattern.has_frame() => Scope::Film,
+            _ => Scope::Item,
+        }
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// Every item appends its rows.
+    Run,
+    /// The frames of one input do.
+    Film,
+    Item,
 }
 
 /// The format that a path's extension names, in any letter case. A stream with no such extension,

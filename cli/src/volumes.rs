@@ -1,10 +1,10 @@
 //! What the commands that read volumes share.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
-use gpuvision_formats::labels;
-use gpuvision_formats::volume::{self, Geometry};
+use gpuvision_formats::volume::Geometry;
+use gpuvision_formats::{is_slice_name, labels};
 use gpuvision_regions::Frame;
 
 use crate::args::list_of;
@@ -54,21 +54,6 @@ pub(crate) fn caveat(path: &Path, format: labels::Format, geometry: &Geometry) -
     Some(format!("{}: {}", path.display(), format.caveat(geometry)?))
 }
 
-/// The warning for a file whose own frame puts its voxels elsewhere.
-pub(crate) fn misplaced(path: &Path) -> String {
-    format!(
-        "{} has another orientation, origin or spacing, and was applied voxel by voxel; resample it \
-         if that is wrong",
-        path.display()
-    )
-}
-
-/// The files that are read beside an input: those given, and those that they or it stand for.
-pub(crate) fn companions(input: &Path, given: Vec<PathBuf>) -> Vec<PathBuf> {
-    let paths = given.iter().map(PathBuf::as_path).chain([input]);
-    paths.flat_map(volume::companions).chain(given.iter().cloned()).collect()
-}
-
 /// Refuses, before the work, an output that only the input shows to be impossible or harmful.
 pub(crate) fn check_output(
     path: &Path,
@@ -88,7 +73,7 @@ pub(crate) fn check_output(
         )
     };
     ensure!(
-        !(volume::is_slice_name(path) && input.is_dir() && is_in_input() == Some(true)),
+        !(is_slice_name(path) && input.is_dir() && is_in_input() == Some(true)),
         "{}: it would become one of the input's slices; write it elsewhere",
         path.display()
     );

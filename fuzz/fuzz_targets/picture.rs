@@ -1,14 +1,15 @@
-//! PNG, JPEG, BMP, WebP and PNM.
+//! PNG, JPEG, BMP, WebP, PNM and Y4M.
 
 #![no_main]
 
-use gpuvision_formats::{image, volume};
-use gpuvision_fuzz::with_files;
+use gpuvision_formats::{Input, Purpose, image};
+use gpuvision_fuzz::{read_frames, with_files};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     with_files(&[("a", data)], |path| {
-        if image::read(path).map(image::Image::into_colours).is_ok() {
-            let _ = volume::read_labels(path, None);
+        read_frames(path);
+        if gpuvision_formats::read_picture(path).map(image::Image::into_colours).is_ok() {
+            let _ = Input::open(path, Purpose::Overlay.of_whole()).and_then(|it| it.volume());
         }
     });
 });

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use gpuvision_formats::{homography, image, numbers, points};
+use gpuvision_formats::{homography, numbers, points};
 use gpuvision_fuzz::{read_volume, with_files};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let _ = points::read(path);
         let _ = numbers::read(path);
         let _ = homography::read(path);
-        let _ = image::read(path);
+        let _ = gpuvision_formats::read_picture(path);
         read_volume(path);
     });
 });

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use gpuvision_formats::labels::{self, Format};
 use gpuvision_formats::mesh;
-use gpuvision_formats::volume::{self, Selection};
+use gpuvision_formats::volume::Selection;
+use gpuvision_formats::{Film, Input, Purpose, Request};
 
 /// Parts an input into the two files of a format that has two.
 const SEPARATOR: &[u8] = b"\n=====\n";
@@ -39,18 +40,35 @@ pub fn read_mesh(path: &Path) {
 /// Reads a volume in each way, and carries its geometry into other formats.
 pub fn read_volume(path: &Path) {
     // A NRRD header may name any file on the machine.
-    if volume::companions(path).iter().any(|other| other.parent() != path.parent()) {
+    if gpuvision_formats::companions(path).iter().any(|other| other.parent() != path.parent()) {
         return;
     }
-    let _ = volume::read_labels(path, None);
+    read_frames(path);
+    let _ = Input::open(path, Purpose::Overlay.of_whole()).and_then(|it| it.volume());
     for (frame, channel) in [(Some(0), None), (None, Some(1)), (Some(1), Some(0))] {
-        let Ok(found) = volume::read(path, Selection { frame, channel }) else { continue };
+        let Ok(found) = gpuvision_formats::read_volume(path, Selection { frame, channel, axes: None }) else { continue };
         let (depth, height, width) = found.samples.dim();
         assert!(depth * height * width > 0);
         let regions = ndarray::Array3::zeros((depth.min(2), 1, 1));
         for format in [Format::Nifti, Format::Tiff, Format::OmeTiff] {
             let _ = format.caveat(&found.geometry);
             let _ = labels::write(std::io::sink(), format, regions.view(), &found.geometry);
+        }
+    }
+}
+
+/// Reads the first frames as pictures, masks and volumes, by the file's axes and by others.
+pub fn read_frames(path: &Path) {
+    let readers: [(_, fn(&Input)); 3] = [
+        (Purpose::Picture, |frame| drop(frame.picture())),
+        (Purpose::Mask, |frame| drop(frame.mask())),
+        (Purpose::Channels, |frame| drop(frame.channels())),
+    ];
+    for axes in ["", "yxt", "ctyx"] {
+        let selection = Selection { axes: axes.parse().ok(), ..Selection::default() };
+        for (purpose, read) in readers {
+            let film = Film::open(path, Request { selection, purpose });
+            film.into_iter().flatten().flatten().take(3).for_each(|frame| read(&frame));
         }
     }
 }

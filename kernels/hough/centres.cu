@@ -3,8 +3,10 @@
 #include "hough/outline.cuh"
 
 // A warp loads 32 pixels, then takes their few edges in turn, with a lane for each radius.
-KERNEL cast_votes(EdgeMap edges, Band band, u32* votes) {
+KERNEL cast_votes(Levels levels, Band band, u32* votes) {
   static_assert(REACH <= WARP_LANES, "a band has at most a radius a lane");
+  const EdgeMap edges = levels.of_frame(own_frame())[band.level];
+  votes += own_frame() * edges.size.padded().pixels();
   const int2 pixel = thread_pixel(edges.size);
   const Edge own = edges.get(pixel.x, pixel.y);
   const i32 radius = band.min_radius + lane_index();
@@ -31,11 +33,11 @@ __device__ u32 smoothed(const u32* cell, i32 width) {
 }
 
 // The local maxima of the smoothed votes. Two equal neighbours both count, but no plateau.
-KERNEL find_centres(const u32* votes, Size size, u32 min_votes, u32 band, List<Centre> centres) {
+KERNEL find_centres(const u32* votes, Size size, u32 min_votes, u32 band, List<OfFrame<Centre>> centres) {
   constexpr i32 HALO = 2;
   const int2 place = thread_pixel(size);
   if (!Size{size.width - 2 * HALO, size.height - 2 * HALO}.contains(place.x - HALO, place.y - HALO)) return;
-  const u32* cell = &votes[size.index(place.x, place.y)];
+  const u32* cell = &votes[own_frame() * size.pixels() + size.index(place.x, place.y)];
   const u32 own = smoothed(cell, size.width);
   if (own < min_votes) return;
 
@@ -44,5 +46,5 @@ KERNEL find_centres(const u32* votes, Size size, u32 min_votes, u32 band, List<C
     const u32 a = smoothed(cell - step, size.width), b = smoothed(cell + step, size.width);
     if (own < max(a, b) || own == min(a, b)) return;
   }
-  centres.push({place.x - REACH, place.y - REACH, band});
+  centres.push({{place.x - REACH, place.y - REACH, band}, own_frame()});
 }

@@ -39,13 +39,23 @@ struct alignas(4) Edge {
 
 // `EdgeMapRef` in `gpu/kernels.rs`.
 struct EdgeMap {
-  const u32* words;
+  u32* words;
   Size size;
   // How many times the usual tolerance an edge's direction has.
   float leeway;
+  // The least power of an edge.
+  float threshold;
 
   // There is no edge outside the level.
   __device__ Edge get(i32 x, i32 y) const {
     return Edge::unpack(size.contains(x, y) ? __ldg(&words[size.index(x, y)]) : 0);
   }
+};
+
+// The levels of one frame after another. `LevelsRef` in `gpu/kernels.rs`.
+struct Levels {
+  const EdgeMap* maps;
+  u64 count;
+
+  __device__ const EdgeMap* of_frame(u32 frame) const { return maps + frame * count; }
 };

@@ -32,8 +32,9 @@ __device__ Edge locate(const Gradient& gradient, float3 along_x, float3 along_y,
 }
 
 // A thread has THREAD_ROWS pixels of one column of the square.
-KERNEL find_edges(Planes planes, float threshold, u32* edges) {
+KERNEL find_edges(Planes planes, Levels levels, u32 level) {
   __shared__ float powers[SQUARE][SQUARE];
+  const EdgeMap edges = levels.of_frame(own_frame())[level];
   const Size size = planes.size;
   const int2 corner = tile_corner(size, EDGE_TILE, EDGE_TILE);
   const i32 column = lane_index(), first_row = warp_in_block() * THREAD_ROWS, x = corner.x + column - 1;
@@ -53,6 +54,7 @@ KERNEL find_edges(Planes planes, float threshold, u32* edges) {
     const float3 along_x = {powers[row][column - 1], powers[row][column], powers[row][column + 1]};
     const float3 along_y = {powers[row - 1][column], powers[row][column], powers[row + 1][column]};
     const bool has_neighbours = Size{size.width - 2, size.height - 2}.contains(x - 1, y - 1);
-    edges[size.index(x, y)] = has_neighbours ? locate(gradients[own], along_x, along_y, threshold).pack() : 0;
+    edges.words[size.index(x, y)] =
+        has_neighbours ? locate(gradients[own], along_x, along_y, edges.threshold).pack() : 0;
   }
 }

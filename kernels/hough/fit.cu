@@ -115,10 +115,11 @@ __device__ bool overrules(const EdgeMap& edges, Directions directions, const Out
                    is_clear(edges, directions, finer, coarse.arcs));
 }
 
-KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline* proposals, u64 count,
-                    List<Fit> fits) {
+KERNEL fit_outlines(Levels all, Directions directions, const OfFrame<Outline>* proposals, u64 count,
+                    List<OfFrame<Fit, u64>> fits) {
   if (thread_index() / WARP_LANES >= count) return;
-  const Outline proposal = proposals[thread_index() / WARP_LANES];
+  const auto [proposal, frame] = proposals[thread_index() / WARP_LANES];
+  const EdgeMap* levels = all.of_frame(frame);
   // A finer level that would overrule this one has made the same proposal.
   if (proposal.level > 0 && proposal.radius < PROVEN_RADIUS) {
     const Outline finer = descend(levels, proposal);
@@ -136,5 +137,6 @@ KERNEL fit_outlines(const EdgeMap* levels, Directions directions, const Outline*
     best = found;
     if (outline.level == 0) break;
   }
-  if (polish(EdgeMap(levels[best.outline.level]), directions, best) && lane_index() == 0) fits.push(best);
+  if (polish(EdgeMap(levels[best.outline.level]), directions, best) && lane_index() == 0)
+    fits.push({best, frame});
 }

@@ -10,7 +10,7 @@ __device__ i32 lattice(i32 index, i32 count, i32 side) {
   return 2 * index < count ? from_end(index) : side - 1 - from_end(count - 1 - index);
 }
 
-KERNEL count_gradients(Planes planes, u32 level, u32* histograms) {
+KERNEL count_gradients(Planes planes, u32 level, u32 levels, u32* histograms) {
   __shared__ u32 counts[BINS];
   for (u32 bin = threadIdx.x; bin < BINS; bin += BLOCK_THREADS) counts[bin] = 0;
   __syncthreads();
@@ -25,6 +25,6 @@ KERNEL count_gradients(Planes planes, u32 level, u32* histograms) {
   __syncthreads();
 
   for (u32 bin = threadIdx.x; bin < BINS; bin += BLOCK_THREADS) {
-    if (counts[bin] != 0) atomicAdd(&histograms[level * BINS + bin], counts[bin]);
+    if (counts[bin] != 0) atomicAdd(&histograms[(own_frame() * levels + level) * BINS + bin], counts[bin]);
   }
 }

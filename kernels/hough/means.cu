@@ -1,5 +1,6 @@
 // The mean of the finite samples inside each circle. `Circle::mean_in_channel` rounds in the same order.
 #include "common/samples.cuh"
+#include "hough/outline.cuh"
 #include "hough/pyramid.cuh"
 
 // The pixels of an axis that lie within `reach` of `middle`.
@@ -13,10 +14,12 @@ struct Span {
 };
 
 // A block for each circle, in a layer for each channel. A thread sums a row, and the first adds those up.
-KERNEL find_means(Samples picture, Size size, const double3* circles, double* means) {
+KERNEL find_means(Samples picture, Size size, const OfFrame<double3, u64>* circles, double* means) {
   __shared__ double row_sums[BLOCK_THREADS];
   __shared__ u32 row_counts[BLOCK_THREADS];
-  const double x = circles[blockIdx.x].x, y = circles[blockIdx.x].y, radius = circles[blockIdx.x].z - 1;
+  const double3 circle = circles[blockIdx.x].item;
+  const double x = circle.x, y = circle.y, radius = circle.z - 1;
+  const u64 first_pixel = circles[blockIdx.x].frame * size.pixels();
   const u32 channel = blockIdx.y, channels = gridDim.y;
 
   double sum = 0;
@@ -30,7 +33,7 @@ KERNEL find_means(Samples picture, Size size, const double3* circles, double* me
       picture.visit([&](auto* samples) {
 #pragma unroll 2
         for (u32 column = chord.start; column < chord.end; ++column) {
-          const double value = samples[size.index(column, row) * channels + channel];
+          const double value = samples[(first_pixel + size.index(column, row)) * channels + channel];
           if (isfinite(value)) row_sum += value, ++row_count;
         }
       });

@@ -41,6 +41,13 @@ struct Fit {
 
 static_assert(sizeof(Fit) == 56, "the host reads it");
 
+// `OfFrame` in `gpu/kernels.rs`.
+template <typename T, typename Frame = u32>
+struct OfFrame {
+  T item;
+  Frame frame;
+};
+
 // A list in no particular order. It counts what does not fit too, so that the host can make room
 // and launch again. `ListRef` in `gpu/kernels.rs`.
 template <typename T>

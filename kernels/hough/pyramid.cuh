@@ -23,11 +23,17 @@ struct Band {
   u32 min_votes;
 };
 
-// One level of the picture, a channel after another. `PlanesRef` in `gpu/kernels.rs`.
+// A launch over pixels has a layer for each frame.
+__device__ inline u32 own_frame() { return blockIdx.y; }
+
+// One level of each frame, a channel after another. `PlanesRef` in `gpu/kernels.rs`.
 struct Planes {
   float* values;
   Size size;
   u64 channels;
+
+  // Where a channel of this block's frame starts.
+  __device__ u64 start(u32 channel) const { return (own_frame() * channels + channel) * size.pixels(); }
 
   // Calls `body` with the index and the five values of each of the five columns around a pixel.
   // Beyond the frame its outermost pixels repeat.
@@ -36,7 +42,7 @@ struct Planes {
     const float* rows[5];
 #pragma unroll
     for (i32 tap = 0; tap < 5; ++tap) {
-      rows[tap] = values + channel * size.pixels() + size.index(0, min(max(y + tap - 2, 0), size.height - 1));
+      rows[tap] = values + start(channel) + size.index(0, min(max(y + tap - 2, 0), size.height - 1));
     }
 #pragma unroll
     for (i32 tap = 0; tap < 5; ++tap) {

@@ -40,24 +40,24 @@ __device__ float peak(const u32* counts, i32 bin) {
 }
 
 // A warp has a centre, and in the end a lane has a radius.
-KERNEL find_radii(const EdgeMap* levels, const Band* bands, const Centre* centres, u64 count,
-                  List<Outline> proposals) {
+KERNEL find_radii(Levels levels, const Band* bands, const OfFrame<Centre>* centres, u64 count,
+                  List<OfFrame<Outline>> proposals) {
   __shared__ Histograms histograms[BLOCK_WARPS];
   if (thread_index() / WARP_LANES >= count) return;
-  const Centre centre = centres[thread_index() / WARP_LANES];
+  const auto [centre, frame] = centres[thread_index() / WARP_LANES];
   const Band band = bands[centre.band];
 
   Histograms& counts = histograms[warp_in_block()];
   for (i32 bin = lane_index(); bin < RADIUS_BINS; bin += WARP_LANES) counts[0][bin] = counts[1][bin] = 0;
   __syncwarp();
-  count_edges(levels[band.level], centre, band.max_radius + HALO, counts);
+  count_edges(levels.of_frame(frame)[band.level], centre, band.max_radius + HALO, counts);
   __syncwarp();
 
   const i32 bin = band.min_radius + lane_index();
   if (bin > band.max_radius) return;
   for (u32 outwards = 0; outwards < 2; ++outwards) {
     const float radius = peak(counts[outwards], bin);
-    if (radius > 0.f)
-      proposals.push({float(centre.x), float(centre.y), radius, {}, outwards ? 1.f : -1.f, band.level});
+    const Outline outline = {float(centre.x), float(centre.y), radius, {}, outwards ? 1.f : -1.f, band.level};
+    if (radius > 0.f) proposals.push({outline, frame});
   }
 }

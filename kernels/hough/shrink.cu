@@ -21,15 +21,16 @@ __device__ __noinline__ T filled(const T* channel, u32 channels, Size size, u64 
 }
 
 KERNEL split_channels(Samples picture, Planes planes) {
-  const u64 pixel = thread_index(), pixels = planes.size.pixels();
-  if (pixel >= pixels) return;
-  picture.visit([&](auto* samples) {
+  const u64 pixel = thread_index();
+  if (pixel >= planes.size.pixels()) return;
+  picture.visit([&](auto* all) {
+    const auto* samples = all + planes.start(0);
     for (u32 channel = 0; channel < planes.channels; ++channel) {
       auto sample = samples[pixel * planes.channels + channel];
       if constexpr (cuda::std::is_floating_point_v<decltype(sample)>) {
         if (!isfinite(sample)) sample = filled(samples + channel, planes.channels, planes.size, pixel);
       }
-      planes.values[channel * pixels + pixel] = float(double(sample));
+      planes.values[planes.start(channel) + pixel] = float(double(sample));
     }
   });
 }
@@ -39,14 +40,15 @@ __device__ float blend(const float (&taps)[5], i32 side) {
   return side % 2 == 1 ? smooth(taps) * 0.0625f : ((taps[1] + taps[4]) + 3.f * (taps[2] + taps[3])) * 0.125f;
 }
 
-KERNEL halve(Planes fine, float* coarse) {
-  const Size size = fine.size.halved();
+KERNEL halve(Planes fine, float* values) {
+  const Planes coarse = {values, fine.size.halved(), fine.channels};
+  const Size size = coarse.size;
   const int2 pixel = thread_pixel(size);
   if (!size.contains(pixel.x, pixel.y)) return;
   for (u32 channel = 0; channel < fine.channels; ++channel) {
     float columns[5];
     fine.columns_around(channel, 2 * pixel.x, 2 * pixel.y,
                         [&](i32 tap, auto& column) { columns[tap] = blend(column, fine.size.height); });
-    coarse[channel * size.pixels() + size.index(pixel.x, pixel.y)] = blend(columns, fine.size.width);
+    values[coarse.start(channel) + size.index(pixel.x, pixel.y)] = blend(columns, fine.size.width);
   }
 }

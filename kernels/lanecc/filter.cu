@@ -7,17 +7,8 @@
 // `Size` in size.rs.
 struct Size {
   u32 area, extent;
-};
 
-// `Least` in size.rs.
-struct Least {
-  Size size;
-  u32 last_equal;
-
-  __device__ bool is_met_by(Size other, u32 component) const {
-    return other.extent >= size.extent &&
-           (other.area > size.area || (other.area == size.area && component <= last_equal));
-  }
+  __device__ bool reaches(Size least) const { return area >= least.area && extent >= least.extent; }
 };
 
 KERNEL size_components(const Sums* components, u32 count, Size* sizes) {
@@ -32,10 +23,10 @@ KERNEL size_bodies(const Shape* bodies, u32 count, Size* sizes) {
   sizes[body] = {bodies[body].voxels, max(span(0), max(span(1), span(2))) + 1};
 }
 
-KERNEL record_small(const Size* sizes, u32 count, Least least, RankedSet small) {
+KERNEL record_small(const Size* sizes, u32 count, Size least, RankedSet small) {
   if (warp_is_past(count)) return;
   const u64 component = thread_index();
-  small.record(component, component < count && !least.is_met_by(sizes[component], component));
+  small.record(component, component < count && !sizes[component].reaches(least));
 }
 
 KERNEL gather_large(const Sums* components, u32 count, RankedSet small, Sums* kept) {

@@ -1,6 +1,6 @@
-//! The files that collect every input's rows.
+//! The files that collect the rows of many items.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -47,10 +47,22 @@ impl Collected {
         Ok(())
     }
 
-    /// Appends one input's rows to each file. A pipe that is closed costs the others nothing.
+    /// Appends one item's rows to each file.
     pub(super) fn append(&mut self, rows: &[Rows]) -> Result<()> {
+        self.each(|index, table| table.append(rows.get(index)))
+    }
+
+    /// Lets the next program of a pipeline have the rows so far. Only a signal may end a live
+    /// source, so its files show under their own names as they grow.
+    pub(super) fn flush(&mut self, is_live: bool) -> Result<()> {
+        let flush = if is_live { Sink::publish } else { Sink::flush };
+        self.each(|_, table| table.sink.as_mut().map_or(Ok(()), flush))
+    }
+
+    /// A pipe that is closed costs the others nothing.
+    fn each(&mut self, write: impl Fn(usize, &mut Table) -> io::Result<()>) -> Result<()> {
         for (index, table) in self.0.iter_mut().enumerate().filter(|(_, table)| !table.is_closed) {
-            match table.append(rows.get(index)).about(&table.path) {
+            match write(index, table).about(&table.path) {
                 Err(error) if is_closed_pipe(&error) => {
                     (table.sink, table.is_closed) = (None, true)
                 }
@@ -65,7 +77,8 @@ impl Collected {
         !self.0.is_empty() && self.0.iter().all(|table| table.is_closed)
     }
 
-    pub(super) fn commit(self) -> Result<()> {
+    pub(super) fn commit(mut self) -> Result<()> {
+        self.flush(false)?;
         self.0
             .into_iter()
             .try_for_each(|table| table.sink.map_or(Ok(()), Sink::commit).about(&table.path))
@@ -73,7 +86,7 @@ impl Collected {
 }
 
 impl Table {
-    fn append(&mut self, rows: Option<&Rows>) -> std::io::Result<()> {
+    fn append(&mut self, rows: Option<&Rows>) -> io::Result<()> {
         let sink = match &mut self.sink {
             Some(sink) => sink,
             unopened => {
@@ -83,8 +96,6 @@ impl Table {
                 sink
             }
         };
-        rows.map_or(Ok(()), |rows| sink.write_all(&rows.bytes))?;
-        // The next program of a pipeline gets each input's rows as they come.
-        sink.flush()
+        rows.map_or(Ok(()), |rows| sink.write_all(&rows.bytes))
     }
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
-use gpuvision_batch::{Claims, Conflict, is_stream};
+use gpuvision_batch::{Claims, Conflict, Item, is_stream};
 
 use crate::args::Inputs;
 use crate::failure::{About, Usage};
 use crate::job::Job;
-use crate::output::Output;
+use crate::output::{Output, Scope};
 
 /// A product of the job, or the runner's own report.
 #[derive(Clone, Copy)]
@@ -19,54 +19,27 @@ pub(super) enum Content<P> {
 
 pub(super) struct Plan<'a, J> {
     pub(super) job: &'a J,
-    pub(super) report: Option<&'a Path>,
+    report: Option<&'a Path>,
+    /// The inputs that have work to do.
+    pub(super) paths: Vec<&'a Path>,
+    claims: Claims,
+    skip_existing: bool,
 }
 
-impl<J: Job> Plan<'_, J> {
-    /// One input's outputs, but for those that are thrown away. The report comes last, since it
-    /// times the others.
-    pub(super) fn outputs(
-        &self,
-        input: &Path,
-    ) -> impl Iterator<Item = Output<Content<J::Product>>> {
-        let products = self.job.outputs(input).into_iter();
-        let products = products.map(|Output { pattern, product, header }| Output {
-            pattern,
-            product: Content::Product(product),
-            header,
-        });
-        let report = self.report.map(|path| Output::rows(path, Content::Report, Vec::new()));
-        products.chain(report).filter(|output| output.pattern.as_path() != Path::new("/dev/null"))
-    }
-
-    /// The path and header of each file that all inputs append to.
-    pub(super) fn collecting_outputs(&self) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
-        let outputs = self.outputs(Path::new("-")).filter(Output::collects);
-        outputs
-            .map(|output| (output.pattern.as_path().to_owned(), output.header.unwrap_or_default()))
-    }
-
-    fn own_paths(&self, input: &Path) -> impl Iterator<Item = PathBuf> {
-        self.outputs(input)
-            .filter(|output| !output.collects())
-            .map(|output| output.pattern.for_input(input))
-    }
-
-    /// Whether the input has outputs beside those that collect rows.
-    pub(super) fn has_own_outputs(&self, input: &Path) -> bool {
-        self.own_paths(input).next().is_some()
-    }
-
-    /// Refuses outputs that cannot all be written, and returns the inputs that have work to do.
-    pub(super) fn check<'i>(&self, inputs: &'i Inputs) -> Result<Vec<&'i Path>> {
-        let mut paths: Vec<_> = inputs.paths().collect();
-        let companions = paths.iter().flat_map(|path| self.job.companions(path));
+impl<'a, J: Job> Plan<'a, J> {
+    /// Refuses outputs that cannot all be written. An input's first frame stands for the others.
+    pub(super) fn new(job: &'a J, inputs: &'a Inputs, report: Option<&'a Path>) -> Result<Self> {
+        let (paths, skip_existing) = (inputs.paths().collect(), inputs.skip_existing);
+        let mut plan = Self { job, report, paths, claims: Claims::new([]), skip_existing };
+        let items = || plan.paths.iter().map(|path| plan.first_item(path));
         let read = inputs.paths().chain(inputs.list.as_deref()).map(Path::to_owned);
-        let mut claims = Claims::new(read.chain(companions));
-        let collecting = self.collecting_outputs().map(|(path, _)| (path, true));
-        let own = paths.iter().flat_map(|input| self.own_paths(input)).map(|path| (path, false));
+        let mut claims = Claims::new(read.chain(items().flat_map(|item| job.companions(item))));
+
+        plan.check_frames_are_apart()?;
+        let collecting = plan.tables(plan.any_item(), Scope::Run).map(|(path, _)| (path, true));
+        let own = items().flat_map(|item| plan.own_paths(item)).map(|path| (path, false));
         for (path, collects) in collecting.chain(own) {
-            if inputs.skip_existing && (collects || is_stream(&path)) {
+            if skip_existing && (collects || is_stream(&path)) {
                 let cause = "--skip-existing would lose the skipped inputs' results here; put {stem} in every output's path";
                 return Err(Usage::of(cause)).about(&path);
             }
@@ -76,12 +49,83 @@ impl<J: Job> Plan<'_, J> {
             };
             claims.claim(&path).map_err(usage).about(&path)?;
         }
-        if inputs.skip_existing {
-            paths.retain(|input| {
-                let mut kept = self.own_paths(input).peekable();
-                kept.peek().is_none() || !kept.all(|path| path.exists())
-            });
+        let is_done =
+            |item: Item| (!item.is_frame || plan.has_film_tables(item)) && plan.exists(item);
+        let paths = items().filter(|&item| !is_done(item)).map(|item| item.path).collect();
+        (plan.paths, plan.claims) = (paths, claims);
+        Ok(plan)
+    }
+
+    pub(super) fn first_item<'p>(&self, path: &'p Path) -> Item<'p> {
+        self.job.reading().map_or(path.into(), |reading| reading.first_item(path))
+    }
+
+    /// One that stands for all, where its name does not matter.
+    pub(super) fn any_item(&self) -> Item<'static> {
+        self.first_item(Path::new("-"))
+    }
+
+    /// One item's outputs, but for those that are thrown away. The report comes last, since it
+    /// times the others.
+    pub(super) fn outputs(
+        &self,
+        item: Item,
+    ) -> impl Iterator<Item = Output<Content<J::Product>>> + use<J> {
+        let products = self.job.outputs(item).into_iter();
+        let products = products.map(|Output { pattern, product, header }| Output {
+            pattern,
+            product: Content::Product(product),
+            header,
+        });
+        let report = self.report.map(|path| Output::rows(path, Content::Report, Vec::new()));
+        products.chain(report).filter(|output| output.pattern.as_path() != Path::new("/dev/null"))
+    }
+
+    /// The path and header of each of an item's outputs of this scope.
+    pub(super) fn tables(
+        &self,
+        item: Item,
+        scope: Scope,
+    ) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+        let outputs = self.outputs(item).filter(move |output| output.scope(item.is_frame) == scope);
+        outputs.map(move |output| (output.pattern.of(item), output.header.unwrap_or_default()))
+    }
+
+    /// Its outputs beside those that the whole run shares.
+    pub(super) fn own_paths(&self, item: Item) -> impl Iterator<Item = PathBuf> {
+        self.tables(item, Scope::Film).chain(self.tables(item, Scope::Item)).map(|(path, _)| path)
+    }
+
+    /// Whether `--skip-existing` passes over a frame. A table of its whole input would lack its rows.
+    pub(super) fn skips(&self, frame: Item) -> bool {
+        self.exists(frame) && !self.has_film_tables(frame)
+    }
+
+    /// Refuses an output of a later frame that is one of the files read.
+    pub(super) fn check_frame(&self, frame: Item, output: &Path) -> Result<()> {
+        let is_read = self.claims.is_input(output)
+            || Claims::new(self.job.companions(frame)).is_input(output);
+        if is_read { Err(Conflict::IsInput).about(output) } else { Ok(()) }
+    }
+
+    fn exists(&self, item: Item) -> bool {
+        let paths = || self.own_paths(item);
+        self.skip_existing && paths().next().is_some() && paths().all(|path| path.exists())
+    }
+
+    fn has_film_tables(&self, item: Item) -> bool {
+        self.tables(item, Scope::Film).next().is_some()
+    }
+
+    fn check_frames_are_apart(&self) -> Result<()> {
+        let item = self.any_item();
+        let is_shared = |output: &Output<_>| output.header.is_none() && !output.pattern.has_frame();
+        match self.outputs(item).find(is_shared).filter(|_| item.is_frame) {
+            Some(output) => {
+                let cause = "this output holds one frame; put {frame} in its path";
+                Err(Usage::of(cause)).about(output.pattern.as_path())
+            }
+            None => Ok(()),
         }
-        Ok(paths)
     }
 }

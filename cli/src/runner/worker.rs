@@ -1,72 +1,88 @@
-//! The life of one input: read, compute, write.
+//! The life of one item: read, compute, write.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Error, Result};
-use gpuvision_batch::{Sink, is_stream};
+use gpuvision_batch::{Item, Sink, is_stream};
 use gpuvision_cuda::{Device, DeviceError};
-use gpuvision_dispatch::{Choice, Dispatcher, device_error, gpu_advice};
+use gpuvision_dispatch::{Dispatcher, device_error, gpu_advice};
 use gpuvision_interface::{Cost, as_flags};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::collected::Rows;
+use super::feed::{Parent, Task};
 use super::plan::{Content, Plan};
 use crate::console::Console;
 use crate::failure::{About, is_closed_pipe};
 use crate::job::{Done, Job, Summary};
+use crate::output::Scope;
+use crate::reading::Source;
 use crate::signals;
 
 pub(super) struct Worker<'a, J: Job> {
-    plan: &'a Plan<'a, J>,
-    dispatcher: Dispatcher,
-    finishes_on_signal: bool,
-    console: &'a Console,
+    pub(super) plan: &'a Plan<'a, J>,
+    pub(super) dispatcher: &'a Dispatcher,
+    pub(super) finishes_on_signal: bool,
+    pub(super) console: &'a Console,
 }
 
-/// What is left of an input once its own files are written.
-pub(super) struct Finished {
-    /// Its rows for each collecting output.
-    pub(super) rows: Vec<Rows>,
-    pub(super) summary: String,
+/// What is left of an item once its own files are written.
+pub(super) struct Finished<'a> {
+    pub(super) item: Item<'a>,
+    pub(super) device: Device,
+    /// Its rows for each output that the run shares, and for each that its input's frames do.
+    pub(super) run_rows: Vec<Rows>,
+    pub(super) film_rows: Vec<Rows>,
+    /// What was found, and how many.
+    pub(super) count: (String, u64),
     pub(super) warnings: Vec<String>,
+    found: String,
+    seconds: f64,
+    /// The files that hold its results.
+    files: Vec<PathBuf>,
+}
+
+impl Finished<'_> {
+    pub(super) fn tell(&self, console: &Console) {
+        let Self { item, device, found, seconds, .. } = self;
+        self.warnings.iter().for_each(|warning| console.warn(*item, warning));
+        let mut summary = format!("{item}: {found}, on {device} in {seconds:.3} s");
+        for (index, file) in self.files.iter().filter(|file| !is_stream(file)).enumerate() {
+            summary += &format!("{} {}", if index == 0 { "; wrote" } else { "," }, file.display());
+        }
+        console.say(&summary);
+    }
 }
 
 impl<'a, J: Job> Worker<'a, J> {
-    pub(super) fn new(
-        plan: &'a Plan<'a, J>,
-        device: Choice,
-        inputs: &[&Path],
-        finishes_on_signal: bool,
-        console: &'a Console,
-    ) -> Self {
-        let mut dispatcher = Dispatcher::new(device, inputs.len());
-        let first = inputs.first().and_then(|path| path.metadata().ok());
-        dispatcher.open_early(first.and_then(|file| plan.job.least_cost(file.len())));
-        Self { plan, dispatcher, finishes_on_signal, console }
-    }
-
     /// Takes neighbours in the batch through their lives together.
-    pub(super) fn process(&self, paths: &[&Path]) -> Vec<Result<Finished>> {
-        let read = map_all(paths.iter().collect(), |path| timed(|| self.plan.job.read(path)));
-        let inputs: Vec<_> = read.iter().filter_map(|(input, _)| input.as_ref().ok()).collect();
+    pub(super) fn process(&self, tasks: Vec<Task<'a>>) -> Vec<(Parent<'a>, Result<Finished<'a>>)> {
+        let (parents, sources): (Vec<_>, _) = tasks.into_iter().unzip();
+        let read = map_all(sources, |source: Result<Source<'a>>| -> Result<_> {
+            let source = source?;
+            let (item, (input, seconds)) = (source.item, timed(|| self.plan.job.read(source)));
+            Ok((item, input?, seconds))
+        });
+        let inputs: Vec<_> = read.iter().flatten().map(|(_, input, _)| input).collect();
         if self.finishes_on_signal {
             signals::let_work_finish();
         }
         let (computed, compute) = timed(|| self.compute_each(&inputs));
 
         let mut computed = computed.into_iter();
-        let done = paths.iter().zip(read).map(|(path, (input, read))| {
-            let input = input?;
-            let (outcome, device) = computed.next().expect("each input has one").about(path)?;
-            Ok((Done { path, input, outcome }, device, read))
+        let done = read.into_iter().map(|read| {
+            let (item, input, read) = read?;
+            let (outcome, device) = computed.next().expect("each input has one").about(item)?;
+            Ok((Done { item, input, outcome }, device, read))
         });
-        map_all(done.collect(), |done: Result<_>| {
+        let finished = map_all(done.collect(), |done: Result<_>| {
             let (done, device, read) = done?;
             self.finish(done, device, read, compute)
-        })
+        });
+        parents.into_iter().zip(finished).collect()
     }
 
     /// Inputs that fail together are tried alone, so that one does not spoil the rest.
@@ -83,48 +99,64 @@ impl<'a, J: Job> Worker<'a, J> {
 
     fn compute(&self, inputs: &[&J::Input]) -> Result<(Vec<J::Outcome>, Device)> {
         let job = self.plan.job;
-        let needs = inputs.iter().map(|input| job.cost(input).needs).sum();
-        let cost = Cost { needs, ..job.cost(inputs[0]) };
+        let cost = Cost::together(inputs.iter().map(|input| job.cost(input)));
         let computed =
             self.dispatcher.run(cost, |device| job.compute_all(device, inputs, self.console));
         computed.map_err(|error| match device_error(&error) {
             Some(DeviceError::OutOfMemory) => {
-                Error::from(DeviceError::OutOfMemory).context(as_flags(&gpu_advice(needs)))
+                Error::from(DeviceError::OutOfMemory).context(as_flags(&gpu_advice(cost.needs)))
             }
             _ => error,
         })
     }
 
     /// `read` and `compute` are in seconds.
-    fn finish(&self, done: Done<J>, device: Device, read: f64, compute: f64) -> Result<Finished> {
-        let (job, path) = (self.plan.job, done.path);
-        let writing = Instant::now();
-        let Summary { found, warnings, figures } = job.summary(&done);
-        let (rows, files) = self.write(&done, || {
-            let seconds = json!({ "read": read, "compute": compute, "write": writing.elapsed().as_secs_f64() });
-            let mut report = json!({ "input": path.to_string_lossy(), "device": device.to_string(), "seconds": seconds });
-            figures.as_object().into_iter().flatten().for_each(|(name, value)| report[name] = value.clone());
+    fn finish(
+        &self,
+        done: Done<'a, J>,
+        device: Device,
+        read: f64,
+        compute: f64,
+    ) -> Result<Finished<'a>> {
+        let (item, writing) = (done.item, Instant::now());
+        let Summary { found, warnings, figures } = self.plan.job.summary(&done);
+        let figures = || figures.as_object().into_iter().flatten();
+        let count =
+            figures().next().and_then(|(name, count)| Some((name.clone(), count.as_u64()?)));
+        let (count, (run_rows, film_rows, files)) = (count.unwrap_or_default(), Default::default());
+        let mut finished = Finished {
+            item,
+            device,
+            run_rows,
+            film_rows,
+            count,
+            warnings,
+            found,
+            seconds: 0.0,
+            files,
+        };
+        self.write(&done, &mut finished, || {
+            let mut report = json!({ "input": item.path.to_string_lossy() });
+            item.frame().inspect(|&number| report["frame"] = number.into());
+            report["device"] = device.to_string().into();
+            report["seconds"] = json!({ "read": read, "compute": compute, "write": writing.elapsed().as_secs_f64() });
+            figures().for_each(|(name, value)| report[name] = value.clone());
             report
         })?;
-
-        let seconds = read + compute + writing.elapsed().as_secs_f64();
-        let mut summary = format!("{}: {found}, on {device} in {seconds:.3} s", path.display());
-        for (index, file) in files.iter().enumerate() {
-            summary += &format!("{} {}", if index == 0 { "; wrote" } else { "," }, file.display());
-        }
-        Ok(Finished { rows, summary, warnings })
+        Ok(Finished { seconds: read + compute + writing.elapsed().as_secs_f64(), ..finished })
     }
 
-    /// Writes the input's own outputs, and names none of them unless all are whole. Returns its
-    /// rows for the collecting outputs, and the files that hold its results.
+    /// Writes the item's own outputs, and names none of them unless all are whole. Its rows for the
+    /// others are left in `finished`.
     fn write(
         &self,
         done: &Done<J>,
+        finished: &mut Finished,
         report: impl Fn() -> Value,
-    ) -> Result<(Vec<Rows>, Vec<PathBuf>)> {
-        let (mut rows, mut files, mut sinks) = (Vec::new(), Vec::new(), Vec::new());
-        for output in self.plan.outputs(done.path) {
-            let path = output.pattern.for_input(done.path);
+    ) -> Result<()> {
+        let (item, mut sinks) = (done.item, Vec::new());
+        for output in self.plan.outputs(item) {
+            let path = output.pattern.of(item);
             let write = |out: &mut (dyn Write + Send)| match output.product {
                 Content::Product(product) => self.plan.job.write(product, done, out),
                 Content::Report => Ok(writeln!(out, "{}", report())?),
@@ -134,20 +166,25 @@ impl<'a, J: Job> Worker<'a, J> {
                 Content::Report => None,
             };
             let header = own_header.or_else(|| output.header.clone()).unwrap_or_default();
-            if output.collects() {
+            let rows = match output.scope(item.is_frame) {
+                Scope::Run => Some(&mut finished.run_rows),
+                Scope::Film => Some(&mut finished.film_rows),
+                Scope::Item => None,
+            };
+            if let Some(rows) = rows {
                 let mut bytes = Vec::new();
                 write(&mut bytes).about(&path)?;
                 rows.push(Rows { header, bytes });
             } else {
+                item.frame().map_or(Ok(()), |_| self.plan.check_frame(item, &path))?;
                 match fill(&path, &header, write).about(&path) {
                     Err(error) if is_closed_pipe(&error) => {}
                     sink => sinks.push((sink?, path.clone())),
                 }
             }
-            files.extend((!is_stream(&path)).then_some(path));
+            finished.files.push(path);
         }
-        sinks.into_iter().try_for_each(|(sink, path)| sink.commit().about(&path))?;
-        Ok((rows, files))
+        sinks.into_iter().try_for_each(|(sink, path)| sink.commit().about(&path))
     }
 }
 

@@ -1,5 +1,3 @@
-use gpuvision_formats::image;
-
 use crate::sandbox::Sandbox;
 
 const QUICK: &str = "evolve chelsea.png -n 8 --size 64 --generations 4";
@@ -19,7 +17,7 @@ fn the_svg_is_named_after_the_input_and_the_report_describes_it() {
 fn the_png_has_the_size_of_the_input_and_the_preview_that_of_the_search() {
     let sandbox = Sandbox::with(&["chelsea.png"]);
     sandbox.run(&format!("{QUICK} -o out.png --preview preview.png"));
-    let dim = |name| image::read(&sandbox.path(name)).unwrap().samples.dim();
+    let dim = |name| gpuvision_formats::read_picture(&sandbox.path(name)).unwrap().samples.dim();
     assert_eq!((dim("out.png"), dim("preview.png")), ((170, 256, 3), (43, 128, 3)));
     sandbox
         .command(&format!("{QUICK} -o - --format png"))

@@ -1,5 +1,3 @@
-use gpuvision_formats::image;
-
 use crate::sandbox::{Sandbox, column};
 
 const HEADER: &str = "file,label,x,y,radius,score,coverage,polarity,mean,mean_r,mean_g,mean_b\n";
@@ -24,7 +22,10 @@ fn the_table_has_a_row_for_each_circle_best_first() {
     assert_eq!(column(&table, "label"), (1..=11).map(f64::from).collect::<Vec<_>>());
     assert!(column(&table, "score").is_sorted_by(|a, b| a >= b));
     assert_eq!(sandbox.json("report.json")["circles"], 11);
-    assert_eq!(image::read(&sandbox.path("preview.png")).unwrap().samples.dim(), (320, 480, 3));
+    assert_eq!(
+        gpuvision_formats::read_picture(&sandbox.path("preview.png")).unwrap().samples.dim(),
+        (320, 480, 3)
+    );
 }
 
 #[test]

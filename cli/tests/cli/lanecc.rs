@@ -1,4 +1,3 @@
-use gpuvision_formats::image;
 use ndarray::array;
 use serde_json::{Value, json};
 
@@ -25,7 +24,10 @@ fn the_label_image_keeps_its_size_under_a_region() {
     sandbox.write("mask.pgm", MASK);
     sandbox.run("lanecc mask.pgm --connectivity 4 --roi 1,0,3,2 --labels labels.png");
     let expected = array![[[0_u16], [1], [0], [0]], [[0], [0], [2], [0]]];
-    assert_eq!(image::read(&sandbox.path("labels.png")).unwrap().samples, expected.into());
+    assert_eq!(
+        gpuvision_formats::read_picture(&sandbox.path("labels.png")).unwrap().samples,
+        expected.into()
+    );
     assert!(sandbox.refusal("lanecc mask.pgm --roi 1,0,4,2", 1).contains("4x2"));
 }
 

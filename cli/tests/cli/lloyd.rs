@@ -100,7 +100,7 @@ fn cells_neighbours_and_a_preview_are_written() {
     );
     assert!(String::from_utf8_lossy(&sandbox.bytes("cells.ply")).contains("element face 9\n"));
     assert_eq!(
-        gpuvision_formats::image::read(&sandbox.path("cells.png")).unwrap().samples.dim(),
+        gpuvision_formats::read_picture(&sandbox.path("cells.png")).unwrap().samples.dim(),
         (640, 1296, 3)
     );
 }

@@ -3,9 +3,11 @@
 mod drivers;
 mod evolve;
 mod faults;
+mod frames;
 mod geometry;
 mod hough;
 mod lanecc;
+mod live;
 mod lloyd;
 mod objects;
 mod pipelines;

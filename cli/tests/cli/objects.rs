@@ -94,7 +94,9 @@ fn a_volumes_components_keep_its_geometry() {
         sizes
     };
     assert_eq!(sorted(&table), sorted(&sandbox.text("own.csv"))[..2]);
-    let geometry = |name| volume::read(&sandbox.path(name), Default::default()).unwrap().geometry;
+    let geometry = |name| {
+        gpuvision_formats::read_volume(&sandbox.path(name), Default::default()).unwrap().geometry
+    };
     assert_eq!(geometry("two.nii"), geometry(GRAINS));
 
     for (option, cause) in [

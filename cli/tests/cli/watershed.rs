@@ -7,7 +7,7 @@ const GRAINS: &str = "grains.nii.gz";
 const SPLIT: &str = "watershed grains.nii.gz --relief distance --sigma 0.3 --fill-holes --depth 0.5 --min-voxels 50";
 
 fn read(sandbox: &Sandbox, name: &str) -> volume::Volume {
-    volume::read(&sandbox.path(name), Default::default()).unwrap()
+    gpuvision_formats::read_volume(&sandbox.path(name), Default::default()).unwrap()
 }
 
 #[test]

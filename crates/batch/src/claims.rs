@@ -45,6 +45,11 @@ impl Claims {
         Self { inputs, outputs: HashSet::new() }
     }
 
+    /// Whether this is one of the inputs.
+    pub fn is_input(&self, path: &Path) -> bool {
+        file_id(path).is_some_and(|id| self.inputs.contains(&id))
+    }
+
     /// Reserves an output's path.
     pub fn claim(&mut self, output: &Path) -> Result<(), Conflict> {
         let path = match is_stream(output) {
@@ -52,7 +57,7 @@ impl Claims {
             true => return Ok(()),
             false => writable(output)?,
         };
-        if file_id(&path).is_some_and(|id| self.inputs.contains(&id)) {
+        if self.is_input(&path) {
             return Err(Conflict::IsInput);
         }
         if self.outputs.insert(path) { Ok(()) } else { Err(Conflict::Twice) }

@@ -8,10 +8,11 @@
 //! use std::path::Path;
 //!
 //! let pattern = gpuvision_batch::Pattern::from(Path::new("out/{dir}/{stem}.csv"));
-//! assert_eq!(pattern.for_input(Path::new("scans/a.nii.gz")), Path::new("out/scans/a.csv"));
+//! assert_eq!(pattern.of(Path::new("scans/a.nii.gz")), Path::new("out/scans/a.csv"));
 //! ```
 
 mod claims;
+mod item;
 mod order;
 mod pattern;
 mod sink;
@@ -20,7 +21,8 @@ mod unfinished;
 use std::path::Path;
 
 pub use claims::{Claims, Conflict};
-pub use order::in_order;
+pub use item::Item;
+pub use order::{Queued, in_order};
 pub use pattern::Pattern;
 pub use sink::{Sink, is_stream};
 pub use unfinished::discard_unfinished;

@@ -4,13 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use crate::is_dash;
+use crate::{Item, is_dash};
 
 const STEM: &[u8] = b"{stem}";
 const DIR: &[u8] = b"{dir}";
+const FRAME: &[u8] = b"{frame}";
 
-/// A path in which `{stem}` is an input's name without `.gz` and one extension, and `{dir}` its
-/// folder.
+/// A path in which `{stem}` is an input's name without `.gz` and one extension, `{dir}` its
+/// folder, and `{frame}` the frame's number in six digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern(PathBuf);
 
@@ -26,30 +27,40 @@ impl Pattern {
         &self.0
     }
 
-    /// Whether every input gives the same path.
+    /// Whether every item gives the same path.
     pub fn is_fixed(&self) -> bool {
-        let text = self.0.as_os_str().as_bytes();
-        ![STEM, DIR].iter().any(|name| text.windows(name.len()).any(|window| window == *name))
+        ![STEM, DIR, FRAME].iter().any(|name| self.has(name))
     }
 
-    /// The path for one input.
-    pub fn for_input(&self, input: &Path) -> PathBuf {
-        let folder = input
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let stem = stem(input);
-        let values = [(STEM, stem.as_os_str()), (DIR, folder.as_os_str())];
+    /// Whether each frame has a path of its own.
+    pub fn has_frame(&self) -> bool {
+        self.has(FRAME)
+    }
+
+    fn has(&self, name: &[u8]) -> bool {
+        self.0.as_os_str().as_bytes().windows(name.len()).any(|window| window == name)
+    }
+
+    /// The path for one item.
+    pub fn of<'a>(&self, item: impl Into<Item<'a>>) -> PathBuf {
+        let Item { path: input, number, .. } = item.into();
         let (mut rest, mut path) = (self.0.as_os_str().as_bytes(), Vec::new());
-        while !rest.is_empty() {
-            let placeholder = values.iter().find(|(name, _)| rest.starts_with(name));
-            let (taken, given) =
-                placeholder.map_or((1, &rest[..1]), |(name, value)| (name.len(), value.as_bytes()));
-            path.extend(given);
-            rest = &rest[taken..];
+        while let [first, ..] = *rest {
+            let name = [STEM, DIR, FRAME].into_iter().find(|name| rest.starts_with(name));
+            match name {
+                Some(STEM) => path.extend(stem(input).as_bytes()),
+                Some(DIR) => path.extend(folder(input).as_os_str().as_bytes()),
+                Some(_) => path.extend(format!("{number:06}").as_bytes()),
+                None => path.push(first),
+            }
+            rest = &rest[name.map_or(1, <[u8]>::len)..];
         }
         OsString::from_vec(path).into()
     }
+}
+
+fn folder(input: &Path) -> &Path {
+    input.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn stem(input: &Path) -> OsString {
@@ -71,7 +82,7 @@ mod tests {
     use super::*;
 
     fn expand(pattern: &str, input: &str) -> PathBuf {
-        Pattern::from(pattern).for_input(Path::new(input))
+        Pattern::from(pattern).of(Path::new(input))
     }
 
     #[test]
@@ -89,7 +100,7 @@ mod tests {
         std::fs::create_dir_all(folder.path().join("scan.01/inner")).unwrap();
         for input in ["scan.01", "scan.01/inner/.."] {
             assert_eq!(
-                Pattern::from("{stem}").for_input(&folder.path().join(input)),
+                Pattern::from("{stem}").of(&folder.path().join(input)),
                 Path::new("scan.01")
             );
         }
@@ -98,6 +109,13 @@ mod tests {
     #[test]
     fn an_input_without_a_folder_stays_relative() {
         assert_eq!(expand("{dir}/{stem}.csv", "b.png"), Path::new("./b.csv"));
+    }
+
+    #[test]
+    fn a_frame_has_six_digits_or_more() {
+        let path =
+            |number| Pattern::from("{frame}.tif").of(Item { number, ..Path::new("a").into() });
+        assert_eq!([path(42), path(1_234_567)], ["000042.tif", "1234567.tif"].map(PathBuf::from));
     }
 
     #[test]

@@ -48,9 +48,14 @@ impl Sink {
 
     /// Ends the output and gives it its name. Dropping a sink instead discards its file.
     pub fn commit(mut self) -> io::Result<()> {
+        self.publish()
+    }
+
+    /// Gives it its name now. What is written afterwards shows there at each flush.
+    pub fn publish(&mut self) -> io::Result<()> {
         self.writer.flush()?;
         self.rename
-            .as_ref()
+            .take()
             .map_or(Ok(()), |rename| fs::rename(rename.temporary.path(), &rename.destination))
     }
 }

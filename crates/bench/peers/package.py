@@ -1,7 +1,7 @@
 """A whole call of our own package: FUNCTION LIBRARY DEVICE ARRAY.npy [KEYWORD=VALUE]...
 
-A value is an array's file or a literal, in which words are a list. LIBRARY is numpy or cupy, which
-holds the arrays.
+A value is an array's file, a bare word or a literal, in which words are a list. LIBRARY is numpy or
+cupy, which holds the arrays.
 """
 
 import ast
@@ -20,6 +20,8 @@ library = importlib.import_module(library_name)
 def value(text: str) -> object:
     if text.endswith(".npy"):
         return library.asarray(np.load(text).squeeze())
+    if text.isalpha() and text.islower():
+        return text
     literal = ast.literal_eval(text)
     return literal.split() if isinstance(literal, str) else literal
 

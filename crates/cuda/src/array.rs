@@ -79,6 +79,21 @@ impl<T: Sample> DeviceArray<T> {
         Ok(Array3::from_shape_vec(self.dim, values).expect("it spans them"))
     }
 
+    /// Copies the values to the host. Panics unless `to` is as long.
+    #[doc(hidden)]
+    pub fn copy_to(&self, to: &mut [T]) -> Result<()> {
+        match &self.values {
+            Values::Host(values) => {
+                to.copy_from_slice(values);
+                Ok(())
+            }
+            Values::Gpu(buffer) => {
+                assert_eq!(buffer.len(), to.len());
+                buffer.read(0, to)
+            }
+        }
+    }
+
     /// The values, if they lie on the host.
     #[doc(hidden)]
     pub fn host_values(&self) -> Option<&[T]> {
@@ -123,6 +138,6 @@ impl<T: Sample> DeviceArray<T> {
         }
         let values = self.download()?.into_raw_vec_and_offset().0;
         // SAFETY: whoever gave the output vouches for it.
-        unsafe { gpu.copy_up(address, cast_slice(&values)) }.and(gpu.wait())
+        unsafe { gpu.copy_up(address, &[cast_slice(&values)]) }.and(gpu.wait())
     }
 }

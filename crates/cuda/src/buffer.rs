@@ -1,6 +1,7 @@
 //! Arrays in device memory.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use cust::sys;
@@ -13,8 +14,17 @@ pub struct Buffer<T> {
     gpu: Gpu,
     start: Ptr<T>,
     len: usize,
-    /// Whether the memory is the caller's, and so is not freed.
-    is_lent: bool,
+    owner: Owner,
+}
+
+/// Who frees a buffer's memory.
+enum Owner {
+    Itself,
+    Caller,
+    /// The buffer that it was split from, when its last part is dropped.
+    Whole {
+        _kept: Arc<Buffer<u8>>,
+    },
 }
 
 /// The address of a [`Buffer`], for a struct that a kernel takes. It does not keep the buffer
@@ -38,6 +48,11 @@ impl<T> Ptr<T> {
         self.address
     }
 
+    /// The address so many elements on.
+    pub fn offset(self, elements: usize) -> Self {
+        Self::at(self.address + (elements * size_of::<T>()) as u64)
+    }
+
     /// The same address as a pointer to another type.
     pub fn cast<U>(self) -> Ptr<U> {
         Ptr { address: self.address, element: PhantomData }
@@ -57,14 +72,14 @@ impl Gpu {
     pub fn alloc<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(DeviceError::OutOfMemory)?;
         let start = Ptr::at(self.take_memory(bytes)?);
-        Ok(Buffer { gpu: self.clone(), start, len, is_lent: false })
+        Ok(Buffer { gpu: self.clone(), start, len, owner: Owner::Itself })
     }
 
     /// As [`Self::alloc`], for the one array that a run returns: the caller may have a place for it.
     pub fn alloc_output<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         match self.output {
             Some((address, bytes)) if bytes == len * size_of::<T>() => {
-                Ok(Buffer { gpu: self.clone(), start: Ptr::at(address), len, is_lent: true })
+                Ok(Buffer { gpu: self.clone(), start: Ptr::at(address), len, owner: Owner::Caller })
             }
             _ => self.alloc(len),
         }
@@ -86,7 +101,7 @@ impl Gpu {
     pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
         let buffer = self.alloc(values.len())?;
         // SAFETY: the buffer is as long.
-        unsafe { self.copy_up(buffer.start.address, bytemuck::cast_slice(values))? };
+        unsafe { self.copy_up(buffer.start.address, &[bytemuck::cast_slice(values)])? };
         Ok(buffer)
     }
 }
@@ -116,7 +131,18 @@ impl<T> Buffer<T> {
         const { assert!(size_of::<T>().is_multiple_of(size_of::<U>())) };
         let (gpu, start, len) =
             (self.gpu.clone(), self.start.cast(), self.bytes() / size_of::<U>());
-        Buffer { gpu, start, len, is_lent: std::mem::replace(&mut self.is_lent, true) }
+        Buffer { gpu, start, len, owner: std::mem::replace(&mut self.owner, Owner::Caller) }
+    }
+
+    /// The same memory as so many buffers of equal length.
+    pub fn split(self, parts: usize) -> impl Iterator<Item = Self> {
+        let (len, whole) = (self.len / parts, Arc::new(self.cast::<u8>()));
+        (0..parts).map(move |part| Self {
+            gpu: whole.gpu.clone(),
+            start: whole.start.cast().offset(part * len),
+            len,
+            owner: Owner::Whole { _kept: whole.clone() },
+        })
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -171,9 +197,9 @@ impl<T: Pod> Buffer<T> {
         Ok(value[0])
     }
 
-    fn read(&self, first: usize, values: &mut [T]) -> Result<()> {
+    pub(crate) fn read(&self, first: usize, values: &mut [T]) -> Result<()> {
         assert!(first <= self.len && values.len() <= self.len - first);
-        let from = self.start.address + (first * size_of::<T>()) as u64;
+        let from = self.start.offset(first).address;
         // SAFETY: the range lies in this buffer.
         unsafe { self.gpu.copy_down(from, bytemuck::cast_slice_mut(values)) }
     }
@@ -181,7 +207,7 @@ impl<T: Pod> Buffer<T> {
 
 impl<T> Drop for Buffer<T> {
     fn drop(&mut self) {
-        if !self.is_lent {
+        if let Owner::Itself = self.owner {
             // A failure here is that of an earlier launch, which the next wait reports.
             // SAFETY: the memory is this buffer's own.
             let _ = unsafe { self.gpu.give_memory(self.start.address, self.bytes()) };

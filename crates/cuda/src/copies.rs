@@ -40,38 +40,71 @@ impl Lane {
     }
 }
 
+fn lanes() -> usize {
+    rayon::current_num_threads().min(MOST_LANES)
+}
+
 /// The bytes that each thread takes, unless the array is too small to share.
 fn share_of(bytes: usize) -> Option<usize> {
-    let lanes = || rayon::current_num_threads().min(MOST_LANES);
     (bytes >= 2 * PIECE_BYTES).then(|| bytes.div_ceil(lanes()).next_multiple_of(PIECE_BYTES))
 }
 
+/// What one piece takes up, and where to.
+struct Load<'a> {
+    to: u64,
+    parts: Vec<&'a [u8]>,
+}
+
+/// Every load but the last fills its piece.
+fn loads<'a>(to: u64, arrays: &[&'a [u8]]) -> Vec<Load<'a>> {
+    let (mut loads, mut offset) = (Vec::new(), 0);
+    for mut rest in arrays.iter().copied() {
+        while !rest.is_empty() {
+            if offset % PIECE_BYTES == 0 {
+                loads.push(Load { to: to + offset as u64, parts: Vec::new() });
+            }
+            let (part, later) = rest.split_at(rest.len().min(PIECE_BYTES - offset % PIECE_BYTES));
+            loads[offset / PIECE_BYTES].parts.push(part);
+            (offset, rest) = (offset + part.len(), later);
+        }
+    }
+    loads
+}
+
 impl Gpu {
-    /// Queues a copy to the device. It has read `bytes` when it returns, unless they are few and
-    /// pinned: those are read by the next wait.
+    /// Queues a copy of some arrays to the device, back to back. It has read them when it returns,
+    /// unless they are small and pinned: those are read by the next wait.
     ///
     /// # Safety
     ///
     /// `to` must have room for them.
-    pub(crate) unsafe fn copy_up(&self, to: u64, bytes: &[u8]) -> Result<()> {
-        let queue = |offset: usize, from: *const u8, len| {
+    pub(crate) unsafe fn copy_up(&self, to: u64, arrays: &[&[u8]]) -> Result<()> {
+        let queue = |to: u64, from: *const u8, len| {
             // SAFETY: the caller vouches for the device's side, and `from` has `len` bytes.
-            self.call(|stream| unsafe {
-                sys::cuMemcpyHtoDAsync_v2(to + offset as u64, from.cast(), len, stream)
-            })
+            self.call(|stream| unsafe { sys::cuMemcpyHtoDAsync_v2(to, from.cast(), len, stream) })
         };
-        let Some(share) = share_of(bytes.len()) else {
+        match *arrays {
             // The driver refuses null addresses.
-            return if bytes.is_empty() { Ok(()) } else { queue(0, bytes.as_ptr(), bytes.len()) };
-        };
-        bytes.par_chunks(share).enumerate().try_for_each(|(index, bytes)| {
+            [[]] => return Ok(()),
+            [small] if share_of(small.len()).is_none() => {
+                return queue(to, small.as_ptr(), small.len());
+            }
+            _ => {}
+        }
+        let loads = loads(to, arrays);
+        loads.par_chunks(loads.len().div_ceil(lanes()).max(1)).try_for_each(|loads| {
             self.with_lane(|Lane(pieces)| {
-                for (turn, bytes) in bytes.chunks(PIECE_BYTES).enumerate() {
-                    let Piece { start, moved } = &pieces[turn % 2];
+                for (Piece { start, moved }, load) in pieces.iter().cycle().zip(loads) {
                     moved.wait()?;
-                    // SAFETY: the piece is large enough, and the bus is done with it.
-                    unsafe { start.0.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-                    queue(index * share + turn * PIECE_BYTES, start.0, bytes.len())?;
+                    let mut len = 0;
+                    for bytes in &load.parts {
+                        // SAFETY: the piece is large enough, and the bus is done with it.
+                        unsafe {
+                            start.0.add(len).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
+                        };
+                        len += bytes.len();
+                    }
+                    queue(load.to, start.0, len)?;
                     moved.record(self)?;
                 }
                 Ok(())
@@ -159,4 +192,18 @@ impl Gpu {
         locked(&card.idle_lanes).push(lane);
         outcome
     }
+}
+
+#[test]
+fn loads_fill_their_pieces_across_the_ends_of_arrays() {
+    let (small, large) = (vec![1; 5], vec![2; 2 * PIECE_BYTES]);
+    let loads = loads(100, &[&small, &[], &large, &small]);
+    let lengths =
+        |load: &Load| (load.to as usize, load.parts.iter().map(|part| part.len()).collect());
+    let expected = [
+        (100, vec![5, PIECE_BYTES - 5]),
+        (100 + PIECE_BYTES, vec![PIECE_BYTES]),
+        (100 + 2 * PIECE_BYTES, vec![5, 5]),
+    ];
+    assert_eq!(loads.iter().map(lengths).collect::<Vec<_>>(), expected);
 }

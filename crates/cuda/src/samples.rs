@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use gpuvision_samples::{CowSamples, Dim, Sample, SampleType, with_samples};
+use rayon::prelude::*;
 
 use crate::view::{OnGpu, Place};
 use crate::{Buffer, Gpu, Grid, Ptr, Result, View, kernels};
@@ -38,7 +39,7 @@ pub(super) struct Strided {
 
 kernels! {
     "primitives/gather.ptx" {
-        fn gather(from: Strided, sample_bytes: u32, to: &mut Buffer<u8>);
+        fn gather(from: Strided, sample_bytes: u32, to: Ptr<u8>);
     }
 }
 
@@ -107,13 +108,50 @@ impl Gpu {
                 self.follow(array.gpu)?;
                 match array.is_in_raster_order() {
                     true => Memory::Borrowed(array.gpu, Ptr::at(array.address)),
-                    false => Memory::Owned(self.gather(array, view.bytes())?),
+                    false => Memory::Owned(self.gather(&[array], view.bytes())?),
                 }
             }
             Place::Gpu(_) => Memory::Owned(self.upload_samples(&view.to_host()?)?),
             Place::Host(samples) => Memory::Owned(self.upload_samples(samples)?),
         };
         Ok(DeviceSamples { memory, sample_type: view.sample_type(), dim: view.dim() })
+    }
+
+    /// As [`Self::load`] for views of one type and shape, joined along their first axis. Panics if
+    /// there are none.
+    pub fn load_frames<'a>(&self, frames: &[View<'a>]) -> Result<DeviceSamples<'a>> {
+        let (first, bytes) = (&frames[0], frames[0].bytes());
+        assert!(frames.iter().all(|frame| frame.is_like(first)));
+        let here = |frame| OnGpu::of(frame).filter(|array| array.gpu.device() == self.device());
+        let memory = match frames.iter().map(here).collect::<Option<Vec<_>>>() {
+            _ if frames.len() == 1 => return self.load(first),
+            Some(arrays) => {
+                arrays.iter().try_for_each(|array| self.follow(array.gpu))?;
+                let places = (arrays[0].address..).step_by(bytes);
+                match arrays
+                    .iter()
+                    .zip(places)
+                    .all(|(it, place)| it.address == place && it.is_in_raster_order())
+                {
+                    true => Memory::Borrowed(arrays[0].gpu, Ptr::at(arrays[0].address)),
+                    false => Memory::Owned(self.gather(&arrays, bytes)?),
+                }
+            }
+            None => {
+                let frames: Vec<_> = frames.par_iter().map(View::to_host).collect::<Result<_>>()?;
+                let arrays: Vec<_> = frames.iter().map(bytes_of).collect();
+                let buffer = self.alloc(frames.len() * bytes)?;
+                // SAFETY: the buffer has room for all.
+                unsafe { self.copy_up(buffer.ptr().address(), &arrays)? };
+                Memory::Owned(buffer)
+            }
+        };
+        let (rows, columns, channels) = first.dim();
+        Ok(DeviceSamples {
+            memory,
+            sample_type: first.sample_type(),
+            dim: (frames.len() * rows, columns, channels),
+        })
     }
 
     /// An array that is only transposed or flipped goes up as it lies, and is put in order there.
@@ -134,19 +172,28 @@ impl Gpu {
             dim,
             strides,
         };
-        if array.is_in_raster_order() { Ok(uploaded) } else { self.gather(&array, bytes.len()) }
+        if array.is_in_raster_order() { Ok(uploaded) } else { self.gather(&[&array], bytes.len()) }
     }
 
-    fn gather(&self, array: &OnGpu, bytes: usize) -> Result<Buffer<u8>> {
-        let (size, mut gathered) = (array.sample_type.size(), self.alloc(bytes)?);
-        let from = Strided {
-            start: Ptr::at(array.address),
-            dim: array.dim.map(|length| length as u64),
-            strides: array.strides.map(|stride| stride as i64),
-        };
-        let grid = Grid::covering(bytes / size);
-        // SAFETY: whoever made the view vouches for its samples, and the buffer has room for all.
-        unsafe { Kernels::on(self).gather(grid, from, size as u32, &mut gathered)? };
+    /// The arrays, of so many `bytes` each, back to back in raster order.
+    fn gather(&self, arrays: &[&OnGpu], bytes: usize) -> Result<Buffer<u8>> {
+        let gathered = self.alloc(arrays.len() * bytes)?;
+        for (index, array) in arrays.iter().enumerate() {
+            let from = Strided {
+                start: Ptr::at(array.address),
+                dim: array.dim.map(|length| length as u64),
+                strides: array.strides.map(|stride| stride as i64),
+            };
+            let (size, to) = (array.sample_type.size(), gathered.ptr().offset(index * bytes));
+            // SAFETY: whoever made the view vouches for its samples, and the buffer has room for all.
+            unsafe {
+                Kernels::on(self).gather(Grid::covering(bytes / size), from, size as u32, to)?
+            };
+        }
         Ok(gathered)
     }
+}
+
+fn bytes_of<'a>(in_raster_order: &'a CowSamples) -> &'a [u8] {
+    with_samples!(CowSamples: in_raster_order, array => cast_slice(array.as_slice().expect("it has no gaps")))
 }

@@ -33,7 +33,11 @@ pub(crate) struct OnGpu<'a> {
     pub(crate) strides: [isize; 3],
 }
 
-impl OnGpu<'_> {
+impl<'a> OnGpu<'a> {
+    pub(crate) fn of<'v>(view: &'v View<'a>) -> Option<&'v Self> {
+        if let Place::Gpu(array) = &view.0 { Some(array) } else { None }
+    }
+
     pub(crate) fn raster_strides([_, rows, columns]: [usize; 3]) -> [isize; 3] {
         [rows * columns, columns, 1].map(|stride| stride as isize)
     }
@@ -46,6 +50,10 @@ impl OnGpu<'_> {
 }
 
 impl<'a> View<'a> {
+    /// The most frames that share a launch, which has at most 65,535 layers.
+    #[doc(hidden)]
+    pub const MOST_FRAMES: usize = 4096;
+
     /// Samples in a GPU's memory, of which the first is at `address`. Strides count samples.
     ///
     /// # Safety
@@ -87,10 +95,21 @@ impl<'a> View<'a> {
     /// The stream in which it is ready, if it lies on a GPU.
     #[doc(hidden)]
     pub fn gpu(&self) -> Option<&Gpu> {
-        match &self.0 {
-            Place::Host(_) => None,
-            Place::Gpu(array) => Some(array.gpu),
-        }
+        OnGpu::of(self).map(|array| array.gpu)
+    }
+
+    /// Whether both have the same type and shape.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.sample_type(), self.dim()) == (other.sample_type(), other.dim())
+    }
+
+    /// Neighbours of one type and shape, in groups of at most so many samples, or else alone.
+    #[doc(hidden)]
+    pub fn groups(frames: &[Self], samples: usize) -> impl Iterator<Item = &[Self]> {
+        frames.chunk_by(Self::is_like).flat_map(move |alike| {
+            let each = alike[0].bytes() / alike[0].sample_type().size();
+            alike.chunks((samples / each.max(1)).clamp(1, Self::MOST_FRAMES))
+        })
     }
 
     /// The samples' size in bytes.

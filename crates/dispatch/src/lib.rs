@@ -3,6 +3,7 @@
 mod room;
 
 use std::str::FromStr;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{OnceLock, RwLock};
 use std::thread::{Builder, JoinHandle};
 
@@ -59,7 +60,7 @@ pub fn device_error(error: &Error) -> Option<&DeviceError> {
 /// Runs the inputs of one batch, each on its device, and shares the memory among them.
 pub struct Dispatcher {
     choice: Choice,
-    inputs: usize,
+    inputs: AtomicUsize,
     /// Under `auto`, once it has been tried: whether there is a GPU.
     has_gpu: OnceLock<bool>,
     /// Small jobs share it, and a large one takes it whole.
@@ -77,7 +78,13 @@ impl Drop for Dispatcher {
 impl Dispatcher {
     /// For a batch of so many inputs.
     pub fn new(choice: Choice, inputs: usize) -> Self {
-        Self { choice, inputs, has_gpu: OnceLock::new(), memory: RwLock::default(), opening: None }
+        let (inputs, has_gpu) = (inputs.into(), OnceLock::new());
+        Self { choice, inputs, has_gpu, memory: RwLock::default(), opening: None }
+    }
+
+    /// Takes the batch to have about so many inputs from now on.
+    pub fn expect(&self, inputs: usize) {
+        self.inputs.store(inputs, Relaxed);
     }
 
     /// Has the driver start while the first input is read, if a GPU is asked for or if inputs that
@@ -115,7 +122,7 @@ impl Dispatcher {
         };
         let is_large = room::are_large(cost.needs);
         let mut outcome = on(device, is_large);
-        if is_full(&outcome) && !is_large && self.inputs > 1 {
+        if is_full(&outcome) && !is_large && self.inputs.load(Relaxed) > 1 {
             outcome = on(device, true);
         }
         if is_full(&outcome) && self.choice == Choice::Auto {
@@ -125,8 +132,9 @@ impl Dispatcher {
     }
 
     fn repays_gpu(&self, cost: Cost) -> bool {
-        let cores = rayon::current_num_threads().min(self.inputs.saturating_mul(cost.most_cores));
-        let saved = (cost.core_seconds / cores as f64 - cost.gpu_seconds) * self.inputs as f64;
+        let inputs = self.inputs.load(Relaxed);
+        let cores = rayon::current_num_threads().min(inputs.saturating_mul(cost.most_cores));
+        let saved = (cost.core_seconds / cores as f64 - cost.gpu_seconds) * inputs as f64;
         let is_open = || self.has_gpu.get().is_some() || Gpu::is_open(0);
         saved > GPU_OPENING_SECONDS || (saved > 0.0 && is_open())
     }

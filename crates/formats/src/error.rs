@@ -31,6 +31,12 @@ pub enum Error {
     /// It has this many channels, and none was picked.
     #[error("it has {0} channels: pick one with --channel (0 to {last})", last = .0 - 1)]
     Channels(usize),
+    /// It is this kind of video, which `ffmpeg` reads with these options.
+    #[error(
+        "this is {0}, which is read through ffmpeg: ffmpeg {1}-i FILE -f yuv4mpegpipe -pix_fmt gray - \
+         | gpuvision COMMAND - --frames all"
+    )]
+    Video(&'static str, &'static str),
     /// The system refused this many bytes.
     #[error("not enough memory: {} MB are needed", .0.div_ceil(1_000_000))]
     Memory(u64),

@@ -24,7 +24,7 @@ pub fn read(path: &Path) -> Result<[[f64; 3]; 3]> {
 }
 
 fn read_array(source: &Source) -> Result<Vec<f64>> {
-    let array = npy::Array::open(source)?;
+    let array = npy::Npy::open(source)?;
     let ([3, 3] | [1, 3, 3] | [9] | [9, 1] | [1, 9]) = array.shape[..] else {
         return Err(invalid!("an array of shape {:?} is not (3, 3) or (9,)", array.shape));
     };

@@ -1,16 +1,16 @@
-//! Reads and writes images, volumes, meshes, points, polygons and tables.
+//! Reads and writes images, volumes, films, meshes, points, polygons and tables.
 //!
 //! Readers take a path, where `-` is standard input, and return samples in their stored type. Their
 //! errors give the cause but leave it to the caller to name that path. Writers take any
 //! [`Write`](std::io::Write), which should be buffered.
 //!
 //! ```
-//! use gpuvision_formats::{image, labels, volume::Geometry};
+//! use gpuvision_formats::{labels, read_picture, volume::Geometry};
 //!
 //! let file = tempfile::NamedTempFile::new()?;
 //! let regions = ndarray::array![[[1, 1], [2, 300]]];
 //! labels::write(&file, labels::Format::Png, regions.view(), &Geometry::flat())?;
-//! assert_eq!(image::read(file.path())?.samples.dim(), (2, 2, 1));
+//! assert_eq!(read_picture(file.path())?.samples.dim(), (2, 2, 1));
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
@@ -25,9 +25,14 @@ pub mod polygons;
 pub mod table;
 pub mod volume;
 
+mod array;
 mod blocks;
+mod content;
 mod error;
+mod film;
+mod folder;
 mod gzip;
+mod input;
 mod model;
 mod nifti;
 mod npy;
@@ -35,10 +40,16 @@ mod nrrd;
 mod ply;
 mod raster;
 mod source;
+mod stream;
 mod text;
 mod tiff;
 mod wide_file;
 mod window;
 
+pub use content::read_picture;
 pub use error::{Error, Result};
+pub use film::Film;
+pub use folder::is_slice_name;
+pub use input::{Input, Mask, companions, read_volume};
+pub use model::{Purpose, Request};
 pub use text::read_text;

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use gpuvision_samples::{Sample, Samples, with_samples};
-use ndarray::{IxDyn, ShapeBuilder, s};
+use gpuvision_samples::{Sample, with_samples};
+use ndarray::s;
 use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
 
+use crate::array::{Array, Data};
 use crate::error::{Error, Result, contain_panics, invalid};
-use crate::model::{Axis, Geometry, Purpose, Request, Volume};
-use crate::raster::{self, Dim, Kind, SampleType, Voxels};
+use crate::model::{Axis, Purpose, Request};
+use crate::raster::{self, Kind, SampleType, Voxels};
 use crate::source::{Source, Stream};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -20,60 +21,39 @@ const KINDS: [(&str, Kind); 4] =
     [("u", Kind::Unsigned), ("i", Kind::Signed), ("f", Kind::Float), ("b", Kind::Unsigned)];
 
 /// An array whose header has been read.
-pub(crate) struct Array<'a> {
+pub(crate) struct Npy {
     pub(crate) shape: Vec<usize>,
-    pub(crate) full_scale: f64,
-    sample_type: SampleType,
-    is_boolean: bool,
-    big_endian: bool,
     fortran_order: bool,
-    data: Stream<'a>,
+    data: Data,
 }
 
-impl<'a> Array<'a> {
-    pub(crate) fn open(source: &'a Source) -> Result<Self> {
-        let mut data = source.stream()?;
-        let header = read_header(&mut data)?;
+impl Npy {
+    pub(crate) fn open(source: &Source) -> Result<Self> {
+        let (header, skip) = read_header(&mut source.stream()?)?;
         let descriptor = header.type_descriptor.as_string().map_or("", String::as_str);
         let sample_type = parse_type(descriptor).ok_or_else(|| {
             invalid!("the dtype {} is not a boolean, integer or float", header.type_descriptor)
         })?;
-        let is_boolean = descriptor.ends_with("b1");
-        Ok(Self {
-            full_scale: if is_boolean { 1.0 } else { sample_type.full_scale() },
-            sample_type,
-            is_boolean,
+        let data = Data {
+            gzipped: source.is_gzipped()?,
+            skip,
+            is_boolean: descriptor.ends_with("b1"),
             big_endian: descriptor.starts_with('>'),
-            fortran_order: header.layout.is_fortran(),
-            shape: header.shape,
-            data,
-        })
+            ..Data::new(source.clone(), sample_type)
+        };
+        Ok(Self { fortran_order: header.layout.is_fortran(), shape: header.shape, data })
     }
 
-    /// Its `(y, x, channel)`, if it is a picture.
-    pub(crate) fn picture_dim(&self) -> Option<Dim> {
-        match self.shape[..] {
-            [height, width, channels @ 1..=4] => Some((height, width, channels)),
-            [height, width] | [1, height, width] | [1, 1, height, width] => {
-                Some((height, width, 1))
-            }
-            _ => None,
+    /// With the user's axes, or else with those that its shape and the request suggest.
+    pub(crate) fn into_array(self, request: Request) -> Result<Array> {
+        let given = request.axes(&[self.shape.len()])?;
+        let axes = given.as_deref().map_or_else(|| guess_axes(&self.shape, request), Ok)?;
+        let mut axes: Vec<_> = axes.iter().copied().zip(self.shape).collect();
+        if self.fortran_order {
+            axes.reverse();
         }
-    }
-
-    /// The values in raster order, as `dim`: the shape, give or take axes of length 1.
-    pub(crate) fn read(mut self, dim: Dim) -> Result<Samples> {
-        let mut samples = self.sample_type.read(&mut self.data, dim, self.big_endian)?;
-        // Any byte but 0 is true, and an array from Pillow has 255.
-        if let (true, Samples::U8(bytes)) = (self.is_boolean, &mut samples) {
-            bytes.mapv_inplace(|byte| byte.min(1));
-        }
-        self.data.finish()?;
-        let shape = IxDyn(&self.shape).set_f(self.fortran_order);
-        with_samples!(samples, array => {
-            let stored = ndarray::Array::from_shape_vec(shape, array.into_raw_vec_and_offset().0);
-            raster::into_raster_order(stored.expect("`dim` has the shape's product"), dim)
-        })
+        let Data { is_boolean, sample_type, .. } = self.data;
+        Ok(Array::plain(axes, self.data, if is_boolean { 1.0 } else { sample_type.full_scale() }))
     }
 
     /// The first `columns` values of each row, from an array of this many `rows` and this `width`.
@@ -86,15 +66,45 @@ impl<'a> Array<'a> {
         if rows == 0 {
             return Ok(Vec::new());
         }
-        Ok(with_samples!(self.read((1, rows, width))?, array => {
+        let dim = if self.fortran_order { (width, rows, 1) } else { (1, rows, width) };
+        Ok(with_samples!(self.data.read(0, dim)?, array => {
+            let array = if self.fortran_order { array.reversed_axes() } else { array };
             array.slice(s![.., .., ..columns]).iter().map(|value| value.to_f64()).collect()
         }))
     }
 }
 
+fn guess_axes(shape: &[usize], request: Request) -> Result<&'static [Axis]> {
+    use Axis::{Channel, Frame, X, Y, Z};
+    let Request { selection, purpose } = request;
+    let is_film = request.unnamed_axis() == Frame;
+    let wants_channel = selection.channel.is_some() || purpose == Purpose::Channels;
+    Ok(match *shape {
+        [_, _] => &[Y, X],
+        [_, _, 1..=4] if request.prefers_picture() => &[Y, X, Channel],
+        [_, _, 2..=4] if selection.channel.is_some() => &[Y, X, Channel],
+        [_, _, _] if is_film => &[Frame, Y, X],
+        [_, _, _] => &[Z, Y, X],
+        [1, 1, _, _] => &[Frame, Z, Y, X],
+        [_, _, _, 1..=4] if is_film => &[Frame, Y, X, Channel],
+        [frames, _, _, _] if frames == 1 || is_film || selection.frame.is_some() => {
+            &[Frame, Z, Y, X]
+        }
+        [_, _, _, channels] if wants_channel || channels == 1 => &[Z, Y, X, Channel],
+        [_, _, _, _] if purpose != Purpose::Overlay => {
+            return Err(invalid!(
+                "the array has four axes: take the first as time with --frames all or --frame, \
+                 pick from the last with --channel, or name them with --axes"
+            ));
+        }
+        [_, _, _, _, _] => return Err(invalid!("the array has five axes: name them with --axes")),
+        _ => return Err(invalid!("an array of shape {shape:?} is not (z, y, x) or (y, x)")),
+    })
+}
+
 /// Bounds what `ndarray-npy` is given: it allocates whatever length is declared, and its time
-/// doubles with each nested bracket.
-fn read_header(data: &mut Stream) -> Result<Header> {
+/// doubles with each nested bracket. The header comes with its length.
+fn read_header(data: &mut Stream) -> Result<(Header, u64)> {
     let mut bytes = data.head(MAGIC.len() as u64 + 2)?;
     let len_width = match bytes.strip_prefix(MAGIC) {
         Some([1, _]) => 2,
@@ -112,47 +122,17 @@ fn read_header(data: &mut Stream) -> Result<Header> {
         return Err(invalid!("its dtype is a record or a time, not a boolean, integer or float"));
     }
     bytes.extend([len_field, dictionary].concat());
-    contain_panics(|| {
+    let header = contain_panics(|| {
         Header::from_reader(&mut &bytes[..]).map_err(|error| match error {
             ReadHeaderError::Io(error) => error.into(),
             error => Error::undecodable("NPY", error),
         })
-    })
+    });
+    Ok((header?, bytes.len() as u64))
 }
 
 pub(crate) fn is_npy(source: &Source) -> Result<bool> {
     Ok(source.stream()?.head(MAGIC.len() as u64)? == MAGIC)
-}
-
-/// Reads `(y, x)`, `(z, y, x)`, or four axes of which a frame is the first or a channel the last.
-pub(crate) fn read_volume(source: &Source, request: Request) -> Result<Volume> {
-    use Axis::{Channel, Frame, X, Y, Z};
-    let array = Array::open(source)?;
-    let selection = request.selection;
-    let wants_channel = selection.channel.is_some() || request.purpose == Purpose::Channels;
-    let axes: &[Axis] = match array.shape[..] {
-        [_, _] => &[Y, X],
-        [_, _, 2..=4] if selection.channel.is_some() => &[Y, X, Channel],
-        [_, _, _] => &[Z, Y, X],
-        [1, _, _, _] => &[Frame, Z, Y, X],
-        [_, _, _, _] if selection.frame.is_some() => &[Frame, Z, Y, X],
-        [_, _, _, channels] if wants_channel || channels == 1 => &[Z, Y, X, Channel],
-        [frames @ (1..), _, _, channels @ (1..)] if request.purpose != Purpose::Overlay => {
-            return Err(invalid!(
-                "the array has four axes: pick from the first with --frame (0 to {}) or from the \
-                 last with --channel (0 to {})",
-                frames - 1,
-                channels - 1
-            ));
-        }
-        ref shape => {
-            return Err(invalid!("an array of shape {shape:?} is not (z, y, x) or (y, x)"));
-        }
-    };
-    let axes: Vec<_> = axes.iter().copied().zip(array.shape.iter().copied()).collect();
-    let geometry = Geometry::new([1.0; 3], None, !axes.iter().any(|&(axis, _)| axis == Z));
-    let samples = request.read_selected(&axes, |dim| array.read(dim))?;
-    Ok(Volume { samples, scale: None, geometry })
 }
 
 fn parse_type(descriptor: &str) -> Option<SampleType> {

@@ -15,7 +15,7 @@ pub fn read(path: &Path) -> Result<Vec<f64>> {
     if !npy::is_npy(&source)? {
         return text::read(&source, parse);
     }
-    let array = npy::Array::open(&source)?;
+    let array = npy::Npy::open(&source)?;
     let ([len] | [len, 1]) = array.shape[..] else {
         return Err(invalid!("an array of shape {:?} is not (n,) or (n, 1)", array.shape));
     };

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
@@ -16,13 +17,29 @@ use crate::window::Window;
 /// The most that deflate can shrink data by: a match of 258 bytes in two bits.
 pub(crate) const DEFLATE_RATIO: u64 = 1032;
 
-pub(crate) trait Seekable: BufRead + Seek {}
-impl<R: BufRead + Seek> Seekable for R {}
+pub(crate) trait Seekable: BufRead + Seek + Send {}
+impl<R: BufRead + Seek + Send> Seekable for R {}
 
-/// An input that can be read more than once, and by several threads.
+/// An input that can be read more than once, and by several threads. Clones share its bytes.
+#[derive(Clone)]
 pub(crate) enum Source {
-    File { path: PathBuf, len: u64 },
-    Memory(Vec<u8>),
+    File { path: Arc<Path>, len: u64 },
+    Memory(Held),
+}
+
+#[derive(Clone)]
+pub(crate) struct Held(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl From<Vec<u8>> for Source {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Memory(Held(bytes.into()))
+    }
 }
 
 impl Source {
@@ -30,12 +47,12 @@ impl Source {
         let source = if path == Path::new("-") {
             let mut bytes = Vec::new();
             attempt(|| io::stdin().read_to_end(&mut bytes))?;
-            Self::Memory(bytes)
+            bytes.into()
         } else {
             match fs::metadata(path)? {
                 found if found.is_dir() => return Err(invalid!("this is a folder, not a file")),
                 found if found.is_file() => Self::File { path: path.into(), len: found.len() },
-                _ => Self::Memory(attempt(|| fs::read(path))?),
+                _ => attempt(|| fs::read(path))?.into(),
             }
         };
         if source.len() == 0 { Err(Error::Empty) } else { Ok(source) }
@@ -44,14 +61,14 @@ impl Source {
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::File { len, .. } => *len,
-            Self::Memory(bytes) => bytes.len() as u64,
+            Self::Memory(bytes) => bytes.0.len() as u64,
         }
     }
 
     pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         Ok(match self {
             Self::File { path, .. } => attempt(|| fs::read(path))?.into(),
-            Self::Memory(bytes) => bytes.into(),
+            Self::Memory(bytes) => bytes.as_ref().into(),
         })
     }
 
@@ -69,15 +86,15 @@ impl Source {
     }
 
     /// A reader with a position of its own.
-    pub(crate) fn reader(&self) -> Result<Box<dyn Seekable + '_>> {
+    pub(crate) fn reader(&self) -> Result<Box<dyn Seekable>> {
         Ok(match self {
             Self::File { path, .. } => Box::new(BufReader::new(WideFile::open(path)?)),
-            Self::Memory(bytes) => Box::new(Cursor::new(bytes)),
+            Self::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
         })
     }
 
     /// The bytes from `offset` on.
-    pub(crate) fn stream_from(&self, offset: u64, gzipped: bool) -> Result<Stream<'_>> {
+    pub(crate) fn stream_from(&self, offset: u64, gzipped: bool) -> Result<Stream> {
         let stored = self.len().checked_sub(offset).ok_or(Error::Cut)?;
         let mut reader = self.reader()?;
         reader.seek(SeekFrom::Start(offset))?;
@@ -91,7 +108,7 @@ impl Source {
     }
 
     /// The whole content, inflated if it is gzip.
-    pub(crate) fn stream(&self) -> Result<Stream<'_>> {
+    pub(crate) fn stream(&self) -> Result<Stream> {
         self.stream_from(0, self.is_gzipped()?)
     }
 
@@ -101,14 +118,14 @@ impl Source {
 }
 
 /// Content that is read once, front to back.
-pub(crate) struct Stream<'a> {
-    pub(crate) reader: Box<dyn BufRead + 'a>,
+pub(crate) struct Stream {
+    pub(crate) reader: Box<dyn BufRead + Send>,
     /// No more bytes than this can come out.
     pub(crate) capacity: u64,
     gzipped: bool,
 }
 
-impl Stream<'_> {
+impl Stream {
     /// The next `len` bytes, or all that are left.
     pub(crate) fn head(&mut self, len: u64) -> Result<Vec<u8>> {
         let mut head = Vec::new();
@@ -120,6 +137,13 @@ impl Stream<'_> {
         self.capacity = self.capacity.checked_sub(len).ok_or(Error::Cut)?;
         let skipped = io::copy(&mut self.reader.by_ref().take(len), &mut io::sink())?;
         if skipped < len { Err(Error::Cut) } else { Ok(()) }
+    }
+
+    /// The next `len` bytes as a source of their own.
+    pub(crate) fn split_off(&mut self, len: u64) -> Result<Source> {
+        self.capacity = self.capacity.checked_sub(len).ok_or(Error::Cut)?;
+        let bytes = attempt(|| self.head(len))?;
+        if (bytes.len() as u64) < len { Err(Error::Cut) } else { Ok(bytes.into()) }
     }
 
     /// Reads on to gzip's checksum, since damaged data often inflates without complaint.

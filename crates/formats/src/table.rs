@@ -22,30 +22,37 @@ impl Format {
     pub const EXTENSIONS: &[(&str, Self)] = &[("csv", Self::Csv), ("jsonl", Self::JsonLines)];
 }
 
-/// The column that names each row's input, before the others.
-const FILE: &str = "file";
+/// Where rows come from, in columns before their own.
+#[derive(Clone, Copy, Default)]
+pub struct Origin<'a> {
+    /// The input's name.
+    pub file: Option<&'a str>,
+    /// The frame's number.
+    pub frame: Option<usize>,
+}
 
-/// The line of column names, if the format has one.
-pub fn header(format: Format, has_file: bool, columns: &[Column]) -> Vec<u8> {
+/// The line of column names for rows of such an origin, if the format has one.
+pub fn header(format: Format, origin: Origin, columns: &[Column]) -> Vec<u8> {
     match format {
-        Format::Csv => (names(has_file, columns).collect::<Vec<_>>().join(",") + "\n").into_bytes(),
+        Format::Csv => (names(origin, columns).collect::<Vec<_>>().join(",") + "\n").into_bytes(),
         Format::JsonLines => Vec::new(),
     }
 }
 
-/// Writes the rows without a header, each after the name of its input `file` if there is one. In CSV
-/// that gets `./` in front if a spreadsheet would take it for a formula.
+/// Writes the rows without a header, each after its origin. In CSV a file's name gets `./` in front
+/// if a spreadsheet would take it for a formula.
 pub fn write_rows(
     out: impl Write,
     format: Format,
-    file: Option<&str>,
+    origin: Origin,
     table: &dyn Table,
 ) -> io::Result<()> {
     let is_formula = |name: &&str| format == Format::Csv && name.starts_with(['=', '+', '-', '@']);
-    let defused = file.filter(is_formula).map(|name| format!("./{name}"));
-    let file = defused.as_deref().or(file).map(Cell::Text);
+    let defused = origin.file.filter(is_formula).map(|name| format!("./{name}"));
+    let file = defused.as_deref().or(origin.file).map(Cell::Text);
+    let lead: Vec<_> = file.into_iter().chain(origin.frame.map(Cell::from)).collect();
     let key = |name| format!("{}:", serde_json::Value::from(name));
-    let keys: Vec<String> = names(file.is_some(), &table.columns()).map(key).collect();
+    let keys: Vec<String> = names(origin, &table.columns()).map(key).collect();
     write_in_blocks(out, &vec![(); table.rows()], |first, block| {
         let mut text = Vec::new();
         let for_each_row = |push: &mut dyn FnMut(&[Cell]) -> io::Result<()>| {
@@ -58,19 +65,20 @@ pub fn write_rows(
         match format {
             Format::Csv => {
                 let mut writer = csv::Writer::from_writer(&mut text);
-                for_each_row(&mut |row| Ok(push_csv(&mut writer, file.iter().chain(row))?))?;
+                for_each_row(&mut |row| Ok(push_csv(&mut writer, lead.iter().chain(row))?))?;
                 writer.flush()?;
             }
             Format::JsonLines => {
-                for_each_row(&mut |row| push_json(&mut text, &keys, file.iter().chain(row)))?
+                for_each_row(&mut |row| push_json(&mut text, &keys, lead.iter().chain(row)))?
             }
         }
         Ok(text)
     })
 }
 
-fn names<'a>(has_file: bool, columns: &[Column<'a>]) -> impl Iterator<Item = &'a str> {
-    has_file.then_some(FILE).into_iter().chain(columns.iter().map(|&(name, _)| name))
+fn names<'a>(origin: Origin, columns: &[Column<'a>]) -> impl Iterator<Item = &'a str> {
+    let lead = [origin.file.map(|_| "file"), origin.frame.map(|_| "frame")];
+    lead.into_iter().flatten().chain(columns.iter().map(|&(name, _)| name))
 }
 
 /// A float has the shortest digits that read back as it.

@@ -22,6 +22,20 @@ pub const CONCENTRICS: Words<Concentric> = &[
     ("inner", Concentric::Inner),
 ];
 
+/// The most samples that share a GPU's launches.
+pub(crate) const GROUP_SAMPLES: usize = 1 << 27;
+
+/// How many frames of so many samples to gather for one call. Those that have to go up are taken a few
+/// at a time, so that one call's copies overlap another's kernels.
+pub fn frames_together(samples: u64, are_on_gpu: bool) -> usize {
+    let fitting = |total: usize| (total / samples.max(1) as usize).max(1);
+    if are_on_gpu {
+        fitting(GROUP_SAMPLES).min(View::MOST_FRAMES)
+    } else {
+        fitting(1 << 23).min(64)
+    }
+}
+
 /// Refuses what the library would, and values that it would take but not honour.
 pub fn check(options: &Options, pixel_size: Option<f64>) -> Result<(), Mistake> {
     let is_found = |coverage| (0.25..=1.0).contains(&coverage);
@@ -76,23 +90,25 @@ pub struct Circles {
 }
 
 impl Circles {
-    /// Takes the means where the picture lies.
-    pub fn new(
-        picture: &View,
-        circles: Vec<Circle>,
+    /// The table of each frame's circles. The frames have one type and shape, and the means are taken
+    /// where they lie.
+    pub fn of_frames(
+        frames: &[View],
+        found: Vec<Vec<Circle>>,
         pixel_size: Option<f64>,
-    ) -> Result<Self, DeviceError> {
-        let channels = picture.dim().2;
-        let means = match picture.gpu() {
-            Some(gpu) => gpu::Cuda::new(gpu.clone()).means_inside(picture, &circles)?,
-            None => {
-                let picture = picture.to_host()?;
-                let mean =
-                    |at: usize| circles[at / channels].mean_in_channel(&picture, at % channels);
-                (0..circles.len() * channels).into_par_iter().map(mean).collect()
-            }
+    ) -> Result<Vec<Self>, DeviceError> {
+        let channels = frames[0].dim().2;
+        let on_host = |(frame, circles): (&View, &Vec<Circle>)| {
+            let picture = frame.to_host()?;
+            let mean = |at: usize| circles[at / channels].mean_in_channel(&picture, at % channels);
+            Ok((0..circles.len() * channels).into_par_iter().map(mean).collect())
         };
-        Ok(Self { circles, means, channels, pixel_size })
+        let means: Vec<Vec<f64>> = match frames[0].gpu() {
+            Some(gpu) => gpu::Cuda::new(gpu.clone()).means_inside(frames, &found),
+            None => frames.par_iter().zip(&found).map(on_host).collect(),
+        }?;
+        let tables = found.into_iter().zip(means);
+        Ok(tables.map(|(circles, means)| Self { circles, means, channels, pixel_size }).collect())
     }
 }
 

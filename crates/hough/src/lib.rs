@@ -36,6 +36,7 @@ use gpuvision_cuda::Gpu;
 pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
 pub use gpuvision_samples::{Rect, RoiError, SampleType, Samples};
 pub use options::{Concentric, Options};
+use rayon::prelude::*;
 
 /// The circles of one picture.
 #[derive(Clone, Debug)]
@@ -94,9 +95,24 @@ impl Detector {
 
     /// As [`Self::run`] for a picture that may lie on a GPU.
     pub fn run_view(&mut self, picture: &View, options: &Options) -> Result<Detection, Error> {
-        match &self.gpu {
-            Some(gpu) => steps::run(gpu, picture, options),
-            None => steps::run(&cpu::Cpu, picture, options),
-        }
+        Ok(self.run_frames(std::slice::from_ref(picture), options)?.remove(0))
+    }
+
+    /// As [`Self::run_view`] for each of many pictures. On a GPU, neighbours of one type and shape
+    /// share their launches, and so their timings.
+    pub fn run_frames(
+        &mut self,
+        pictures: &[View],
+        options: &Options,
+    ) -> Result<Vec<Detection>, Error> {
+        let groups: Result<Vec<_>, _> = match &self.gpu {
+            Some(gpu) => View::groups(pictures, front::GROUP_SAMPLES)
+                .map(|it| steps::run(gpu, it, options))
+                .collect(),
+            None => {
+                pictures.par_chunks(1).map(|alone| steps::run(&cpu::Cpu, alone, options)).collect()
+            }
+        };
+        Ok(groups?.into_iter().flatten().collect())
     }
 }

@@ -68,9 +68,31 @@ impl Columns {
         }
         Self(columns)
     }
+
+    /// The tables of frames 0, 1 and so on as one, after a column `frame`.
+    #[doc(hidden)]
+    pub fn of_frames(tables: Vec<Self>) -> Self {
+        let numbers = (0..).zip(&tables).flat_map(|(frame, table)| vec![frame; table.len()]);
+        let frames = ("frame".to_owned(), Values::Integers(numbers.collect()));
+        let joined = tables.into_iter().reduce(|mut all, next| {
+            all.0.iter_mut().zip(next.0).for_each(|((_, all), (_, next))| all.append(next));
+            all
+        });
+        Self([frames].into_iter().chain(joined.unwrap_or_default().0).collect())
+    }
 }
 
 impl Values {
+    fn append(&mut self, more: Self) {
+        match (self, more) {
+            (Self::Integers(values), Self::Integers(more)) => values.extend(more),
+            (Self::Floats(values), Self::Floats(more)) => values.extend(more),
+            (Self::Bools(values), Self::Bools(more)) => values.extend(more),
+            (Self::Texts(values), Self::Texts(more)) => values.extend(more),
+            _ => unreachable!("a column keeps its kind"),
+        }
+    }
+
     fn push(&mut self, cell: Cell) {
         match (self, cell) {
             (Self::Integers(values), Cell::Integer(value)) => values.push(value as i64),

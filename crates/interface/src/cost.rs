@@ -2,6 +2,9 @@
 
 use std::iter::Sum;
 
+/// What the driver's calls for the smallest input take. They do not overlap.
+const CALLS_SECONDS: f64 = 3e-4;
+
 /// Roughly what the work on one input takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
@@ -18,10 +21,17 @@ pub struct Cost {
 impl Cost {
     /// The time of work on a GPU that takes `work` there, and `bytes` of copies.
     pub fn on_gpu(work: f64, bytes: u64) -> f64 {
-        /// What the driver's calls for the smallest input take. They do not overlap.
-        const CALLS_SECONDS: f64 = 3e-4;
         const COPIED_A_SECOND: f64 = 20e9;
         CALLS_SECONDS + work + bytes as f64 / COPIED_A_SECOND
+    }
+
+    /// That of each of several inputs that share their launches, with the memory of them all.
+    /// Panics if there are none.
+    pub fn together(mut each: impl ExactSizeIterator<Item = Self>) -> Self {
+        let saved = CALLS_SECONDS * (1.0 - 1.0 / each.len() as f64);
+        let first = each.next().expect("there is an input");
+        let needs = each.map(|cost| cost.needs).chain([first.needs]).sum();
+        Self { gpu_seconds: (first.gpu_seconds - saved).max(0.0), needs, ..first }
     }
 }
 

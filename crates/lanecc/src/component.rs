@@ -118,8 +118,7 @@ impl Sums {
     #[inline]
     pub(crate) fn add(&mut self, later: &Self) {
         for i in 0..3 {
-            let sum = self.second(i) + later.second(i);
-            (self.second_low[i], self.second_high[i]) = (sum as u64, (sum >> 64) as u32);
+            self.set_second(i, self.second(i) + later.second(i));
         }
         self.area += later.area;
         self.sum_x += later.sum_x;
@@ -129,7 +128,29 @@ impl Sums {
         self.bottom = self.bottom.max(later.bottom);
     }
 
+    /// The sums of the same pixels, so many rows higher.
+    pub(crate) fn raised(mut self, rows: u32) -> Self {
+        let (by, sum_y) = (u128::from(rows), self.sum_y - u64::from(rows) * u64::from(self.area));
+        self.set_second(1, self.second(1) - by * u128::from(self.sum_x));
+        self.set_second(2, self.second(2) - by * (u128::from(self.sum_y) + u128::from(sum_y)));
+        Self { sum_y, top: self.top - rows, bottom: self.bottom - rows, ..self }
+    }
+
+    fn set_second(&mut self, i: usize, sum: u128) {
+        (self.second_low[i], self.second_high[i]) = (sum as u64, (sum >> 64) as u32);
+    }
+
     fn second(&self, i: usize) -> u128 {
         u128::from(self.second_high[i]) << 64 | u128::from(self.second_low[i])
     }
+}
+
+#[test]
+fn raised_sums_are_those_of_the_pixels_higher_up() {
+    let two_runs = |top| {
+        let mut sums = Sums::of_run(7, top, 5);
+        sums.add(&Sums::of_run(3, top + 1, 9));
+        sums
+    };
+    assert_eq!(two_runs(4_000_000_002).raised(4_000_000_000), two_runs(2));
 }

@@ -16,6 +16,20 @@ use crate::{
 
 const MAX_FRAME_SIDE: u32 = 1_000_000;
 
+/// The most samples that share a GPU's launches.
+pub(crate) const GROUP_SAMPLES: usize = 1 << 28;
+
+/// How many frames of so many samples to gather for one call. Those that have to go up are taken a few
+/// at a time, so that one call's copies overlap another's kernels.
+pub fn frames_together(samples: u64, are_on_gpu: bool) -> usize {
+    let fitting = |total: usize| (total / samples.max(1) as usize).max(1);
+    if are_on_gpu {
+        fitting(GROUP_SAMPLES).min(View::MOST_FRAMES)
+    } else {
+        fitting(1 << 24).min(64)
+    }
+}
+
 /// Whether a mask is a picture or a volume.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {

@@ -43,6 +43,7 @@ pub use homography::Homography;
 pub use lanes::{Lane, LaneError, LaneOptions, Position, Road};
 use ndarray::{Array2, Axis};
 pub use options::{Connectivity, Options};
+use rayon::prelude::*;
 pub use run::{Outlines, Run};
 
 /// The components of one mask.
@@ -161,10 +162,25 @@ impl Labeler {
         mask: &View,
         options: &Options,
     ) -> Result<Labeling<DeviceArray<u32>>, Error> {
-        match &self.gpu {
-            Some(gpu) => steps::run(gpu, mask, options),
-            None => steps::run(&cpu::Cpu, mask, options),
-        }
+        Ok(self.run_frames(std::slice::from_ref(mask), options)?.remove(0))
+    }
+
+    /// As [`Self::run_view`] for each of many masks. On a GPU, neighbours of one type and shape share
+    /// their launches, and so their timings.
+    pub fn run_frames(
+        &mut self,
+        masks: &[View],
+        options: &Options,
+    ) -> Result<Vec<Labeling<DeviceArray<u32>>>, Error> {
+        let groups: Result<Vec<_>, _> = match &self.gpu {
+            Some(gpu) => View::groups(masks, front::GROUP_SAMPLES)
+                .map(|it| steps::run(gpu, it, options))
+                .collect(),
+            None => {
+                masks.par_chunks(1).map(|alone| steps::run(&cpu::Cpu, alone, options)).collect()
+            }
+        };
+        Ok(groups?.into_iter().flatten().collect())
     }
 
     /// Finds the components of a volume indexed `(z, y, x)`. The labels stay on this device.

@@ -20,9 +20,12 @@ pub struct Run {
 }
 
 /// Removes the runs of dropped components, and makes one of each two that continue each other, as
-/// the GPU's do at each word's border.
-pub(crate) fn tidy(runs: &mut Vec<Run>) {
-    runs.retain(|run| run.label != 0);
+/// the GPU's do at each word's border. They move up by the rows of the frames `above` theirs.
+pub(crate) fn tidied(mut runs: Vec<Run>, above: u32) -> Vec<Run> {
+    runs.retain_mut(|run| {
+        run.y -= above;
+        run.label != 0
+    });
     runs.dedup_by(|next, run| {
         let continues = (next.y, next.start, next.label) == (run.y, run.end, run.label);
         if continues {
@@ -30,6 +33,7 @@ pub(crate) fn tidy(runs: &mut Vec<Run>) {
         }
         continues
     });
+    runs
 }
 
 /// The leftmost and the rightmost pixel of every component in each of its rows.

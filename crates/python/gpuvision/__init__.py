@@ -1,8 +1,12 @@
 """Watershed, components, measurements, lanes, circles, Voronoi cells and drawings, on a GPU or CPU.
 
 Each function takes NumPy, CuPy or PyTorch arrays, and gives what the `gpuvision` command gives for
-the same data. All of them take two more keywords:
+the same data. They share these keywords:
 
+axes
+    What the first argument's axes are, in the letters t, z, c, y and x, as in "tyx" or "cyx". With
+    a t, each frame is done alone, and a table gains the column `frame`. A mask, markers or an image
+    may lack that axis, and then serves for all. `lloyd` and `evolve` do not take it.
 device
     "auto", "cpu", "cuda" or "cuda:N"; by default `GPUVISION_DEVICE`, or else "auto". That computes
     where an array on a GPU lies, and otherwise takes the first GPU if the job repays it.

@@ -57,20 +57,20 @@ def take(name: str, given: Foreign) -> tuple[NDArray[Any] | OnGpu, str]:
         raise ValueError(f"`{name}`: {error}") from None
 
 
-def empty_labels(first: Foreign) -> tuple[Foreign, int] | None:
+def empty_labels(first: Foreign, shape: Sequence[int]) -> tuple[Foreign, int] | None:
     """Return an array for the labels of one on a GPU and its address, if we know its library."""
     if torch := _library_of(first, "torch", "Tensor"):
         full = torch.cuda.OutOfMemoryError
 
         def allocate() -> tuple[Foreign, int]:
-            tensor = torch.empty(first.shape, dtype=torch.int32, device=first.device)
+            tensor = torch.empty(shape, dtype=torch.int32, device=first.device)
             return tensor, tensor.data_ptr()
     elif cupy := _library_of(first, "cupy", "ndarray"):
         full = MemoryError
 
         def allocate() -> tuple[Foreign, int]:
             with cupy.cuda.Device(first.device.id):
-                array = cupy.empty(first.shape, np.int32)
+                array = cupy.empty(shape, np.int32)
             return array, array.data.ptr
     else:
         return None
@@ -85,12 +85,18 @@ def empty_labels(first: Foreign) -> tuple[Foreign, int] | None:
         raise MemoryError(f"the GPU has no room for the labels: {error}") from None
 
 
-def labels_like(first: Foreign, labels: Foreign, is_unsigned: bool) -> Foreign:
-    """Return `int32` labels as the first argument's kind, and as `uint32` if they are unsigned."""
+def labels_like(first: Foreign, labels: Foreign, is_unsigned: bool, order: list[int]) -> Foreign:
+    """Return `int32` labels as the first argument's kind, with their axes in this order.
+
+    Unsigned ones become `uint32`.
+    """
     labels = like(first, labels) if isinstance(labels, np.ndarray) else labels
-    if not is_unsigned:
+    torch = _library_of(labels, "torch", "Tensor")
+    if is_unsigned:
+        labels = labels.view((torch or np).uint32)
+    if order == sorted(order):
         return labels
-    return labels.view((_library_of(labels, "torch", "Tensor") or np).uint32)
+    return labels.permute(order) if torch else labels.transpose(order)
 
 
 def like(first: Foreign, array: NDArray[Any]) -> Foreign:

@@ -20,6 +20,7 @@ def hough(
     roi: Rectangle | None = None,
     edge_threshold: float | None = None,
     pixel_size: float | None = None,
+    axes: str | None = None,
     device: str | None = None,
     threads: int | None = None,
 ) -> Table:
@@ -50,7 +51,7 @@ def hough(
         The least slope of an edge, in grey levels a pixel. By default the noise sets it.
     pixel_size
         The side of a pixel. It adds the column `diameter`, in its unit.
-    device, threads
+    axes, device, threads
         See `help(gpuvision)`.
 
     Returns

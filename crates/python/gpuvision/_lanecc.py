@@ -1,10 +1,7 @@
 """Connected components, and lane lines from them."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, TypeAlias
 
 from . import _native
 from ._types import Array, Rectangle, Result
@@ -25,6 +22,7 @@ def label(
     min_area: int = 0,
     min_extent: int = 0,
     largest: int | None = None,
+    axes: str | None = None,
     device: str | None = None,
     threads: int | None = None,
 ) -> Result:
@@ -52,7 +50,7 @@ def label(
         Drop the components whose box is shorter every way.
     largest
         Of the others, keep this many with the most pixels; among equals, the first.
-    device, threads
+    axes, device, threads
         See `help(gpuvision)`.
 
     Returns
@@ -85,9 +83,10 @@ def lanes(
     extend: bool = False,
     nearest: int | None = None,
     max_lanes: int | None = None,
+    axes: str | None = None,
     device: str | None = None,
     threads: int | None = None,
-) -> list[NDArray[np.float64]]:
+) -> list[Any]:
     """Link the components of a road's mask into lane lines.
 
     Parameters
@@ -106,15 +105,17 @@ def lanes(
         Keep this many lanes on each side of the car: those that would pass it most closely.
     max_lanes
         Of the others, keep this many, with the greatest length of paint.
-    device, threads
+    axes, device, threads
         See `help(gpuvision)`.
 
     Returns
     -------
-    For each lane from left to right, its x and y in each sampled row, from the bottom up.
+    For each lane from left to right, an array of its x and y in each sampled row, from the bottom
+    up. With a t in `axes`, such a list for each frame.
 
     Examples
     --------
+    >>> import numpy as np
     >>> mask = np.zeros((360, 640), bool)
     >>> mask[150:, 199:202] = True
     >>> lanes(mask, rows=(200, 300, 100))[0].round().tolist()

@@ -12,6 +12,7 @@ def measure(
     *,
     spacing: Sequence[float] | None = None,
     columns: Sequence[str] | None = None,
+    axes: str | None = None,
     device: str | None = None,
     threads: int | None = None,
 ) -> Table:
@@ -27,7 +28,7 @@ def measure(
         A voxel's size along each axis, in the array's order. Lengths are in its unit.
     columns
         Compute only these, after `label`. By default, all.
-    device, threads
+    axes, device, threads
         See `help(gpuvision)`.
 
     Returns
@@ -47,7 +48,7 @@ def measure(
     columns = [columns] if isinstance(columns, str) else columns
     if image is None:
         image = []
-    elif not isinstance(image, list | tuple) or (image and _axes(image[0]) < _axes(labels)):
+    elif not isinstance(image, list | tuple) or (image and _is_part(image[0], labels, axes)):
         image = [image]  # type: ignore[assignment]
     return _native.measure(locals())
 
@@ -56,6 +57,7 @@ def contacts(
     labels: Array,
     *,
     spacing: Sequence[float] | None = None,
+    axes: str | None = None,
     device: str | None = None,
     threads: int | None = None,
 ) -> Table:
@@ -65,7 +67,7 @@ def contacts(
     ----------
     labels, spacing
         As in `measure`.
-    device, threads
+    axes, device, threads
         See `help(gpuvision)`.
 
     Returns
@@ -80,6 +82,11 @@ def contacts(
     [[4, 7], [9, 9], [1, 2]]
     """
     return _native.contacts(locals())
+
+
+def _is_part(item: object, labels: object, axes: str | None) -> bool:
+    """Say whether a list's item has too few axes to be an image, even one that does not move."""
+    return _axes(item) < _axes(labels) - ("t" in str(axes).lower() and hasattr(item, "shape"))
 
 
 def _axes(array: object) -> int:

@@ -26,6 +26,7 @@ def watershed(
     min_voxels: int | None = None,
     clear_border: bool = False,
     lines: bool = False,
+    axes: str | None = None,
     device: str | None = None,
     threads: int | None = None,
 ) -> Result:
@@ -69,7 +70,7 @@ def watershed(
         Drop the regions that touch the volume's faces.
     lines
         Part the regions by lines of 0.
-    device, threads
+    axes, device, threads
         See `help(gpuvision)`.
 
     Returns

@@ -2,7 +2,8 @@
 
 use gpuvision_cuda::{Stream, View};
 use gpuvision_memory::ADVICE;
-use gpuvision_samples::{MAX_POINTS, Sample, SampleType};
+use gpuvision_samples::Axis::Frame;
+use gpuvision_samples::{Axes, MAX_POINTS, Sample, SampleType};
 use ndarray::{ArrayView3, Axis};
 use numpy::{
     Element, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
@@ -13,6 +14,7 @@ use pyo3::sync::PyOnceLock;
 
 use crate::failure::{raised, wrong_value};
 use crate::keywords::Keywords;
+use crate::layout::{Form, Layout};
 
 /// A function of `gpuvision/_arrays.py`.
 pub(crate) fn helper<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -22,45 +24,12 @@ pub(crate) fn helper<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, Py
     module.bind(py).getattr(name)
 }
 
-/// What an array must be.
-#[derive(Clone, Copy)]
-pub(crate) enum Form {
-    /// `(z, y, x)` or `(y, x)`.
-    Volume,
-    /// `(y, x, channel)` or `(y, x)`.
-    Picture,
-    /// `(z, y, x)`, or `(y, x)` as a picture of one channel.
-    Mask,
-    /// `(n, columns)`.
-    Rows(usize),
-    /// `(n,)`.
-    List,
-}
-
-impl Form {
-    /// Where to add axes of length 1 to make three, or else what the shape should be.
-    fn new_axes(self, shape: &[usize]) -> Result<&'static [usize], String> {
-        match (self, shape) {
-            (Self::Volume | Self::Mask, [_, _, _]) | (Self::Picture, [_, _, 1..=4]) => Ok(&[]),
-            (Self::Volume, [_, _]) => Ok(&[0]),
-            (Self::Picture | Self::Mask, [_, _]) => Ok(&[2]),
-            (Self::Rows(wanted), &[_, columns]) if columns == wanted => Ok(&[0]),
-            (Self::List, [_]) => Ok(&[0, 0]),
-            (Self::Volume | Self::Mask, _) => Err("(z, y, x) or (y, x)".to_owned()),
-            (Self::Picture, _) => Err("(y, x), or (y, x, channel) with 1 to 4 channels".to_owned()),
-            (Self::Rows(wanted), _) => Err(format!("(n, {wanted})")),
-            (Self::List, _) => Err("(n,)".to_owned()),
-        }
-    }
-}
-
 /// An array that is borrowed for the length of a call.
 pub(crate) struct Array<'py> {
     /// What the caller gave.
     pub(crate) given: Bound<'py, PyAny>,
-    pub(crate) shape: Vec<usize>,
+    pub(crate) layout: Layout,
     is_boolean: bool,
-    new_axes: &'static [usize],
     memory: Memory<'py>,
 }
 
@@ -82,14 +51,23 @@ struct OnGpu<'py> {
 }
 
 trait HostArray {
-    fn view(&self, new_axes: &[usize]) -> View<'_>;
+    fn view(&self, layout: &Layout, frame: usize) -> View<'_>;
 }
 
 impl<T: Sample + Element> HostArray for PyReadonlyArrayDyn<'_, T> {
-    fn view(&self, new_axes: &[usize]) -> View<'_> {
-        let array =
-            new_axes.iter().fold(self.as_array(), |array, &axis| array.insert_axis(Axis(axis)));
-        let array: ArrayView3<T> = array.into_dimensionality().expect("the new axes make three");
+    fn view(&self, layout: &Layout, frame: usize) -> View<'_> {
+        let mut array = self.as_array();
+        layout.position(Frame).inspect(|&time| array.collapse_axis(Axis(time), frame));
+        let viewed = layout.viewed().map(|axis| {
+            layout.position(axis).unwrap_or_else(|| {
+                array.insert_axis_inplace(Axis(array.ndim()));
+                array.ndim() - 1
+            })
+        });
+        let others = (0..array.ndim()).filter(|position| !viewed.contains(position));
+        let mut array = array.permuted_axes(others.chain(viewed).collect::<Vec<_>>());
+        (3..array.ndim()).for_each(|_| array.index_axis_inplace(Axis(0), 0));
+        let array: ArrayView3<T> = array.into_dimensionality().expect("three are left");
         array.into()
     }
 }
@@ -118,6 +96,18 @@ const TYPES: [(&str, SampleType, Borrow); 10] = [
 
 impl<'py> Array<'py> {
     pub(crate) fn take(name: &str, given: Bound<'py, PyAny>, form: Form) -> PyResult<Self> {
+        Self::laid_out(name, given, |shape| {
+            let unfit =
+                |wanted| wrong_value(name, format!("its shape is {}, not {wanted}", shown(shape)));
+            Layout::usual(form, shape).map_err(unfit)
+        })
+    }
+
+    fn laid_out(
+        name: &str,
+        given: Bound<'py, PyAny>,
+        lay_out: impl FnOnce(&[usize]) -> PyResult<Layout>,
+    ) -> PyResult<Self> {
         let py = given.py();
         let (taken, dtype): (Bound<PyAny>, String) =
             helper(py, "take")?.call1((name, &given))?.extract()?;
@@ -142,15 +132,12 @@ impl<'py> Array<'py> {
                 (array.shape.clone(), Memory::Gpu(array, sample_type, stream))
             }
         };
-        let shown = || shown(&shape);
-        let new_axes = form.new_axes(&shape);
-        let new_axes = new_axes.map_err(|wanted| {
-            wrong_value(name, format!("its shape is {}, not {wanted}", shown()))
-        })?;
-        let axes = if matches!(form, Form::Volume | Form::Mask) { 3 } else { 2 };
-        match shape.iter().take(axes).map(|&length| length as u64).product() {
-            0 => Err(wrong_value(name, format!("its shape is {}, which is empty", shown()))),
-            1..=MAX_POINTS => Ok(Self { given, shape, is_boolean, new_axes, memory }),
+        let (shown, layout) = (|| shown(&shape), lay_out(&shape)?);
+        match layout.points() {
+            _ if shape.contains(&0) => {
+                Err(wrong_value(name, format!("its shape is {}, which is empty", shown())))
+            }
+            ..=MAX_POINTS => Ok(Self { given, layout, is_boolean, memory }),
             _ => Err(PyMemoryError::new_err(format!(
                 "`{name}`: {} is over 2^32 - 1 points; {ADVICE}",
                 shown()
@@ -158,32 +145,48 @@ impl<'py> Array<'py> {
         }
     }
 
-    /// Another array, which is laid over this volume or picture and must have its shape.
+    /// Another array, which is laid over this one and must have its shape, or that of one frame.
     pub(crate) fn overlay(&self, name: &str, given: Bound<'py, PyAny>) -> PyResult<Self> {
-        let array = Self::take(name, given, Form::Volume)?;
-        if array.shape != self.shape {
-            let (own, wanted) = (shown(&array.shape), shown(&self.shape));
-            return Err(wrong_value(
-                name,
-                format!("its shape is {own}, and the first argument's is {wanted}"),
-            ));
-        }
-        Ok(array)
+        Self::laid_out(name, given, |shape| {
+            let layouts = [self.layout.clone(), self.layout.without(Frame)];
+            layouts.into_iter().find(|layout| layout.shape() == shape).ok_or_else(|| {
+                let (own, wanted) = (shown(shape), shown(&self.layout.shape()));
+                wrong_value(
+                    name,
+                    format!("its shape is {own}, and the first argument's is {wanted}"),
+                )
+            })
+        })
+    }
+
+    pub(crate) fn has_frames(&self) -> bool {
+        self.layout.position(Frame).is_some()
+    }
+
+    /// Each frame; an array that has none is one.
+    pub(crate) fn frames(&self) -> Vec<View<'_>> {
+        (0..self.layout.len(Frame)).map(|frame| self.frame(frame)).collect()
     }
 
     pub(crate) fn view(&self) -> View<'_> {
+        self.frame(0)
+    }
+
+    /// An array that has no frames serves for all. Panics if it has too few.
+    pub(crate) fn frame(&self, frame: usize) -> View<'_> {
+        let layout = &self.layout;
         match &self.memory {
-            Memory::Host(array) => array.view(self.new_axes),
+            Memory::Host(array) => array.view(layout, frame),
             Memory::Gpu(array, sample_type, stream) => {
-                let (mut shape, mut strides) = (array.shape.clone(), array.strides.clone());
-                for &axis in self.new_axes {
-                    shape.insert(axis, 1);
-                    strides.insert(axis, 0);
-                }
+                assert!(!self.has_frames() || frame < layout.len(Frame));
+                let stride =
+                    |axis| layout.position(axis).map_or(0, |position| array.strides[position]);
+                let offset = frame as isize * stride(Frame) * sample_type.size() as isize;
+                let address = array.address.wrapping_add_signed(offset as i64);
                 let (dim, strides) =
-                    ((shape[0], shape[1], shape[2]), [0, 1, 2].map(|axis| strides[axis]));
+                    (layout.viewed().map(|it| layout.len(it)), layout.viewed().map(stride));
                 // SAFETY: this is how its library describes it, and `_owner` keeps the memory.
-                unsafe { View::on_gpu(stream, array.address, *sample_type, dim, strides) }
+                unsafe { View::on_gpu(stream, address, *sample_type, dim.into(), strides) }
             }
         }
     }
@@ -211,6 +214,18 @@ fn shown(shape: &[usize]) -> String {
 impl<'py> Keywords<'py> {
     pub(crate) fn array(&self, name: &str, form: Form) -> PyResult<Array<'py>> {
         Array::take(name, self.object(name)?, form)
+    }
+
+    /// A function's first argument, whose axes `axes` may name.
+    pub(crate) fn first_array(&self, name: &str, form: Form) -> PyResult<Array<'py>> {
+        let Some(letters) = self.get::<Option<String>>("axes")? else {
+            return self.array(name, form);
+        };
+        let unfit = |cause: &str| wrong_value("axes", format!("{letters} will not do: {cause}"));
+        let axes: Axes = letters.parse().map_err(unfit)?;
+        Array::laid_out(name, self.object(name)?, |shape| {
+            Layout::named(form, &axes, shape).map_err(|cause| unfit(&cause))
+        })
     }
 
     pub(crate) fn array_if_given(&self, name: &str, form: Form) -> PyResult<Option<Array<'py>>> {

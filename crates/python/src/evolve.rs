@@ -6,9 +6,10 @@ use gpuvision_samples::with_samples;
 use numpy::{IntoPyArray, PyArray3};
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, Form};
+use crate::arrays::Array;
 use crate::failure::{blamed, raised, warn, wrong_value};
 use crate::keywords::Keywords;
+use crate::layout::Form;
 use crate::running::Running;
 
 /// Returns the SVG, the JSON and the RMSE.

@@ -6,17 +6,17 @@ use gpuvision_interface::Columns;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::Form;
 use crate::failure::{blamed, raised};
 use crate::keywords::Keywords;
+use crate::layout::Form;
 use crate::running::{Running, open};
-use crate::tables::into_dict;
+use crate::tables;
 
 #[pyfunction]
 pub(crate) fn hough<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>> {
-    let picture = keywords.array("picture", Form::Picture)?;
-    let (view, stream, running) =
-        (picture.view(), picture.stream(), Running::new(&keywords, [&picture])?);
+    let picture = keywords.first_array("picture", Form::Picture)?;
+    let (frames, stream, running) =
+        (picture.frames(), picture.stream(), Running::new(&keywords, [&picture])?);
     let mut options = Options::default();
     options.min_radius = keywords.get("min_radius")?;
     options.max_radius = keywords.get("max_radius")?;
@@ -26,23 +26,28 @@ pub(crate) fn hough<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>
     options.min_distance = keywords.get("min_distance")?;
     options.concentric = keywords.word("concentric", CONCENTRICS)?;
     options.max_circles = keywords.get("max_circles")?;
-    options.roi = keywords.roi(view.dim())?;
+    options.roi = keywords.roi(&picture.layout)?;
     options.edge_threshold = keywords.get("edge_threshold")?;
     let pixel_size = keywords.get("pixel_size")?;
     front::check(&options, pixel_size).map_err(raised)?;
 
-    let (height, width, channels) = view.dim();
-    let table = running.detached(keywords.py(), || {
-        let found =
-            running.dispatch(front::cost((height * width) as u64, channels as u64), |device| {
-                match open(device, stream, Detector::new, Detector::on_stream)?
-                    .run_view(&view, &options)
-                {
-                    Err(error @ Error::Shape(_)) => Err(blamed("picture", error)),
-                    outcome => Ok(outcome?),
-                }
-            })?;
-        Ok(Columns::of(&Circles::new(&view, found.circles, pixel_size)?))
+    let (pixels, channels) = (picture.layout.points(), frames[0].dim().2 as u64);
+    let together = front::frames_together(pixels * channels, stream.is_some());
+    let tables = running.detached(keywords.py(), || {
+        running.dispatch_frames(
+            frames.len(),
+            together,
+            front::cost(pixels, channels),
+            |device, group| {
+                let mut detector = open(device, stream, Detector::new, Detector::on_stream)?;
+                let found = match detector.run_frames(&frames[group.clone()], &options) {
+                    Err(error @ Error::Shape(_)) => return Err(blamed("picture", error)),
+                    found => found?.into_iter().map(|found| found.circles).collect(),
+                };
+                let tables = Circles::of_frames(&frames[group], found, pixel_size)?;
+                Ok(tables.iter().map(|table| Columns::of(table)).collect())
+            },
+        )
     })?;
-    into_dict(keywords.py(), table)
+    tables::of_frames(&picture, tables)
 }

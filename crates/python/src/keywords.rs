@@ -2,12 +2,13 @@
 
 use gpuvision_interface::Words;
 use gpuvision_regions::Neighbours;
-use gpuvision_samples::{Dim, Rect};
+use gpuvision_samples::{Axis, Rect};
 use pyo3::exceptions::{PyKeyError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySlice, PyString};
 
 use crate::failure::wrong_value;
+use crate::layout::Layout;
 
 #[derive(FromPyObject)]
 pub(crate) struct Keywords<'py>(Bound<'py, PyDict>);
@@ -77,23 +78,24 @@ impl<'py> Keywords<'py> {
     }
 
     /// `spacing` along x, y and z, from the order of an array's axes.
-    pub(crate) fn spacing(&self, axes: usize) -> PyResult<[f64; 3]> {
-        match self.get::<Option<Vec<f64>>>("spacing")?.as_deref() {
-            None => Ok([1.0; 3]),
-            Some(&[z, y, x]) if axes == 3 => Ok([x, y, z]),
-            Some(&[y, x]) if axes == 2 => Ok([x, y, 1.0]),
-            Some(_) => {
-                Err(wrong_value("spacing", format!("expected a step for each of the {axes} axes")))
-            }
+    pub(crate) fn spacing(&self, layout: &Layout) -> PyResult<[f64; 3]> {
+        let Some(steps) = self.get::<Option<Vec<f64>>>("spacing")? else { return Ok([1.0; 3]) };
+        let axes = layout.spatial();
+        if steps.len() != axes.len() {
+            let cause = format!("expected a step for each of the {} axes in space", axes.len());
+            return Err(wrong_value("spacing", cause));
         }
+        let step =
+            |wanted| axes.iter().position(|&axis| axis == wanted).map_or(1.0, |at| steps[at]);
+        Ok([Axis::X, Axis::Y, Axis::Z].map(step))
     }
 
-    /// `roi`: a slice of the rows and one of the columns of a picture of this shape.
-    pub(crate) fn roi(&self, (height, width, _): Dim) -> PyResult<Option<Rect>> {
+    /// `roi`: a slice of the rows and one of the columns of a picture, in the order of its axes.
+    pub(crate) fn roi(&self, layout: &Layout) -> PyResult<Option<Rect>> {
         const NAME: &str = "roi";
-        let Some([rows, columns]) = self.get::<Option<[Bound<PySlice>; 2]>>(NAME)? else {
-            return Ok(None);
-        };
+        let Some(slices) = self.get::<Option<[Bound<PySlice>; 2]>>(NAME)? else { return Ok(None) };
+        let [rows, columns] = layout.as_y_and_x(slices);
+        let [height, width] = [Axis::Y, Axis::X].map(|axis| layout.len(axis));
         let span = |slice: &Bound<PySlice>, length: usize| {
             let part = |part| extract::<Option<i64>>(NAME, &slice.getattr(part)?);
             let index = |at: i64| if at < 0 { at + length as i64 } else { at };

@@ -1,95 +1,124 @@
 //! `gpuvision.label` and `gpuvision.lanes`.
 
 use anyhow::{Context, Result};
-use gpuvision_cuda::Stream;
-use gpuvision_interface::Cost;
 use gpuvision_lanecc::front::{
     self,
     Form::{Picture, Volume},
     Threshold,
 };
-use gpuvision_lanecc::{Error, Labeler, Options, Value};
+use gpuvision_lanecc::{Error, Labeler, Labeling, Options, Road, Value, View};
 use ndarray::Array2;
-use numpy::{IntoPyArray, PyArray2};
+use numpy::IntoPyArray;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use rayon::prelude::*;
 
-use crate::arrays::{Array, Form};
+use crate::arrays::Array;
 use crate::failure::{raised, warn, wrong_value};
 use crate::keywords::{Keywords, extract};
 use crate::labels::Destination;
+use crate::layout::Form;
 use crate::running::{Running, open};
 
 #[pyfunction]
 pub(crate) fn label<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>> {
-    let mask = keywords.array("mask", Form::Mask)?;
-    let form = if mask.shape.len() == 3 { Volume } else { Picture };
+    let mask = keywords.first_array("mask", Form::Mask)?;
+    let form = if mask.layout.is_picture { Picture } else { Volume };
     let (mut options, running) =
         (options(&keywords, &mask, form)?, Running::new(&keywords, [&mask])?);
     (options.labels, options.skip_components) = (true, true);
 
-    let (view, (destination, outlet)) = (mask.view(), Destination::of(&mask)?);
-    let (labels, warnings) = running.detached(keywords.py(), || {
-        let label = |labeler: &mut Labeler| match form {
-            Picture => labeler
-                .run_view(&view, &options)
-                .map(|it| (it.labels, it.count, it.foreground_share)),
-            Volume => labeler
-                .run_volume(&view, &options)
-                .map(|it| (it.labels, it.count, it.foreground_share)),
-        };
-        let (labels, count, share) =
-            run(&running, outlet.stream.as_ref(), front::cost(&view, form, &options), label)?;
-        let labels = outlet.deliver(labels.context("there is no label image")?, count)?;
-        Ok((labels, front::warnings(&view, form, false, &options, share)))
+    let (frames, (destination, mut outlet)) = (mask.frames(), Destination::of(&mask)?);
+    let (together, cost) = (
+        if form == Picture { together(&frames[0]) } else { 1 },
+        front::cost(&frames[0], form, &options),
+    );
+    let shares = running.detached(keywords.py(), || {
+        running.dispatch_frames(frames.len(), together, cost, |device, group| {
+            let (first, stream) = (group.start, outlet.stream(group.clone()));
+            let mut labeler = open(device, stream.as_ref(), Labeler::new, Labeler::on_stream)?;
+            let of_picture = |it: Labeling<_>| (it.labels, it.count, it.foreground_share);
+            let found: Vec<_> = explained(match form {
+                Picture => labeler
+                    .run_frames(&frames[group], &options)
+                    .map(|all| all.into_iter().map(of_picture).collect()),
+                Volume => labeler
+                    .run_volume(&frames[first], &options)
+                    .map(|it| vec![(it.labels, it.count, it.foreground_share)]),
+            })?;
+            let (labels, counts, shares): (Vec<_>, Vec<_>, _) = found.into_iter().collect();
+            let labels =
+                labels.into_iter().collect::<Option<_>>().context("there is no label image")?;
+            outlet.deliver(first, labels, counts.into_iter().fold(0, u32::max)).map(|()| shares)
+        })
     })?;
-    warn(keywords.py(), warnings)?;
-    destination.finish(labels)
+    warn_of(keywords.py(), &frames[0], form, &options, &shares)?;
+    destination.finish(outlet)
 }
 
 #[pyfunction]
-pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Vec<Bound<'py, PyArray2<f64>>>> {
-    let mask = keywords.array("mask", Form::Picture)?;
+pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>> {
+    let (py, mask) = (keywords.py(), keywords.first_array("mask", Form::Picture)?);
     let (mut options, running) =
         (options(&keywords, &mask, Picture)?, Running::new(&keywords, [&mask])?);
     options.runs = true;
     let frame_size =
-        keywords.get::<Option<[u32; 2]>>("frame_size")?.map(|[height, width]| [width, height]);
+        keywords.get::<Option<[u32; 2]>>("frame_size")?.map(|sides| mask.layout.as_y_and_x(sides));
     let wanted = front::lane_options(
         keywords.get("rows")?,
-        frame_size,
+        frame_size.map(|[height, width]| [width, height]),
         keywords.get("extend")?,
         keywords.get("nearest")?,
         keywords.get("max_lanes")?,
     )
     .map_err(raised)?;
 
-    let (view, stream) = (mask.view(), mask.stream());
-    let (road, warnings) = running.detached(keywords.py(), || {
-        let cost = front::cost(&view, Picture, &options);
-        let found = run(&running, stream, cost, |labeler| labeler.run_view(&view, &options))?;
-        let warnings = front::warnings(&view, Picture, false, &options, found.foreground_share);
-        Ok((found.lanes(&wanted)?, warnings))
+    let (frames, stream) = (mask.frames(), mask.stream());
+    let cost = front::cost(&frames[0], Picture, &options);
+    let found = running.detached(py, || {
+        running.dispatch_frames(frames.len(), together(&frames[0]), cost, |device, group| {
+            let mut labeler = open(device, stream, Labeler::new, Labeler::on_stream)?;
+            let found = explained(labeler.run_frames(&frames[group], &options))?;
+            found.par_iter().map(|it| Ok((it.lanes(&wanted)?, it.foreground_share))).collect()
+        })
     })?;
-    warn(keywords.py(), warnings)?;
-    Ok(road
-        .lanes
-        .into_iter()
-        .map(|lane| Array2::from(lane.points).into_pyarray(keywords.py()))
-        .collect())
+    let (roads, shares): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    warn_of(py, &frames[0], Picture, &options, &shares)?;
+    let points = |road: Road| -> Vec<_> {
+        road.lanes.into_iter().map(|lane| Array2::from(lane.points).into_pyarray(py)).collect()
+    };
+    let mut lanes: Vec<_> = roads.into_iter().map(points).collect();
+    if mask.has_frames() {
+        lanes.into_bound_py_any(py)
+    } else {
+        lanes.remove(0).into_bound_py_any(py)
+    }
 }
 
-fn run<T>(
-    running: &Running,
-    stream: Option<&Stream>,
-    cost: Cost,
-    label: impl Fn(&mut Labeler) -> Result<T, Error>,
-) -> Result<T> {
-    running.dispatch(cost, |device| {
-        match label(&mut open(device, stream, Labeler::new, Labeler::on_stream)?) {
-            Err(error @ Error::NoColours) => Err(error).context("`background` or `ignore`"),
-            outcome => Ok(outcome?),
-        }
-    })
+fn together(frame: &View) -> usize {
+    let (height, width, channels) = frame.dim();
+    front::frames_together((height * width * channels) as u64, frame.gpu().is_some())
+}
+
+fn explained<T>(outcome: Result<T, Error>) -> Result<T> {
+    match outcome {
+        Err(error @ Error::NoColours) => Err(error).context("`background` or `ignore`"),
+        outcome => Ok(outcome?),
+    }
+}
+
+/// Warns as of the frame that has the most foreground.
+fn warn_of(
+    py: Python,
+    frame: &View,
+    form: front::Form,
+    options: &Options,
+    shares: &[f64],
+) -> PyResult<()> {
+    warn(
+        py,
+        front::warnings(frame, form, false, options, shares.iter().copied().fold(0.0, f64::max)),
+    )
 }
 
 fn options(keywords: &Keywords, mask: &Array, form: front::Form) -> PyResult<Options> {
@@ -110,7 +139,7 @@ fn options(keywords: &Keywords, mask: &Array, form: front::Form) -> PyResult<Opt
     if form == Volume && !keywords.object("roi")?.is_none() {
         return Err(wrong_value("roi", "it is for pictures; slice a volume"));
     }
-    options.roi = keywords.roi(mask.view().dim())?;
+    options.roi = keywords.roi(&mask.layout)?;
     options.min_area = keywords.get("min_area")?;
     options.min_extent = keywords.get("min_extent")?;
     Ok(options)

@@ -11,6 +11,7 @@ mod hough;
 mod keywords;
 mod labels;
 mod lanecc;
+mod layout;
 mod lloyd;
 mod measure;
 mod running;

@@ -10,9 +10,10 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Array, Form, helper};
+use crate::arrays::{Array, helper};
 use crate::failure::{blamed, raised, warn, wrong_value};
 use crate::keywords::Keywords;
+use crate::layout::Form;
 use crate::running::{Interrupt, Running};
 use crate::tables::into_dict;
 

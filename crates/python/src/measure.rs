@@ -1,50 +1,60 @@
 //! `gpuvision.measure` and `gpuvision.contacts`.
 
+use gpuvision_interface::Columns;
 use gpuvision_measure::{Channel, Error, Labelled, Measurements, Measurer, Options, front};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Array, Form};
+use crate::arrays::Array;
 use crate::failure::blamed;
 use crate::keywords::Keywords;
+use crate::layout::Form;
 use crate::running::{Running, open};
-use crate::tables::into_dict;
+use crate::tables;
 
 #[pyfunction]
 pub(crate) fn measure<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>> {
     let mut options = Options::default();
     options.columns = keywords.get("columns")?;
-    into_dict(keywords.py(), run(&keywords, keywords.get("image")?, &options)?.regions)
+    run(&keywords, keywords.get("image")?, &options, |found| found.regions)
 }
 
 #[pyfunction]
 pub(crate) fn contacts<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>> {
     let mut options = Options::default();
     (options.columns, options.contacts) = (Some(Vec::new()), true);
-    into_dict(keywords.py(), run(&keywords, Vec::new(), &options)?.contacts.unwrap_or_default())
+    run(&keywords, Vec::new(), &options, |found| found.contacts.unwrap_or_default())
 }
 
 fn run<'py>(
     keywords: &Keywords<'py>,
     images: Vec<Bound<'py, PyAny>>,
     options: &Options,
-) -> PyResult<Measurements> {
-    let labels = keywords.array("labels", Form::Volume)?;
+    table_of: fn(Measurements) -> Columns,
+) -> PyResult<Bound<'py, PyDict>> {
+    let labels = keywords.first_array("labels", Form::Volume)?;
     let images: Vec<_> =
         images.into_iter().map(|image| labels.overlay("image", image)).collect::<PyResult<_>>()?;
     let arrays = || [&labels].into_iter().chain(&images);
     let (running, stream) = (Running::new(keywords, arrays())?, arrays().find_map(Array::stream));
 
-    let (view, channels): (_, Vec<_>) =
-        (labels.view(), images.iter().map(|image| Channel::new(image.view())).collect());
-    let mut input = Labelled::new(&view);
-    (input.channels, input.spacing) = (&channels, keywords.spacing(labels.shape.len())?);
-    running.detached(keywords.py(), || {
-        running.dispatch(front::cost(&input, options), |device| {
-            match open(device, stream, Measurer::new, Measurer::on_stream)?.run(&input, options) {
+    let (views, spacing) = (labels.frames(), keywords.spacing(&labels.layout)?);
+    let channels_of = |frame| images.iter().map(|image| Channel::new(image.frame(frame))).collect();
+    let channels: Vec<Vec<_>> = (0..views.len()).map(channels_of).collect();
+    let input = |frame: usize| {
+        let mut input = Labelled::new(&views[frame]);
+        (input.channels, input.spacing) = (&channels[frame], spacing);
+        input
+    };
+    let tables = running.detached(keywords.py(), || {
+        running.dispatch_frames(views.len(), 1, front::cost(&input(0), options), |device, frame| {
+            match open(device, stream, Measurer::new, Measurer::on_stream)?
+                .run(&input(frame.start), options)
+            {
                 Err(error @ Error::Labels(_)) => Err(blamed("labels", error)),
-                outcome => Ok(outcome?),
+                outcome => Ok(vec![table_of(outcome?)]),
             }
         })
-    })
+    })?;
+    tables::of_frames(&labels, tables)
 }

@@ -1,6 +1,6 @@
 //! Where a call runs: its device, its stream and its threads, all without the GIL.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -111,13 +111,30 @@ impl Running {
         cost: Cost,
         compute: impl FnMut(Device) -> Result<T>,
     ) -> Result<T> {
-        match Dispatcher::new(self.choice, 1).run(cost, compute) {
-            Ok((outcome, _)) => Ok(outcome),
-            Err(error) if device_error(&error) == Some(&DeviceError::OutOfMemory) => {
-                Err(anyhow::Error::from(DeviceError::OutOfMemory).context(gpu_advice(cost.needs)))
-            }
-            Err(error) => Err(error),
+        run(&Dispatcher::new(self.choice, 1), cost, compute)
+    }
+
+    /// Runs `compute` on so many frames, each of this cost, `together` at a time, and joins the results.
+    pub(crate) fn dispatch_frames<T>(
+        &self,
+        frames: usize,
+        together: usize,
+        cost: Cost,
+        mut compute: impl FnMut(Device, Range<usize>) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        let (dispatcher, mut results) = (Dispatcher::new(self.choice, frames), Vec::new());
+        for first in (0..frames).step_by(together) {
+            let group = first..frames.min(first + together);
+            let cost = Cost::together(group.clone().map(|_| cost));
+            let found = run(&dispatcher, cost, |device| compute(device, group.clone()));
+            results.extend(match found {
+                Err(error) if together == 1 && frames > 1 => {
+                    Err(error.context(format!("frame {first}")))
+                }
+                found => found,
+            }?);
         }
+        Ok(results)
     }
 
     fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
@@ -125,6 +142,20 @@ impl Running {
             Some(pool) => pool.install(work),
             None => work(),
         }
+    }
+}
+
+fn run<T>(
+    dispatcher: &Dispatcher,
+    cost: Cost,
+    compute: impl FnMut(Device) -> Result<T>,
+) -> Result<T> {
+    match dispatcher.run(cost, compute) {
+        Ok((outcome, _)) => Ok(outcome),
+        Err(error) if device_error(&error) == Some(&DeviceError::OutOfMemory) => {
+            Err(anyhow::Error::from(DeviceError::OutOfMemory).context(gpu_advice(cost.needs)))
+        }
+        Err(error) => Err(error),
     }
 }
 

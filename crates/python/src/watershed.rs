@@ -6,45 +6,51 @@ use gpuvision_watershed::front::{self, Given, RELIEFS, Request};
 use gpuvision_watershed::{Error, Options, Segmenter, Volume};
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, Form};
 use crate::failure::{blamed, raised, warn};
 use crate::keywords::Keywords;
 use crate::labels::Destination;
+use crate::layout::Form;
 use crate::running::{Running, open};
 
 #[pyfunction]
 pub(crate) fn watershed<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>> {
-    let first = keywords.array("volume", Form::Volume)?;
+    let first = keywords.first_array("volume", Form::Volume)?;
     let overlay =
         |name| keywords.optional(name, |all, name| first.overlay(name, all.object(name)?));
     let (mask, markers) = (overlay("mask")?, overlay("markers")?);
-    let samples = first.view();
-    let options = options(&keywords, samples.dim().0 == 1)?;
+    let frames = first.frames();
+    let options = options(&keywords, frames[0].dim().0 == 1)?;
     let request = Request { options, has_mask: mask.is_some(), has_markers: markers.is_some() };
     request.check().map_err(raised)?;
 
-    let overlays = [&mask, &markers].map(|array| array.as_ref().map(Array::view));
-    let mut volume = Volume::of_view(&samples);
-    [volume.mask, volume.markers] = overlays.each_ref().map(Option::as_ref);
-    volume.spacing = keywords.spacing(first.shape.len())?;
+    let overlays_of =
+        |frame| [&mask, &markers].map(|array| array.as_ref().map(|it| it.frame(frame)));
+    let overlays: Vec<_> = (0..frames.len()).map(overlays_of).collect();
+    let spacing = keywords.spacing(&first.layout)?;
     let running = Running::new(&keywords, [&first].into_iter().chain(&mask).chain(&markers))?;
-    let cost = request.cost(first.shape.iter().product::<usize>() as u64, samples.sample_type());
+    let cost = request.cost(first.layout.points(), frames[0].sample_type());
 
-    let (destination, outlet) = Destination::of(&first)?;
-    let (labels, warning) = running.detached(keywords.py(), || {
-        let found = running.dispatch(cost, |device| {
+    let (destination, mut outlet) = Destination::of(&first)?;
+    let warnings = running.detached(keywords.py(), || {
+        running.dispatch_frames(frames.len(), 1, cost, |device, alone| {
+            let (frame, stream) = (alone.start, outlet.stream(alone));
+            let mut volume = Volume::of_view(&frames[frame]);
+            [volume.mask, volume.markers] = overlays[frame].each_ref().map(Option::as_ref);
+            volume.spacing = spacing;
             let mut segmenter =
-                open(device, outlet.stream.as_ref(), Segmenter::new, Segmenter::on_stream)?;
-            match segmenter.run_view(&volume, &request.options, |_| ControlFlow::Continue(())) {
-                Err(error @ Error::Markers(_)) => Err(blamed("markers", error)),
-                outcome => Ok(outcome?),
-            }
-        })?;
-        let warning = request.warning(&found);
-        Ok((outlet.deliver(found.labels, found.greatest_label)?, warning))
+                open(device, stream.as_ref(), Segmenter::new, Segmenter::on_stream)?;
+            let found = match segmenter
+                .run_view(&volume, &request.options, |_| ControlFlow::Continue(()))
+            {
+                Err(error @ Error::Markers(_)) => return Err(blamed("markers", error)),
+                outcome => outcome?,
+            };
+            let warnings = Vec::from_iter(request.warning(&found));
+            outlet.deliver(frame, vec![found.labels], found.greatest_label).map(|()| warnings)
+        })
     })?;
-    warn(keywords.py(), warning)?;
-    destination.finish(labels)
+    warn(keywords.py(), warnings.into_iter().take(1))?;
+    destination.finish(outlet)
 }
 
 fn options(keywords: &Keywords, is_picture: bool) -> PyResult<Options> {

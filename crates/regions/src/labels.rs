@@ -28,3 +28,13 @@ pub fn not_a_label(view: &View, lattice: Lattice, voxel: u32) -> Result<String> 
     let value = with_samples!(CowSamples: one.to_host()?, one => one[[0; 3]].to_string());
     Ok(format!("are whole numbers from 0 to {}, and one is {value}", u32::MAX))
 }
+
+/// What a set of voxels holds. `Counts` in `kernels/regions/labels.cu`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Counts {
+    /// Those that have not been dropped.
+    pub components: u32,
+    /// All its members.
+    pub voxels: u32,
+}

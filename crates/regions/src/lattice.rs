@@ -85,6 +85,16 @@ impl Lattice {
         }
     }
 
+    /// The same voxels as frames, each of which touches no other.
+    pub fn with_planes_apart(self) -> Self {
+        Self { neighbours: self.neighbours & TOWARD_LOW_Z << 9, ..self }
+    }
+
+    /// The number of its frames; a volume is one.
+    pub fn frames(&self) -> usize {
+        if self.neighbours & TOWARD_LOW_Z == 0 { self.depth as usize } else { 1 }
+    }
+
     /// The lengths of z, y and x.
     pub fn dim(&self) -> (usize, usize, usize) {
         (self.depth as usize, self.height as usize, self.width as usize)

@@ -13,7 +13,7 @@ mod shape;
 pub mod values;
 
 pub use brightness::{Brightness, Span, Totals};
-pub use labels::{Numbered, Regions, not_a_label};
+pub use labels::{Counts, Numbered, Regions, not_a_label};
 pub use lattice::{Axis, Connectivity, Lattice};
 pub use neighbours::Neighbours;
 pub use shape::{Frame, Shape};

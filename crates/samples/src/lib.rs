@@ -11,6 +11,7 @@
 //! assert_eq!(sum, 10.0);
 //! ```
 
+mod axes;
 mod rect;
 
 use std::borrow::Cow;
@@ -18,6 +19,7 @@ use std::fmt::{Debug, Display};
 
 use ndarray::{Array3, ArrayBase, ArrayRef3, ArrayView3, CowRepr, Ix3};
 
+pub use axes::{Axes, Axis};
 pub use rect::{Rect, RoiError};
 
 /// The most pixels or voxels that a picture or volume may have: indices are `u32`.

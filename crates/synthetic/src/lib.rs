@@ -1,6 +1,7 @@
 //! Seeded generators for the tests, the benchmark and `make testdata`. A seed always gives the same
 //! data.
 
+pub mod films;
 pub mod masks;
 pub mod scenes;
 pub mod solids;

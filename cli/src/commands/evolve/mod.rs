@@ -1,23 +1,26 @@
 //! `gpuvision evolve`.
 
 mod args;
+mod companion;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use gpuvision_batch::Item;
 use gpuvision_evolve::{Device, Drawing, Error, Evolution, Evolver, Look, Options, Progress, Task};
-use gpuvision_formats::image::{self, Image};
+use gpuvision_formats::image::Image;
 use gpuvision_formats::read_text;
 use gpuvision_interface::{Cost, counted};
 use serde_json::json;
 
 pub(super) use self::args::Args;
-use crate::companion::Companion;
+use self::companion::Companion;
 use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, check_format_is_used, format_of, main_paths};
+use crate::reading::Source;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Product {
@@ -68,7 +71,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 fn read_picture(path: &Path) -> Result<Image> {
-    Ok(image::read(path).about(path)?.into_colours())
+    Ok(gpuvision_formats::read_picture(path).about(path)?.into_colours())
 }
 
 fn read_drawing(path: &Path) -> Result<Drawing> {
@@ -83,31 +86,30 @@ impl Job for Evolve<'_> {
     const INPUTS_AT_ONCE: usize = 3;
     const FINISHES_ON_SIGNAL: bool = true;
 
-    fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
+    fn outputs(&self, _item: Item) -> Vec<Output<Product>> {
         self.outputs.clone()
     }
 
     /// An input's own JSON may replace the one that it resumes.
-    fn companions(&self, input: &Path) -> Vec<PathBuf> {
+    fn companions(&self, item: Item) -> Vec<PathBuf> {
         let stored = self.outputs.iter().filter(|it| it.product == Product::Json);
-        let renewed: Vec<_> =
-            stored.flat_map(|it| it.pattern.for_input(input).canonicalize()).collect();
+        let renewed: Vec<_> = stored.flat_map(|it| it.pattern.of(item).canonicalize()).collect();
         let is_renewed = |path: &PathBuf| path.canonicalize().is_ok_and(|it| renewed.contains(&it));
-        let resumed = self.resumed.path(input).filter(|path| !is_renewed(path));
-        resumed.into_iter().chain(self.importance.path(input)).collect()
+        let resumed = self.resumed.path(item).filter(|path| !is_renewed(path));
+        resumed.into_iter().chain(self.importance.path(item)).collect()
     }
 
-    fn read(&self, path: &Path) -> Result<Task> {
-        let picture = read_picture(path)?;
+    fn read(&self, Source { item, .. }: Source) -> Result<Task> {
+        let picture = read_picture(item.path)?;
         let mut options =
-            self.args.given().options(self.resumed.of(path)?.as_deref()).map_err(flagged)?;
-        options.importance = self.importance.of(path)?.map(|mask| mask.samples.clone());
+            self.args.given().options(self.resumed.of(item)?.as_deref()).map_err(flagged)?;
+        options.importance = self.importance.of(item)?.map(|mask| mask.samples.clone());
         match (
             Task::new(&picture.samples, picture.full_scale, &options),
-            self.importance.path(path),
+            self.importance.path(item),
         ) {
             (Err(error @ Error::NothingImportant), Some(mask)) => Err(error).about(&mask),
-            (task, _) => task.about(path),
+            (task, _) => task.about(item),
         }
     }
 
@@ -116,7 +118,7 @@ impl Job for Evolve<'_> {
     }
 
     /// Enough visits a round to fill a GPU, in a million pixels at most.
-    fn inputs_together(&self) -> usize {
+    fn inputs_together(&self, _samples: Option<u64>) -> usize {
         let Options { shapes, size, .. } = self.usual;
         (1600 / shapes).min((1 << 20) / (size * size)).clamp(1, 64) as usize
     }

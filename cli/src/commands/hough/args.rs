@@ -7,6 +7,7 @@ use gpuvision_hough::{Concentric, Options, Polarity, Rect};
 use gpuvision_interface::Mistake;
 
 use crate::args::{BatchArgs, RunArgs, TableArgs, one_of, roi};
+use crate::frames::FrameArgs;
 
 /// An alias, since clap would take an `Option` for an absent argument.
 type WantedPolarity = Option<Polarity>;
@@ -17,8 +18,12 @@ type WantedPolarity = Option<Polarity>;
 Examples:
   gpuvision hough coins.jpg --concentric outer --preview coins.png > coins.csv
   gpuvision hough plate.jpg --min-radius 22 --max-radius 38 --min-distance 30
-  gpuvision hough dishes/*.tif --polarity dark --pixel-size 0.05 -o colonies.csv")]
+  gpuvision hough dishes/*.tif --polarity dark --pixel-size 0.05 -o colonies.csv
+  ffmpeg -i drops.mp4 -f yuv4mpegpipe -pix_fmt gray - | gpuvision hough - --frames all > drops.csv")]
 pub(crate) struct Args {
+    #[command(flatten)]
+    pub(super) frames: FrameArgs,
+
     /// The least radius, in pixels
     #[arg(long, value_name = "R", default_value_t = Options::default().min_radius, help_heading = "Search")]
     min_radius: f64,

@@ -3,10 +3,10 @@
 mod args;
 
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::Result;
-use gpuvision_formats::{image, table};
+use gpuvision_batch::Item;
+use gpuvision_formats::{Purpose, image, table};
 use gpuvision_hough::front::{self, Circles};
 use gpuvision_hough::{Detection, Detector, Device, Error, Options, Samples};
 use gpuvision_interface::{Cost, counted};
@@ -17,6 +17,7 @@ use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::Output;
+use crate::reading::{Reading, Source};
 
 #[derive(Clone, Copy)]
 enum Product {
@@ -25,6 +26,7 @@ enum Product {
 }
 
 struct Hough {
+    reading: Reading,
     options: Options,
     pixel_size: Option<f64>,
     outputs: Vec<Output<Product>>,
@@ -35,8 +37,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    args.table.add_to(&mut outputs, &args.run, front::columns(args.pixel_size), Product::Table)?;
+    args.table.add_to(
+        &mut outputs,
+        &args.run,
+        args.frames.origin(),
+        front::columns(args.pixel_size),
+        Product::Table,
+    )?;
     let job = Hough {
+        reading: Reading::new(&args.frames, None, Purpose::Picture),
         options: args.options().map_err(Usage::mistake)?,
         pixel_size: args.pixel_size,
         outputs,
@@ -49,12 +58,17 @@ impl Job for Hough {
     type Input = Samples;
     type Outcome = Detection;
 
-    fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
+    fn reading(&self) -> Option<&Reading> {
+        Some(&self.reading)
+    }
+
+    fn outputs(&self, _item: Item) -> Vec<Output<Product>> {
         self.outputs.clone()
     }
 
-    fn read(&self, path: &Path) -> Result<Samples> {
-        Ok(image::read(path).about(path)?.into_colours().samples)
+    fn read(&self, source: Source) -> Result<Samples> {
+        let item = source.item;
+        Ok(self.reading.open(source)?.input.picture().about(item)?.into_colours().samples)
     }
 
     fn cost(&self, picture: &Samples) -> Cost {
@@ -67,8 +81,22 @@ impl Job for Hough {
         Some(front::cost(file_bytes / 2, 1))
     }
 
-    fn compute(&self, device: Device, picture: &Samples, _console: &Console) -> Result<Detection> {
-        match Detector::new(device)?.run(picture, &self.options) {
+    fn inputs_together(&self, samples: Option<u64>) -> usize {
+        samples.map_or(1, |samples| front::frames_together(samples, false))
+    }
+
+    fn compute(&self, device: Device, picture: &Samples, console: &Console) -> Result<Detection> {
+        Ok(self.compute_all(device, &[picture], console)?.remove(0))
+    }
+
+    fn compute_all(
+        &self,
+        device: Device,
+        pictures: &[&Samples],
+        _console: &Console,
+    ) -> Result<Vec<Detection>> {
+        let views: Vec<_> = pictures.iter().map(|&picture| picture.into()).collect();
+        match Detector::new(device)?.run_frames(&views, &self.options) {
             Err(Error::Invalid(cause)) => Err(flagged(cause)),
             outcome => Ok(outcome?),
         }
@@ -82,10 +110,9 @@ impl Job for Hough {
     ) -> Result<()> {
         match product {
             Product::Table(format) => {
-                let Done { path, input, outcome } = done;
-                let circles =
-                    Circles::new(&input.into(), outcome.circles.clone(), self.pixel_size)?;
-                table::write_rows(out, format, Some(&path.to_string_lossy()), &circles)?;
+                let found = vec![done.outcome.circles.clone()];
+                let tables = Circles::of_frames(&[(&done.input).into()], found, self.pixel_size)?;
+                done.write_rows(out, format, &tables[0])?;
             }
             Product::Preview => {
                 let circles = done.outcome.circles.iter();

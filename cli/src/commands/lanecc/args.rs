@@ -9,6 +9,7 @@ use gpuvision_regions::Neighbours;
 
 use super::lanes::LaneArgs;
 use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, roi};
+use crate::frames::FrameArgs;
 
 /// Label and measure the connected components of a picture or a volume, and find its lane lines
 #[derive(clap::Args)]
@@ -19,11 +20,11 @@ Examples:
   gpuvision lanecc probability.npy --threshold 50% --min-area 20 --preview seen.png
   gpuvision lanecc rock.tif --background 255 --connectivity 6 --largest 1 --labels pores.nii.gz
   gpuvision lanecc masks/*.png -o /dev/null --lanes found.json \\
-      --frame-size 1280x720 --rows 160:710:10")]
+      --frame-size 1280x720 --rows 160:710:10
+  gpuvision lanecc drive.y4m --frames all --lanes lanes.jsonl --extend --nearest 2")]
 pub(crate) struct Args {
-    /// The time point of a 4D file, from 0
-    #[arg(long, value_name = "T", help_heading = "Input")]
-    pub(super) frame: Option<usize>,
+    #[command(flatten)]
+    pub(super) frames: FrameArgs,
 
     /// The channel of a file that has several, from 0
     #[arg(long, value_name = "C", help_heading = "Input")]

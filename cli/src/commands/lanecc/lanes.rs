@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use gpuvision_batch::Pattern;
+use gpuvision_batch::{Item, Pattern};
 use gpuvision_formats::homography;
 use gpuvision_lanecc::{Homography, LaneOptions, Road, front};
 
@@ -44,7 +44,7 @@ pub(super) struct LaneArgs {
     #[arg(long, value_name = "N", requires = "lanes")]
     max_lanes: Option<usize>,
 
-    /// TuSimple's raw_file, such as {dir}/{stem}.jpg [default: the mask's path]
+    /// TuSimple's raw_file, such as {dir}/{stem}.jpg or {stem}/{frame}.jpg [default: the mask's path]
     #[arg(long, value_name = "PATTERN", requires = "lanes")]
     raw_file: Option<PathBuf>,
 
@@ -114,20 +114,23 @@ impl Lanes {
         &self,
         out: impl Write,
         format: Format,
-        mask: &Path,
+        mask: Item,
         road: &Road,
         run_time: Duration,
     ) -> io::Result<()> {
         match format {
             Format::Tusimple => {
-                let frame = self.raw_file.as_ref().map(|pattern| pattern.for_input(mask));
-                let raw_file = frame.as_deref().unwrap_or(mask).to_string_lossy();
+                let frame = self.raw_file.as_ref().map(|pattern| pattern.of(mask));
+                let raw_file = frame.as_deref().unwrap_or(mask.path).to_string_lossy();
                 road.write_tusimple(out, &raw_file, run_time)
             }
             Format::Culane => road.write_culane(out),
-            Format::Native => {
-                road.write_native(out, &mask.to_string_lossy(), self.homography.as_ref())
-            }
+            Format::Native => road.write_native_of_frame(
+                out,
+                &mask.path.to_string_lossy(),
+                mask.frame(),
+                self.homography.as_ref(),
+            ),
         }
     }
 }

@@ -5,12 +5,13 @@ mod lanes;
 mod outlines;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use gpuvision_formats::volume::{self, Geometry, Selection};
-use gpuvision_formats::{image, labels, table};
+use gpuvision_batch::Item;
+use gpuvision_formats::volume::Geometry;
+use gpuvision_formats::{Purpose, image, labels, table};
 use gpuvision_interface::{Cost, Table, as_flags, counted};
 use gpuvision_lanecc::front::{self, BodyTable, Components, Form};
 use gpuvision_lanecc::{
@@ -20,6 +21,7 @@ use gpuvision_lanecc::{
 use gpuvision_preview::pen;
 use gpuvision_samples::{Dim, Sample, with_samples};
 use ndarray::{Array3, Axis};
+use rayon::prelude::*;
 use serde_json::json;
 
 pub(super) use self::args::Args;
@@ -28,6 +30,7 @@ use crate::console::Console;
 use crate::failure::{About, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, format_of};
+use crate::reading::{Reading, Source};
 use crate::volumes;
 
 #[derive(Clone, Copy)]
@@ -41,6 +44,7 @@ enum Product {
 
 struct Lanecc<'a> {
     args: &'a Args,
+    reading: Reading,
     lanes: Lanes,
     outputs: Vec<Output<Product>>,
 }
@@ -89,8 +93,51 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    args.table.add_to(&mut outputs, &args.run, front::COLUMNS, Product::Table)?;
-    crate::runner::run(&Lanecc { args, lanes, outputs }, args.batch.resolve()?, &args.run)
+    args.table.add_to(
+        &mut outputs,
+        &args.run,
+        args.frames.origin(),
+        front::COLUMNS,
+        Product::Table,
+    )?;
+    let reading = Reading::new(&args.frames, args.channel, Purpose::Mask);
+    crate::runner::run(&Lanecc { args, reading, lanes, outputs }, args.batch.resolve()?, &args.run)
+}
+
+impl Lanecc<'_> {
+    /// The masks have the same options.
+    fn label_pictures(&self, labeler: &mut Labeler, masks: &[&Mask]) -> Result<Vec<Found>> {
+        let views: Vec<_> = masks.iter().map(|mask| View::from(&mask.image.samples)).collect();
+        let (started, labelings) = (Instant::now(), labeler.run_frames(&views, &masks[0].options)?);
+        let share_of_time = started.elapsed() / masks.len() as u32;
+        let finish = |(mut labeling, mask): (Labeling<_>, &&Mask)| {
+            let started = Instant::now();
+            self.settle(&mut labeling.labels, mask)?;
+            let road = self.args.lanes.are_wanted().then(|| labeling.lanes(&self.lanes.options));
+            let road = road.transpose().map_err(|error| anyhow!("{error}; see --frame-size"))?;
+            let run_time = share_of_time + started.elapsed();
+            Ok(Found::Picture { labeling: labeling.into(), road, run_time })
+        };
+        labelings.into_par_iter().zip(masks).map(finish).collect()
+    }
+
+    fn label_volume(&self, labeler: &mut Labeler, mask: &Mask) -> Result<Found> {
+        let mut bodies = match labeler.run_volume(&(&mask.image.samples).into(), &mask.options) {
+            Err(Error::Volume(cause)) => return Err(flagged(cause)),
+            outcome => outcome?,
+        };
+        self.settle(&mut bodies.labels, mask).map(|()| Found::Volume(bodies))
+    }
+
+    fn settle(&self, labels: &mut Option<DeviceArray<u32>>, mask: &Mask) -> Result<()> {
+        let needs_all = self.outputs.iter().any(|output| match output.product {
+            Product::Labels(format) => !format.is_sequential(),
+            product => matches!(product, Product::Preview),
+        });
+        labels
+            .iter_mut()
+            .try_for_each(|it| crate::labels::settle(it, self.cost(mask).needs, needs_all))
+    }
 }
 
 impl Job for Lanecc<'_> {
@@ -98,29 +145,38 @@ impl Job for Lanecc<'_> {
     type Input = Mask;
     type Outcome = Found;
 
-    fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
+    fn reading(&self) -> Option<&Reading> {
+        Some(&self.reading)
+    }
+
+    fn outputs(&self, _item: Item) -> Vec<Output<Product>> {
         self.outputs.clone()
     }
 
-    fn companions(&self, input: &Path) -> Vec<PathBuf> {
-        volumes::companions(input, self.args.lanes.homography.iter().cloned().collect())
+    fn companions(&self, item: Item) -> Vec<PathBuf> {
+        self.reading
+            .companions(item)
+            .into_iter()
+            .chain(self.args.lanes.homography.clone())
+            .collect()
     }
 
-    fn read(&self, path: &Path) -> Result<Mask> {
-        let selection = Selection { frame: self.args.frame, channel: self.args.channel };
-        let volume::Mask { image, is_volume, has_colour_codes, geometry } =
-            volume::read_mask(path, selection).about(path)?;
+    fn read(&self, source: Source) -> Result<Mask> {
+        let item = source.item;
+        let gpuvision_formats::Mask { image, is_volume, has_colour_codes, geometry } =
+            self.reading.open(source)?.input.mask().about(item)?;
         let form = if is_volume { Form::Volume } else { Form::Picture };
-        let options = self.args.options(form, image.full_scale).map_err(flagged).about(path)?;
+        let options = self.args.options(form, image.full_scale).map_err(flagged).about(item)?;
         ensure!(
             !(has_colour_codes && matches!(options.foreground, Foreground::AtLeast(_))),
-            "{}: a stack of colours needs --channel for a --threshold",
-            path.display()
+            "{item}: a stack of colours needs --channel for a --threshold"
         );
         let mask = Mask { image, form, geometry, options };
-        for Output { pattern, product, .. } in self.outputs.iter().filter(|_| is_volume) {
+        for Output { pattern, product, .. } in
+            self.outputs.iter().filter(|_| is_volume || item.is_frame)
+        {
             let format = if let Product::Labels(format) = *product { Some(format) } else { None };
-            volumes::check_output(&pattern.for_input(path), format, path, mask.dim().0)?;
+            volumes::check_output(&pattern.of(item), format, item.path, mask.dim().0)?;
         }
         Ok(mask)
     }
@@ -129,35 +185,38 @@ impl Job for Lanecc<'_> {
         front::cost(&(&mask.image.samples).into(), mask.form, &mask.options)
     }
 
-    fn compute(&self, device: Device, mask: &Mask, _console: &Console) -> Result<Found> {
-        let (mut labeler, started) = (Labeler::new(device)?, Instant::now());
-        let needs_all = self.outputs.iter().any(|output| match output.product {
-            Product::Labels(format) => !format.is_sequential(),
-            product => matches!(product, Product::Preview),
-        });
-        let settle =
-            |labels: &mut _| crate::labels::settle(labels, self.cost(mask).needs, needs_all);
-        let view = View::from(&mask.image.samples);
-        if mask.form == Form::Volume {
-            let mut bodies = match labeler.run_volume(&view, &mask.options) {
-                Err(Error::Volume(cause)) => return Err(flagged(cause)),
-                outcome => outcome?,
-            };
-            bodies.labels.iter_mut().try_for_each(settle)?;
-            return Ok(Found::Volume(bodies));
+    fn inputs_together(&self, samples: Option<u64>) -> usize {
+        samples.map_or(1, |samples| front::frames_together(samples, false))
+    }
+
+    fn compute(&self, device: Device, mask: &Mask, console: &Console) -> Result<Found> {
+        Ok(self.compute_all(device, &[mask], console)?.remove(0))
+    }
+
+    fn compute_all(
+        &self,
+        device: Device,
+        masks: &[&Mask],
+        _console: &Console,
+    ) -> Result<Vec<Found>> {
+        let (mut labeler, mut found) = (Labeler::new(device)?, Vec::new());
+        let share_options = |a: &&Mask, b: &&Mask| {
+            [a.form, b.form] == [Form::Picture; 2] && a.image.full_scale == b.image.full_scale
+        };
+        for alike in masks.chunk_by(share_options) {
+            match alike[0].form {
+                Form::Picture => found.extend(self.label_pictures(&mut labeler, alike)?),
+                Form::Volume => found.push(self.label_volume(&mut labeler, alike[0])?),
+            }
         }
-        let mut labeling = Box::new(labeler.run_view(&view, &mask.options)?);
-        labeling.labels.iter_mut().try_for_each(settle)?;
-        let road = self.args.lanes.are_wanted().then(|| labeling.lanes(&self.lanes.options));
-        let road = road.transpose().map_err(|error| anyhow!("{error}; see --frame-size"))?;
-        Ok(Found::Picture { labeling, road, run_time: started.elapsed() })
+        Ok(found)
     }
 
     fn header(&self, product: Product, done: &Done<Self>) -> Option<Vec<u8>> {
         let (Product::Table(format), Form::Volume) = (product, done.input.form) else {
             return None;
         };
-        Some(table::header(format, true, front::VOLUME_COLUMNS))
+        Some(done.header(format, front::VOLUME_COLUMNS))
     }
 
     fn write(
@@ -166,7 +225,7 @@ impl Job for Lanecc<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let Done { path, input: mask, outcome: found } = done;
+        let Done { item, input: mask, outcome: found } = done;
         match (product, found) {
             (Product::Table(format), _) => {
                 let table: &dyn Table = match found {
@@ -175,7 +234,7 @@ impl Job for Lanecc<'_> {
                     }
                     Found::Volume(found) => &BodyTable(&mask.image.samples, &found.bodies),
                 };
-                table::write_rows(out, format, Some(&path.to_string_lossy()), table)?;
+                done.write_rows(out, format, table)?;
             }
             (Product::Labels(format), _) => {
                 crate::labels::write(out, format, found.labels()?, mask.dim(), &mask.geometry)?
@@ -183,10 +242,10 @@ impl Job for Lanecc<'_> {
             (Product::Preview, _) => image::write_png(out, preview(mask, found)?.view())?,
             (Product::Outlines, Found::Picture { labeling, .. }) => {
                 let outlines = labeling.outlines().context("no runs were asked for")?;
-                outlines::write(out, path, &labeling.components, &outlines)?;
+                outlines::write(out, *item, &labeling.components, &outlines)?;
             }
             (Product::Lanes(format), Found::Picture { road: Some(road), run_time, .. }) => {
-                self.lanes.write(out, format, path, road, *run_time)?;
+                self.lanes.write(out, format, *item, road, *run_time)?;
             }
             (Product::Outlines | Product::Lanes(_), _) => {
                 bail!("only a picture has outlines and lanes")
@@ -210,7 +269,7 @@ impl Job for Lanecc<'_> {
             front::warnings(&(&image.samples).into(), *form, image.lossy, options, share);
         let caveats = self.outputs.iter().filter_map(|output| {
             let Product::Labels(format) = output.product else { return None };
-            volumes::caveat(&output.pattern.for_input(done.path), format, geometry)
+            volumes::caveat(&output.pattern.of(done.item), format, geometry)
         });
         Summary {
             found: counted(components as usize, "component") + &and_lanes.unwrap_or_default(),

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use gpuvision_batch::Pattern;
+use gpuvision_batch::{Item, Pattern};
+use gpuvision_formats::table::Origin;
 use gpuvision_formats::{image, mesh, points, polygons, table};
 use gpuvision_interface::{Cost, as_flags, counted};
 use gpuvision_lloyd::front::{
@@ -27,6 +28,7 @@ use crate::console::Console;
 use crate::failure::Usage;
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, check_format_is_used, format_of, main_paths};
+use crate::reading::Source;
 
 /// The longer side of each half of the preview.
 const PREVIEW_PIXELS: usize = 640;
@@ -56,7 +58,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     front::check(&args.options(None), args.count).map_err(Usage::mistake)?;
     let mut outputs = Vec::new();
     if let Some(path) = &args.table {
-        outputs.push(Output::table(path, None, false, CELL_COLUMNS, Product::Table)?);
+        outputs.push(Output::table(path, None, Origin::default(), CELL_COLUMNS, Product::Table)?);
     }
     if let Some(path) = &args.cells {
         outputs.push(Output::file(
@@ -65,13 +67,19 @@ pub(super) fn run(args: &Args) -> Result<()> {
         ));
     }
     if let Some(path) = &args.neighbors {
-        outputs.push(Output::table(path, None, false, NEIGHBOR_COLUMNS, Product::Neighbors)?);
+        outputs.push(Output::table(
+            path,
+            None,
+            Origin::default(),
+            NEIGHBOR_COLUMNS,
+            Product::Neighbors,
+        )?);
     }
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
     if let Some(path) = &args.trace {
-        outputs.push(Output::table(path, None, false, TRACE_COLUMNS, Product::Trace)?);
+        outputs.push(Output::table(path, None, Origin::default(), TRACE_COLUMNS, Product::Trace)?);
     }
     let paths = main_paths(&args.output, "-", args.run.paths_with(&outputs));
     check_format_is_used(args.format.as_deref(), &paths)?;
@@ -81,7 +89,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         outputs.insert(place, Output::file(path, Product::Sites(format)));
     }
 
-    let for_mesh = |path: &Path| Pattern::from(path).for_input(&args.mesh);
+    let for_mesh = |path: &Path| Pattern::from(path).of(&args.mesh);
     let written: Vec<PathBuf> = args.run.paths_with(&outputs).map(for_mesh).collect();
     let snapshots = args.snapshots.as_deref().map(for_mesh);
     let snapshots =
@@ -102,15 +110,15 @@ impl Job for Lloyd<'_> {
 
     const FINISHES_ON_SIGNAL: bool = true;
 
-    fn outputs(&self, _mesh: &Path) -> Vec<Output<Product>> {
+    fn outputs(&self, _item: Item) -> Vec<Output<Product>> {
         self.outputs.clone()
     }
 
-    fn companions(&self, _mesh: &Path) -> Vec<PathBuf> {
+    fn companions(&self, _mesh: Item) -> Vec<PathBuf> {
         files_read(self.args)
     }
 
-    fn read(&self, _mesh: &Path) -> Result<Input> {
+    fn read(&self, _mesh: Source) -> Result<Input> {
         input::read(self.args)
     }
 
@@ -151,7 +159,9 @@ impl Job for Lloyd<'_> {
             |sites| Diagram::new(&done.input.solid, sites, done.input.options.weights.as_deref());
         match product {
             Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
-            Product::Table(format) => table::write_rows(out, format, None, &Cells(relaxed))?,
+            Product::Table(format) => {
+                table::write_rows(out, format, Origin::default(), &Cells(relaxed))?
+            }
             Product::Cells(format) => {
                 let cells = diagram(&relaxed.sites)?.surfaces()?;
                 polygons::write(
@@ -163,9 +173,12 @@ impl Job for Lloyd<'_> {
                     &cells.sites,
                 )?;
             }
-            Product::Neighbors(format) => {
-                table::write_rows(out, format, None, &Pairs(&diagram(&relaxed.sites)?.neighbors()))?
-            }
+            Product::Neighbors(format) => table::write_rows(
+                out,
+                format,
+                Origin::default(),
+                &Pairs(&diagram(&relaxed.sites)?.neighbors()),
+            )?,
             Product::Preview => {
                 let (start, end) = (
                     diagram(&done.input.sites)?.section(PREVIEW_PIXELS),
@@ -177,7 +190,7 @@ impl Job for Lloyd<'_> {
                         .view(),
                 )?;
             }
-            Product::Trace(format) => table::write_rows(out, format, None, trace)?,
+            Product::Trace(format) => table::write_rows(out, format, Origin::default(), trace)?,
         }
         Ok(())
     }

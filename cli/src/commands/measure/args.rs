@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::args::{BatchArgs, RunArgs, TableArgs};
+use crate::frames::FrameArgs;
 use crate::volumes::Spacing;
 
 /// Measure the size, shape, brightness and contacts of labelled regions
@@ -19,9 +20,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     pub(super) image: Vec<PathBuf>,
 
-    /// The time point of 4D labels and images, from 0
-    #[arg(long, value_name = "T", help_heading = "Input")]
-    pub(super) frame: Option<usize>,
+    #[command(flatten)]
+    pub(super) frames: FrameArgs,
 
     /// The channel that holds the labels, in a file that has several, from 0
     #[arg(long, value_name = "C", help_heading = "Input")]

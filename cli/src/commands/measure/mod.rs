@@ -4,10 +4,10 @@ mod args;
 mod scene;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gpuvision_formats::{image, table};
+use gpuvision_batch::Item;
+use gpuvision_formats::{Purpose, image, table};
 use gpuvision_interface::{Cost, Table, counted};
 use gpuvision_measure::{Columns, Device, Error, Labelled, Measurements, Measurer, Options, front};
 use gpuvision_samples::{Sample, with_samples};
@@ -15,12 +15,12 @@ use ndarray::Array3;
 use serde_json::json;
 
 pub(super) use self::args::Args;
-use self::scene::{Image, Scene};
-use crate::companion::Companion;
+use self::scene::Scene;
 use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::Output;
+use crate::reading::{Reading, Source};
 use crate::volumes;
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ enum Product {
 struct Measure<'a> {
     args: &'a Args,
     options: Options,
-    images: Vec<Companion<Image>>,
+    reading: Reading,
     outputs: Vec<Output<Product>>,
 }
 
@@ -49,18 +49,27 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
     let mut outputs = Vec::new();
     if let Some(path) = &args.contacts {
-        outputs.push(Output::table(path, None, true, &contacts.columns(), Product::Contacts)?);
+        outputs.push(Output::table(
+            path,
+            None,
+            args.frames.origin(),
+            &contacts.columns(),
+            Product::Contacts,
+        )?);
     }
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
-    args.table.add_to(&mut outputs, &args.run, &regions.columns(), Product::Regions)?;
-    let frame = args.frame;
-    let images = args
-        .image
-        .iter()
-        .map(|path| Companion::new(Some(path), move |path| Image::read(path, frame)));
-    let job = Measure { args, options, images: images.collect::<Result<_>>()?, outputs };
+    args.table.add_to(
+        &mut outputs,
+        &args.run,
+        args.frames.origin(),
+        &regions.columns(),
+        Product::Regions,
+    )?;
+    let reading = Reading::new(&args.frames, args.channel, Purpose::Regions);
+    let reading = reading.with_beside(&args.image, Purpose::Channels)?;
+    let job = Measure { args, options, reading, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
 
@@ -69,26 +78,19 @@ impl Job for Measure<'_> {
     type Input = Scene;
     type Outcome = Measurements;
 
-    fn outputs(&self, _input: &Path) -> Vec<Output<Product>> {
+    fn reading(&self) -> Option<&Reading> {
+        Some(&self.reading)
+    }
+
+    fn outputs(&self, _item: Item) -> Vec<Output<Product>> {
         self.outputs.clone()
     }
 
-    fn companions(&self, input: &Path) -> Vec<PathBuf> {
-        volumes::companions(
-            input,
-            self.images.iter().filter_map(|image| image.path(input)).collect(),
-        )
-    }
-
-    fn read(&self, path: &Path) -> Result<Scene> {
-        let scene = Scene::read(self, path)?;
+    fn read(&self, source: Source) -> Result<Scene> {
+        let item = source.item;
+        let scene = Scene::read(item, self.reading.open(source)?, self.args.spacing)?;
         for output in &self.outputs {
-            volumes::check_output(
-                &output.pattern.for_input(path),
-                None,
-                path,
-                scene.labels.dim().0,
-            )?;
+            volumes::check_output(&output.pattern.of(item), None, item.path, scene.labels.dim().0)?;
         }
         Ok(scene)
     }
@@ -108,7 +110,7 @@ impl Job for Measure<'_> {
 
     fn header(&self, product: Product, done: &Done<Self>) -> Option<Vec<u8>> {
         let Product::Regions(format) = product else { return None };
-        Some(table::header(format, true, &done.outcome.regions.columns()))
+        Some(done.header(format, &done.outcome.regions.columns()))
     }
 
     fn write(
@@ -117,15 +119,12 @@ impl Job for Measure<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let (found, file) = (&done.outcome, done.path.to_string_lossy());
+        let found = &done.outcome;
         match product {
-            Product::Regions(format) => {
-                table::write_rows(out, format, Some(&file), &found.regions)?
-            }
-            Product::Contacts(format) => table::write_rows(
+            Product::Regions(format) => done.write_rows(out, format, &found.regions)?,
+            Product::Contacts(format) => done.write_rows(
                 out,
                 format,
-                Some(&file),
                 found.contacts.as_ref().unwrap_or(&Columns::default()),
             )?,
             Product::Preview => image::write_png(out, done.input.with_input(preview)?.view())?,

@@ -9,6 +9,7 @@ use gpuvision_watershed::front::{self, Given, RELIEFS, Request};
 use gpuvision_watershed::{Relief, Threshold};
 
 use crate::args::{BatchArgs, RunArgs, one_of};
+use crate::frames::FrameArgs;
 use crate::output::format_names;
 use crate::volumes::Spacing;
 
@@ -23,16 +24,16 @@ Examples:
   gpuvision watershed volume.nii --depth 20
   gpuvision watershed nuclei.tif --relief distance --sigma 0.35 --fill-holes --depth 0.25 \\
       --min-voxels 5000 --table nuclei.csv --preview nuclei.png
-  gpuvision watershed scans/*.nii.gz --relief gradient --markers 'seeds/{stem}.nii.gz'")]
+  gpuvision watershed scans/*.nii.gz --relief gradient --markers 'seeds/{stem}.nii.gz'
+  gpuvision watershed movie.tif --axes tyx --frames all --auto -o 'labels/{frame}.tif'")]
 pub(crate) struct Args {
     /// Find blob-like objects, such as nuclei or grains, and part those that touch. It chooses the
     /// options that are not given
     #[arg(long)]
     auto: bool,
 
-    /// The time point of a 4D file, from 0
-    #[arg(long, value_name = "T", help_heading = "Input")]
-    pub(super) frame: Option<usize>,
+    #[command(flatten)]
+    pub(super) frames: FrameArgs,
 
     /// The channel of a file that has several, from 0; without it a colour picture becomes luma
     #[arg(long, value_name = "C", help_heading = "Input")]
@@ -101,7 +102,8 @@ pub(crate) struct Args {
     lines: bool,
 
     /// The labels: .nii, .nii.gz, .tif, .ome.tif, .nrrd, .npy, or .png for a picture; may be repeated
-    /// [default: {stem}.labels.nii.gz for NIfTI, else {stem}.labels.tif]
+    /// [default: {stem}.labels.nii.gz for NIfTI, else {stem}.labels.tif; {stem}_{frame} with
+    /// --frames]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub(super) output: Vec<PathBuf>,
 

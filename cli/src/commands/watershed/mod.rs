@@ -1,15 +1,15 @@
 //! `gpuvision watershed`.
 
 mod args;
-mod overlay;
 mod scan;
 mod summary;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use gpuvision_formats::{image, labels, table, volume};
+use gpuvision_batch::Item;
+use gpuvision_formats::{Purpose, image, labels, table, volume};
 use gpuvision_interface::Cost;
 use gpuvision_samples::{Sample, with_samples};
 use gpuvision_watershed::front::{self, Regions, Request};
@@ -18,13 +18,12 @@ use gpuvision_watershed::{
 };
 
 pub(super) use self::args::Args;
-use self::overlay::Overlay;
 use self::scan::Scan;
-use crate::companion::Companion;
 use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, check_format_is_used, format_of};
+use crate::reading::{Reading, Source};
 use crate::volumes;
 
 #[derive(Clone, Copy)]
@@ -38,8 +37,7 @@ enum Product {
 struct Watershed<'a> {
     args: &'a Args,
     request: Request,
-    mask: Companion<Overlay>,
-    markers: Companion<Overlay>,
+    reading: Reading,
     outputs: Vec<Output<Product>>,
 }
 
@@ -58,29 +56,36 @@ pub(super) fn run(args: &Args) -> Result<()> {
         outputs.push(Output::file(path, Product::Labels(format)));
     }
     if let Some(path) = &args.table {
-        outputs.push(Output::table(path, None, true, front::COLUMNS, Product::Table)?);
+        outputs.push(Output::table(
+            path,
+            None,
+            args.frames.origin(),
+            front::COLUMNS,
+            Product::Table,
+        )?);
     }
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
     let request = args.request().map_err(Usage::mistake)?;
-    let mask = Companion::new(args.mask.as_deref(), Overlay::read)?;
-    let markers = Companion::new(args.markers.as_deref(), Overlay::read)?;
-    let job = Watershed { args, request, mask, markers, outputs };
+    let reading = Reading::new(&args.frames, args.channel, Purpose::Intensities);
+    let reading = reading.with_beside(args.mask.iter().chain(&args.markers), Purpose::Overlay)?;
+    let job = Watershed { args, request, reading, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
 
 /// The default labels' path, which must be known before the input is read, and so goes by its name.
-fn default_output(input: &Path) -> Output<Product> {
-    let name = input.to_string_lossy().to_lowercase();
+fn default_output(item: Item) -> Output<Product> {
+    let name = item.path.to_string_lossy().to_lowercase();
     let is_nifti = [".nii", ".hdr", ".img"]
         .iter()
         .any(|extension| name.trim_end_matches(".gz").ends_with(extension));
-    let (path, format) = match is_nifti {
-        true => ("{stem}.labels.nii.gz", labels::Format::NiftiGz),
-        false => ("{stem}.labels.tif", labels::Format::Tiff),
+    let (extension, format) = match is_nifti {
+        true => ("nii.gz", labels::Format::NiftiGz),
+        false => ("tif", labels::Format::Tiff),
     };
-    Output::file(Path::new(path), Product::Labels(Some(format)))
+    let stem = if item.is_frame { "{stem}_{frame}" } else { "{stem}" };
+    Output::file(Path::new(&format!("{stem}.labels.{extension}")), Product::Labels(Some(format)))
 }
 
 /// The format of labels on standard output, where no extension names one.
@@ -90,13 +95,13 @@ fn suited_format(geometry: &volume::Geometry) -> labels::Format {
 
 impl Watershed<'_> {
     /// What the input does not say of its geometry, and what each file of labels cannot.
-    fn geometry_warnings(&self, input: &Path, scan: &Scan) -> Vec<String> {
+    fn geometry_warnings(&self, item: Item, scan: &Scan) -> Vec<String> {
         let geometry = &scan.volume.geometry;
         let step = volumes::missing_step(geometry, scan.slices());
-        let caveats = self.outputs(input).into_iter().filter_map(|output| {
+        let caveats = self.outputs(item).into_iter().filter_map(|output| {
             let Product::Labels(format) = output.product else { return None };
             let format = format.unwrap_or(suited_format(geometry));
-            volumes::caveat(&output.pattern.for_input(input), format, geometry)
+            volumes::caveat(&output.pattern.of(item), format, geometry)
         });
         step.into_iter().chain(caveats).collect()
     }
@@ -110,23 +115,28 @@ impl Job for Watershed<'_> {
     /// One being read, one flooded and one written.
     const INPUTS_AT_ONCE: usize = 3;
 
-    fn outputs(&self, input: &Path) -> Vec<Output<Product>> {
-        let default = self.args.output.is_empty().then(|| default_output(input));
+    fn reading(&self) -> Option<&Reading> {
+        Some(&self.reading)
+    }
+
+    fn outputs(&self, item: Item) -> Vec<Output<Product>> {
+        let default = self.args.output.is_empty().then(|| default_output(item));
         default.into_iter().chain(self.outputs.iter().cloned()).collect()
     }
 
-    fn companions(&self, input: &Path) -> Vec<PathBuf> {
-        volumes::companions(
-            input,
-            [&self.mask, &self.markers].iter().filter_map(|it| it.path(input)).collect(),
-        )
-    }
-
-    fn read(&self, path: &Path) -> Result<Scan> {
-        let scan = Scan::read(self, path)?;
-        for Output { pattern, product, .. } in self.outputs(path) {
+    fn read(&self, source: Source) -> Result<Scan> {
+        let item = source.item;
+        let mut scan = Scan::read(item, self.reading.open(source)?, self.args)?;
+        for Output { pattern, product, .. } in self.outputs(item) {
             let format = if let Product::Labels(format) = product { format } else { None };
-            volumes::check_output(&pattern.for_input(path), format, path, scan.slices())?;
+            volumes::check_output(&pattern.of(item), format, item.path, scan.slices())?;
+            scan.needs_all_labels |= match product {
+                Product::Labels(_) => {
+                    !format.unwrap_or(suited_format(&scan.volume.geometry)).is_sequential()
+                }
+                Product::Table(_) => false,
+                Product::Preview => true,
+            };
         }
         Ok(scan)
     }
@@ -142,8 +152,8 @@ impl Job for Watershed<'_> {
 
     fn compute(&self, device: Device, scan: &Scan, console: &Console) -> Result<Self::Outcome> {
         let samples = View::from(&scan.volume.samples);
-        let [mask, markers] =
-            [&scan.mask, &scan.markers].map(|file| Some(View::from(&file.as_ref()?.samples)));
+        let [mask, markers] = [&scan.mask, &scan.markers]
+            .map(|file| Some(View::from(&file.as_ref()?.channels[0].samples)));
         let mut volume = Volume::of_view(&samples);
         (volume.mask, volume.markers) = (mask.as_ref(), markers.as_ref());
         volume.spacing = scan.volume.geometry.spacing();
@@ -160,14 +170,8 @@ impl Job for Watershed<'_> {
             (Err(Error::Invalid(cause)), ..) => return Err(flagged(cause)),
             (outcome, ..) => outcome?,
         };
-        let needs_all = self.outputs(&scan.path).iter().any(|output| match output.product {
-            Product::Labels(format) => {
-                !format.unwrap_or(suited_format(&scan.volume.geometry)).is_sequential()
-            }
-            Product::Table(_) => false,
-            Product::Preview => true,
-        });
-        crate::labels::settle(&mut found.labels, self.cost(scan).needs, needs_all).map(|()| found)
+        crate::labels::settle(&mut found.labels, self.cost(scan).needs, scan.needs_all_labels)?;
+        Ok(found)
     }
 
     fn write(
@@ -186,7 +190,7 @@ impl Job for Watershed<'_> {
             Product::Table(format) => {
                 let measurements = done.outcome.measurements.as_deref().unwrap_or_default();
                 let regions = Regions { measurements, to_world: geometry.to_world() };
-                table::write_rows(out, format, Some(&done.path.to_string_lossy()), &regions)?;
+                done.write_rows(out, format, &regions)?;
             }
             Product::Preview => {
                 let labels = crate::labels::whole(labels, labels.dim())
@@ -203,7 +207,7 @@ impl Job for Watershed<'_> {
 
     fn summary(&self, done: &Done<Self>) -> Summary {
         let mut summary = summary::summary(self, done);
-        summary.warnings.extend(self.geometry_warnings(done.path, &done.input));
+        summary.warnings.extend(self.geometry_warnings(done.item, &done.input));
         summary
     }
 }

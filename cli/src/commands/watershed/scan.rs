@@ -1,45 +1,47 @@
 //! A volume with its mask and markers.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use gpuvision_formats::volume::{self, Selection};
+use gpuvision_batch::Item;
+use gpuvision_formats::volume::Volume;
 use gpuvision_samples::with_samples;
 
-use super::Watershed;
 use super::args::Args;
-use super::overlay::Overlay;
 use crate::failure::{About, flagged};
+use crate::reading::{Opened, Overlay};
 use crate::volumes::Spacing;
 
 pub(super) struct Scan {
-    pub(super) path: PathBuf,
-    pub(super) volume: volume::Volume,
+    pub(super) volume: Volume,
     pub(super) mask: Option<Arc<Overlay>>,
     pub(super) markers: Option<Arc<Overlay>>,
-    /// Those of the two whose frame is not the one in the volume's file.
-    pub(super) misplaced: Vec<PathBuf>,
+    /// A warning for each of the two whose frame is not the one in the volume's file.
+    pub(super) misplaced: Vec<String>,
+    /// Whether an output needs all its labels on the host at once.
+    pub(super) needs_all_labels: bool,
 }
 
 impl Scan {
-    pub(super) fn read(job: &Watershed, path: &Path) -> Result<Self> {
-        let Args { frame, channel, spacing, connectivity, .. } = *job.args;
-        let volume = volume::read(path, Selection { frame, channel }).about(path)?;
-        let (mask, markers) = (job.mask.of(path)?, job.markers.of(path)?);
-        let overlays = [&mask, &markers].into_iter().flatten();
-        let misplaced = overlays.filter(|overlay| overlay.is_misplaced_in(&volume.geometry));
-        let misplaced = misplaced.map(|overlay| overlay.path.clone()).collect();
-        let mut scan = Self { path: path.to_owned(), volume, mask, markers, misplaced };
+    pub(super) fn read(
+        item: Item,
+        Opened { input, overlays }: Opened,
+        args: &Args,
+    ) -> Result<Self> {
+        let mut volume = input.volume().about(item)?;
+        let misplaced =
+            overlays.iter().filter_map(|it| it.misplaced_in(&volume.geometry)).collect();
+        let mut overlays = overlays.into_iter();
+        let [mask, markers] =
+            [&args.mask, &args.markers].map(|given| given.as_ref().and_then(|_| overlays.next()));
 
-        connectivity
-            .map_or(Ok(()), |it| it.check(scan.slices() == 1))
+        let slices = volume.samples.dim().0;
+        args.connectivity
+            .map_or(Ok(()), |it| it.check(slices == 1))
             .map_err(flagged)
-            .about(path)?;
-        let slices = scan.slices();
-        scan.volume.geometry =
-            Spacing::applied(spacing, scan.volume.geometry, slices).about(path)?;
-        Ok(scan)
+            .about(item)?;
+        volume.geometry = Spacing::applied(args.spacing, volume.geometry, slices).about(item)?;
+        Ok(Self { volume, mask, markers, misplaced, needs_all_labels: false })
     }
 
     pub(super) fn slices(&self) -> usize {

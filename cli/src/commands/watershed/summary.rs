@@ -32,7 +32,7 @@ pub(super) fn summary(job: &Watershed, done: &Done<Watershed>) -> Summary {
     words.extend(found.choices.map(in_words));
 
     let warning = job.request.warning(found).map(|warning| as_flags(&warning));
-    let misplaced = done.input.misplaced.iter().map(|path| crate::volumes::misplaced(path));
+    let misplaced = done.input.misplaced.iter().cloned();
     let mut figures = json!({
         "regions": found.regions, "shape": shape, "spacing": spacing, "threshold": found.threshold,
     });

@@ -27,7 +27,25 @@ fn gpuvision() -> Result<Command> {
 impl Case<'_> {
     /// Times it on each device.
     pub(crate) fn command(&self, arguments: &[&str], gpu_target: Option<f64>) -> Result<()> {
-        for device in self.devices().into_iter().filter(|_| !self.bench.gpu_only) {
+        self.command_on(&self.devices(), arguments, gpu_target)
+    }
+
+    /// For work that would take the CPU minutes.
+    pub(crate) fn command_on_gpu(&self, arguments: &[&str], target: f64) -> Result<()> {
+        self.command_on(
+            &self.bench.gpu.as_ref().map_or(vec![], |_| vec![Device::Cuda(0)]),
+            arguments,
+            Some(target),
+        )
+    }
+
+    fn command_on(
+        &self,
+        devices: &[Device],
+        arguments: &[&str],
+        gpu_target: Option<f64>,
+    ) -> Result<()> {
+        for &device in devices.iter().filter(|_| !self.bench.gpu_only) {
             let time = self.time_on(device, &device.to_string(), arguments)?;
             let target = gpu_target.filter(|_| device != Device::Cpu);
             let notes = format!("`{}`", arguments.join(" "));
@@ -95,7 +113,7 @@ impl Case<'_> {
         entries.filter(|path| !path.as_ref().is_ok_and(|path| path.is_dir())).collect()
     }
 
-    fn program(&self, device: &str, arguments: &[&str]) -> Result<Command> {
+    pub(super) fn program(&self, device: &str, arguments: &[&str]) -> Result<Command> {
         let mut command = gpuvision()?;
         command.args(arguments).args(["--quiet", "--device", device]);
         command.current_dir(&self.folder).stdout(Stdio::null());
@@ -109,7 +127,7 @@ fn time(command: &mut Command) -> Result<Duration> {
     Ok(started.elapsed())
 }
 
-fn peak_kilobytes(process: u32) -> Option<u64> {
+pub(super) fn peak_kilobytes(process: u32) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
 }

@@ -1,6 +1,7 @@
 //! One piece of work, and the ways to time it.
 
 mod command;
+mod pipe;
 mod python;
 
 use std::fs::File;
@@ -15,6 +16,7 @@ use gpuvision_samples::Samples;
 use tempfile::TempDir;
 
 pub(crate) use self::command::first_gpu;
+pub(crate) use self::pipe::Film;
 use crate::Bench;
 
 /// Runs repeat until they have taken this long together, or there are this many.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
 use gpuvision_evolve::{Effort, Evolver, Options, Progress, Samples, ShapeKind, Task};
-use gpuvision_formats::image::{self, write_png};
+use gpuvision_formats::image::write_png;
 use ndarray::{Array3, s};
 
 use crate::Bench;
@@ -130,7 +130,7 @@ fn time(case: &Case, places: &[On], zoom: usize, options: &Options) -> Result<()
 pub(super) fn sample(zoom: usize) -> Result<Array3<u8>> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, SAMPLE)?;
-    let Samples::U8(pixels) = image::read(file.path())?.samples else {
+    let Samples::U8(pixels) = gpuvision_formats::read_picture(file.path())?.samples else {
         bail!("the sample has 8 bits")
     };
     let (height, width, channels) = pixels.dim();

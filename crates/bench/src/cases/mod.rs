@@ -1,10 +1,11 @@
-//! The work that is timed, a module a command, and five for what several share.
+//! The work that is timed, a module a command, and six for what several share.
 
 mod batches;
 mod calls;
 mod commands;
 mod devices;
 mod evolve;
+mod films;
 mod hough;
 mod lanecc;
 mod lloyd;
@@ -15,9 +16,10 @@ use anyhow::Result;
 
 use crate::Bench;
 
-/// `commands` comes first, while this process has yet to start the driver.
+/// `commands` and `films` come first, while this process has yet to start the driver.
 pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     commands::run,
+    films::run,
     calls::run,
     objects::run,
     lloyd::run,

@@ -3,63 +3,48 @@
 mod bmp;
 mod decoder;
 mod exif;
-mod jpeg;
+pub(crate) mod jpeg;
 pub(crate) mod png;
 mod pnm;
 mod webp;
 
 use std::io::Write;
-use std::path::Path;
 
 use image::ImageFormat;
 use ndarray::ArrayView3;
 
-use crate::error::{Result, contain_panics, invalid};
+use crate::error::{Result, contain_panics};
 pub use crate::model::Image;
 use crate::raster;
 use crate::source::Source;
-use crate::{npy, tiff};
 
-/// Reads a PNG, JPEG, TIFF, BMP, WebP, PNM or NPY picture.
-pub fn read(path: &Path) -> Result<Image> {
-    read_from(&Source::open(path)?)
+type Decode = fn(&[u8]) -> Result<Image>;
+
+/// A PNG, JPEG, BMP, WebP or PNM picture that has not been decoded.
+pub(crate) struct Encoded {
+    source: Source,
+    decode: Decode,
+    /// How many samples it has, if that is known.
+    pub(crate) samples: Option<u64>,
 }
 
-pub(crate) fn read_from(source: &Source) -> Result<Image> {
-    decode(source)?.ok_or_else(|| invalid!("not a PNG, JPEG, TIFF, BMP, WebP, PNM or NPY picture"))
-}
-
-/// The picture, or `None` if the content is of no picture format.
-pub(crate) fn decode(source: &Source) -> Result<Option<Image>> {
-    let head = source.stream_from(0, false)?.head(16)?;
-    if tiff::has_magic(&head) {
-        return tiff::read_image(source).map(Some);
+impl Encoded {
+    /// `None` if the content is of none of these formats.
+    pub(crate) fn new(source: Source) -> Result<Option<Self>> {
+        let decode = match image::guess_format(&source.stream_from(0, false)?.head(16)?) {
+            Ok(ImageFormat::Png) => png::decode,
+            Ok(ImageFormat::Jpeg) => jpeg::decode,
+            Ok(ImageFormat::Bmp) => bmp::decode,
+            Ok(ImageFormat::WebP) => webp::decode,
+            Ok(ImageFormat::Pnm) => pnm::decode,
+            _ => return Ok(None),
+        };
+        Ok(Some(Self { source, decode, samples: None }))
     }
-    if head.starts_with(npy::MAGIC) {
-        return read_npy(source).map(Some);
-    }
-    let decode = match image::guess_format(&head) {
-        Ok(ImageFormat::Png) => png::decode,
-        Ok(ImageFormat::Jpeg) => jpeg::decode,
-        Ok(ImageFormat::Bmp) => bmp::decode,
-        Ok(ImageFormat::WebP) => webp::decode,
-        Ok(ImageFormat::Pnm) => pnm::decode,
-        _ => return Ok(None),
-    };
-    contain_panics(|| decode(&source.bytes()?)).map(Some)
-}
 
-pub(crate) fn read_npy(source: &Source) -> Result<Image> {
-    let array = npy::Array::open(source)?;
-    let dim = array.picture_dim().ok_or_else(|| {
-        invalid!(
-            "an array of shape {:?} is not a picture: expected (y, x), or (y, x, channel) with 1 to \
-             4 channels",
-            array.shape
-        )
-    })?;
-    raster::check_points(&[dim.1, dim.0])?;
-    Ok(Image { full_scale: array.full_scale, ..Image::new(array.read(dim)?) })
+    pub(crate) fn decode(&self) -> Result<Image> {
+        contain_panics(|| (self.decode)(&self.source.bytes()?))
+    }
 }
 
 /// Writes grey, RGB or RGBA pixels, indexed `(y, x, channel)`.

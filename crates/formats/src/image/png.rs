@@ -25,8 +25,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     raster::check_fits(stored_len, capacity)?;
 
     let mut reader = decoder.read_info().map_err(explain)?;
-    if let Some(frames @ 2..) = reader.info().animation_control.map(|control| control.num_frames) {
-        return Err(invalid!("an animation of {frames} frames is not one picture"));
+    if reader.info().animation_control.is_some_and(|control| control.num_frames > 1) {
+        return Err(Error::Video("an animation", ""));
     }
     let sample_type = SampleType::new(Kind::Unsigned, bits.div_ceil(8));
     let samples = sample_type.filled((height, width, channels), |samples| {

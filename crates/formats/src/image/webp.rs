@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::codecs::webp::WebPDecoder;
 
 use super::decoder;
-use crate::error::{Error, Result, invalid};
+use crate::error::{Error, Result};
 use crate::model::Image;
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
@@ -16,7 +16,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let mut header = image_webp::WebPDecoder::new(Cursor::new(bytes))
         .map_err(|error| Error::undecodable("WebP", error))?;
     if header.num_frames() > 1 {
-        return Err(invalid!("an animation of {} frames is not one picture", header.num_frames()));
+        return Err(Error::Video("an animation", ""));
     }
     // A picture of one colour takes a few bytes at any size.
     let image = decoder::run("WebP", WebPDecoder::new(Cursor::new(bytes)), u64::MAX)?;

@@ -1,6 +1,6 @@
 //! Reduces frames, channels and colours to the one value a voxel that was asked for.
 
-use gpuvision_samples::{Sample, Samples, luma_of, raster_order, with_samples};
+use gpuvision_samples::{Axes, Axis, Sample, Samples, luma_of, raster_order, with_samples};
 use ndarray::{Array3, s};
 
 use super::geometry::Geometry;
@@ -16,101 +16,115 @@ pub struct Selection {
     pub frame: Option<usize>,
     /// The channel, or the component of a colour.
     pub channel: Option<usize>,
+    /// What the axes of a TIFF, an NPY or a folder are, whatever it says or suggests.
+    pub axes: Option<Axes>,
 }
 
-/// What an axis of a file runs over.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Axis {
-    X,
-    Y,
-    Z,
-    Frame,
-    Channel,
-}
-
+/// What is wanted of a file.
 #[derive(Clone, Copy)]
-pub(crate) struct Request {
-    pub(crate) selection: Selection,
-    pub(crate) purpose: Purpose,
+pub struct Request {
+    /// Which part.
+    pub selection: Selection,
+    /// What for.
+    pub purpose: Purpose,
 }
 
-/// What a volume is read as.
+/// What a file is read as.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
+pub enum Purpose {
+    /// One slice with all its channels.
+    Picture,
     /// One value a voxel: colours are mixed.
     Intensities,
-    /// Measurements, of which a colour has three.
+    /// Measurements beside another file, of which a colour has three.
     Channels,
-    /// Names, which must stay distinct.
-    Labels,
+    /// A picture if it is one, and else names, which must stay distinct.
+    Mask,
     /// Names that are measured.
     Regions,
-    /// Names, from a file that no option picks from.
+    /// Names beside another file.
     Overlay,
+}
+
+impl Purpose {
+    /// The whole of a file, for this purpose.
+    pub fn of_whole(self) -> Request {
+        Request { selection: Selection::default(), purpose: self }
+    }
 }
 
 impl Request {
     pub(crate) fn wants_names(self) -> bool {
-        matches!(self.purpose, Purpose::Labels | Purpose::Regions | Purpose::Overlay)
+        matches!(self.purpose, Purpose::Mask | Purpose::Regions | Purpose::Overlay)
     }
 
-    pub(crate) fn frame(self, count: usize) -> Result<usize> {
-        // Labels that do not move serve every frame of an image, and the reverse.
-        let serves_all = count == 1 && matches!(self.purpose, Purpose::Regions | Purpose::Channels);
-        self.pick("frame", self.selection.frame.filter(|_| !serves_all), count)
+    /// Whether a file that can be a picture is read as one.
+    pub(crate) fn prefers_picture(self) -> bool {
+        matches!(self.purpose, Purpose::Picture | Purpose::Mask) && self.selection.channel.is_none()
     }
 
-    pub(crate) fn channel(self, count: usize) -> Result<usize> {
-        self.pick("channel", self.selection.channel, count)
-    }
-
-    fn pick(self, axis: &str, selected: Option<usize>, count: usize) -> Result<usize> {
-        let last = count.checked_sub(1).ok_or_else(|| invalid!("it has no {axis}s"))?;
-        match selected {
-            Some(index) if index <= last => Ok(index),
-            Some(index) if last == 0 => Err(invalid!("--{axis} is {index}, but it has one {axis}")),
-            Some(index) => Err(invalid!("--{axis} is {index}, but its {axis}s are 0 to {last}")),
-            None if last == 0 => Ok(0),
-            None if self.purpose == Purpose::Overlay => {
-                Err(invalid!("it has {count} {axis}s, but a mask or markers must have one"))
-            }
-            None if axis == "channel" => Err(Error::Channels(count)),
-            None => Err(invalid!("it has {count} {axis}s: pick one with --{axis} (0 to {last})")),
+    /// What pages, or a first axis, run over if nothing says.
+    pub(crate) fn unnamed_axis(self) -> Axis {
+        match (self.purpose, self.selection.frame) {
+            (Purpose::Picture, _) | (Purpose::Mask, Some(_)) => Axis::Frame,
+            _ => Axis::Z,
         }
     }
 
-    /// Checks the selection against `axes` (slowest first), has `read` load them all as one row,
-    /// and returns the selected part as `(z, y, x)`.
-    pub(crate) fn read_selected(
-        self,
-        axes: &[(Axis, usize)],
-        read: impl FnOnce(Dim) -> Result<Samples>,
-    ) -> Result<Samples> {
-        let len = |wanted| axes.iter().find(|(axis, _)| *axis == wanted).map_or(1, |&(_, len)| len);
-        let dim = (len(Axis::Z), len(Axis::Y), len(Axis::X));
-        raster::check_points(&[dim.2, dim.1, dim.0])?;
-        let (frame, channel) = (self.frame(len(Axis::Frame))?, self.channel(len(Axis::Channel))?);
-        let shape: Vec<_> = axes.iter().map(|&(_, len)| len).collect();
-        let total = usize::try_from(raster::product(&shape)).unwrap_or(usize::MAX);
-        with_samples!(read((1, 1, total))?, row => {
-            let mut all = row.into_shape_with_order(shape).expect("the row has the shape's product");
-            if total == dim.0 * dim.1 * dim.2 {
-                return raster::into_raster_order(all, dim);
+    /// The user's axes, if they are for an array of one of these ranks. They must be, unless the
+    /// array lies beside another.
+    pub(crate) fn axes(self, ranks: &[usize]) -> Result<Option<Axes>> {
+        match self.selection.axes {
+            Some(axes) if ranks.contains(&axes.len()) => Ok(Some(axes)),
+            Some(axes) if !self.is_beside_another() => {
+                Err(invalid!("--axes {axes} names {} axes, but it has {}", axes.len(), ranks[0]))
             }
-            for (position, (axis, _)) in axes.iter().enumerate() {
-                match axis {
-                    Axis::Frame => all.collapse_axis(ndarray::Axis(position), frame),
-                    Axis::Channel => all.collapse_axis(ndarray::Axis(position), channel),
-                    Axis::X | Axis::Y | Axis::Z => {}
-                }
+            _ => Ok(None),
+        }
+    }
+
+    pub(crate) fn is_beside_another(self) -> bool {
+        matches!(self.purpose, Purpose::Channels | Purpose::Overlay)
+    }
+
+    pub(crate) fn at_frame(mut self, frame: Option<usize>) -> Self {
+        self.selection.frame = frame;
+        self
+    }
+
+    pub(crate) fn frame(self, count: usize) -> Result<usize> {
+        // What does not move serves every frame of a file beside it.
+        let serves_all = self.is_beside_another() || self.purpose == Purpose::Regions;
+        match self.selection.frame.filter(|_| count != 1 || !serves_all) {
+            None if count > 1 => Err(self.too_many_frames(Some(count))),
+            selected => pick("frame", selected, count),
+        }
+    }
+
+    /// The error for a file of several frames of which none was picked.
+    pub(crate) fn too_many_frames(self, count: Option<usize>) -> Error {
+        let range = count.map(|count| format!(" (0 to {})", count - 1)).unwrap_or_default();
+        let count = count.map_or("several".to_owned(), |count| count.to_string());
+        match self.purpose {
+            Purpose::Overlay => invalid!("it has {count} frames, but the input is read as one"),
+            _ => invalid!(
+                "it has {count} frames: give --frames all, or pick one with --frame{range}"
+            ),
+        }
+    }
+
+    pub(crate) fn channel(self, count: usize) -> Result<usize> {
+        match self.selection.channel {
+            None if count > 1 && self.purpose == Purpose::Overlay => {
+                Err(invalid!("it has {count} channels, but a mask or markers must have one"))
             }
-            Ok(raster::collect(dim, all.iter().copied())?.into())
-        })
+            None if count > 1 => Err(Error::Channels(count)),
+            selected => pick("channel", selected, count),
+        }
     }
 
     /// A picture as a volume of one slice.
     pub(crate) fn slice_of(self, picture: Image, geometry: Geometry) -> Result<Unmixed> {
-        self.frame(1)?;
         let pixels = if self.wants_names() { picture } else { picture.into_colours() }.samples;
         let (height, width, _) = pixels.dim();
         let pixels = self.pick_channel(pixels, true)?;
@@ -139,6 +153,27 @@ impl Request {
             luma(&pixels, dim)
         }?;
         Ok(Volume { samples, scale, geometry })
+    }
+}
+
+fn pick(axis: &str, selected: Option<usize>, count: usize) -> Result<usize> {
+    match (selected.unwrap_or(0), count) {
+        (_, 0) => Err(invalid!("it has no {axis}s")),
+        (index, _) if index < count => Ok(index),
+        (index, 1) => Err(invalid!("--{axis} is {index}, but it has one {axis}")),
+        (index, _) => Err(invalid!("--{axis} is {index}, but its {axis}s are 0 to {}", count - 1)),
+    }
+}
+
+/// Refuses as a picture what has several slices, or more channels than a colour and its alpha.
+pub(crate) fn check_picture(slices: usize, channels: usize) -> Result<()> {
+    match (slices, channels) {
+        (..=1, 1..=4) => Ok(()),
+        (..=1, _) => Err(invalid!("a picture has 1 to 4 channels, not {channels}")),
+        _ => Err(invalid!(
+            "a volume of {slices} slices is not a picture; to take a TIFF's or an NPY's slices as \
+             frames, give --axes tyx --frames all"
+        )),
     }
 }
 

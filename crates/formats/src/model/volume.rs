@@ -17,9 +17,9 @@ pub struct Volume {
 }
 
 impl Volume {
-    /// With its scale applied to labels. A converter may have stored 1 as 255, with a slope in single
-    /// precision.
-    pub(crate) fn into_unscaled_labels(self) -> Self {
+    /// With the values that its samples stand for. A converter may have stored a label of 1 as 255,
+    /// with a slope in single precision.
+    pub(crate) fn with_scale_applied(self) -> Self {
         let Some(scale) = self.scale else { return self };
         let samples = with_samples!(self.samples, array => array.mapv(|it| scale.label(it)).into());
         Self { samples, scale: None, ..self }

@@ -4,7 +4,6 @@ mod forms;
 mod header;
 mod layout;
 
-use std::array;
 use std::path::{Path, PathBuf};
 
 pub(crate) use forms::caveat;
@@ -12,10 +11,11 @@ use header::{Header, Storage};
 use layout::{Fields, Version};
 use nifti::{Intent, NiftiType};
 
+use crate::array::{Array, Data};
 use crate::error::{Result, invalid};
-use crate::model::{Geometry, Placement, Request, Scale, Unmixed, Volume};
+use crate::model::{Axis, Geometry, Placement, Scale};
 use crate::raster::Kind::{Float, Signed, Unsigned};
-use crate::raster::{self, SampleType, Voxels};
+use crate::raster::{SampleType, Voxels};
 use crate::source::{self, Source};
 
 /// Each `datatype` code, with its samples and how many of them make a voxel.
@@ -43,25 +43,25 @@ pub(crate) fn is_data_file(path: &Path) -> bool {
     source::extension(path).is_some_and(|extension| extension == "img")
 }
 
-pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Volume> {
+pub(crate) fn open(path: &Path, source: &Source) -> Result<Array> {
     let header = Header::read(source)?;
     if header.storage == Storage::Single {
-        return Contents::select(&header, request)?.read(source, source.is_gzipped()?);
+        return describe(&header, source.clone(), source.is_gzipped()?);
     }
     if source::extension(path).is_none_or(|extension| extension != "hdr") {
         return Err(invalid!("its header is that of a .hdr and .img pair, but it is not a .hdr"));
     }
-    let contents = Contents::select(&header, request)?;
     let data = partner(path, "img");
-    let volume = Source::open(&data).and_then(|source| contents.read(&source, ends_in_gz(&data)));
-    volume.map_err(|error| error.in_companion(&data))
+    let source = Source::open(&data).map_err(|error| error.in_companion(&data))?;
+    let mut array = describe(&header, source, ends_in_gz(&data))?;
+    array.data.detached = Some(data);
+    Ok(array)
 }
 
-pub(crate) fn read_by_data_file(path: &Path, data: &Source, request: Request) -> Result<Volume> {
-    let header_path = partner(path, "hdr");
+pub(crate) fn open_by_data_file(path: &Path) -> Result<Array> {
+    let (data, header_path) = (Source::open(path)?, partner(path, "hdr"));
     let header = Source::open(&header_path).and_then(|source| Header::read(&source));
-    let header = header.map_err(|error| error.in_companion(&header_path))?;
-    Contents::select(&header, request)?.read(data, ends_in_gz(path))
+    describe(&header.map_err(|error| error.in_companion(&header_path))?, data, ends_in_gz(path))
 }
 
 /// The other file of a `.hdr` and `.img` pair.
@@ -88,76 +88,44 @@ fn partner(path: &Path, extension: &str) -> PathBuf {
         .unwrap_or_else(|| plain.with_extension(extension))
 }
 
-/// Where the selected voxels are, and what they are.
-struct Contents<'a> {
-    header: &'a Header,
-    request: Request,
-    sample_type: SampleType,
-    components: usize,
-    sides: [usize; 3],
-    flat: bool,
-    offset: u64,
-}
-
-impl<'a> Contents<'a> {
-    fn select(header: &'a Header, mut request: Request) -> Result<Self> {
-        let [rank, lengths @ ..] = header.dim;
-        if !(1..=7).contains(&rank) {
-            return Err(invalid!("dim[0] is {rank}, but NIfTI has 1 to 7 axes"));
-        }
-        let lengths = &lengths[..rank as usize];
-        if let Some(axis) = lengths.iter().position(|&length| length < 1) {
-            return Err(invalid!("dim[{}] is {}, not a length", axis + 1, lengths[axis]));
-        }
-        let [x, y, z, frames, channels, 1, 1] =
-            array::from_fn(|axis| lengths.get(axis).map_or(1, |&length| length as usize))
-        else {
-            return Err(invalid!("it has {rank} axes, but at most 5 are supported"));
-        };
-        raster::check_points(&[x, y, z])?;
-
-        let code = header.datatype;
-        let (_, sample_type, components) = (DATATYPES.into_iter())
-            .find(|&(known, ..)| known as i16 == code)
-            .ok_or_else(|| invalid!("datatype {code} is not an integer, a float or RGB"))?;
-
-        let frame = request.frame(frames)?;
-        let mut channel = 0;
-        if components == 1 || channels > 1 {
-            channel = request.channel(channels)?;
-            request.selection.channel = None;
-        }
-        let start = match (header.vox_offset, header.storage) {
-            // Some writers leave the field at 0.
-            (offset @ (0.0..), Storage::Single) => offset.max(header.version.data_offset() as f64),
-            (offset @ (0.0..), _) => offset,
-            (offset, _) => {
-                return Err(invalid!("vox_offset is {offset}, not a place in the file"));
-            }
-        };
-        let volumes_before = channel.saturating_mul(frames).saturating_add(frame);
-        let before = raster::product(&[volumes_before, x, y, z, components, sample_type.bytes]);
-        let offset = before.saturating_add(start as u64);
-        let (sides, flat) = ([x, y, z], rank < 3);
-        Ok(Self { header, request, sample_type, components, sides, flat, offset })
+fn describe(header: &Header, source: Source, gzipped: bool) -> Result<Array> {
+    let [rank, lengths @ ..] = header.dim;
+    if !(1..=7).contains(&rank) {
+        return Err(invalid!("dim[0] is {rank}, but NIfTI has 1 to 7 axes"));
     }
-
-    fn read(self, data: &Source, gzipped: bool) -> Result<Volume> {
-        let (seek, skip) = if gzipped { (0, self.offset) } else { (self.offset, 0) };
-        let mut stream = data.stream_from(seek, gzipped)?;
-        stream.skip(skip)?;
-        let [x, y, z] = self.sides;
-        let dim = (z, y * x, self.components);
-        let stored = self.sample_type.read(&mut stream, dim, self.header.big_endian)?;
-        stream.finish()?;
-        let [slope, intercept] = self.header.slope_and_intercept;
-        self.request.mix(Unmixed {
-            pixels: self.request.pick_channel(stored, true)?,
-            dim: (z, y, x),
-            scale: Scale::new(slope, intercept).filter(|_| self.components == 1),
-            geometry: forms::read_geometry(self.header, self.flat),
-        })
+    let lengths = &lengths[..rank as usize];
+    if let Some(axis) = lengths.iter().position(|&length| length < 1) {
+        return Err(invalid!("dim[{}] is {}, not a length", axis + 1, lengths[axis]));
     }
+    if lengths.iter().skip(5).any(|&length| length > 1) {
+        return Err(invalid!("it has {rank} axes, but at most 5 are supported"));
+    }
+    let axes = [Axis::X, Axis::Y, Axis::Z, Axis::Frame, Axis::Channel].into_iter().zip(lengths);
+
+    let code = header.datatype;
+    let (_, sample_type, components) = (DATATYPES.into_iter())
+        .find(|&(known, ..)| known as i16 == code)
+        .ok_or_else(|| invalid!("datatype {code} is not an integer, a float or RGB"))?;
+    let skip = match (header.vox_offset, header.storage) {
+        // Some writers leave the field at 0.
+        (offset @ (0.0..), Storage::Single) => offset.max(header.version.data_offset() as f64),
+        (offset @ (0.0..), _) => offset,
+        (offset, _) => return Err(invalid!("vox_offset is {offset}, not a place in the file")),
+    } as u64;
+    let [slope, intercept] = header.slope_and_intercept;
+    Ok(Array {
+        axes: axes.rev().map(|(axis, &length)| (axis, length as usize)).collect(),
+        components,
+        data: Data {
+            gzipped,
+            skip,
+            big_endian: header.big_endian,
+            ..Data::new(source, sample_type)
+        },
+        scale: Scale::new(slope, intercept).filter(|_| components == 1),
+        geometry: forms::read_geometry(header, rank < 3),
+        full_scale: None,
+    })
 }
 
 /// All that comes before the voxels in a single file.

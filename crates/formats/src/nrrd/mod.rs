@@ -13,11 +13,12 @@ use header::Header;
 use ndarray::Array3;
 pub(crate) use space::caveat;
 
+use crate::array::{Array, Data};
 use crate::error::{Error, Result, invalid};
 use crate::gzip;
-use crate::model::{Axis, Geometry, Request, Unmixed, Volume};
+use crate::model::{Axis, Geometry};
 use crate::raster::Kind::{Float, Signed, Unsigned};
-use crate::raster::{self, Dim, SampleType, Voxels};
+use crate::raster::{self, SampleType, Voxels};
 use crate::source::{self, Source, Stream};
 
 pub(crate) const MAGIC: &[u8] = b"NRRD000";
@@ -43,7 +44,7 @@ pub(crate) fn companion(path: &Path) -> Option<PathBuf> {
     Some(path.with_file_name(Header::read(&Source::open(path).ok()?).ok()?.text("data file")?))
 }
 
-pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Volume> {
+pub(crate) fn open(path: &Path, source: &Source) -> Result<Array> {
     let header = Header::read(source)?;
     let dimension = header.required("dimension")?;
     let Ok(rank @ 1..=5) = dimension.parse() else {
@@ -53,9 +54,9 @@ pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Vol
     let sizes: Vec<usize> = header.numbers("sizes", rank)?.unwrap_or_default();
     let (axes, is_colour) = space::read_axes(&header, rank)?;
     let geometry = space::read_geometry(&header, &axes, &sizes)?;
-    let encoding = Encoding::of(&header)?;
-    let read_all = |dim| match header.text("data file") {
-        None => encoding.read(source, header.len, dim),
+    let (encoding, count) = (Encoding::of(&header)?, raster::product(&sizes));
+    let data = match header.text("data file") {
+        None => encoding.locate(source.clone(), header.len, count),
         Some(name) if name.starts_with("LIST") || name.contains('%') && name.contains(' ') => {
             Err(invalid!("data that is split over several files is not supported"))
         }
@@ -65,21 +66,17 @@ pub(crate) fn read(path: &Path, source: &Source, request: Request) -> Result<Vol
             if data.metadata().is_ok_and(|found| !found.is_file()) {
                 return Err(invalid!("its `data file`, {name}, is not a regular file"));
             }
-            let samples = Source::open(&data).and_then(|source| encoding.read(&source, 0, dim));
-            samples.map_err(|error| error.in_companion(&data))
+            match Source::open(&data).and_then(|source| encoding.locate(source, 0, count)) {
+                Ok(found) => Ok(Data { detached: Some(data), ..found }),
+                Err(error) => Err(error.in_companion(&data)),
+            }
         }
-    };
+    }?;
 
-    let slowest_first: Vec<_> = axes.iter().copied().zip(sizes.iter().copied()).rev().collect();
-    if is_colour && axes[0] == Axis::Channel && !axes.contains(&Axis::Frame) {
-        let side = |axis: usize| sizes.get(axis).copied().unwrap_or(1);
-        raster::check_points(&[side(1), side(2), side(3)])?;
-        request.frame(1)?;
-        let colours = read_all((side(3), side(2) * side(1), side(0)))?;
-        let (pixels, dim) = (request.pick_channel(colours, true)?, (side(3), side(2), side(1)));
-        return request.mix(Unmixed { pixels, dim, scale: None, geometry });
-    }
-    Ok(Volume { samples: request.read_selected(&slowest_first, read_all)?, scale: None, geometry })
+    let mut axes: Vec<_> = axes.into_iter().zip(sizes).rev().collect();
+    let colour = axes.pop_if(|&mut (axis, len)| is_colour && axis == Axis::Channel && len > 0);
+    let components = colour.map_or(1, |(_, len)| len);
+    Ok(Array { axes, components, data, scale: None, geometry, full_scale: None })
 }
 
 #[derive(PartialEq)]
@@ -127,7 +124,8 @@ impl Encoding {
         Ok(Self { sample_type, coding, big_endian, line_skip, byte_skip })
     }
 
-    fn read(&self, source: &Source, mut start: u64, dim: Dim) -> Result<Samples> {
+    /// Where so many samples are, in data that begins at `start`. Text is parsed at once.
+    fn locate(&self, source: Source, mut start: u64, count: u64) -> Result<Data> {
         let mut lines = source.reader()?;
         lines.seek(SeekFrom::Start(start))?;
         for _ in 0..self.line_skip {
@@ -136,8 +134,9 @@ impl Encoding {
                 len => start += len as u64,
             }
         }
-        let open = |start| source.stream_from(start, self.coding == Coding::Gzip);
-        let len = raster::product(&[dim.0, dim.1, dim.2, self.sample_type.bytes]);
+        let (gzipped, big_endian) = (self.coding == Coding::Gzip, self.big_endian);
+        let open = |start| source.stream_from(start, gzipped);
+        let len = count.saturating_mul(self.sample_type.bytes as u64);
         let (start, skip) = match (self.byte_skip, &self.coding) {
             (-1, Coding::Gzip) => {
                 (start, io::copy(&mut open(start)?.reader, &mut io::sink())?.saturating_sub(len))
@@ -145,17 +144,13 @@ impl Encoding {
             (-1, _) => (start.max(source.len().saturating_sub(len)), 0),
             (skip, _) => (start, skip as u64),
         };
-        let mut stream = open(start)?;
-        stream.skip(skip)?;
         if self.coding == Coding::Text {
-            return self.read_text(stream, dim);
+            return Ok(Data::of(&self.read_text(open(start.saturating_add(skip))?, count)?));
         }
-        let samples = self.sample_type.read(&mut stream, dim, self.big_endian)?;
-        stream.finish()?;
-        Ok(samples)
+        Ok(Data { start, gzipped, skip, big_endian, ..Data::new(source, self.sample_type) })
     }
 
-    fn read_text(&self, mut stream: Stream, dim: Dim) -> Result<Samples> {
+    fn read_text(&self, mut stream: Stream, count: u64) -> Result<Samples> {
         fn parse<T: FromStr>(text: &str, array: &mut Array3<T>) -> Result<()> {
             let separates = |character: char| character.is_whitespace() || character == ',';
             let mut words = text.split(separates).filter(|word| !word.is_empty());
@@ -166,10 +161,10 @@ impl Encoding {
             }
             words.next().map_or(Ok(()), |_| Err(invalid!("it has more values than `sizes` says")))
         }
-        raster::check_fits(raster::product(&[dim.0, dim.1, dim.2]), stream.capacity)?;
+        raster::check_fits(count, stream.capacity)?;
         let mut text = String::new();
         stream.reader.read_to_string(&mut text)?;
-        let mut samples = self.sample_type.filled(dim, |_| Ok(()))?;
+        let mut samples = self.sample_type.filled((1, 1, count as usize), |_| Ok(()))?;
         with_samples!(&mut samples, array => parse(&text, array))?;
         Ok(samples)
     }

@@ -53,7 +53,7 @@ pub fn read(path: &Path) -> Result<Vec<[f64; 3]>> {
 }
 
 fn read_npy(source: &Source) -> Result<Vec<[f64; 3]>> {
-    let array = npy::Array::open(source)?;
+    let array = npy::Npy::open(source)?;
     match array.shape[..] {
         [3, width @ (16..)] => {
             Err(invalid!("an array of shape [3, {width}] has its points in columns: transpose it"))

@@ -51,7 +51,7 @@ pub(super) fn read(page: &Page, samples: &mut [u8]) -> Result<()> {
 
 /// The strips or tiles of a page, in the order in which it lists them.
 struct Chunks<'a> {
-    page: &'a Page<'a>,
+    page: &'a Page,
     file: Box<dyn Seekable + 'a>,
     offsets: Vec<u64>,
     lens: Vec<u64>,
@@ -126,7 +126,7 @@ impl<'a> Chunks<'a> {
             return Ok(());
         }
         let part = start..start.saturating_add(self.lens[index]);
-        let mut stored = read_at(&mut self.file, part, page.directory.source)?;
+        let mut stored = read_at(&mut self.file, part, &page.directory.source)?;
         in_bit_order(&mut stored);
         page.compression.expand(&stored, &self.shape, rows)
     }

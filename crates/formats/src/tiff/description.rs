@@ -20,7 +20,7 @@ pub(super) fn read(pages: &[Page]) -> Result<Metadata> {
     let for_imagej = texts.iter().find(|text| imagej::describes(text));
     let otherwise = || match for_imagej {
         Some(text) => imagej::parse(text, pages),
-        None => shaped::parse(texts.last().map_or("", String::as_str), &first.layout),
+        None => Ok(shaped::parse(texts.last().map_or("", String::as_str), &first.layout)),
     };
     let Some(text) = texts.iter().find(|text| !imagej::describes(text) && ome::describes(text))
     else {
@@ -28,8 +28,8 @@ pub(super) fn read(pages: &[Page]) -> Result<Metadata> {
     };
 
     let xml = ome::Xml::parse(text)?;
-    let path = match first.directory.source {
-        Source::File { path, .. } => Some(path.as_path()),
+    let path = match &first.directory.source {
+        Source::File { path, .. } => Some(&**path),
         Source::Memory(_) => None,
     };
     let read = |whole: &ome::Xml| {

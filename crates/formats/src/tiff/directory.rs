@@ -24,15 +24,15 @@ struct Field {
 }
 
 /// The fields of one page.
-pub(super) struct Directory<'a> {
-    pub(super) source: &'a Source,
+pub(super) struct Directory {
+    pub(super) source: Source,
     pub(super) big_endian: bool,
     fields: Vec<Field>,
 }
 
-impl<'a> Directory<'a> {
+impl Directory {
     /// All directories of a file that [`has_magic`]. There is at least one.
-    pub(super) fn list(source: &'a Source) -> Result<Vec<Self>> {
+    pub(super) fn list(source: &Source) -> Result<Vec<Self>> {
         let mut file = source.reader()?;
         let magic = read_at(&mut file, 0..4, source)?;
         let big_endian = magic[0] == b'M';
@@ -56,7 +56,7 @@ impl<'a> Directory<'a> {
             let fields = (entries.chunks(entry_len as usize).zip(1..))
                 .filter_map(|(entry, rank)| Field::new(entry, start + rank * entry_len, big_endian))
                 .collect();
-            directories.push(Self { source, big_endian, fields });
+            directories.push(Self { source: source.clone(), big_endian, fields });
             next = number(link);
         }
         if directories.is_empty() { Err(Error::Cut) } else { Ok(directories) }
@@ -92,7 +92,7 @@ impl<'a> Directory<'a> {
     fn bytes(&self, field: &Field) -> Result<Vec<u8>> {
         match field.inline {
             Some(bytes) => Ok(bytes[..(field.span.end - field.span.start) as usize].to_vec()),
-            None => read_at(&mut self.source.reader()?, field.span.clone(), self.source),
+            None => read_at(&mut self.source.reader()?, field.span.clone(), &self.source),
         }
     }
 }

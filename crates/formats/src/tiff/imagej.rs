@@ -63,6 +63,7 @@ fn read_axes(fields: &Fields, pages: &[Page]) -> Result<Metadata> {
         return Ok(metadata);
     }
     let images = images.filter(|_| !metadata.samples_are_channels).unwrap_or(pages.len());
+    metadata.has_unnamed_pages = slices.is_none() && stacks == 1;
     let per_slice = raster::product(&[channels, frames]).max(1);
     let slices = slices.unwrap_or((images as u64).div_ceil(per_slice) as usize);
     metadata.axes = vec![(Axis::Channel, channels), (Axis::Z, slices), (Axis::Frame, frames)];

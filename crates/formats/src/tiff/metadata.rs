@@ -8,6 +8,10 @@ use crate::model::{Axis, Geometry, Scale, unit};
 pub(super) struct Metadata {
     /// What the planes run over, fastest first. With none, each page is a slice.
     pub(super) axes: Vec<(Axis, usize)>,
+    /// The lengths before a page's own, slowest first, where they are more than `axes`.
+    pub(super) shape: Option<Vec<usize>>,
+    /// Whether the slices are pages of which nothing is said.
+    pub(super) has_unnamed_pages: bool,
     /// Where the planes are, by their first. With none, they are this file's pages in order.
     pub(super) runs: Vec<Run>,
     pub(super) spacing: [Option<f64>; 3],

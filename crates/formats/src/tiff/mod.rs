@@ -11,6 +11,8 @@ mod description;
 mod directory;
 mod imagej;
 mod metadata;
+mod multi_picture;
+mod naming;
 mod ome;
 mod page;
 mod picture;
@@ -21,6 +23,7 @@ mod write;
 
 pub(crate) use directory::has_magic;
 pub(crate) use imagej::describe as describe_for_imagej;
+pub(crate) use multi_picture::appended_parts;
 pub(crate) use ome::{describe as describe_for_ome, has_unit as ome_has_unit};
-pub(crate) use stack::{glance, read_image, read_set, read_slice, read_volume};
+pub(crate) use stack::{Stack, Tiff, open, open_set, read_slice};
 pub(crate) use write::write;

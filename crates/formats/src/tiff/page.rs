@@ -39,8 +39,8 @@ impl fmt::Display for Layout {
 }
 
 /// One directory of the file, of a kind that can be read.
-pub(super) struct Page<'a> {
-    pub(super) directory: Directory<'a>,
+pub(super) struct Page {
+    pub(super) directory: Directory,
     pub(super) layout: Layout,
     pub(super) photometric: Photometric,
     pub(super) compression: Compression,
@@ -54,7 +54,7 @@ pub(super) struct Page<'a> {
 }
 
 /// The file's pages without its thumbnails, pyramid levels and masks. There is at least one.
-pub(super) fn list(source: &Source) -> Result<Vec<Page<'_>>> {
+pub(super) fn list(source: &Source) -> Result<Vec<Page>> {
     let (mut main, mut others) = (Vec::new(), Vec::new());
     for directory in Directory::list(source)? {
         let subfile_type: u32 = directory.number(Tag::NewSubfileType)?.unwrap_or(0);
@@ -98,8 +98,8 @@ fn read_layout(directory: &Directory) -> Result<Layout> {
     }
 }
 
-impl<'a> Page<'a> {
-    fn new(directory: Directory<'a>) -> Result<Self> {
+impl Page {
+    fn new(directory: Directory) -> Result<Self> {
         let layout = read_layout(&directory)?;
         let code = |tag| directory.number::<u16>(tag).map(|code| code.unwrap_or(1));
         let side = |tag| directory.number::<u32>(tag).map(|side| side.map(|side| side as usize));

@@ -4,12 +4,11 @@ use serde_json::Value;
 
 use super::metadata::Metadata;
 use super::page::Layout;
-use crate::error::{Result, invalid};
 use crate::model::Axis;
 use crate::raster;
 
 /// Any other description says nothing, so that each page is a slice.
-pub(super) fn parse(description: &str, page: &Layout) -> Result<Metadata> {
+pub(super) fn parse(description: &str, page: &Layout) -> Metadata {
     let json: Value = serde_json::from_str(description).unwrap_or_default();
     let shape: Vec<usize> = serde_json::from_value(json["shape"].clone()).unwrap_or_default();
     let page_len = raster::product(&[page.width, page.height, page.channels]);
@@ -26,15 +25,13 @@ pub(super) fn parse(description: &str, page: &Layout) -> Result<Metadata> {
             _ if is_free(Axis::Z) => Axis::Z,
             _ => Axis::Frame,
         };
-        if !is_free(axis) {
-            return Err(invalid!(
-                "it has the shape {shape:?}, without T, C and Z named as its axes"
-            ));
-        }
         axes.push((axis, len));
     }
     // It stores a short axis beside y and x as RGB, whatever that axis is called.
     let in_page = outer.and_then(|outer| letters.get(outer..)).unwrap_or_default();
     let samples_are_channels = in_page.iter().any(|letter| b"CZT".contains(letter));
-    Ok(Metadata { axes, samples_are_channels, ..Metadata::default() })
+    let has_unnamed_pages =
+        axes.len() == 1 && !letters.iter().any(|letter| b"CZT".contains(letter));
+    let shape = outer.map(|outer| shape[..outer].to_vec());
+    Metadata { axes, shape, has_unnamed_pages, samples_are_channels, ..Metadata::default() }
 }

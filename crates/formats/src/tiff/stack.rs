@@ -1,159 +1,171 @@
-//! The pages of a TIFF file, or of a set of them, as one volume.
+//! The pages of a TIFF file, or of a set of them, as pictures and volumes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::PathBuf;
 
-use gpuvision_samples::Samples;
+use gpuvision_samples::{Samples, with_samples};
 use tiff::tags::{PhotometricInterpretation as Photometric, Tag};
 
 use super::metadata::Metadata;
 use super::page::{self, Layout, Page};
-use super::{description, picture};
+use super::{description, naming, picture};
+use crate::array::{Array, Data};
 use crate::error::{Error, Result, invalid};
-use crate::model::{Axis, Geometry, Image, Request, Unmixed, Volume};
+use crate::model::{Axis, Geometry, Image, Request, Unmixed, check_picture};
 use crate::raster;
 use crate::source::Source;
 
-pub(crate) fn read_image(source: &Source) -> Result<Image> {
+pub(crate) enum Tiff {
+    Stack(Stack),
+    /// One whose pages are not slices, read whole.
+    Array(Array),
+}
+
+/// A file whose directories have been read.
+pub(crate) struct Stack {
+    pages: Vec<Page>,
+    metadata: Metadata,
+    /// The pages of the other files of a set, by their names.
+    others: BTreeMap<String, Vec<Page>>,
+}
+
+pub(crate) fn open(source: &Source, request: Request) -> Result<Tiff> {
     let pages = page::list(source)?;
-    let count = count_planes(&pages, &lenient_metadata(&pages));
-    match (count, pages[0].layout.channels) {
-        (1, 1..=4) => picture::read(&pages[0]),
-        (1, channels) => Err(invalid!("a picture has 1 to 4 channels, not {channels}")),
-        _ => Err(invalid!("a stack of {count} pages is not one picture")),
+    // A picture needs no description, so a faulty one is no reason to refuse it.
+    let may_be_picture = pages.len() == 1 && request.prefers_picture();
+    let metadata = description::read(&pages)
+        .or_else(|error| if may_be_picture { Ok(Metadata::default()) } else { Err(error) })?;
+    let mut stack = Stack { pages, metadata, others: BTreeMap::new() };
+    if may_be_picture {
+        stack.forget_other_planes();
     }
-}
-
-/// What the first page and the description say.
-pub(crate) struct Glance {
-    /// Whether [`read_image`] takes the file.
-    pub(crate) is_picture: bool,
-    pub(crate) bits: usize,
-    /// As that of a picture.
-    pub(crate) geometry: Geometry,
-}
-
-pub(crate) fn glance(source: &Source) -> Result<Glance> {
-    let pages = page::list(source)?;
-    let Layout { channels, bits, .. } = pages[0].layout;
-    let metadata = lenient_metadata(&pages);
-    let is_picture = count_planes(&pages, &metadata) == 1 && channels <= 4;
-    Ok(Glance { is_picture, bits, geometry: metadata.geometry(true) })
-}
-
-/// A picture needs no description, so a faulty one is no reason to refuse it.
-fn lenient_metadata(pages: &[Page]) -> Metadata {
-    description::read(pages).unwrap_or_default()
-}
-
-fn count_planes(pages: &[Page], metadata: &Metadata) -> usize {
-    start_of_planes(pages, metadata).map_or(pages.len(), |_| metadata.plane_count())
-}
-
-pub(crate) fn read_volume(source: &Source, mut request: Request) -> Result<Volume> {
-    let stack = Stack::open(source)?;
-    if stack.is_part_of_set() {
-        let only = |axis| {
-            let position = stack.metadata.only_position(axis, stack.pages.len());
-            position.filter(|_| stack.metadata.len(axis) > 1)
-        };
-        request.selection.frame = request.selection.frame.or(only(Axis::Frame));
-        request.selection.channel = request.selection.channel.or(only(Axis::Channel));
-    }
-    let flat = stack.metadata.len(Axis::Z) == 1;
-    request.mix(stack.read(request, &BTreeMap::new(), flat)?)
+    stack.named(request)
 }
 
 /// One of the slices in a folder.
 pub(crate) fn read_slice(source: &Source, request: Request) -> Result<Unmixed> {
-    let mut stack = Stack::open(source)?;
-    // A page that was split off a stack may have kept the stack's description.
-    if stack.pages.len() == 1 && stack.start_of_planes().is_none() && !stack.is_part_of_set() {
-        stack.metadata = Metadata { axes: Vec::new(), runs: Vec::new(), ..stack.metadata };
+    let mut stack = Stack::described(source)?;
+    if stack.pages.len() == 1 && !stack.is_part_of_set() {
+        stack.forget_other_planes();
     }
-    match stack.metadata.len(Axis::Z) {
-        1 => stack.read(request, &BTreeMap::new(), false),
+    naming::name_axes(&mut stack.metadata, &stack.pages, request)?;
+    match stack.len(Axis::Z) {
+        1 => Ok(Unmixed { geometry: stack.metadata.geometry(false), ..stack.unmixed(request)? }),
         depth => Err(invalid!("a stack of {depth} pages is not one slice")),
     }
 }
 
-/// The volume that a folder's `files` make, if the first of them is one of an OME-TIFF set.
-pub(crate) fn read_set(
+/// All of a folder's `files`, if the first of them is one of an OME-TIFF set.
+pub(crate) fn open_set(
     first: &Source,
     files: &[PathBuf],
     request: Request,
-) -> Result<Option<Volume>> {
-    let stack = Stack::open(first).map_err(|error| error.in_companion(&files[0]))?;
+) -> Result<Option<Tiff>> {
+    let mut stack = Stack::described(first).map_err(|error| error.in_companion(&files[0]))?;
     let mut missing: BTreeSet<_> = stack.metadata.other_files().collect();
     if missing.is_empty() {
         return Ok(None);
     }
-    let mut sources = Vec::new();
     for path in &files[1..] {
         let name = path.file_name().and_then(|name| missing.take(name.to_str()?));
         let stray = || invalid!("it is not of the OME-TIFF set that the folder's first file is of");
-        let source = name.ok_or_else(stray).and_then(|name| Ok((name, Source::open(path)?, path)));
-        sources.push(source.map_err(|error| error.in_companion(path))?);
+        let pages = name.ok_or_else(stray).and_then(|_| page::list(&Source::open(path)?));
+        let pages = pages.map_err(|error| error.in_companion(path))?;
+        stack.others.extend(name.map(|name| (name.to_owned(), pages)));
     }
-    let others = (sources.iter())
-        .map(|(name, source, path)| {
-            Ok((*name, page::list(source).map_err(|error| error.in_companion(path))?))
-        })
-        .collect::<Result<_>>()?;
-    let flat = stack.metadata.len(Axis::Z) == 1;
-    request.mix(stack.read(request, &others, flat)?).map(Some)
+    stack.named(request).map(Some)
 }
 
-/// The pages of the other files of a set, by their names.
-type OtherFiles<'a> = BTreeMap<&'a str, Vec<Page<'a>>>;
-
-struct Stack<'a> {
-    pages: Vec<Page<'a>>,
-    metadata: Metadata,
-}
-
-impl<'a> Stack<'a> {
-    fn open(source: &'a Source) -> Result<Self> {
+impl Stack {
+    fn described(source: &Source) -> Result<Self> {
         let pages = page::list(source)?;
-        let mut metadata = description::read(&pages)?;
-        if metadata.axes.is_empty() {
-            metadata.axes.push((Axis::Z, pages.len()));
+        Ok(Self { metadata: description::read(&pages)?, pages, others: BTreeMap::new() })
+    }
+
+    /// A page that was split off a stack may have kept the stack's description.
+    fn forget_other_planes(&mut self) {
+        if self.start_of_planes().is_none() {
+            let metadata = &mut self.metadata;
+            metadata.shape.take_if(|shape| raster::product(shape) != 1);
+            (metadata.axes, metadata.runs) = Default::default();
         }
-        Ok(Self { pages, metadata })
     }
 
-    fn is_part_of_set(&self) -> bool {
-        self.metadata.other_files().next().is_some()
+    fn named(mut self, request: Request) -> Result<Tiff> {
+        let Some(axes) = naming::name_axes(&mut self.metadata, &self.pages, request)? else {
+            return Ok(Tiff::Stack(self));
+        };
+        self.check_count()?;
+        let data = Data::of(&self.read_planes(0..self.metadata.plane_count())?);
+        let white = self.full_scale().unwrap_or(data.sample_type.full_scale());
+        let array = Array::plain(axes, data, white);
+        let geometry = self.metadata.geometry(array.len(Axis::Z) == 1);
+        Ok(Tiff::Array(Array { scale: self.metadata.scale, geometry, ..array }))
     }
 
-    fn start_of_planes(&self) -> Option<u64> {
-        start_of_planes(&self.pages, &self.metadata)
+    pub(crate) fn len(&self, axis: Axis) -> usize {
+        self.metadata.len(axis)
     }
 
-    fn read(&self, mut request: Request, others: &OtherFiles, flat: bool) -> Result<Unmixed> {
+    /// Whether nothing says that its several slices are not frames.
+    pub(crate) fn may_be_film(&self) -> bool {
+        self.metadata.has_unnamed_pages && self.len(Axis::Z) > 1
+    }
+
+    /// The samples of one frame.
+    pub(crate) fn frame_len(&self) -> u64 {
+        let Layout { width, height, channels, .. } = self.pages[0].layout;
+        raster::product(&[width, height, channels, self.len(Axis::Z), self.len(Axis::Channel)])
+    }
+
+    /// The value of white, if it may not be that of the samples' type.
+    pub(crate) fn full_scale(&self) -> Option<f64> {
+        let bits = self.pages[0].layout.bits;
+        (bits <= 8).then(|| f64::from((1 << bits) - 1))
+    }
+
+    pub(crate) fn geometry(&self) -> Geometry {
+        self.metadata.geometry(self.len(Axis::Z) == 1)
+    }
+
+    /// Whether a mask is a picture: one page a frame.
+    pub(crate) fn is_picture(&self) -> bool {
+        self.len(Axis::Z) == 1 && self.len(Axis::Channel) == 1 && self.pages[0].layout.channels <= 4
+    }
+
+    pub(crate) fn picture(&self, request: Request) -> Result<Image> {
+        self.check_count()?;
+        let Layout { width, height, channels, .. } = self.pages[0].layout;
+        let (frame, planes) = (request.frame(self.len(Axis::Frame))?, self.len(Axis::Channel));
+        check_picture(self.len(Axis::Z), planes.saturating_mul(channels))?;
+        if planes == 1 && self.start_of_planes().is_none() {
+            return picture::read(self.page_of(self.metadata.plane(0, frame, 0))?);
+        }
+        let planes = self.read_planes((0..planes).map(|at| self.metadata.plane(0, frame, at)))?;
+        let dim = (height, width, planes.dim().0 * channels);
+        with_samples!(planes, array => raster::into_raster_order(array.permuted_axes([1, 0, 2]), dim))
+            .map(Image::new)
+    }
+
+    pub(crate) fn unmixed(&self, request: Request) -> Result<Unmixed> {
+        self.check_count()?;
         let (first, metadata) = (&self.pages[0], &self.metadata);
-        let (count, start) = (metadata.plane_count(), self.start_of_planes());
-        // An acquisition that was stopped early still has its first frames.
-        let may_lack_planes = count > self.pages.len() && !metadata.runs.is_empty();
-        if count != self.pages.len() && start.is_none() && !may_lack_planes {
-            return Err(self.miscounted());
-        }
         let Layout { width, height, .. } = first.layout;
-        let mut dim = (metadata.len(Axis::Z), height, width);
+        let (mut dim, mut request) =
+            ((self.len(Axis::Z), height, width), self.within_file(request));
         raster::check_points(&[width, height, dim.0])?;
 
-        let frame = request.frame(metadata.len(Axis::Frame))?;
-        let mut channel = 0;
-        if metadata.len(Axis::Channel) != 1 {
-            channel = request.channel(metadata.len(Axis::Channel))?;
+        let (frame, mut channel) = (request.frame(self.len(Axis::Frame))?, 0);
+        if self.len(Axis::Channel) != 1 {
+            channel = request.channel(self.len(Axis::Channel))?;
             request.selection.channel = None;
         }
-        let planes = (0..dim.0).map(|z| metadata.plane(z, frame, channel));
         let mut is_colour = first.is_colour() && !metadata.samples_are_channels;
-        let pixels = if count == 1 {
-            let mut image = picture::read(first)?;
-            if first.photometric == Photometric::RGBPalette
+        let pixels = if dim.0 == 1 && self.start_of_planes().is_none() {
+            let page = self.page_of(metadata.plane(0, frame, channel))?;
+            let mut image = picture::read(page)?;
+            if page.photometric == Photometric::RGBPalette
                 && !metadata.scientific
                 && !request.wants_names()
             {
@@ -161,43 +173,91 @@ impl<'a> Stack<'a> {
             }
             (dim.1, dim.2, _) = image.samples.dim();
             image.samples
-        } else if let Some(start) = start {
-            read_planes(first.layout, &planes.collect::<Vec<_>>(), |&plane, slot| {
-                let offset = start + raster::product(&[plane, slot.len()]);
-                first.directory.source.stream_from(offset, false)?.reader.read_exact(slot)?;
-                if first.directory.big_endian != cfg!(target_endian = "big") {
-                    raster::swap_bytes(slot, first.layout.sample_type().bytes);
-                }
-                Ok(())
-            })?
         } else {
-            let pages: Vec<_> = planes.map(|it| self.page_of(it, others)).collect::<Result<_>>()?;
-            let files = others.values().chain([&self.pages]).map(|it| it[0].directory.source.len());
-            raster::check_fits(pages.iter().map(|it| it.least_stored_len()).sum(), files.sum())?;
-            read_planes(first.layout, &pages, |page, slot| picture::decode(page, slot))?
+            self.read_planes((0..dim.0).map(|z| metadata.plane(z, frame, channel)))?
         };
         let pixels = request.pick_channel(pixels, is_colour)?;
-        Ok(Unmixed { pixels, dim, scale: metadata.scale, geometry: metadata.geometry(flat) })
+        Ok(Unmixed { pixels, dim, scale: metadata.scale, geometry: self.geometry() })
     }
 
-    fn page_of<'b>(&'b self, plane: usize, others: &'b OtherFiles) -> Result<&'b Page<'b>> {
+    /// One file of a set may hold one frame or channel, which then need not be picked.
+    pub(crate) fn within_file(&self, mut request: Request) -> Request {
+        if self.is_part_of_set() && self.others.is_empty() {
+            let only = |axis| {
+                self.metadata.only_position(axis, self.pages.len()).filter(|_| self.len(axis) > 1)
+            };
+            request.selection.frame = request.selection.frame.or(only(Axis::Frame));
+            request.selection.channel = request.selection.channel.or(only(Axis::Channel));
+        }
+        request
+    }
+
+    fn is_part_of_set(&self) -> bool {
+        self.metadata.other_files().next().is_some()
+    }
+
+    /// Whether the description's planes are there. An acquisition that was stopped early still has
+    /// its first frames.
+    fn check_count(&self) -> Result<()> {
+        let count = self.metadata.plane_count();
+        let may_lack_planes = count > self.pages.len() && !self.metadata.runs.is_empty();
+        let is_sound =
+            count == self.pages.len() || may_lack_planes || self.start_of_planes().is_some();
+        if is_sound { Ok(()) } else { Err(self.miscounted()) }
+    }
+
+    /// Refuses a frame that the acquisition did not reach.
+    pub(crate) fn check_frame(&self, frame: usize, request: Request) -> Result<()> {
+        self.check_count()?;
+        let channel = self.within_file(request).selection.channel;
+        let first =
+            self.metadata.plane(0, frame, channel.filter(|_| self.is_part_of_set()).unwrap_or(0));
+        self.start_of_planes().map_or_else(|| self.page_of(first).map(drop), |_| Ok(()))
+    }
+
+    /// The planes as `(plane, pixel, channel)`, read on all threads.
+    fn read_planes(&self, planes: impl ExactSizeIterator<Item = usize>) -> Result<Samples> {
+        let first = &self.pages[0];
+        let dim = (planes.len(), first.layout.height * first.layout.width, first.layout.channels);
+        let sample_type = first.layout.sample_type();
+        if let Some(start) = self.start_of_planes() {
+            let planes: Vec<_> = planes.collect();
+            return sample_type.stacked(dim, |index, slot| {
+                let offset = start + raster::product(&[planes[index], slot.len()]);
+                first.directory.source.stream_from(offset, false)?.reader.read_exact(slot)?;
+                if first.directory.big_endian != cfg!(target_endian = "big") {
+                    raster::swap_bytes(slot, sample_type.bytes);
+                }
+                Ok(())
+            });
+        }
+        let pages: Vec<_> = planes.map(|plane| self.alike_page_of(plane)).collect::<Result<_>>()?;
+        let files =
+            self.others.values().chain([&self.pages]).map(|it| it[0].directory.source.len());
+        raster::check_fits(pages.iter().map(|it| it.least_stored_len()).sum(), files.sum())?;
+        sample_type.stacked(dim, |index, slot| picture::decode(pages[index], slot))
+    }
+
+    fn page_of(&self, plane: usize) -> Result<&Page> {
         let (file, index) = self.metadata.locate(plane).ok_or_else(|| self.miscounted())?;
         let pages = match file {
             None => &self.pages,
-            Some(name) => others.get(name).ok_or_else(|| {
+            Some(name) => self.others.get(name).ok_or_else(|| {
                 invalid!("part of this OME-TIFF is in {name}: give a folder with the whole set")
             })?,
         };
-        let page = pages.get(index).ok_or_else(|| self.miscounted())?;
-        let (found, expected) = (page.layout, self.pages[0].layout);
-        if found != expected {
-            let of_file = file.map(|name| format!(" of {name}")).unwrap_or_default();
-            return Err(invalid!(
-                "page {}{of_file} is {found}, but the first is {expected}",
-                index + 1
-            ));
-        }
-        Ok(page)
+        pages.get(index).ok_or_else(|| self.miscounted())
+    }
+
+    /// The page of a plane, if it can be stacked with the first.
+    fn alike_page_of(&self, plane: usize) -> Result<&Page> {
+        let (page, expected) = (self.page_of(plane)?, self.pages[0].layout);
+        let Some((file, index)) = self.metadata.locate(plane).filter(|_| page.layout != expected)
+        else {
+            return Ok(page);
+        };
+        let of_file = file.map(|name| format!(" of {name}")).unwrap_or_default();
+        Err(invalid!("page {}{of_file} is {}, but the first is {expected}", index + 1, page.layout))
     }
 
     fn miscounted(&self) -> Error {
@@ -208,26 +268,18 @@ impl<'a> Stack<'a> {
             self.pages.len()
         )
     }
-}
 
-/// Where the planes start if they lie back to back behind a single page, which is how ImageJ
-/// saves stacks over 4 GB.
-fn start_of_planes(pages: &[Page], metadata: &Metadata) -> Option<u64> {
-    let ([page], [], count @ 2..) = (pages, &metadata.runs[..], metadata.plane_count()) else {
-        return None;
-    };
-    let start: u64 = page.directory.number(Tag::StripOffsets).ok()??;
-    let part = start..start.checked_add(page.least_stored_len().checked_mul(count as u64)?)?;
-    let has_room = part.end <= page.directory.source.len() && !page.directory.overlaps(&part);
-    (page.is_stored_bare() && has_room).then_some(start)
-}
-
-/// The planes as `(plane, pixel, channel)`, read on all threads.
-fn read_planes<T: Sync>(
-    layout: Layout,
-    planes: &[T],
-    read: impl Fn(&T, &mut [u8]) -> Result<()> + Sync,
-) -> Result<Samples> {
-    let dim = (planes.len(), layout.height * layout.width, layout.channels);
-    layout.sample_type().stacked(dim, |index, slot| read(&planes[index], slot))
+    /// Where the planes start if they lie back to back behind a single page, which is how ImageJ
+    /// saves stacks over 4 GB.
+    fn start_of_planes(&self) -> Option<u64> {
+        let ([page], [], count @ 2..) =
+            (&self.pages[..], &self.metadata.runs[..], self.metadata.plane_count())
+        else {
+            return None;
+        };
+        let start: u64 = page.directory.number(Tag::StripOffsets).ok()??;
+        let part = start..start.checked_add(page.least_stored_len().checked_mul(count as u64)?)?;
+        let has_room = part.end <= page.directory.source.len() && !page.directory.overlaps(&part);
+        (page.is_stored_bare() && has_room).then_some(start)
+    }
 }

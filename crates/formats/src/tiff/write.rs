@@ -124,10 +124,8 @@ fn resolution(spacing: f64) -> Rational {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Request, Selection};
     use crate::raster::{Kind, SampleType};
-    use crate::source::Source;
-    use crate::tiff::{imagej, stack};
+    use crate::tiff::imagej;
 
     #[test]
     fn the_layout_for_files_over_4_gb_reads_back() {
@@ -138,9 +136,9 @@ mod tests {
         let stack = Stack::compress(&voxels, &geometry).unwrap();
         let file = stack.encode::<TiffKindBig>(imagej::describe(&voxels, &geometry)).unwrap();
         assert_eq!(file[2] + file[3], 43);
-        let request =
-            Request { selection: Selection::default(), purpose: crate::model::Purpose::Overlay };
-        let volume = stack::read_volume(&Source::Memory(file), request).unwrap();
+        let saved = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&saved, file).unwrap();
+        let volume = crate::read_volume(saved.path(), Default::default()).unwrap();
         assert_eq!(volume.samples, ndarray::array![[[1_u8, 2]], [[3, 4]]].into());
         assert_eq!(volume.geometry, geometry);
     }

@@ -2,14 +2,14 @@ use std::io::Cursor;
 use std::path::Path;
 
 use gpuvision_formats::image::{self, Image};
-use gpuvision_formats::{Result, volume};
+use gpuvision_formats::{Input, Purpose, Result};
 use ndarray::{Array3, array};
 use png::{BitDepth, ColorType};
 
 use crate::{assert_refused, read_volume, select, with_files};
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Image> {
-    with_files(&[("misnamed.jpg", bytes)], image::read)
+    with_files(&[("misnamed.jpg", bytes)], gpuvision_formats::read_picture)
 }
 
 /// A picture of one row.
@@ -52,7 +52,11 @@ fn a_colour_picture_is_luma_a_channel_or_labels() {
     assert_eq!(read_volume(&bytes).unwrap().samples, array![[[76_u8, 29]]].into());
     assert_eq!(select(&bytes, None, Some(2)).unwrap().samples, array![[[0_u8, 255]]].into());
     let labels = |bytes| {
-        with_files(&[("mask", bytes)], |path| volume::read_labels(path, None)).unwrap().samples
+        with_files(&[("mask", bytes)], |path| {
+            Input::open(path, Purpose::Overlay.of_whole()).and_then(|it| it.volume())
+        })
+        .unwrap()
+        .samples
     };
     assert_eq!(labels(&bytes), array![[[1_u8, 0]]].into());
     assert_eq!(labels(b"P3 2 1 255 0 0 1 1 0 0 "), array![[[1_u32, 0x01_0000]]].into());
@@ -123,10 +127,10 @@ fn whole_files_are_read_and_cut_ones_refused() {
 
 #[test]
 fn missing_empty_and_foreign_files_are_told_apart() {
-    assert_refused(image::read(Path::new("no such picture")), "cannot be read");
+    assert_refused(gpuvision_formats::read_picture(Path::new("no such picture")), "cannot be read");
     assert_refused(read(b""), "empty");
     assert_refused(read(b"hello"), "not a PNG");
-    assert_refused(read_volume(b"hello"), "not a NIfTI");
+    assert_refused(read_volume(b"hello"), "nor NIfTI");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Each format, through the public interface and small literal files.
 
+mod films;
 mod geometry;
 mod gmsh;
 mod homography;
@@ -45,7 +46,9 @@ fn with_files<T>(files: &[(&str, &[u8])], read: impl FnOnce(&Path) -> T) -> T {
 }
 
 fn select(bytes: &[u8], frame: Option<usize>, channel: Option<usize>) -> Result<Volume> {
-    with_files(&[("volume", bytes)], |path| volume::read(path, Selection { frame, channel }))
+    with_files(&[("volume", bytes)], |path| {
+        gpuvision_formats::read_volume(path, Selection { frame, channel, axes: None })
+    })
 }
 
 fn read_volume(bytes: &[u8]) -> Result<Volume> {

@@ -1,5 +1,5 @@
 use gpuvision_formats::labels::{self, Format};
-use gpuvision_formats::volume::{self, Geometry, Scale, Selection};
+use gpuvision_formats::volume::{Geometry, Scale, Selection};
 use ndarray::{Array3, array};
 use nifti::{InMemNiftiObject, Intent, NiftiObject, RandomAccessNiftiVolume, Unit, XForm};
 
@@ -84,7 +84,9 @@ fn frames_and_channels_must_be_picked() {
 fn a_pair_is_read_by_either_name() {
     let header = File::new(&[1, 1, 1], &[]).floats(108, &[0.0]).bytes(344, *b"ni1").0;
     let (header, data) = (("A.HDR", &header[..348]), ("A.IMG", &[1, 2][..]));
-    let read = |files: &[_]| with_files(files, |path| volume::read(path, Selection::default()));
+    let read = |files: &[_]| {
+        with_files(files, |path| gpuvision_formats::read_volume(path, Selection::default()))
+    };
     assert_eq!(read(&[header, data]).unwrap().samples, array![[[258_i16]]].into());
     assert_eq!(read(&[data, header]).unwrap().samples, array![[[258_i16]]].into());
     assert_refused(read(&[header]), "A.img: cannot be read");
@@ -163,7 +165,9 @@ fn measurements_have_no_label_intent() {
 fn analyze_has_a_spacing_but_no_place() {
     let header = File::pair_of_voxels().placed().floats(108, &[0.0]).bytes(344, [0; 3]).0;
     let files = [("a.hdr", &header[..348]), ("a.img", &[0, 1, 1, 0])];
-    let volume = with_files(&files, |path| volume::read(path, Selection::default())).unwrap();
+    let volume =
+        with_files(&files, |path| gpuvision_formats::read_volume(path, Selection::default()))
+            .unwrap();
     assert_eq!(volume.samples, array![[[1_i16, 256]]].into());
     assert_eq!((volume.geometry.spacing(), volume.geometry.to_world()), ([2.0, 3.0, 4.0], None));
 }

@@ -33,7 +33,7 @@ fn the_option_says_which_of_four_axes_is_not_space() {
 fn other_arrays_are_refused() {
     assert_refused(read_volume(&npy("<c8", "False", "(1, 1)", &[0; 8])), "dtype '<c8'");
     assert_refused(read_volume(&npy("|u1", "False", "(0, 3)", &[])), "holds nothing");
-    assert_refused(images::read(&npy("|u1", "False", "(2, 2, 5)", &[0; 20])), "not a picture");
+    assert_refused(images::read(&npy("|u1", "False", "(2, 2, 1, 5)", &[0; 20])), "2 frames");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use gpuvision_formats::labels::Format;
-use gpuvision_formats::volume::{self, Geometry, Selection};
+use gpuvision_formats::volume::{Geometry, Selection};
 use ndarray::array;
 
 use crate::{assert_refused, encode, gzip, read_volume, select, with_files};
@@ -42,7 +42,7 @@ fn detached_data_lies_beside_its_header() {
     let header = nrrd(&format!("{SHORTS}\nencoding: raw\ndata file: a.raw"), b"");
     let read = |data: &[u8]| {
         let files = [("a.nhdr", &header[..]), ("a.raw", data)];
-        with_files(&files, |path| volume::read(path, Selection::default()))
+        with_files(&files, |path| gpuvision_formats::read_volume(path, Selection::default()))
     };
     assert_eq!(read(&[0, 1, 0, 2]).unwrap().samples, array![[[1_i16, 2]]].into());
     assert_refused(read(&[0, 1]), "a.raw: the file is cut short");

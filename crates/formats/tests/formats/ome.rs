@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use gpuvision_formats::Result;
 use gpuvision_formats::labels::Format;
-use gpuvision_formats::volume::{self, Selection, Volume};
+use gpuvision_formats::volume::{Selection, Volume};
 use ndarray::array;
 use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::Tag;
@@ -29,7 +29,7 @@ fn read(files: &[(&str, Vec<u8>)], folder: bool, channel: Option<usize>) -> Resu
     let files: Vec<_> = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
     with_files(&files, |path| {
         let path = if folder { path.parent().unwrap() } else { path };
-        volume::read(path, Selection { frame: None, channel })
+        gpuvision_formats::read_volume(path, Selection { frame: None, channel, axes: None })
     })
 }
 

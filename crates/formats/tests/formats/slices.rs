@@ -1,12 +1,14 @@
 use gpuvision_formats::Result;
-use gpuvision_formats::volume::{self, Selection, Volume};
+use gpuvision_formats::volume::{Selection, Volume};
 use ndarray::array;
 
 use crate::tiff::{RGB, tiff};
 use crate::{assert_refused, with_files};
 
 fn read(files: &[(&str, &[u8])]) -> Result<Volume> {
-    with_files(files, |path| volume::read(path.parent().unwrap(), Selection::default()))
+    with_files(files, |path| {
+        gpuvision_formats::read_volume(path.parent().unwrap(), Selection::default())
+    })
 }
 
 #[test]
@@ -49,8 +51,10 @@ fn slices_with_channels_need_one_picked() {
     ] {
         let files = [("1.tif", &slice[..]), ("2.tif", &slice)];
         assert_refused(read(&files), "--channel (0 to 2)");
-        let selection = Selection { frame: None, channel: Some(1) };
-        let volume = with_files(&files, |path| volume::read(path.parent().unwrap(), selection));
+        let selection = Selection { frame: None, channel: Some(1), axes: None };
+        let volume = with_files(&files, |path| {
+            gpuvision_formats::read_volume(path.parent().unwrap(), selection)
+        });
         assert_eq!(volume.unwrap().samples, array![[[5_u8]], [[5]]].into());
     }
 }

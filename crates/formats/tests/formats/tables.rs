@@ -1,6 +1,6 @@
 use std::io::ErrorKind;
 
-use gpuvision_formats::table::{Format, header, write_rows};
+use gpuvision_formats::table::{Format, Origin, header, write_rows};
 use gpuvision_interface::{Cell, Column, Kind, Table};
 
 use crate::ClosedPipe;
@@ -24,8 +24,8 @@ impl Table for Rows<'_> {
 }
 
 fn written(format: Format, file: Option<&str>, rows: &Rows) -> String {
-    let mut bytes = header(format, file.is_some(), &rows.columns());
-    write_rows(&mut bytes, format, file, rows).unwrap();
+    let mut bytes = header(format, Origin { file, frame: None }, &rows.columns());
+    write_rows(&mut bytes, format, Origin { file, frame: None }, rows).unwrap();
     String::from_utf8(bytes).unwrap()
 }
 
@@ -60,7 +60,8 @@ fn a_long_table_keeps_its_order() {
 #[test]
 fn a_closed_pipe_keeps_its_kind() {
     for &(_, format) in Format::EXTENSIONS {
-        let written = write_rows(ClosedPipe, format, None, &Rows(vec![vec![true.into()]]));
+        let written =
+            write_rows(ClosedPipe, format, Origin::default(), &Rows(vec![vec![true.into()]]));
         assert_eq!(written.unwrap_err().kind(), ErrorKind::BrokenPipe);
     }
 }

@@ -60,7 +60,7 @@ pub(crate) const RGB: [(Tag, &[u16]); 2] =
 fn plain_pages_are_slices_and_dpi_is_not_spacing() {
     let volume = read_volume(&four_pages("")).unwrap();
     assert_eq!((volume.samples.dim(), volume.geometry.spacing()), ((4, 1, 1), [1.0; 3]));
-    assert_refused(images::read(&four_pages("")), "4 pages");
+    assert_refused(images::read(&four_pages("")), "4 frames");
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn imagej_planes_may_follow_a_single_page() {
     let volume = read_volume(&bytes).unwrap();
     assert_eq!(volume.samples, array![[[4_u8]], [[5]], [[6]]].into());
     assert_eq!(volume.scale, Some(Scale { slope: 1.0, intercept: -32768.0 }));
-    assert_refused(images::read(&bytes), "3 pages");
+    assert_refused(images::read(&bytes), "3 frames");
 }
 
 #[test]

@@ -36,8 +36,8 @@ impl Steps for Cpu {
         None
     }
 
-    fn load<'a>(&self, picture: &'a View) -> Result<CowSamples<'a>> {
-        picture.to_host()
+    fn load<'a>(&self, frames: &'a [View]) -> Result<CowSamples<'a>> {
+        frames[0].to_host()
     }
 
     fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>> {
@@ -73,11 +73,13 @@ impl Steps for Cpu {
         Ok(centres.into_par_iter().flat_map_iter(around).collect())
     }
 
-    fn upload_proposals(&self, proposals: Vec<Outline>) -> Result<Vec<Outline>> {
-        Ok(proposals)
+    fn upload_proposals(&self, mut proposals: Vec<Vec<Outline>>) -> Result<Vec<Outline>> {
+        Ok(proposals.remove(0))
     }
 
-    fn fit(&self, edges: &Vec<EdgeMap>, proposals: Vec<Outline>) -> Result<Vec<Fit>> {
-        Ok(proposals.into_par_iter().filter_map(|proposal| fit::fit(edges, proposal)).collect())
+    fn fit(&self, edges: &Vec<EdgeMap>, proposals: Vec<Outline>) -> Result<Vec<Vec<Fit>>> {
+        Ok(vec![
+            proposals.into_par_iter().filter_map(|proposal| fit::fit(edges, proposal)).collect(),
+        ])
     }
 }

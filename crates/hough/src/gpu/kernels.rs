@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Ptr, SamplesRef, kernels};
 
-use crate::outline::{Centre, Outline};
+use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{Band, Size};
 
 /// `EDGE_TILE` in `edges.cu`.
@@ -28,8 +28,33 @@ pub(super) struct EdgeMapRef {
     pub(super) words: Ptr<u32>,
     pub(super) size: Size,
     pub(super) leeway: f32,
-    pub(super) padding: u32,
+    pub(super) threshold: f32,
 }
+
+/// `Levels` in `edge.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct LevelsRef {
+    pub(super) maps: Ptr<EdgeMapRef>,
+    pub(super) count: u64,
+}
+
+/// `OfFrame` in `outline.cuh`.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub(super) struct OfFrame<T, Frame = u32> {
+    pub(super) item: T,
+    pub(super) frame: Frame,
+}
+
+// SAFETY: here and below, the frame has the item's alignment, so there is no padding.
+unsafe impl Pod for OfFrame<Centre> {}
+// SAFETY: as above.
+unsafe impl Pod for OfFrame<Outline> {}
+// SAFETY: as above.
+unsafe impl Pod for OfFrame<Fit, u64> {}
+// SAFETY: as above.
+unsafe impl Pod for OfFrame<[f64; 3], u64> {}
 
 /// `List` in `outline.cuh`, of whichever item the kernel names.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -46,31 +71,31 @@ kernels! {
         fn halve(fine: PlanesRef, coarse: &mut Buffer<f32>);
     }
     "hough/gradients.ptx" {
-        fn count_gradients(planes: PlanesRef, level: u32, histograms: &mut Buffer<u32>);
+        fn count_gradients(planes: PlanesRef, level: u32, levels: u32, histograms: &mut Buffer<u32>);
     }
     "hough/edges.ptx" {
-        fn find_edges(planes: PlanesRef, threshold: f32, edges: &mut Buffer<u32>);
+        fn find_edges(planes: PlanesRef, levels: LevelsRef, level: u32);
     }
     "hough/centres.ptx" {
-        fn cast_votes(edges: EdgeMapRef, band: Band, votes: &mut Buffer<u32>);
+        fn cast_votes(levels: LevelsRef, band: Band, votes: &mut Buffer<u32>);
         fn find_centres(
             votes: &Buffer<u32>, size: Size, min_votes: u32, band: u32, centres: ListRef,
         );
     }
     "hough/radii.ptx" {
         fn find_radii(
-            levels: &Buffer<EdgeMapRef>, bands: &Buffer<Band>, centres: &Buffer<Centre>, count: u64,
+            levels: LevelsRef, bands: &Buffer<Band>, centres: &Buffer<OfFrame<Centre>>, count: u64,
             proposals: ListRef,
         );
     }
     "hough/means.ptx" {
         fn find_means(
-            picture: SamplesRef, size: Size, circles: &Buffer<[f64; 3]>, means: &mut Buffer<f64>,
+            picture: SamplesRef, size: Size, circles: &Buffer<OfFrame<[f64; 3], u64>>, means: &mut Buffer<f64>,
         );
     }
     "hough/fit.ptx" {
         fn fit_outlines(
-            levels: &Buffer<EdgeMapRef>, directions: &Buffer<[f32; 2]>, proposals: &Buffer<Outline>,
+            levels: LevelsRef, directions: &Buffer<[f32; 2]>, proposals: &Buffer<OfFrame<Outline>>,
             count: u64, fits: ListRef,
         );
     }

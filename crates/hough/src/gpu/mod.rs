@@ -1,12 +1,16 @@
 //! The steps on a GPU: a thread a pixel up to the centres, then a warp for each centre or proposal.
+//! Each frame has a layer of the former launches, and its number beside its items in the latter.
 
 mod kernels;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result, View};
 
-use self::kernels::{EDGE_TILE, EdgeMapRef, Kernels, ListRef, PIXEL_TILE, PlanesRef};
+use self::kernels::{
+    EDGE_TILE, EdgeMapRef, Kernels, LevelsRef, ListRef, OfFrame, PIXEL_TILE, PlanesRef,
+};
 use crate::Circle;
+use crate::front::GROUP_SAMPLES;
 use crate::noise::{BINS, SAMPLES_A_SIDE, Threshold};
 use crate::outline::{Centre, DIRECTIONS, Fit, Outline};
 use crate::pyramid::{Band, Size};
@@ -24,18 +28,21 @@ pub(crate) struct Planes {
     values: Buffer<f32>,
     size: Size,
     channels: usize,
+    frames: usize,
 }
 
 pub(crate) struct Edges {
-    levels: Vec<EdgeMapRef>,
-    levels_on_device: Buffer<EdgeMapRef>,
+    sizes: Vec<Size>,
+    frames: usize,
+    /// The levels of one frame after another.
+    maps: Buffer<EdgeMapRef>,
     directions: Buffer<[f32; 2]>,
-    /// What `levels` point at.
+    /// What `maps` point at.
     _words: Vec<Buffer<u32>>,
 }
 
 pub(crate) struct List<T> {
-    items: Buffer<T>,
+    items: Buffer<OfFrame<T>>,
     len: usize,
 }
 
@@ -44,32 +51,50 @@ impl Cuda {
         Self { kernels: Kernels::on(&gpu), gpu }
     }
 
-    /// For each circle in turn, [`Circle::mean_in_channel`] for each channel.
-    pub(crate) fn means_inside(&self, picture: &View, circles: &[Circle]) -> Result<Vec<f64>> {
-        let ((height, width, channels), samples) = (picture.dim(), self.gpu.load(picture)?);
-        let circles: Vec<_> =
-            circles.iter().map(|circle| [circle.x, circle.y, circle.radius]).collect();
-        let (circles, mut means) =
-            (self.gpu.upload(&circles)?, self.gpu.alloc(circles.len() * channels)?);
-        let grid = Grid::new(circles.len(), Grid::BLOCK_THREADS).in_layers(channels as u32);
-        let size = Size { width: width as u32, height: height as u32 };
-        // SAFETY: there is a block and a mean for each circle and channel, and chords end at the frame.
-        unsafe {
-            self.kernels.find_means(grid, samples.as_argument(), size, &circles, &mut means)?
-        };
-        means.download()
+    /// For each frame's circles in turn, [`Circle::mean_in_channel`] for each channel.
+    pub(crate) fn means_inside(
+        &self,
+        frames: &[View],
+        found: &[Vec<Circle>],
+    ) -> Result<Vec<Vec<f64>>> {
+        let ((height, width, channels), mut all) = (frames[0].dim(), Vec::new());
+        for frames in View::groups(frames, GROUP_SAMPLES) {
+            let (samples, found) =
+                (self.gpu.load_frames(frames)?, &found[all.len()..][..frames.len()]);
+            let of_frame = |(frame, circles): (u64, &Vec<Circle>)| -> Vec<_> {
+                circles.iter().map(|it| OfFrame { item: [it.x, it.y, it.radius], frame }).collect()
+            };
+            let circles =
+                self.gpu.upload(&(0..).zip(found).flat_map(of_frame).collect::<Vec<_>>())?;
+            let mut means = self.gpu.alloc(circles.len() * channels)?;
+            let grid = Grid::new(circles.len(), Grid::BLOCK_THREADS).in_layers(channels as u32);
+            let size = Size { width: width as u32, height: height as u32 };
+            // SAFETY: there is a block and a mean for each circle and channel, and chords end at the frame.
+            unsafe {
+                self.kernels.find_means(grid, samples.as_argument(), size, &circles, &mut means)?
+            };
+            let mut means = means.download()?.into_iter();
+            all.extend(found.iter().map(|it| means.by_ref().take(it.len() * channels).collect()));
+        }
+        Ok(all)
     }
 
-    fn planes(&self, size: Size, channels: usize) -> Result<Planes> {
-        Ok(Planes { values: self.gpu.alloc(size.pixels() * channels)?, size, channels })
+    fn planes(&self, size: Size, channels: usize, frames: usize) -> Result<Planes> {
+        Ok(Planes {
+            values: self.gpu.alloc(size.pixels() * channels * frames)?,
+            size,
+            channels,
+            frames,
+        })
     }
 
-    /// The items that `launch` pushes. If they are more than `capacity`, it runs again with room.
+    /// The items that `launch` pushes, and how many they are. If they are more than `capacity`, it runs
+    /// again with room.
     fn gather<T: Pod>(
         &self,
         capacity: usize,
         launch: impl Fn(ListRef) -> Result<()>,
-    ) -> Result<List<T>> {
+    ) -> Result<(Buffer<T>, usize)> {
         let (items, count) = (self.gpu.alloc::<T>(capacity)?, self.gpu.zeros(1)?);
         launch(ListRef {
             items: items.ptr().cast(),
@@ -78,10 +103,16 @@ impl Cuda {
         })?;
         let len = count.get(0)? as usize;
         if len <= capacity {
-            return Ok(List { items, len });
+            return Ok((items, len));
         }
         drop(items);
         self.gather(len, launch)
+    }
+}
+
+impl Edges {
+    fn as_argument(&self) -> LevelsRef {
+        LevelsRef { maps: self.maps.ptr(), count: self.sizes.len() as u64 }
     }
 }
 
@@ -98,10 +129,10 @@ impl<T> List<T> {
     }
 }
 
-/// A block for each tile of a level.
-fn tiles(size: Size, tile: Size) -> Grid {
+/// A block for each tile of a level, in a layer for each frame.
+fn tiles(size: Size, tile: Size, frames: usize) -> Grid {
     let (columns, rows) = (size.width.div_ceil(tile.width), size.height.div_ceil(tile.height));
-    Grid::new(columns as usize * rows as usize, Grid::BLOCK_THREADS)
+    Grid::new(columns as usize * rows as usize, Grid::BLOCK_THREADS).in_layers(frames as u32)
 }
 
 impl Steps for Cuda {
@@ -114,22 +145,23 @@ impl Steps for Cuda {
         Some(&self.gpu)
     }
 
-    fn load<'a>(&self, picture: &'a View) -> Result<DeviceSamples<'a>> {
-        self.gpu.load(picture)
+    fn load<'a>(&self, frames: &'a [View]) -> Result<DeviceSamples<'a>> {
+        self.gpu.load_frames(frames)
     }
 
     fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>> {
-        let finest = self.planes(sizes[0], picture.dim().2)?;
-        let grid = Grid::covering(finest.size.pixels());
-        // SAFETY: the planes have the picture's size and channels.
+        let (frames, channels) = (picture.dim().0 / sizes[0].height as usize, picture.dim().2);
+        let finest = self.planes(sizes[0], channels, frames)?;
+        let grid = Grid::covering(finest.size.pixels()).in_layers(frames as u32);
+        // SAFETY: the planes have the picture's size, channels and frames.
         unsafe { self.kernels.split_channels(grid, picture.as_argument(), finest.as_argument())? };
         drop(picture);
 
         let mut pyramid = vec![finest];
         for level in 1..sizes.len() {
             let fine = &pyramid[level - 1];
-            let mut coarse = self.planes(fine.size.halved(), fine.channels)?;
-            let grid = tiles(coarse.size, PIXEL_TILE);
+            let mut coarse = self.planes(fine.size.halved(), channels, frames)?;
+            let grid = tiles(coarse.size, PIXEL_TILE, frames);
             // SAFETY: the coarse planes have the size that the kernel derives from the fine ones.
             unsafe { self.kernels.halve(grid, fine.as_argument(), &mut coarse.values)? };
             pyramid.push(coarse);
@@ -138,76 +170,99 @@ impl Steps for Cuda {
     }
 
     fn gradients(&self, pyramid: &Vec<Planes>) -> Result<Vec<u32>> {
-        let mut histograms = self.gpu.zeros(pyramid.len() * BINS)?;
+        let (levels, frames) = (pyramid.len(), pyramid[0].frames);
+        let mut histograms = self.gpu.zeros(frames * levels * BINS)?;
         for (level, planes) in (0..).zip(pyramid) {
-            let grid = Grid::new(planes.size.height.min(SAMPLES_A_SIDE) as usize, SAMPLES_A_SIDE);
-            // SAFETY: each level has a bin for every finite power.
+            let rows = planes.size.height.min(SAMPLES_A_SIDE) as usize;
+            let (grid, planes) =
+                (Grid::new(rows, SAMPLES_A_SIDE).in_layers(frames as u32), planes.as_argument());
+            // SAFETY: each level of each frame has a bin for every finite power.
             unsafe {
-                self.kernels.count_gradients(grid, planes.as_argument(), level, &mut histograms)?;
-            }
+                self.kernels.count_gradients(grid, planes, level, levels as u32, &mut histograms)?
+            };
         }
         histograms.download()
     }
 
     fn edges(&self, pyramid: Vec<Planes>, thresholds: &[Threshold]) -> Result<Edges> {
-        let (mut levels, mut all_words) = (Vec::new(), Vec::new());
-        for (planes, &Threshold { power, leeway }) in pyramid.into_iter().zip(thresholds) {
-            let (size, mut words) = (planes.size, self.gpu.alloc(planes.size.pixels())?);
-            let grid = tiles(size, EDGE_TILE);
-            // SAFETY: there is a word for each pixel.
-            unsafe { self.kernels.find_edges(grid, planes.as_argument(), power, &mut words)? };
-            levels.push(EdgeMapRef { words: words.ptr(), size, leeway, padding: 0 });
-            all_words.push(words);
+        let (frames, sizes): (_, Vec<_>) =
+            (pyramid[0].frames, pyramid.iter().map(|it| it.size).collect());
+        let words = sizes.iter().map(|size| self.gpu.alloc(frames * size.pixels()));
+        let words: Vec<Buffer<u32>> = words.collect::<Result<_>>()?;
+        let map = |(index, &Threshold { power, leeway }): (usize, _)| {
+            let (frame, level) = (index / sizes.len(), index % sizes.len());
+            let words = words[level].ptr().offset(frame * sizes[level].pixels());
+            EdgeMapRef { words, size: sizes[level], leeway, threshold: power }
+        };
+        let maps = self.gpu.upload(&thresholds.iter().enumerate().map(map).collect::<Vec<_>>())?;
+        let edges =
+            Edges { sizes, frames, maps, directions: self.gpu.upload(&DIRECTIONS)?, _words: words };
+        for (level, planes) in (0..).zip(pyramid) {
+            let grid = tiles(planes.size, EDGE_TILE, frames);
+            // SAFETY: each map has a word for each pixel.
+            unsafe {
+                self.kernels.find_edges(grid, planes.as_argument(), edges.as_argument(), level)?
+            };
         }
-        let (levels_on_device, directions) =
-            (self.gpu.upload(&levels)?, self.gpu.upload(&DIRECTIONS)?);
-        Ok(Edges { levels_on_device, directions, levels, _words: all_words })
+        Ok(edges)
     }
 
     fn centres(&self, edges: &Edges, bands: &[Band]) -> Result<List<Centre>> {
-        self.gather(edges.levels[0].size.pixels() / PIXELS_A_CENTRE, |centres| {
-            for (index, &band) in (0..).zip(bands) {
-                let level = edges.levels[band.level as usize];
-                let padded = level.size.padded();
-                let mut votes = self.gpu.zeros(padded.pixels())?;
-                let [pixels, cells] = [level.size, padded].map(|size| tiles(size, PIXEL_TILE));
-                // SAFETY: no radius exceeds the padding, and the list checks its own capacity.
-                unsafe {
-                    self.kernels.cast_votes(pixels, level, band, &mut votes)?;
-                    self.kernels.find_centres(
-                        cells,
-                        &votes,
-                        padded,
-                        band.min_votes,
-                        index,
-                        centres,
-                    )?;
+        let (levels, frames) = (edges.as_argument(), edges.frames);
+        let (items, len) =
+            self.gather(frames * edges.sizes[0].pixels() / PIXELS_A_CENTRE, |centres| {
+                for (index, &band) in (0..).zip(bands) {
+                    let size = edges.sizes[band.level as usize];
+                    let padded = size.padded();
+                    let mut votes = self.gpu.zeros(frames * padded.pixels())?;
+                    let [pixels, cells] =
+                        [size, padded].map(|size| tiles(size, PIXEL_TILE, frames));
+                    // SAFETY: no radius exceeds the padding, and the list checks its own capacity.
+                    unsafe {
+                        self.kernels.cast_votes(pixels, levels, band, &mut votes)?;
+                        self.kernels.find_centres(
+                            cells,
+                            &votes,
+                            padded,
+                            band.min_votes,
+                            index,
+                            centres,
+                        )?;
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            })?;
+        Ok(List { items, len })
     }
 
     fn radii(&self, edges: &Edges, bands: &[Band], centres: List<Centre>) -> Result<List<Outline>> {
-        let (levels, bands) = (&edges.levels_on_device, self.gpu.upload(bands)?);
+        let (levels, bands) = (edges.as_argument(), self.gpu.upload(bands)?);
         let (grid, count) = (centres.warps(), centres.len as u64);
-        // SAFETY: each centre names one of the bands, and each band one of the levels.
-        self.gather(2 * centres.len, |proposals| unsafe {
+        // SAFETY: each centre names one of the frames and bands, and each band one of the levels.
+        let (items, len) = self.gather(2 * centres.len, |proposals| unsafe {
             self.kernels.find_radii(grid, levels, &bands, &centres.items, count, proposals)
-        })
+        })?;
+        Ok(List { items, len })
     }
 
-    fn upload_proposals(&self, proposals: Vec<Outline>) -> Result<List<Outline>> {
-        Ok(List { items: self.gpu.upload(&proposals)?, len: proposals.len() })
+    fn upload_proposals(&self, proposals: Vec<Vec<Outline>>) -> Result<List<Outline>> {
+        let of_frame =
+            |(frame, all): (u32, Vec<_>)| all.into_iter().map(move |item| OfFrame { item, frame });
+        let all: Vec<_> = (0..).zip(proposals).flat_map(of_frame).collect();
+        Ok(List { items: self.gpu.upload(&all)?, len: all.len() })
     }
 
-    fn fit(&self, edges: &Edges, proposals: List<Outline>) -> Result<Vec<Fit>> {
-        let (levels, directions) = (&edges.levels_on_device, &edges.directions);
+    fn fit(&self, edges: &Edges, proposals: List<Outline>) -> Result<Vec<Vec<Fit>>> {
+        let (levels, directions) = (edges.as_argument(), &edges.directions);
         let (grid, count) = (proposals.warps(), proposals.len as u64);
-        // SAFETY: each proposal names one of the levels, and the table has `MAX_RAYS` directions.
-        let fits = self.gather(proposals.len, |fits| unsafe {
+        // SAFETY: each proposal names one of the frames and levels, and the table has `MAX_RAYS` directions.
+        let (fits, len) = self.gather::<OfFrame<Fit, u64>>(proposals.len, |fits| unsafe {
             self.kernels.fit_outlines(grid, levels, directions, &proposals.items, count, fits)
         })?;
-        fits.items.download_first(fits.len)
+        let mut by_frame = vec![Vec::new(); edges.frames];
+        fits.download_first(len)?
+            .into_iter()
+            .for_each(|fit| by_frame[fit.frame as usize].push(fit.item));
+        Ok(by_frame)
     }
 }

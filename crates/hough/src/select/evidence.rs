@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
-use crate::noise::Gradients;
+use crate::noise::{Gradients, Threshold};
 use crate::outline::{Fit, RAYS};
 use crate::pyramid::{self, Size};
 use crate::{Circle, Polarity};
@@ -28,7 +28,7 @@ const ELONGATION_COST: f32 = 2.0;
 pub(crate) struct Level {
     pub(crate) size: Size,
     pub(crate) gradients: Gradients,
-    pub(crate) threshold: f32,
+    pub(crate) threshold: Threshold,
 }
 
 /// A circle that would be returned if it had no rivals.
@@ -54,7 +54,7 @@ impl<'a> Candidate<'a> {
         let (outline, coverage) = (fit.outline, f64::from(fit.coverage()));
         let (level, scale) = (&levels[outline.level as usize], pyramid::scale(outline.level));
         let min_coverage = min_coverage.unwrap_or_else(|| coverage_needed(fit));
-        let power = level.threshold * ((fit.strength - 1.0) / 8.0).exp2();
+        let power = level.threshold.power * ((fit.strength - 1.0) / 8.0).exp2();
         let evidence = evidence(fit, level, power);
 
         let (to, from) = (levels[0].size.middle(), level.size.middle());

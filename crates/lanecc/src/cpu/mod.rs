@@ -7,13 +7,13 @@ mod select;
 use bytemuck::Pod;
 use gpuvision_cuda::{DeviceArray, Gpu, Result, View};
 use gpuvision_regions::cpu::{self as regions, Components};
-use gpuvision_regions::{Lattice, Regions, Shape};
+use gpuvision_regions::{Counts, Lattice, Regions, Shape};
 use gpuvision_samples::{CowSamples, Rect};
 
 use crate::component::Sums;
 use crate::foreground::Rule;
-use crate::size::{Least, Size};
-use crate::steps::{Counts, Painted, Steps};
+use crate::size::Size;
+use crate::steps::{Painted, Steps};
 use crate::{Component, Run};
 
 pub(crate) struct Cpu;
@@ -27,8 +27,8 @@ impl Steps for Cpu {
         None
     }
 
-    fn load<'a>(&self, mask: &'a View) -> Result<CowSamples<'a>> {
-        mask.to_host()
+    fn load<'a>(&self, frames: &'a [View]) -> Result<CowSamples<'a>> {
+        frames[0].to_host()
     }
 
     fn connect(&self, lattice: Lattice, mask: CowSamples, rule: &Rule) -> Result<Components> {
@@ -57,10 +57,10 @@ impl Steps for Cpu {
         &self,
         joined: &mut Components,
         sizes: &Vec<Size>,
-        least: Least,
+        least: Size,
         sums: Option<&mut Vec<Sums>>,
     ) -> Result<()> {
-        let mut are_kept = sizes.iter().zip(0..).map(|(&size, index)| least.is_met_by(size, index));
+        let mut are_kept = sizes.iter().map(|size| size.reaches(least));
         joined.retain(are_kept.clone());
         if let Some(sums) = sums {
             sums.retain(|_| are_kept.next() == Some(true));
@@ -72,19 +72,24 @@ impl Steps for Cpu {
         Ok(list::list(joined.strips(), roi))
     }
 
-    fn paint(&self, joined: &Components, roi: Rect, size: [u32; 2]) -> Result<DeviceArray<u32>> {
+    fn paint(
+        &self,
+        joined: &Components,
+        roi: Rect,
+        size: [u32; 2],
+    ) -> Result<Vec<DeviceArray<u32>>> {
         let [width, height] = size.map(|side| side as usize);
         let mut labels = vec![0; width * height];
         joined.paint(&mut labels[roi.y as usize * width + roi.x as usize..], width, |label| label);
-        Ok(DeviceArray::on_host(labels, (height, width, 1)))
+        Ok(vec![DeviceArray::on_host(labels, (height, width, 1))])
     }
 
-    fn count(&self, joined: &Components) -> Result<Counts> {
-        Ok(Counts { components: joined.count(), pixels: joined.voxels() })
+    fn count(&self, joined: &Components) -> Result<Vec<Counts>> {
+        Ok(vec![Counts { components: joined.count(), voxels: joined.voxels() }])
     }
 
-    fn copy<T: Pod>(&self, array: &Vec<T>) -> Result<Vec<T>> {
-        Ok(array.clone())
+    fn upload<T: Pod>(&self, values: Vec<T>) -> Result<Vec<T>> {
+        Ok(values)
     }
 
     fn download<T: Pod>(&self, array: Vec<T>) -> Result<Vec<T>> {

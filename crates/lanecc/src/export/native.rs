@@ -12,8 +12,20 @@ impl Road {
     /// homography, its points and polynomial on the ground.
     pub fn write_native(
         &self,
+        out: impl Write,
+        file: &str,
+        homography: Option<&Homography>,
+    ) -> io::Result<()> {
+        self.write_native_of_frame(out, file, None, homography)
+    }
+
+    /// The same, with a frame's number after the file's name.
+    #[doc(hidden)]
+    pub fn write_native_of_frame(
+        &self,
         mut out: impl Write,
         file: &str,
+        frame: Option<usize>,
         homography: Option<&Homography>,
     ) -> io::Result<()> {
         let [width, height] = self.frame_size;
@@ -30,12 +42,11 @@ impl Road {
             }
             described
         };
-        let lanes: Vec<_> = self.lanes.iter().map(describe).collect();
-        writeln!(
-            out,
-            "{}",
-            json!({ "file": file, "width": width, "height": height, "lanes": lanes })
-        )
+        let mut line = json!({ "file": file });
+        frame.inspect(|&number| line["frame"] = number.into());
+        (line["width"], line["height"]) = (width.into(), height.into());
+        line["lanes"] = self.lanes.iter().map(describe).collect();
+        writeln!(out, "{line}")
     }
 }
 

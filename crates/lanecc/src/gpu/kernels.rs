@@ -7,7 +7,7 @@ use gpuvision_regions::gpu::{ComponentsRef, Packing, RunsRef};
 
 use crate::Run;
 use crate::component::Sums;
-use crate::size::{Least, Size};
+use crate::size::Size;
 
 /// `Rule` in `select.cu`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,7 +32,7 @@ kernels! {
     "lanecc/filter.ptx" {
         fn size_components(components: &Buffer<Sums>, count: u32, sizes: &mut Buffer<Size>);
         fn size_bodies(bodies: &Buffer<Shape>, count: u32, sizes: &mut Buffer<Size>);
-        fn record_small(sizes: &Buffer<Size>, count: u32, least: Least, small: RankedSetRef);
+        fn record_small(sizes: &Buffer<Size>, count: u32, least: Size, small: RankedSetRef);
         fn gather_large(
             components: &Buffer<Sums>, count: u32, small: RankedSetRef, kept: &mut Buffer<Sums>,
         );

@@ -5,15 +5,15 @@ mod kernels;
 use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, DeviceArray, DeviceSamples, Gpu, RankedSet, Result, View};
 use gpuvision_regions::gpu::{self as regions, Components, Packing, over};
-use gpuvision_regions::{Lattice, Regions, Shape};
+use gpuvision_regions::{Counts, Lattice, Regions, Shape};
 use gpuvision_samples::Rect;
 
 use self::kernels::{Kernels, RuleRef};
 use crate::Run;
 use crate::component::Sums;
 use crate::foreground::Rule;
-use crate::size::{Least, Size};
-use crate::steps::{Counts, Painted, Steps};
+use crate::size::Size;
+use crate::steps::{Painted, Steps};
 
 pub(crate) struct Cuda {
     gpu: Gpu,
@@ -56,8 +56,8 @@ impl Steps for Cuda {
         Some(&self.gpu)
     }
 
-    fn load<'a>(&self, mask: &'a View) -> Result<DeviceSamples<'a>> {
-        self.gpu.load(mask)
+    fn load<'a>(&self, frames: &'a [View]) -> Result<DeviceSamples<'a>> {
+        self.gpu.load_frames(frames)
     }
 
     fn connect(&self, lattice: Lattice, mask: DeviceSamples, rule: &Rule) -> Result<Components> {
@@ -101,7 +101,7 @@ impl Steps for Cuda {
         &self,
         joined: &mut Components,
         sizes: &Buffer<Size>,
-        least: Least,
+        least: Size,
         sums: Option<&mut Buffer<Sums>>,
     ) -> Result<()> {
         let ((grid, count), small) = (over(sizes.len()), RankedSet::new(&self.gpu, sizes.len())?);
@@ -134,20 +134,25 @@ impl Steps for Cuda {
         joined: &Components,
         roi: Rect,
         [width, height]: [u32; 2],
-    ) -> Result<DeviceArray<u32>> {
-        let mut image = self.gpu.alloc_output(width as usize * height as usize)?;
+    ) -> Result<Vec<DeviceArray<u32>>> {
+        let (frames, dim) = (joined.lattice().frames(), (height as usize, width as usize, 1));
+        let mut image = self.gpu.alloc_output(frames * dim.0 * dim.1)?;
         if [roi.width, roi.height] != [width, height] {
             image.fill(0)?;
         }
         joined.paint(&mut image, roi.y * width + roi.x, width)?;
-        Ok(DeviceArray::on_gpu(image, (height as usize, width as usize, 1)))
+        Ok(image.split(frames).map(|frame| DeviceArray::on_gpu(frame, dim)).collect())
     }
 
-    fn count(&self, joined: &Components) -> Result<Counts> {
-        Ok(Counts { components: joined.count(), pixels: joined.voxels()? })
+    fn count(&self, joined: &Components) -> Result<Vec<Counts>> {
+        joined.counts()
     }
 
-    fn copy<T: Pod>(&self, array: &Buffer<T>) -> Result<Vec<T>> {
+    fn upload<T: Pod>(&self, values: Vec<T>) -> Result<Buffer<T>> {
+        self.gpu.upload(&values)
+    }
+
+    fn download<T: Pod>(&self, array: Buffer<T>) -> Result<Vec<T>> {
         array.download()
     }
 }

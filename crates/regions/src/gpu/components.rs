@@ -6,7 +6,7 @@ use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Ptr, RankedSet, RankedSet
 
 use super::kernels::Kernels;
 use super::over;
-use crate::Lattice;
+use crate::{Counts, Lattice};
 
 /// `TILE_COLUMNS` (in words) and `TILE_ROWS` in `runs.cuh`.
 const TILE_COLUMNS: u32 = 8;
@@ -49,7 +49,20 @@ pub struct ComponentsRef {
     roots: RankedSetRef,
 }
 
-/// The components of a set of voxels, labelled from 1 in the order of their first voxels.
+/// `Numbering` in `labels.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Numbering {
+    components: ComponentsRef,
+    dropped: RankedSetRef,
+    runs: u32,
+    kept: u32,
+    frames: u32,
+    frame_words: u32,
+}
+
+/// The components of a set of voxels, labelled from 1 in the order of their first voxels, and from 1
+/// again in each frame.
 pub struct Components {
     gpu: Gpu,
     runs: Runs,
@@ -132,7 +145,7 @@ impl Runs {
             in_tiles(&kernels, lattice.word_tiles(), runs, diagonals, &mut parents)?;
             kernels.connect_across_tiles(borders, runs, diagonals, &mut parents)?;
             match values {
-                _ if lattice.depth == 1 => {}
+                _ if lattice.depth as usize == lattice.frames() => {}
                 Some(values) => kernels.connect_planes_by_value(
                     warps,
                     values.as_argument(),
@@ -196,32 +209,47 @@ impl Components {
         Ok(())
     }
 
+    fn numbering(&self) -> Numbering {
+        let frames = self.lattice().frames();
+        Numbering {
+            components: self.as_argument(),
+            dropped: self.dropped.as_ref().map_or(RankedSetRef::NONE, RankedSet::as_argument),
+            runs: self.parents.len() as u32,
+            kept: self.count,
+            frames: frames as u32,
+            frame_words: (self.runs.words.len() / frames) as u32,
+        }
+    }
+
     /// Each run's label, or 0.
     pub fn run_labels(&self) -> Result<Buffer<u32>> {
-        let ((grid, count), mut labels) =
-            (over(self.parents.len()), self.gpu.alloc(self.parents.len())?);
-        let dropped = self.dropped.as_ref().map_or(RankedSetRef::NONE, RankedSet::as_argument);
+        let (grid, mut labels) =
+            (Grid::covering(self.parents.len()), self.gpu.alloc(self.parents.len())?);
         // SAFETY: there is a label for each run, every parent is a root, and `dropped` covers those.
-        unsafe {
-            Kernels::on(&self.gpu).label_runs(
-                grid,
-                self.as_argument(),
-                dropped,
-                count,
-                &mut labels,
-            )?
-        };
+        unsafe { Kernels::on(&self.gpu).label_runs(grid, self.numbering(), &mut labels)? };
         Ok(labels)
     }
 
-    /// Writes each voxel's label into an image whose rows are `pitch` apart, from index `first`.
+    /// Writes each voxel's label into an image of as many planes, whose rows are `pitch` apart, from
+    /// index `first` of each plane.
     pub fn paint(&self, image: &mut Buffer<u32>, first: u32, pitch: u32) -> Result<()> {
         let (lattice, labels) = (self.lattice(), self.run_labels()?);
-        let last_row = first as usize + (lattice.rows() - 1) * pitch as usize;
-        assert!(last_row + lattice.width as usize <= image.len());
+        let plane_pitch = image.len() / lattice.depth as usize;
+        let last_row = first as usize + (lattice.height - 1) as usize * pitch as usize;
+        assert!(last_row + lattice.width as usize <= plane_pitch);
         let (grid, runs) = (Grid::covering(lattice.words()), self.runs.as_argument());
         // SAFETY: the rows lie inside the image.
-        unsafe { Kernels::on(&self.gpu).paint(grid, runs, &labels, first, pitch, image) }
+        unsafe {
+            Kernels::on(&self.gpu).paint(
+                grid,
+                runs,
+                &labels,
+                first,
+                pitch,
+                plane_pitch as u32,
+                image,
+            )
+        }
     }
 
     /// Each voxel's label, in the place of a run's output.
@@ -230,14 +258,19 @@ impl Components {
         self.paint(&mut labels, 0, self.lattice().width).map(|()| labels)
     }
 
-    /// The number of the set's voxels, dropped or not.
-    pub fn voxels(&self) -> Result<u32> {
-        let (words, mut voxels) = (&self.runs.words, self.gpu.zeros(1)?);
-        let grid = Grid::covering(words.len().div_ceil(COUNTED_WORDS));
-        // SAFETY: the count is the words' own.
+    /// What each frame has.
+    pub fn counts(&self) -> Result<Vec<Counts>> {
+        let numbering = self.numbering();
+        let grid = Grid::covering((numbering.frame_words as usize).div_ceil(COUNTED_WORDS));
+        let mut counts = self.gpu.zeros(numbering.frames as usize)?;
+        // SAFETY: there is a layer and an entry for each frame.
         unsafe {
-            Kernels::on(&self.gpu).count_pixels(grid, words, words.len() as u32, &mut voxels)?
+            Kernels::on(&self.gpu).count_frames(
+                grid.in_layers(numbering.frames),
+                numbering,
+                &mut counts,
+            )?
         };
-        voxels.get(0)
+        counts.download()
     }
 }

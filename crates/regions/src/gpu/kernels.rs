@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
 
-use super::components::{ComponentsRef, Joins, RunsRef};
-use crate::{Axis, Lattice, Scale, Shape, Span, Totals};
+use super::components::{Joins, Numbering, RunsRef};
+use crate::{Axis, Counts, Lattice, Scale, Shape, Span, Totals};
 
 /// `Findings` in `names.cu`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -64,11 +64,11 @@ kernels! {
         fn connect_planes_by_value(mask: SamplesRef, runs: RunsRef, parents: &mut Buffer<u32>);
     }
     "regions/labels.ptx" {
-        fn label_runs(
-            components: ComponentsRef, dropped: RankedSetRef, run_count: u32,
-            labels: &mut Buffer<u32>,
+        fn label_runs(numbering: Numbering, labels: &mut Buffer<u32>);
+        fn paint(
+            runs: RunsRef, labels: &Buffer<u32>, first: u32, pitch: u32, plane_pitch: u32,
+            image: &mut Buffer<u32>,
         );
-        fn paint(runs: RunsRef, labels: &Buffer<u32>, first: u32, pitch: u32, image: &mut Buffer<u32>);
-        fn count_pixels(words: &Buffer<u32>, word_count: u32, pixels: &mut Buffer<u32>);
+        fn count_frames(numbering: Numbering, counts: &mut Buffer<Counts>);
     }
 }

@@ -1,34 +1,56 @@
-//! A folder of pictures as one volume.
+//! A folder of pictures as the slices of a volume, or as frames.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use gpuvision_samples::with_samples;
 
+use crate::content::read_picture;
 use crate::error::{Error, Result, invalid};
-use crate::model::{Geometry, Request, Unmixed, Volume};
+use crate::model::{Axis, Geometry, Request, Unmixed};
 use crate::raster::{self, SampleType};
 use crate::source::{self, Source};
-use crate::{image, tiff};
+use crate::tiff::{self, Tiff};
 
 const SLICE_EXTENSIONS: [&str; 13] =
     ["png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "pnm", "pbm", "pgm", "ppm", "pam", "npy"];
 
-pub(super) fn read(folder: &Path, request: Request) -> Result<Volume> {
-    let paths = list_slices(folder)?;
-    let path = paths.first().ok_or_else(|| invalid!("the folder has no pictures to stack"))?;
-    let source = Source::open(path).map_err(|error| error.in_companion(path))?;
-    if is_tiff(&source)?
-        && let Some(volume) = tiff::read_set(&source, &paths, request)?
-    {
-        return Ok(volume);
+pub(crate) enum Folder {
+    /// The files of one OME-TIFF.
+    Set(Box<Tiff>),
+    Slices(Vec<PathBuf>),
+    Frames(Vec<PathBuf>),
+}
+
+impl Folder {
+    pub(crate) fn open(folder: &Path, request: Request) -> Result<Self> {
+        let paths = list_slices(folder)?;
+        let path = paths.first().ok_or_else(|| invalid!("the folder has no pictures to stack"))?;
+        let source = Source::open(path).map_err(|error| error.in_companion(path))?;
+        if is_tiff(&source)?
+            && let Some(set) = tiff::open_set(&source, &paths, request)?
+        {
+            return Ok(Self::Set(Box::new(set)));
+        }
+        let axis = match request.selection.axes.as_deref() {
+            Some([axis @ (Axis::Frame | Axis::Z), Axis::Y, Axis::X, ..]) => *axis,
+            Some(_) if !request.is_beside_another() => {
+                return Err(invalid!("a folder's --axes are tyx or zyx"));
+            }
+            _ => request.unnamed_axis(),
+        };
+        Ok(if axis == Axis::Frame { Self::Frames(paths) } else { Self::Slices(paths) })
     }
-    let first = read_slice(&source, request).map_err(|error| error.in_companion(path))?;
+}
+
+pub(crate) fn read_slices(paths: &[PathBuf], mut request: Request) -> Result<Unmixed> {
+    request.selection.axes = None;
+    let first = read_slice(&paths[0], request).map_err(|error| error.in_companion(&paths[0]))?;
     let ((_, height, width), (.., channels)) = (first.dim, first.pixels.dim());
     raster::check_points(&[width, height, paths.len()])?;
 
     let copy_slice = |path: &Path, slot: &mut [u8]| {
-        let slice = read_slice(&Source::open(path)?, request)?;
+        let slice = read_slice(path, request)?;
         check_alike(&slice, &first)?;
         with_samples!(&slice.pixels, array => {
             slot.copy_from_slice(bytemuck::cast_slice(&gpuvision_samples::raster_order(array)));
@@ -39,18 +61,20 @@ pub(super) fn read(folder: &Path, request: Request) -> Result<Volume> {
     let pixels = SampleType::of(&first.pixels).stacked(dim, |z, slot| {
         copy_slice(&paths[z], slot).map_err(|error: Error| error.in_companion(&paths[z]))
     })?;
-    request.mix(Unmixed { pixels, dim: (paths.len(), height, width), ..first })
+    Ok(Unmixed { pixels, dim: (paths.len(), height, width), ..first })
 }
 
 fn is_tiff(source: &Source) -> Result<bool> {
     Ok(tiff::has_magic(&source.stream_from(0, false)?.head(4)?))
 }
 
-fn read_slice(source: &Source, request: Request) -> Result<Unmixed> {
-    if is_tiff(source)? {
-        return tiff::read_slice(source, request);
+fn read_slice(path: &Path, request: Request) -> Result<Unmixed> {
+    let source = Source::open(path)?;
+    if is_tiff(&source)? {
+        return tiff::read_slice(&source, request);
     }
-    request.slice_of(image::read_from(source)?, Geometry::from_spacing([1.0; 3]))
+    request.frame(1)?;
+    request.slice_of(read_picture(path)?, Geometry::from_spacing([1.0; 3]))
 }
 
 fn check_alike(slice: &Unmixed, first: &Unmixed) -> Result<()> {
@@ -73,7 +97,7 @@ pub fn is_slice_name(path: &Path) -> bool {
 }
 
 /// The pictures in natural order. Hidden files, such as macOS's `._slice1.tif`, are not pictures.
-pub(super) fn list_slices(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn list_slices(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut slices = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

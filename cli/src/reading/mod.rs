@@ -1,0 +1,89 @@
+//! How a command opens its inputs and the files that lie beside them, whole or frame by frame.
+
+mod beside;
+mod take;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use gpuvision_batch::Item;
+use gpuvision_formats::{Input, Purpose, Request};
+
+pub(crate) use self::beside::Overlay;
+use self::beside::{Beside, Part};
+pub(crate) use self::take::Take;
+use crate::failure::About;
+use crate::frames::{FrameArgs, Frames};
+
+pub(crate) struct Reading {
+    pub(crate) frames: Option<Frames>,
+    request: Request,
+    beside: Vec<Beside>,
+}
+
+/// An item that is to be read.
+pub(crate) struct Source<'a> {
+    pub(crate) item: Item<'a>,
+    /// A frame is found beforehand, and its fellows in the files beside it too.
+    found: Option<(Input, Vec<Part>)>,
+}
+
+/// An item, with what was read of the files beside it in their order.
+pub(crate) struct Opened {
+    pub(crate) input: Input,
+    pub(crate) overlays: Vec<Arc<Overlay>>,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn whole(item: Item<'a>) -> Self {
+        Self { item, found: None }
+    }
+
+    /// How many samples it has, if that is known before it is read.
+    pub(crate) fn samples(&self) -> Option<u64> {
+        self.found.as_ref()?.0.samples()
+    }
+}
+
+impl Reading {
+    pub(crate) fn new(args: &FrameArgs, channel: Option<usize>, purpose: Purpose) -> Self {
+        let request = Request { selection: args.selection(channel), purpose };
+        Self { frames: args.frames, request, beside: Vec::new() }
+    }
+
+    /// Also reads these files with each item.
+    pub(crate) fn with_beside<'p>(
+        mut self,
+        paths: impl IntoIterator<Item = &'p PathBuf>,
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let mut request = Request { purpose, ..self.request };
+        request.selection.channel = None;
+        let beside =
+            paths.into_iter().map(|path| Beside::new(path, request, self.frames.is_some()));
+        self.beside = beside.collect::<Result<_>>()?;
+        Ok(self)
+    }
+
+    /// The first item of an input.
+    pub(crate) fn first_item<'a>(&self, path: &'a Path) -> Item<'a> {
+        let number = self.frames.map(|frames| frames.first).or(self.request.selection.frame);
+        Item { path, number: number.unwrap_or(0), is_frame: self.frames.is_some() }
+    }
+
+    /// The other files that are opened for an item.
+    pub(crate) fn companions(&self, item: Item) -> Vec<PathBuf> {
+        let given: Vec<_> = self.beside.iter().map(|beside| beside.path(item)).collect();
+        let paths = given.iter().map(PathBuf::as_path).chain([item.path]);
+        paths.flat_map(gpuvision_formats::companions).chain(given.iter().cloned()).collect()
+    }
+
+    pub(crate) fn open(&self, Source { item, found }: Source) -> Result<Opened> {
+        let whole = || Ok((Input::open(item.path, self.request).about(item)?, Vec::new()));
+        let (input, parts) = found.map_or_else::<Result<_>, _, _>(whole, Ok)?;
+        let parts = parts.into_iter().chain(std::iter::repeat_with(|| Part::Whole));
+        let overlays = self.beside.iter().zip(parts).map(|(beside, part)| beside.read(item, part));
+        Ok(Opened { input, overlays: overlays.collect::<Result<_>>()? })
+    }
+}
