@@ -27,7 +27,9 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let plan = &Plan::new(job, &inputs, args.report.as_deref())?;
     signals::watch().context("cannot watch for signals")?;
 
-    let console = &Console::new(plan.paths.len(), plan.any_item().is_frame, args.quiet);
+    let by_frames = plan.any_item().is_frame;
+    by_frames.then(gpuvision_memory::keep_freed_frames);
+    let console = &Console::new(plan.paths.len(), by_frames, args.quiet);
     let mut dispatcher = Dispatcher::new(args.device, plan.paths.len());
     let first = plan.paths.first().and_then(|path| path.metadata().ok());
     dispatcher.open_early(first.and_then(|file| job.least_cost(file.len())));

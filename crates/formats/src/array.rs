@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use gpuvision_samples::{Samples, with_samples};
+use ndarray::Array3;
 
 use crate::error::{Error, Result};
 use crate::model::{Axis, Geometry, Image, Request, Scale, Unmixed, Volume, check_picture};
-use crate::raster::{self, Dim, SampleType};
+use crate::raster::{self, Dim, Kind, SampleType};
 use crate::source::{Source, Stream};
+use crate::wide_file::SHARED_READ_BYTES;
 
 /// An array of which only the header has been read.
 #[derive(Clone)]
@@ -63,7 +65,15 @@ impl Data {
 
     /// Fills an array from the sample with this index on.
     pub(crate) fn read(&self, first: u64, dim: Dim) -> Result<Samples> {
+        let len = raster::product(&[dim.0, dim.1, dim.2]);
+        let is_like_video = self.sample_type == SampleType::new(Kind::Unsigned, 1)
+            && len < SHARED_READ_BYTES as u64;
         let read = || {
+            if is_like_video && !self.gzipped {
+                let start = self.start.saturating_add(self.skip).saturating_add(first);
+                let bytes = Array3::from_shape_vec(dim, self.source.part(start, len)?);
+                return Ok(bytes.expect("the length is the shape's product").into());
+            }
             let mut stream = self.stream(first)?;
             let samples = self.sample_type.read(&mut stream, dim, self.big_endian)?;
             stream.finish().map(|()| samples)

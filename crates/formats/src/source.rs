@@ -11,6 +11,7 @@ use flate2::bufread::MultiGzDecoder;
 use gpuvision_memory::attempt;
 
 use crate::error::{Error, Result, invalid};
+use crate::raster;
 use crate::wide_file::WideFile;
 use crate::window::Window;
 
@@ -70,6 +71,23 @@ impl Source {
             Self::File { path, .. } => attempt(|| fs::read(path))?.into(),
             Self::Memory(bytes) => bytes.as_ref().into(),
         })
+    }
+
+    /// A copy of some of its bytes, in memory that is not cleared first.
+    pub(crate) fn part(&self, start: u64, len: u64) -> Result<Vec<u8>> {
+        raster::check_fits(len, self.len().saturating_sub(start))?;
+        let mut bytes = Vec::with_capacity(len as usize);
+        match self {
+            Self::File { path, .. } => {
+                let mut file = fs::File::open(path)?;
+                file.seek(SeekFrom::Start(start))?;
+                file.take(len).read_to_end(&mut bytes)?;
+            }
+            Self::Memory(held) => {
+                bytes.extend_from_slice(&held.0[start as usize..][..len as usize])
+            }
+        }
+        if (bytes.len() as u64) < len { Err(Error::Cut) } else { Ok(bytes) }
     }
 
     /// Has `read` read the inflated bytes of a file that need not be text: only a byte order mark

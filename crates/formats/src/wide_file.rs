@@ -10,6 +10,8 @@ use rayon::prelude::*;
 
 /// Long enough for a disk's read-ahead to pay.
 const SHARE_BYTES: usize = 8 << 20;
+/// The shortest read that is shared.
+pub(crate) const SHARED_READ_BYTES: usize = 2 * SHARE_BYTES;
 
 pub(crate) struct WideFile(File);
 
@@ -21,7 +23,7 @@ impl WideFile {
 
 impl Read for WideFile {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        if bytes.len() < 2 * SHARE_BYTES {
+        if bytes.len() < SHARED_READ_BYTES {
             return self.0.read(bytes);
         }
         let start = self.0.stream_position()?;

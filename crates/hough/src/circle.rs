@@ -1,7 +1,7 @@
 //! A circle that was found.
 
 use gpuvision_samples::{CowSamples, Sample, Samples, with_samples};
-use ndarray::s;
+use ndarray::{ArrayView1, s};
 
 /// The inside of a circle against its outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,14 +62,13 @@ impl Circle {
             let end = (((middle + reach).floor() + 1.0) as usize).min(size);
             ((middle - reach).ceil() as usize).min(end)..end
         };
-        let (mut sum, mut count) = (0.0, 0_u64);
+        let (mut sum, mut count) = (0.0, 0);
         for y in span(self.y, radius, height) {
             let reach = (radius.powi(2) - (y as f64 - self.y).powi(2)).max(0.0).sqrt();
             let chord = s![y, span(self.x, reach, width), channel];
-            sum += with_samples!(CowSamples: picture, array => {
-                let values = array.slice(chord).into_iter().map(|sample| sample.to_f64());
-                values.filter(|value| value.is_finite()).inspect(|_| count += 1).fold(0.0, |a, b| a + b)
-            });
+            let (row_sum, row_count) =
+                with_samples!(CowSamples: picture, array => sum_of_finite(array.slice(chord)));
+            (sum, count) = (sum + row_sum, count + row_count);
         }
         sum / count as f64
     }
@@ -77,4 +76,14 @@ impl Circle {
     pub(crate) fn distance_to(&self, x: f64, y: f64) -> f64 {
         ((self.x - x).powi(2) + (self.y - y).powi(2)).sqrt()
     }
+}
+
+/// The sum and the number of a row's finite samples. Short integers add up exactly in any order.
+fn sum_of_finite<T: Sample>(row: ArrayView1<T>) -> (f64, usize) {
+    if size_of::<T>() <= 2 {
+        let sum = row.fold(0, |sum, sample| sum + sample.to_integer().unwrap_or(0) as i64);
+        return (sum as f64, row.len());
+    }
+    let finite = row.iter().map(|sample| sample.to_f64()).filter(|value| value.is_finite());
+    finite.fold((0.0, 0), |(sum, count), value| (sum + value, count + 1))
 }

@@ -61,3 +61,23 @@ unsafe impl GlobalAlloc for Allocator {
         unsafe { System.dealloc(memory, layout) }
     }
 }
+
+/// Has glibc keep freed blocks of a frame's size, which it would hand back to the system and fault in
+/// again for every frame.
+pub fn keep_freed_frames() {
+    #[cfg(target_env = "gnu")]
+    {
+        use std::ffi::c_int;
+
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        /// The most that the latter may be.
+        const LARGEST_BLOCK: c_int = 32 << 20;
+
+        unsafe extern "C" {
+            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+        }
+        mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
+        mallopt(M_TRIM_THRESHOLD, 8 * LARGEST_BLOCK);
+    }
+}

@@ -51,7 +51,7 @@ def test_each_frame_is_labelled_alone_in_the_arrays_own_order(axes, up, device):
 
 
 def test_more_frames_than_share_a_call_keep_their_places(up, device):
-    film = noise(4200, 3, 5) > 150
+    film = noise(4200, 3, 15) > 170
     alone = [gv.label(frame, device="cpu") for frame in film[::99]]
     assert_array_equal(down(gv.label(up(film), axes="tyx", device=device))[::99], alone)
 

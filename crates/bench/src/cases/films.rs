@@ -43,12 +43,15 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         let film = Film::new(&dozens([1920, 1080], [30.0, 120.0]), 101);
         case.latency(&from_pipe(&CIRCLES[..4]), &film, 12, 5.0)?;
     }
-    for count in [1000, 100_000] {
+    for count in [1000, 10_000, 100_000] {
         let Some(case) = bench.case(&format!("film, memory at {count} masks of 320x180"))? else {
             continue;
         };
+        let film = Film::new(&roads(320, 180), count);
+        case.save("film.y4m", |file| film.write(file))?;
+        case.peak_memory(&LANES)?;
         for device in ["cuda", "cpu"] {
-            case.piped(device, &from_pipe(&LANES), &Film::new(&roads(320, 180), count), None)?;
+            case.piped(device, &from_pipe(&LANES), &film, None)?;
         }
     }
     for count in [10, 30, 100, 1000] {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::lanes::cubic;
+use crate::lanes::simplest;
 use crate::{Homography, Lane, Road};
 
 impl Road {
@@ -54,10 +54,12 @@ impl Road {
 fn on_ground(lane: &Lane, homography: &Homography, car: [f64; 2]) -> Value {
     let points: Vec<_> =
         lane.points.iter().filter_map(|&point| homography.to_ground(point, car)).collect();
+    // What is straight in the frame is straight on the ground, where perspective magnifies its errors.
+    let noise = if lane.polynomial[2..] == [0.0; 2] { f64::INFINITY } else { 0.0 };
     let (variable, polynomial) = if homography.looks_along_x(car) {
-        ("x", cubic(&points.iter().map(|&[x, y]| [y, x]).collect::<Vec<_>>()))
+        ("x", simplest(&points.iter().map(|&[x, y]| [y, x]).collect::<Vec<_>>(), noise))
     } else {
-        ("y", cubic(&points))
+        ("y", simplest(&points, noise))
     };
     let polynomial = (!points.is_empty()).then_some(polynomial);
     json!({ "points": points, "polynomial": polynomial, "variable": variable })

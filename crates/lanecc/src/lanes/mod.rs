@@ -26,7 +26,7 @@ use std::ops::RangeInclusive;
 use frame::Frame;
 use guide::Guide;
 use pieces::Pieces;
-pub(crate) use polynomial::cubic;
+pub(crate) use polynomial::simplest;
 use scale::Scale;
 use select::Candidate;
 use spans::Spans;

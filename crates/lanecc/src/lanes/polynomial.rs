@@ -1,14 +1,8 @@
 //! Polynomials through points, of no higher a degree than the points bear out.
 
-/// The cubic `x(y)` nearest to points `[x, y]`, constant first. Fewer than four points give a
-/// lower degree.
-pub(crate) fn cubic(points: &[[f64; 2]]) -> [f64; 4] {
-    simplest(points, 0.0)
-}
-
 /// The line, parabola or cubic `x(y)` nearest to points `[x, y]`, constant first: the first of
 /// them that no higher degree would move by `noise`, as a root mean square.
-pub(super) fn simplest(points: &[[f64; 2]], noise: f64) -> [f64; 4] {
+pub(crate) fn simplest(points: &[[f64; 2]], noise: f64) -> [f64; 4] {
     // Forsythe's orthogonal polynomials, since the normal equations are ill-conditioned.
     let (mut sum, mut supported) = ([0.0; 4], [0.0; 4]);
     let (mut basis, mut previous) = ([1.0, 0.0, 0.0, 0.0], [0.0; 4]);
