@@ -6,7 +6,7 @@
 // What 1 is stored as in a normal.
 constexpr float UNIT = 127.f;
 
-// `Edge` in `cpu/edges.rs`.
+// `Edge` in `edge.rs`.
 struct alignas(4) Edge {
   // Towards the brighter side.
   i8 normal_x, normal_y;

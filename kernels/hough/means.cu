@@ -13,21 +13,26 @@ struct Span {
   }
 };
 
+// `Chords` in `circle.rs`.
+struct Chords {
+  double x, y, half_height, shear, aspect;
+};
+
 // A block for each circle, in a layer for each channel. A thread sums a row, and the first adds those up.
-KERNEL find_means(Samples picture, Size size, const OfFrame<double3, u64>* circles, double* means) {
+KERNEL find_means(Samples picture, Size size, const OfFrame<Chords, u64>* circles, double* means) {
   __shared__ double row_sums[BLOCK_THREADS];
   __shared__ u32 row_counts[BLOCK_THREADS];
-  const double3 circle = circles[blockIdx.x].item;
-  const double x = circle.x, y = circle.y, radius = circle.z - 1;
+  const auto [x, y, half_height, shear, aspect] = circles[blockIdx.x].item;
   const u64 first_pixel = circles[blockIdx.x].frame * size.pixels();
   const u32 channel = blockIdx.y, channels = gridDim.y;
 
   double sum = 0;
   u64 count = 0;
-  const Span rows(y, radius, size.height);
+  const Span rows(y, half_height, size.height);
   for (u32 first = rows.start; first < rows.end; first += BLOCK_THREADS) {
     if (const u32 row = first + threadIdx.x; row < rows.end) {
-      const Span chord(x, sqrt(fmax(radius * radius - (row - y) * (row - y), 0.0)), size.width);
+      const double down = row - y, reach = aspect * sqrt(fmax(half_height * half_height - down * down, 0.0));
+      const Span chord(x + shear * down, reach, size.width);
       double row_sum = 0;
       u32 row_count = 0;
       picture.visit([&](auto* samples) {

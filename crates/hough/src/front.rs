@@ -6,7 +6,9 @@ use gpuvision_interface::{Cell, Column, Cost, Mistake, Needs, Table, Words, is_l
 use gpuvision_samples::luma_of;
 use rayon::prelude::*;
 
-use crate::{Circle, Concentric, DeviceError, Options, Polarity, View, gpu};
+use crate::{Circle, Concentric, DeviceError, Options, Polarity, Shape, View, gpu};
+
+pub const SHAPES: Words<Shape> = &[("circle", Shape::Circle), ("ellipse", Shape::Ellipse)];
 
 pub const POLARITIES: Words<Option<Polarity>> = &[
     ("any", None),
@@ -73,11 +75,30 @@ const COLUMNS: &[Column] = &[
     ("label", Integer), ("x", Float), ("y", Float), ("radius", Float),
     ("score", Float), ("coverage", Float), ("polarity", Text),
     ("mean", Float), ("mean_r", Float), ("mean_g", Float), ("mean_b", Float), ("diameter", Float),
+    ("a", Float), ("b", Float), ("angle", Float),
 ];
 
-/// The last is there only with the size of a pixel.
-pub fn columns(pixel_size: Option<f64>) -> &'static [Column<'static>] {
-    &COLUMNS[..COLUMNS.len() - usize::from(pixel_size.is_none())]
+/// What decides the table's columns.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub shape: Shape,
+    pub pixel_size: Option<f64>,
+}
+
+impl Layout {
+    pub fn columns(self) -> Vec<Column<'static>> {
+        self.wanted(COLUMNS)
+    }
+
+    /// Of a value for each of [`COLUMNS`].
+    fn wanted<T: Copy>(self, all: &[T]) -> Vec<T> {
+        let is_wanted = |name| match name {
+            "diameter" => self.pixel_size.is_some(),
+            "a" | "b" | "angle" => self.shape == Shape::Ellipse,
+            _ => true,
+        };
+        all.iter().zip(COLUMNS).filter(|(_, column)| is_wanted(column.0)).map(|it| *it.0).collect()
+    }
 }
 
 /// The table of a picture's circles.
@@ -86,7 +107,7 @@ pub struct Circles {
     /// Each circle's, for one channel after another.
     means: Vec<f64>,
     channels: usize,
-    pixel_size: Option<f64>,
+    layout: Layout,
 }
 
 impl Circles {
@@ -95,7 +116,7 @@ impl Circles {
     pub fn of_frames(
         frames: &[View],
         found: Vec<Vec<Circle>>,
-        pixel_size: Option<f64>,
+        layout: Layout,
     ) -> Result<Vec<Self>, DeviceError> {
         let channels = frames[0].dim().2;
         let on_host = |(frame, circles): (&View, &Vec<Circle>)| {
@@ -108,13 +129,13 @@ impl Circles {
             None => frames.par_iter().zip(&found).map(on_host).collect(),
         }?;
         let tables = found.into_iter().zip(means);
-        Ok(tables.map(|(circles, means)| Self { circles, means, channels, pixel_size }).collect())
+        Ok(tables.map(|(circles, means)| Self { circles, means, channels, layout }).collect())
     }
 }
 
 impl Table for Circles {
     fn columns(&self) -> Vec<Column<'_>> {
-        columns(self.pixel_size).to_vec()
+        self.layout.columns()
     }
 
     fn rows(&self) -> usize {
@@ -128,6 +149,7 @@ impl Table for Circles {
             [r, g, b, ..] => (luma_of([r, g, b]), [r, g, b].map(Cell::Float)),
             _ => (means[0], [Cell::Empty; 3]),
         };
+        let [a, b] = circle.half_axes();
         let row = [
             (index + 1).into(),
             circle.x.into(),
@@ -140,8 +162,11 @@ impl Table for Circles {
             red,
             green,
             blue,
-            self.pixel_size.map(|size| 2.0 * circle.radius * size).into(),
+            self.layout.pixel_size.map(|size| 2.0 * circle.radius * size).into(),
+            a.into(),
+            b.into(),
+            circle.angle().into(),
         ];
-        take(&row[..self.columns().len()]);
+        take(&self.layout.wanted(&row));
     }
 }

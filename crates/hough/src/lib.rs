@@ -19,14 +19,23 @@
 //! ```
 
 mod circle;
+mod circles;
 mod cpu;
+mod edge;
+mod ellipses;
+mod filter;
 #[doc(hidden)]
 pub mod front;
 mod gpu;
+mod least_squares;
+mod level;
+mod listing;
+mod neighbours;
 mod noise;
 mod options;
 mod outline;
 mod pyramid;
+mod search;
 mod select;
 mod siblings;
 mod steps;
@@ -35,7 +44,7 @@ pub use circle::{Circle, Polarity};
 use gpuvision_cuda::Gpu;
 pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
 pub use gpuvision_samples::{Rect, RoiError, SampleType, Samples};
-pub use options::{Concentric, Options};
+pub use options::{Concentric, Options, Shape};
 use rayon::prelude::*;
 
 /// The circles of one picture.
@@ -107,10 +116,10 @@ impl Detector {
     ) -> Result<Vec<Detection>, Error> {
         let groups: Result<Vec<_>, _> = match &self.gpu {
             Some(gpu) => View::groups(pictures, front::GROUP_SAMPLES)
-                .map(|it| steps::run(gpu, it, options))
+                .map(|it| search::run(gpu, it, options))
                 .collect(),
             None => {
-                pictures.par_chunks(1).map(|alone| steps::run(&cpu::Cpu, alone, options)).collect()
+                pictures.par_chunks(1).map(|alone| search::run(&cpu::Cpu, alone, options)).collect()
             }
         };
         Ok(groups?.into_iter().flatten().collect())

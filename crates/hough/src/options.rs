@@ -4,6 +4,17 @@ use gpuvision_interface::{Mistake, require};
 
 use crate::{Polarity, Rect};
 
+/// What to look for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Circles, and ellipses so slight that they pass for one.
+    #[default]
+    Circle,
+    /// Ellipses with axes down to 1 to 4, and circles.
+    Ellipse,
+}
+
 /// Which of the circles around one centre to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,6 +34,11 @@ pub enum Concentric {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    /// What to look for.
+    pub shape: Shape,
+    /// The share of its radius by which an outline may stray from that shape, up to 0.5. With 0, the
+    /// default, it strays no more than that of an exact thing does in a photograph.
+    pub tolerance: f64,
     /// The least radius: 3 by default, which is also about the least that can be found.
     pub min_radius: f64,
     /// The greatest radius; by default half the longer side.
@@ -38,6 +54,8 @@ pub struct Options {
     pub min_distance: f64,
     /// Which of the circles around one centre to keep.
     pub concentric: Concentric,
+    /// Drop whatever lies inside another that the options above keep.
+    pub outermost: bool,
     /// Keep only this many of the best.
     pub max_circles: Option<usize>,
     /// Search this rectangle only. Coordinates stay those of the whole picture.
@@ -49,6 +67,8 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            shape: Shape::Circle,
+            tolerance: 0.0,
             min_radius: 3.0,
             max_radius: None,
             polarity: None,
@@ -56,6 +76,7 @@ impl Default for Options {
             min_coverage: None,
             min_distance: 0.0,
             concentric: Concentric::All,
+            outermost: false,
             max_circles: None,
             roi: None,
             edge_threshold: None,
@@ -67,6 +88,7 @@ impl Options {
     /// Refuses what is wrong whatever the picture.
     pub(crate) fn check(&self) -> Result<(), Mistake> {
         let is_share = |share| (0.0..=1.0).contains(&share);
+        require((0.0..=0.5).contains(&self.tolerance), "`tolerance` must be from 0 to 0.5")?;
         require(self.min_radius >= 0.0, "`min_radius` must be 0 or more")?;
         let (least, most) = (self.min_radius, self.max_radius.unwrap_or(f64::INFINITY));
         require(most >= least, &format!("`max_radius={most}` is under `min_radius={least}`"))?;

@@ -1,4 +1,4 @@
-//! Circles on a picture.
+//! Circles and ellipses on a picture.
 
 use std::f64::consts::TAU;
 
@@ -10,14 +10,17 @@ use crate::window::window;
 
 const GREEN: [u8; 3] = [0, 255, 64];
 
-/// The picture at full contrast, with an outline and a centre mark for each `[x, y, radius]`.
-pub fn outlined(picture: &Samples, circles: &[[f64; 3]]) -> Array3<u8> {
+/// The picture at full contrast, with an outline and a centre mark for each `[x, y, a, b, angle]`:
+/// the centre, the half axes, and the direction of the longer in degrees.
+pub fn outlined(picture: &Samples, ellipses: &[[f64; 5]]) -> Array3<u8> {
     let mut canvas = with_samples!(picture, array => stretched(array.view()));
     let spacing = half_width(&canvas) / 2.0;
-    for &[x, y, radius] in circles {
-        let dabs = (TAU * radius / spacing).ceil();
+    for &[x, y, a, b, angle] in ellipses {
+        let (dabs, (sin, cos)) = ((TAU * a / spacing).ceil(), angle.to_radians().sin_cos());
         let angles = (0..dabs as u32).map(|dab| TAU * f64::from(dab) / dabs);
-        let outline = angles.map(|angle| [x + radius * angle.cos(), y + radius * angle.sin()]);
+        let outline = angles
+            .map(|angle| [a * angle.cos(), b * angle.sin()])
+            .map(|[u, v]| [x + u * cos - v * sin, y + u * sin + v * cos]);
         trace(&mut canvas, outline.chain([[x, y]; 2]), GREEN);
     }
     canvas
@@ -50,7 +53,7 @@ mod tests {
     fn the_outline_is_drawn_and_the_inside_left() {
         let mut picture = Array3::from_elem((20, 20, 1), 4000_u16);
         picture[(19, 19, 0)] = 0;
-        let canvas = outlined(&picture.into(), &[[2.0, 10.0, 8.0]]);
+        let canvas = outlined(&picture.into(), &[[2.0, 10.0, 9.0, 8.0, 90.0]]);
         assert_eq!(canvas.slice(s![10, 10, ..]).to_vec(), GREEN);
         assert_eq!(canvas.slice(s![10, 6, ..]).to_vec(), [255; 3]);
     }

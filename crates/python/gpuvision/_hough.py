@@ -1,4 +1,4 @@
-"""Circle detection."""
+"""Circle and ellipse detection."""
 
 from typing import Literal
 
@@ -9,6 +9,8 @@ from ._types import Array, Rectangle, Table
 def hough(
     picture: Array,
     *,
+    shape: Literal["circle", "ellipse"] = "circle",
+    tolerance: float = 0.0,
     min_radius: float = 3.0,
     max_radius: float | None = None,
     polarity: Literal["any", "bright", "dark", "ring"] = "any",
@@ -16,6 +18,7 @@ def hough(
     min_coverage: float | None = None,
     min_distance: float = 0.0,
     concentric: Literal["all", "best", "outer", "inner"] = "all",
+    outermost: bool = False,
     max_circles: int | None = None,
     roi: Rectangle | None = None,
     edge_threshold: float | None = None,
@@ -24,14 +27,20 @@ def hough(
     device: str | None = None,
     threads: int | None = None,
 ) -> Table:
-    """Find the circles in a picture, with nothing to tune.
+    """Find the circles or ellipses in a picture, with nothing to tune.
 
     Parameters
     ----------
     picture
         Indexed (y, x), or (y, x, channel). An edge in any channel counts.
+    shape
+        Ellipses have axes down to 1 to 4, and include circles.
+    tolerance
+        The share of its radius by which an outline may stray from the shape, up to 0.5. Cells and
+        bubbles need about 0.15.
     min_radius, max_radius
-        In pixels. The greatest is by default half the longer side.
+        In pixels; of an ellipse, the mean of its half axes.
+        The greatest is by default half the longer side.
     polarity
         The inside against the outside.
     min_score
@@ -43,6 +52,8 @@ def hough(
         Keep only the best of circles whose centres are nearer than this.
     concentric
         Which of the circles around one centre to keep.
+    outermost
+        Drop whatever lies inside another find.
     max_circles
         Keep only this many of the best.
     roi
@@ -57,7 +68,8 @@ def hough(
     Returns
     -------
     A NumPy array for each of the columns `label`, `x`, `y`, `radius`, `score`, `coverage`,
-    `polarity`, `mean`, `mean_r`, `mean_g` and `mean_b`, by falling score.
+    `polarity`, `mean`, `mean_r`, `mean_g` and `mean_b`, by falling score. Ellipses add their half
+    axes `a` and `b`, and the `angle` of `a` in degrees from +x toward +y.
 
     Examples
     --------

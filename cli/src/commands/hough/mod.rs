@@ -7,8 +7,8 @@ use std::io::Write;
 use anyhow::Result;
 use gpuvision_batch::Item;
 use gpuvision_formats::{Purpose, image, table};
-use gpuvision_hough::front::{self, Circles};
-use gpuvision_hough::{Detection, Detector, Device, Error, Options, Samples};
+use gpuvision_hough::front::{self, Circles, Layout};
+use gpuvision_hough::{Circle, Detection, Detector, Device, Error, Options, Samples, Shape};
 use gpuvision_interface::{Cost, counted};
 use serde_json::json;
 
@@ -28,7 +28,7 @@ enum Product {
 struct Hough {
     reading: Reading,
     options: Options,
-    pixel_size: Option<f64>,
+    layout: Layout,
     outputs: Vec<Output<Product>>,
 }
 
@@ -41,13 +41,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
         &mut outputs,
         &args.run,
         args.frames.origin(),
-        front::columns(args.pixel_size),
+        &args.layout().columns(),
         Product::Table,
     )?;
     let job = Hough {
         reading: Reading::new(&args.frames, None, Purpose::Picture),
         options: args.options().map_err(Usage::mistake)?,
-        pixel_size: args.pixel_size,
+        layout: args.layout(),
         outputs,
     };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
@@ -111,13 +111,15 @@ impl Job for Hough {
         match product {
             Product::Table(format) => {
                 let found = vec![done.outcome.circles.clone()];
-                let tables = Circles::of_frames(&[(&done.input).into()], found, self.pixel_size)?;
+                let tables = Circles::of_frames(&[(&done.input).into()], found, self.layout)?;
                 done.write_rows(out, format, &tables[0])?;
             }
             Product::Preview => {
-                let circles = done.outcome.circles.iter();
-                let circles: Vec<_> =
-                    circles.map(|circle| [circle.x, circle.y, circle.radius]).collect();
+                let drawn = |circle: &Circle| {
+                    let [a, b] = circle.half_axes();
+                    [circle.x, circle.y, a, b, circle.angle()]
+                };
+                let circles: Vec<_> = done.outcome.circles.iter().map(drawn).collect();
                 let preview = gpuvision_preview::circles::outlined(&done.input, &circles);
                 image::write_png(out, preview.view())?;
             }
@@ -128,7 +130,10 @@ impl Job for Hough {
     fn summary(&self, done: &Done<Self>) -> Summary {
         let count = done.outcome.circles.len();
         Summary {
-            found: counted(count, "circle"),
+            found: counted(
+                count,
+                if self.layout.shape == Shape::Circle { "circle" } else { "ellipse" },
+            ),
             warnings: Vec::new(),
             figures: json!({ "circles": count }),
         }

@@ -7,47 +7,13 @@ use rayon::prelude::*;
 
 use super::gradients::{Gradient, RowFilter};
 use super::shrink::{Level, Planes, STRIP_ROWS};
+use crate::edge::{Edge, UNIT};
 use crate::noise::{BIN_SHIFT, Threshold};
 use crate::pyramid::Size;
-
-/// What 1 is stored as in [`Edge::normal`].
-const UNIT: f32 = 127.0;
 
 /// A ridge is this much higher than its two sides together, as a share of its height. That is an
 /// edge blurred by 5 pixels: a softer one belongs to a coarser level, or is only shading.
 const SHARPNESS: f32 = 0.04;
-
-/// What crosses one pixel.
-#[derive(Clone, Copy)]
-pub(super) struct Edge {
-    /// Towards the brighter side.
-    pub(super) normal: [i8; 2],
-    /// From the pixel's centre to the edge, in 1/256 pixel along the normal's longer axis.
-    offset: i8,
-    /// 1 at the threshold, and 8 more for each doubling of the power.
-    pub(super) strength: u8,
-}
-
-impl Edge {
-    fn is_upright(self) -> bool {
-        self.normal[0].abs() >= self.normal[1].abs()
-    }
-
-    /// From the pixel's centre to the edge, in 1/256 pixel.
-    pub(super) fn shift(self) -> [i32; 2] {
-        if self.is_upright() { [self.offset.into(), 0] } else { [0, self.offset.into()] }
-    }
-
-    /// From `origin` to the edge, if it is that of pixel `(x, y)`.
-    pub(super) fn seen_from(self, origin: [f32; 2], x: i32, y: i32) -> [f32; 2] {
-        let [dx, dy] = self.shift().map(|shift| shift as f32 * (1.0 / 256.0));
-        [(x as f32 - origin[0]) + dx, (y as f32 - origin[1]) + dy]
-    }
-
-    pub(super) fn unit_normal(self) -> [f32; 2] {
-        self.normal.map(|part| f32::from(part) * (1.0 / UNIT))
-    }
-}
 
 /// The edges of one level.
 pub(crate) struct EdgeMap {

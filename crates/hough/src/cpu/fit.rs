@@ -1,10 +1,10 @@
 //! Fits a proposal to the edges, judges its shape, and follows it down the pyramid.
 
 use super::edges::EdgeMap;
-use super::least_squares::{self, LaneSums, WEIGHT};
 use super::peel::peels_off;
 use super::survey::survey;
 use super::trace::{Crossing, MAX_TURN, doubled, tolerance_of, trace};
+use crate::least_squares::{self, LaneSums, WEIGHT};
 use crate::outline::{Fit, MAX_RAYS, Outline, RAYS, direction};
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,6 @@ mod dead_pixels;
 mod edges;
 mod fit;
 mod gradients;
-mod least_squares;
 mod peel;
 mod radii;
 mod shrink;
@@ -19,6 +18,7 @@ use rayon::prelude::*;
 
 use self::edges::EdgeMap;
 use self::shrink::Level;
+use crate::listing::{Listed, Listing};
 use crate::noise::Threshold;
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{Band, Size};
@@ -51,6 +51,20 @@ impl Steps for Cpu {
     fn edges(&self, pyramid: Vec<Level>, thresholds: &[Threshold]) -> Result<Vec<EdgeMap>> {
         let levels = pyramid.into_par_iter().zip(thresholds);
         Ok(levels.map(|(level, &threshold)| edges::edges(&level, threshold)).collect())
+    }
+
+    fn list(&self, levels: Vec<EdgeMap>) -> Result<Listing> {
+        let mut listing = Listing::default();
+        for edges in &levels {
+            for y in 0..edges.size.height as i32 {
+                let start = listing.items.len() as u64;
+                edges.visit(0..i32::MAX, y..y + 1, |x, _, edge| {
+                    listing.items.push(Listed { x, edge })
+                });
+                listing.rows.push([start, listing.items.len() as u64]);
+            }
+        }
+        Ok(listing)
     }
 
     fn centres(&self, edges: &Vec<EdgeMap>, bands: &[Band]) -> Result<Vec<Centre>> {

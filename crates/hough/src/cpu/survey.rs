@@ -1,8 +1,8 @@
 //! Gathers the evidence for an outline. A set of rays is a word with a bit for each.
 
 use super::edges::EdgeMap;
-use super::least_squares::LaneSums;
 use super::trace::{Hit, Trace, tolerance_of, trace};
+use crate::least_squares::LaneSums;
 use crate::noise::{BIN_SHIFT, EDGE_SIGMAS};
 use crate::outline::{Fit, Outline, RAYS, direction, whole_rays};
 

@@ -2,7 +2,8 @@
 
 use multiversion::multiversion;
 
-use super::edges::{Edge, EdgeMap};
+use super::edges::EdgeMap;
+use crate::edge::Edge;
 use crate::outline::{Outline, RAYS, direction};
 
 /// The sine of the angle beyond which an edge is not the outline's.

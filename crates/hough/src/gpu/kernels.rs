@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Ptr, SamplesRef, kernels};
 
+use crate::circle::Chords;
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{Band, Size};
 
@@ -54,7 +55,7 @@ unsafe impl Pod for OfFrame<Outline> {}
 // SAFETY: as above.
 unsafe impl Pod for OfFrame<Fit, u64> {}
 // SAFETY: as above.
-unsafe impl Pod for OfFrame<[f64; 3], u64> {}
+unsafe impl Pod for OfFrame<Chords, u64> {}
 
 /// `List` in `outline.cuh`, of whichever item the kernel names.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -76,6 +77,11 @@ kernels! {
     "hough/edges.ptx" {
         fn find_edges(planes: PlanesRef, levels: LevelsRef, level: u32);
     }
+    "hough/listing.ptx" {
+        fn list_edges(
+            levels: LevelsRef, rows_a_frame: u32, rows: &mut Buffer<[u64; 2]>, items: ListRef,
+        );
+    }
     "hough/centres.ptx" {
         fn cast_votes(levels: LevelsRef, band: Band, votes: &mut Buffer<u32>);
         fn find_centres(
@@ -90,7 +96,7 @@ kernels! {
     }
     "hough/means.ptx" {
         fn find_means(
-            picture: SamplesRef, size: Size, circles: &Buffer<OfFrame<[f64; 3], u64>>, means: &mut Buffer<f64>,
+            picture: SamplesRef, size: Size, circles: &Buffer<OfFrame<Chords, u64>>, means: &mut Buffer<f64>,
         );
     }
     "hough/fit.ptx" {

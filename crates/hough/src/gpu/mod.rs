@@ -11,6 +11,7 @@ use self::kernels::{
 };
 use crate::Circle;
 use crate::front::GROUP_SAMPLES;
+use crate::listing::Listing;
 use crate::noise::{BINS, SAMPLES_A_SIDE, Threshold};
 use crate::outline::{Centre, DIRECTIONS, Fit, Outline};
 use crate::pyramid::{Band, Size};
@@ -18,6 +19,9 @@ use crate::steps::Steps;
 
 /// The first guess at how many centres there are. Few photographs have more.
 const PIXELS_A_CENTRE: usize = 24;
+
+/// The same for edges.
+const PIXELS_AN_EDGE: usize = 4;
 
 pub(crate) struct Cuda {
     gpu: Gpu,
@@ -62,7 +66,7 @@ impl Cuda {
             let (samples, found) =
                 (self.gpu.load_frames(frames)?, &found[all.len()..][..frames.len()]);
             let of_frame = |(frame, circles): (u64, &Vec<Circle>)| -> Vec<_> {
-                circles.iter().map(|it| OfFrame { item: [it.x, it.y, it.radius], frame }).collect()
+                circles.iter().map(|it| OfFrame { item: it.inner_chords(), frame }).collect()
             };
             let circles =
                 self.gpu.upload(&(0..).zip(found).flat_map(of_frame).collect::<Vec<_>>())?;
@@ -93,7 +97,7 @@ impl Cuda {
     fn gather<T: Pod>(
         &self,
         capacity: usize,
-        launch: impl Fn(ListRef) -> Result<()>,
+        mut launch: impl FnMut(ListRef) -> Result<()>,
     ) -> Result<(Buffer<T>, usize)> {
         let (items, count) = (self.gpu.alloc::<T>(capacity)?, self.gpu.zeros(1)?);
         launch(ListRef {
@@ -205,6 +209,18 @@ impl Steps for Cuda {
             };
         }
         Ok(edges)
+    }
+
+    fn list(&self, edges: Edges) -> Result<Listing> {
+        let rows_a_frame: u32 = edges.sizes.iter().map(|size| size.height).sum();
+        let mut rows = self.gpu.alloc(edges.frames * rows_a_frame as usize)?;
+        let grid = Grid::covering(rows_a_frame as usize * 32).in_layers(edges.frames as u32);
+        let guess = edges.frames * edges.sizes[0].pixels() / PIXELS_AN_EDGE;
+        // SAFETY: each row of each level has its range, and the list checks its own capacity.
+        let (items, len) = self.gather(guess, |items| unsafe {
+            self.kernels.list_edges(grid, edges.as_argument(), rows_a_frame, &mut rows, items)
+        })?;
+        Ok(Listing { rows: rows.download()?, items: items.download_first(len)? })
     }
 
     fn centres(&self, edges: &Edges, bands: &[Band]) -> Result<List<Centre>> {

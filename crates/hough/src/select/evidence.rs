@@ -3,33 +3,16 @@
 use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
-use crate::noise::{Gradients, Threshold};
+use crate::level::{self, INDEPENDENT_PIXELS, Level, SMOOTHING_VARIANCE};
 use crate::outline::{Fit, RAYS};
-use crate::pyramid::{self, Size};
-use crate::{Circle, Polarity};
-
-/// Gradients this far apart along an edge are taken as independent: the filter's width.
-const INDEPENDENT_PIXELS: f64 = 4.0;
+use crate::{Circle, Polarity, pyramid};
 
 /// The chance that a gradient at random points along a radius, either way, within the tolerance.
 const CHANCE_ALIGNED: f64 = 1.0 / 8.0;
 
-/// How many circles chance may give a level.
-const MAX_FALSE_ALARMS: f64 = 0.01;
-
-/// Smoothing by this variance moves the edge of a disc inwards by `variance / 2r`.
-const SMOOTHING_VARIANCE: f64 = 1.2;
-
 /// The roughest and the longest outlines that are accepted each lose a sixth of their score.
 const ROUGHNESS_COST: f32 = 0.8;
 const ELONGATION_COST: f32 = 2.0;
-
-/// What is known of a level of the pyramid.
-pub(crate) struct Level {
-    pub(crate) size: Size,
-    pub(crate) gradients: Gradients,
-    pub(crate) threshold: Threshold,
-}
 
 /// A circle that would be returned if it had no rivals.
 pub(super) struct Candidate<'a> {
@@ -54,25 +37,23 @@ impl<'a> Candidate<'a> {
         let (outline, coverage) = (fit.outline, f64::from(fit.coverage()));
         let (level, scale) = (&levels[outline.level as usize], pyramid::scale(outline.level));
         let min_coverage = min_coverage.unwrap_or_else(|| coverage_needed(fit));
-        let power = level.threshold.power * ((fit.strength - 1.0) / 8.0).exp2();
+        let power = level.power_of(fit.strength);
         let evidence = evidence(fit, level, power);
 
-        let (to, from) = (levels[0].size.middle(), level.size.middle());
-        let place = |axis: usize, at: f32| {
-            f64::from(to[axis]) + scale * (f64::from(at) - f64::from(from[axis]))
-        };
+        let [x, y] = level::in_picture(levels, &outline);
         let radius = f64::from(outline.radius);
         let flaws = ROUGHNESS_COST * fit.roughness + ELONGATION_COST * outline.elongation();
         let circle = Circle {
-            x: place(0, outline.x),
-            y: place(1, outline.y),
+            x,
+            y,
             radius: scale * (radius + SMOOTHING_VARIANCE / (2.0 * radius)),
             score: coverage * f64::from(1.0 - flaws).max(0.0),
             coverage,
             polarity: if outline.sign > 0.0 { Polarity::Dark } else { Polarity::Bright },
+            stretch: [0.0; 2],
         };
         let claim = evidence * f64::from(1.0 - 2.0 * flaws);
-        (shows_its_shape(fit) && coverage >= min_coverage && evidence > -MAX_FALSE_ALARMS.ln())
+        (shows_its_shape(fit) && coverage >= min_coverage && level::is_meaningful(evidence))
             .then_some(Self { circle, fit, scale, power, min_coverage, claim })
     }
 
@@ -112,17 +93,10 @@ fn coverage_needed(fit: &Fit) -> f64 {
     share.max(arc.min(NEARLY_WHOLE * framed.max(MOSTLY_FRAMED)))
 }
 
-/// Minus the logarithm of the number of false alarms (Desolneux, Moisan and Morel): of all the
-/// circles that the level could hold, how many would have as many gradients this strong and aligned
-/// if they fell at random?
 fn evidence(fit: &Fit, level: &Level, power: f32) -> f64 {
     let radius = f64::from(fit.outline.radius);
     let trials = TAU * radius / INDEPENDENT_PIXELS * f64::from(fit.framed) / f64::from(RAYS);
     let seen = (f64::from(fit.arcs.count_ones()) / f64::from(fit.framed)).min(1.0);
     let chance = CHANCE_ALIGNED * level.gradients.share_above(power);
-    // Chernoff's bound on the binomial tail.
-    let surprise =
-        |seen: f64, chance: f64| if seen > 0.0 { seen * (seen / chance).ln() } else { 0.0 };
-    let divergence = surprise(seen, chance) + surprise(1.0 - seen, 1.0 - chance);
-    trials * divergence - (level.size.pixels() as f64 * radius).ln()
+    level::evidence(trials, seen, chance, level.size.pixels() as f64 * radius)
 }

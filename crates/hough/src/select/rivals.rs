@@ -1,7 +1,7 @@
 //! Settles between circles that explain the same edges, or the two sides of one stroke.
 
 use super::evidence::Candidate;
-use super::neighbours::Neighbours;
+use crate::neighbours::Neighbours;
 use crate::outline::{RAYS, direction};
 use crate::pyramid::Size;
 use crate::{Circle, Polarity};
@@ -114,5 +114,6 @@ fn ring(a: &Circle, b: &Circle) -> Circle {
         score: a.score.max(b.score),
         coverage: a.coverage.max(b.coverage),
         polarity: Polarity::Ring,
+        ..*a
     }
 }

@@ -1,10 +1,27 @@
-//! Finds the circles whose centres are near a point.
+//! Finds what lies near a point.
 
 use crate::Circle;
 use crate::pyramid::Size;
 
+/// What lies at a point.
+pub(crate) trait Placed {
+    fn place(&self) -> [f64; 2];
+}
+
+impl Placed for Circle {
+    fn place(&self) -> [f64; 2] {
+        [self.x, self.y]
+    }
+}
+
+impl Placed for [f32; 2] {
+    fn place(&self) -> [f64; 2] {
+        self.map(f64::from)
+    }
+}
+
 /// A grid over the picture with a linked list in each cell. The outer cells reach beyond the frame.
-pub(super) struct Neighbours<T> {
+pub(crate) struct Neighbours<T> {
     side: f64,
     columns: usize,
     rows: usize,
@@ -19,29 +36,33 @@ struct Entry<T> {
 }
 
 impl<T: Copy> Neighbours<T> {
-    /// A grid with about a cell for each of `count` circles.
-    pub(super) fn new(size: Size, count: usize) -> Self {
+    /// A grid with about a cell for each of `count` values.
+    pub(crate) fn new(size: Size, count: usize) -> Self {
         let side = (size.pixels() as f64 / (count + 1) as f64).sqrt();
         let [columns, rows] =
             [size.width, size.height].map(|length| (f64::from(length) / side) as usize + 1);
         Self { side, columns, rows, heads: vec![None; columns * rows], entries: Vec::new() }
     }
 
-    pub(super) fn insert(&mut self, circle: &Circle, value: T) {
-        let [column, row] = self.cell(circle.x, circle.y);
+    pub(crate) fn insert(&mut self, at: &impl Placed, value: T) {
+        let centre @ [x, y] = at.place();
+        let [column, row] = self.cell(x, y);
         let next = self.heads[row * self.columns + column].replace(self.entries.len() as u32);
-        self.entries.push(Entry { centre: [circle.x, circle.y], next, value });
+        self.entries.push(Entry { centre, next, value });
     }
 
-    /// The values of the circles whose centres are nearer than `distance` to this one's.
-    pub(super) fn within(&self, circle: &Circle, distance: f64) -> impl Iterator<Item = T> {
-        let [left, top] = self.cell(circle.x - distance, circle.y - distance);
-        let [right, bottom] = self.cell(circle.x + distance, circle.y + distance);
+    /// The values that lie nearer to this than `distance`.
+    pub(crate) fn within(&self, of: &impl Placed, distance: f64) -> impl Iterator<Item = T> {
+        let [x, y] = of.place();
+        let [left, top] = self.cell(x - distance, y - distance);
+        let [right, bottom] = self.cell(x + distance, y + distance);
         let entry = |link: Option<u32>| link.map(|index| &self.entries[index as usize]);
         (top..=bottom)
             .flat_map(move |row| &self.heads[row * self.columns..][left..=right])
             .flat_map(move |&head| std::iter::successors(entry(head), move |last| entry(last.next)))
-            .filter(move |entry| circle.distance_to(entry.centre[0], entry.centre[1]) < distance)
+            .filter(move |entry| {
+                (x - entry.centre[0]).powi(2) + (y - entry.centre[1]).powi(2) < distance * distance
+            })
             .map(|entry| entry.value)
     }
 

@@ -4,10 +4,10 @@ const LANES: usize = 32;
 const UNKNOWNS: usize = 5;
 
 /// The lower triangle by rows, then the right-hand side.
-pub(super) const TERMS: usize = 20;
+pub(crate) const TERMS: usize = 20;
 
 /// The term that holds the sum of the weights, as the radius's basis function is 1.
-pub(super) const WEIGHT: usize = at(2, 2);
+pub(crate) const WEIGHT: usize = at(2, 2);
 
 const fn at(row: usize, column: usize) -> usize {
     row * (row + 1) / 2 + column
@@ -15,18 +15,18 @@ const fn at(row: usize, column: usize) -> usize {
 
 /// Sums over rays. Rounding depends on the order, so this keeps that of the GPU, where each lane
 /// has every 32nd ray and the lanes are then folded in halves.
-pub(super) struct LaneSums<const N: usize>([[f32; N]; LANES]);
+pub(crate) struct LaneSums<const N: usize>([[f32; N]; LANES]);
 
 impl<const N: usize> LaneSums<N> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self([[0.0; N]; LANES])
     }
 
-    pub(super) fn add(&mut self, ray: u32, terms: [f32; N]) {
+    pub(crate) fn add(&mut self, ray: u32, terms: [f32; N]) {
         self.0[ray as usize % LANES].iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
     }
 
-    pub(super) fn total(&mut self) -> [f32; N] {
+    pub(crate) fn total(&mut self) -> [f32; N] {
         for half in [16, 8, 4, 2, 1] {
             let (low, high) = self.0.split_at_mut(half);
             let pairs = low.as_flattened_mut().iter_mut().zip(high.as_flattened());
@@ -37,7 +37,7 @@ impl<const N: usize> LaneSums<N> {
 }
 
 /// What one observation adds.
-pub(super) fn terms(basis: [f32; UNKNOWNS], value: f32, weight: f32) -> [f32; TERMS] {
+pub(crate) fn terms(basis: [f32; UNKNOWNS], value: f32, weight: f32) -> [f32; TERMS] {
     let mut terms = [0.0; TERMS];
     for row in 0..UNKNOWNS {
         let weighted = weight * basis[row];
@@ -49,7 +49,7 @@ pub(super) fn terms(basis: [f32; UNKNOWNS], value: f32, weight: f32) -> [f32; TE
 
 /// The best step, when a spring of this stiffness pulls the last two unknowns from `stretch` to 0.
 /// It is not finite if the equations are singular.
-pub(super) fn solve(mut sums: [f32; TERMS], stretch: [f32; 2], stiffness: f32) -> [f32; UNKNOWNS] {
+pub(crate) fn solve(mut sums: [f32; TERMS], stretch: [f32; 2], stiffness: f32) -> [f32; UNKNOWNS] {
     let spring = stiffness * sums[WEIGHT];
     for (unknown, stretch) in (3..).zip(stretch) {
         sums[at(unknown, unknown)] += spring;

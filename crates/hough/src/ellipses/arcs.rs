@@ -1,0 +1,105 @@
+//! Cuts the chains into arcs, each of which could be part of one ellipse.
+
+use rayon::prelude::*;
+
+use super::chains::LEAST_POINTS;
+use super::conic;
+use super::ellipse::Ellipse;
+use super::hit::Hit;
+use super::plane::{angle, between, cross, length};
+use super::sheet::Sheet;
+
+/// The edges of a piece that stand for it in a fit.
+const SAMPLES: usize = 16;
+
+/// The gradient filter spreads a corner over this many edges on each side.
+const CORNER: usize = 2;
+
+/// A piece that turns less is as good as straight: its normals' errors could add up to that.
+const LEAST_SWEEP: f32 = 0.4;
+
+pub(super) struct Arc<'a> {
+    /// The numbers of its edges.
+    pub(super) edges: &'a [u32],
+    /// What it would be a part of, if it were alone.
+    pub(super) ellipse: Ellipse,
+    /// The angle through which it turns, in radians.
+    pub(super) sweep: f32,
+    pub(super) is_dark: bool,
+}
+
+pub(super) fn arcs<'a>(sheet: &'a Sheet) -> Vec<Arc<'a>> {
+    sheet
+        .chains
+        .all
+        .par_iter()
+        .with_min_len(16)
+        .flat_map_iter(|chain| of_chain(sheet, chain))
+        .collect()
+}
+
+/// A piece that no ellipse fits is cut at its sharpest corner, and so on.
+fn of_chain<'a>(sheet: &Sheet, chain: &'a [u32]) -> Vec<Arc<'a>> {
+    let (mut arcs, mut pieces) = (Vec::new(), vec![chain]);
+    while let Some(edges) = pieces.pop() {
+        if edges.len() < LEAST_POINTS || is_straight(sheet, edges) {
+            continue;
+        }
+        let sweep = sweep(sheet, edges);
+        if let Some(ellipse) = ellipse_of(sheet, &[edges]) {
+            if sweep.abs() > LEAST_SWEEP {
+                arcs.push(Arc { edges, ellipse, sweep: sweep.abs(), is_dark: sweep > 0.0 });
+            }
+        } else {
+            let corner = sharpest(sheet, edges, sweep);
+            pieces.extend([&edges[..corner], &edges[corner + 1..]]);
+        }
+    }
+    arcs
+}
+
+/// At most [`SAMPLES`] edges, evenly spread from end to end.
+fn samples(edges: &[u32]) -> impl Iterator<Item = u32> {
+    let count = edges.len().min(SAMPLES);
+    (0..count).map(move |sample| edges[sample * (edges.len() - 1) / (count - 1)])
+}
+
+/// The ellipse that one or two pieces follow, if there is one.
+pub(super) fn ellipse_of(sheet: &Sheet, pieces: &[&[u32]]) -> Option<Ellipse> {
+    let points =
+        || pieces.iter().flat_map(|edges| samples(edges)).map(|number| sheet.point(number));
+    let (mut places, mut count) = ([[0.0; 2]; 2 * SAMPLES], 0);
+    points().for_each(|point| (places[count], count) = (point.place(), count + 1));
+    let ellipse = conic::through(&places[..count], sheet.stiffness(0.2))?;
+
+    let (max_miss, max_turn) = (sheet.max_miss(&ellipse), sheet.max_turn());
+    let is_stray = |hit: &Hit| hit.foot.miss.abs() > max_miss || !hit.is_aligned(max_turn);
+    let mut strays = points().map(|point| Hit::new(&ellipse, point)).filter(is_stray);
+    // An end may reach into a corner.
+    strays.nth(count / 8).is_none().then_some(ellipse)
+}
+
+/// Whether it stays within half a pixel of its chord.
+fn is_straight(sheet: &Sheet, edges: &[u32]) -> bool {
+    let [start, end] = [edges[0], edges[edges.len() - 1]].map(|number| sheet.point(number).place());
+    let (chord, place) = (between(start, end), |number| sheet.point(number).place());
+    let limit = 0.5 * length(chord);
+    samples(edges).all(|number| cross(chord, between(start, place(number))).abs() < limit)
+}
+
+/// The angle through which the normal turns, from +x toward +y.
+fn sweep(sheet: &Sheet, edges: &[u32]) -> f32 {
+    let normals = || samples(edges).map(|number| sheet.point(number).normal());
+    normals().zip(normals().skip(1)).map(|(a, b)| angle(a, b)).sum()
+}
+
+/// The place where the piece bends least as it does on the whole.
+fn sharpest(sheet: &Sheet, edges: &[u32], sweep: f32) -> usize {
+    let usual = sweep * (2 * CORNER) as f32 / edges.len() as f32;
+    let oddness = |window: &[u32]| {
+        let [before, after] = [window[0], window[2 * CORNER]].map(|it| sheet.point(it).normal());
+        (angle(before, after) - usual).abs()
+    };
+    let places = edges.windows(2 * CORNER + 1).map(oddness).zip(CORNER..);
+    places.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(CORNER, |(_, place)| place)
+}
