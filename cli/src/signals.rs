@@ -24,12 +24,17 @@ pub(crate) fn watch() -> io::Result<()> {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let code = 128 + signal as u8;
             if EXIT_CODE.set(code).is_err() || !LETS_FINISH.load(Relaxed) {
-                gpuvision_batch::discard_unfinished();
-                signal_hook::low_level::exit(code.into());
+                exit_now(code);
             }
         }
     })?;
     Ok(())
+}
+
+/// Ends the process without waiting for its threads.
+pub(crate) fn exit_now(code: u8) -> ! {
+    gpuvision_batch::discard_unfinished();
+    signal_hook::low_level::exit(code.into())
 }
 
 /// The code to exit with, once a signal has come.

@@ -2,6 +2,7 @@
 
 mod beside;
 mod take;
+mod track;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,9 +11,10 @@ use anyhow::Result;
 use gpuvision_batch::Item;
 use gpuvision_formats::{Input, Purpose, Request};
 
+use self::beside::Beside;
 pub(crate) use self::beside::Overlay;
-use self::beside::{Beside, Part};
 pub(crate) use self::take::Take;
+use self::track::Part;
 use crate::failure::About;
 use crate::frames::{FrameArgs, Frames};
 

@@ -7,7 +7,7 @@ use gpuvision_batch::Item;
 use gpuvision_formats::Film;
 use gpuvision_interface::counted;
 
-use super::beside::{Track, count_frames};
+use super::track::{Track, count_frames};
 use super::{Reading, Source};
 use crate::failure::About;
 use crate::frames::Frames;
@@ -24,13 +24,11 @@ pub(crate) struct Take<'a> {
 
 impl<'a> Take<'a> {
     pub(crate) fn new(reading: &Reading, path: &'a Path, frames: Frames) -> Result<Self> {
-        let (film, first) =
-            (Film::open(path, reading.request).about(path)?, reading.first_item(path));
-        let tracks: Vec<_> =
-            reading.beside.iter().map(|it| it.track(first)).collect::<Result<_>>()?;
-        for (other, count) in
-            reading.beside.iter().zip(&tracks).filter_map(|(it, track)| it.count(track))
-        {
+        // The writer of two pipes may start with either.
+        let first = reading.first_item(path);
+        let tracks: Result<Vec<_>> = reading.beside.iter().map(|it| it.track(first)).collect();
+        let (film, tracks) = (Film::open(path, reading.request).about(path)?, tracks?);
+        for (other, count) in tracks.iter().filter_map(Track::count) {
             let own = count_frames(path, &film, reading.request).unwrap_or(count);
             ensure!(
                 own == count,
@@ -48,7 +46,7 @@ impl<'a> Take<'a> {
             let Some(input) = self.film.next().transpose().about(item)? else {
                 return self.finish(number).about(self.path).map(|()| None);
             };
-            let parts = self.tracks.iter_mut().map(|track| track.next(number));
+            let parts = self.tracks.iter().map(|track| track.next(number));
             let found = Some((input, parts.collect::<Result<_>>().about(item)?));
             if self.frames.has(number) {
                 return Ok(Some(Source { item, found }));
@@ -60,7 +58,7 @@ impl<'a> Take<'a> {
     fn finish(&mut self, count: usize) -> Result<()> {
         let first = self.frames.first;
         ensure!(count > first, "it has {}, so there is no frame {first}", counted(count, "frame"));
-        self.tracks.iter_mut().try_for_each(|track| track.finish(count))
+        self.tracks.iter().try_for_each(|track| track.finish(count))
     }
 }
 

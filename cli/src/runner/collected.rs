@@ -77,10 +77,10 @@ impl Collected {
         !self.0.is_empty() && self.0.iter().all(|table| table.is_closed)
     }
 
-    pub(super) fn commit(mut self) -> Result<()> {
+    pub(super) fn commit(&mut self) -> Result<()> {
         self.flush(false)?;
         self.0
-            .into_iter()
+            .drain(..)
             .try_for_each(|table| table.sink.map_or(Ok(()), Sink::commit).about(&table.path))
     }
 }

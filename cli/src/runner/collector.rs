@@ -64,13 +64,21 @@ impl<'a, J: Job> Collector<'a, J> {
 
     fn flush(&mut self) -> Result<(), Stop> {
         let Some(Current { parent, tables, .. }) = &mut self.current else { return Ok(()) };
-        [tables, &mut self.tables].into_iter().try_for_each(|it| it.flush(parent.is_live))?;
+        let shows = parent.is_live && !self.plan.skip_existing;
+        [tables, &mut self.tables].into_iter().try_for_each(|it| it.flush(shows))?;
         let is_useless =
             self.tables.are_all_closed() && self.plan.own_paths(parent.first).next().is_none();
         if is_useless { Err(Stop::NobodyReads) } else { Ok(()) }
     }
 
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub(super) fn is_live(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| current.parent.is_live)
+    }
+
+    pub(super) fn finish(&mut self, collected: Result<(), Stop>) -> Result<()> {
+        if let Err(Stop::Failed(error)) = collected {
+            return Err(error);
+        }
         match self.current.is_some() {
             true => self.end_input()?,
             false => {
@@ -116,9 +124,13 @@ impl<'a, J: Job> Collector<'a, J> {
 
     fn end_input(&mut self) -> Result<()> {
         self.started = Instant::now();
-        self.current
-            .take()
-            .map_or(Ok(()), |ended| ended.tables.commit().map(|()| ended.tally.finish()))
+        let Some(Current { mut tables, tally, .. }) = self.current.take() else { return Ok(()) };
+        // The next run would take a table that lacks frames for a finished one.
+        if !(self.plan.skip_existing && tally.has_failures()) {
+            tables.commit()?;
+        }
+        tally.finish();
+        Ok(())
     }
 }
 

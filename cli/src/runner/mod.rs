@@ -11,14 +11,14 @@ mod worker;
 use anyhow::{Context, Result};
 use gpuvision_dispatch::Dispatcher;
 
-use self::collector::{Collector, Stop};
+use self::collector::Collector;
 use self::feed::Feed;
 use self::plan::Plan;
 use self::worker::Worker;
 use crate::args::{Inputs, RunArgs};
 use crate::console::Console;
 use crate::job::Job;
-use crate::signals;
+use crate::{failure, signals};
 
 pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()> {
     // In a batch, unfinished results would replace or pass for finished ones.
@@ -38,9 +38,16 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let worker = Worker { plan, dispatcher: &dispatcher, finishes_on_signal, console };
     let mut collector = Collector::new(plan, console);
     let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
-    let (work, collect) = (|group| worker.process(group), |group| collector.collect(group));
-    match gpuvision_batch::in_order(feed.tasks(), workers, work, collect) {
-        Err(Stop::Failed(error)) => Err(error),
-        Ok(()) | Err(Stop::NobodyReads) => collector.finish(),
-    }
+    let collect = |group| {
+        let collected = collector.collect(group);
+        // The next frame of a live source may never come, and its reader cannot be woken.
+        if collector.is_live() && collected.is_err() {
+            let ended = collector.finish(collected);
+            signals::exit_now(ended.map_or_else(|error| failure::report(&error), |()| 0));
+        }
+        collected
+    };
+    let work = |group| worker.process(group);
+    let collected = gpuvision_batch::in_order(feed.tasks(), workers, work, collect);
+    collector.finish(collected)
 }

@@ -23,7 +23,7 @@ pub(super) struct Plan<'a, J> {
     /// The inputs that have work to do.
     pub(super) paths: Vec<&'a Path>,
     claims: Claims,
-    skip_existing: bool,
+    pub(super) skip_existing: bool,
 }
 
 impl<'a, J: Job> Plan<'a, J> {

@@ -61,6 +61,10 @@ impl<'a> Tally<'a> {
         (self.failed <= MOST_TOLD).then(|| self.console.fail(error))
     }
 
+    pub(super) fn has_failures(&self) -> bool {
+        self.failed > 0
+    }
+
     pub(super) fn finish(self) {
         let Self { input, console, found: (things, count), .. } = self;
         if self.warned > 1 {

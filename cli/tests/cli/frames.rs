@@ -132,6 +132,11 @@ fn skip_existing_goes_by_frames_unless_a_table_needs_them_all() {
     assert!(sandbox.text("000001.csv") == "kept" && sandbox.path("000002.csv").exists());
     sandbox.run("lanecc film.y4m --frames all --skip-existing -o {frame}.csv -o {stem}.csv");
     assert_eq!(column(&sandbox.text("film.csv"), "frame").len(), 6);
+
+    let film = y4m(&dots(3));
+    sandbox.write("cut.y4m", &film[..film.len() - 1]);
+    sandbox.refusal("lanecc cut.y4m --frames all --skip-existing -o {stem}.csv", 1);
+    assert!(!sandbox.path("cut.csv").exists());
 }
 
 #[test]

@@ -60,6 +60,61 @@ fn an_endless_source_ends_with_its_range_its_reader_or_its_refusal() {
     assert_eq!(column(&sandbox.text("table.csv"), "frame"), [2.0, 2.0, 2.0, 3.0, 3.0, 3.0]);
 }
 
+#[test]
+fn a_source_that_stalls_does_not_keep_a_run_that_has_ended() {
+    let (sandbox, frame) = (Sandbox::with(&[]), &discs(1)[0]);
+    for (output, code) in [("-", 0), ("/dev/full", 1)] {
+        let mut child = between_pipes(&sandbox, &format!("hough - --frames all -o {output}"));
+        drop(child.stdout.take());
+        let mut pipe = child.stdin.take().unwrap();
+        pipe.write_all(&[y4m_header(frame), y4m_frame(frame)].concat()).unwrap();
+        assert_eq!(exit_code(child), Some(code));
+    }
+}
+
+fn exit_code(mut child: Child) -> Option<i32> {
+    let (sender, status) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait().unwrap().code()));
+    status.recv_timeout(Duration::from_secs(60)).expect("it hangs")
+}
+
+#[test]
+fn one_writer_may_feed_an_input_and_its_image_in_either_order() {
+    // More than a pipe holds.
+    let frame = ndarray::Array2::from_elem((1100, 1000), 1_u8);
+    for names in [["labels", "image"], ["image", "labels"]] {
+        let sandbox = Sandbox::with(&[]);
+        assert!(shell(&sandbox, "mkfifo labels image").status.success());
+        let child = between_pipes(&sandbox, "measure labels --image image --frames all -o t.csv");
+        let (paths, parts) =
+            (names.map(|it| sandbox.path(it)), [y4m_header(&frame), y4m_frame(&frame)]);
+        std::thread::spawn(move || {
+            let pipes = paths.map(|path| std::fs::File::create(path).unwrap());
+            for part in [0, 1, 1, 1] {
+                pipes.iter().for_each(|mut pipe| pipe.write_all(&parts[part]).unwrap());
+            }
+        });
+        assert_eq!(exit_code(child), Some(0));
+        assert_eq!(column(&sandbox.text("t.csv"), "frame"), [0.0, 1.0, 2.0]);
+    }
+}
+
+#[test]
+fn a_piped_picture_serves_every_frame_of_every_input_and_piped_frames_one_input() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("film.y4m", y4m(&discs(3)));
+    sandbox.write("still.y4m", y4m(&discs(1)));
+    let run = |image| {
+        shell(
+            &sandbox,
+            &format!("gpuvision measure film.y4m film.y4m --frames all --image {image}"),
+        )
+    };
+    let piped = run("<(cat still.y4m)");
+    assert!(piped.status.success() && piped.stdout == run("still.y4m").stdout);
+    assert!(String::from_utf8_lossy(&run("<(cat film.y4m)").stderr).contains("only one input"));
+}
+
 /// Runs a line of the shell in which `gpuvision` is the program.
 fn shell(sandbox: &Sandbox, line: &str) -> std::process::Output {
     let script = format!("gpuvision() {{ {:?} \"$@\" --device cpu; }}; {line}", program());

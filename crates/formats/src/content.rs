@@ -8,7 +8,7 @@ use crate::error::{Error, Result, invalid};
 use crate::image::Encoded;
 use crate::model::{Axis, Geometry, Image, Purpose, Request, Unmixed};
 use crate::source::Source;
-use crate::stream::{self, Pictures, Tape, Y4m};
+use crate::stream::{self, Pictures, Tape, Y4m, sequel};
 use crate::tiff::{Stack, Tiff};
 use crate::{nifti, npy, nrrd, tiff};
 
@@ -92,6 +92,9 @@ fn recognise(path: &Path, source: Source, request: Request) -> Result<Content> {
         tiff::open(&source, request).map(Content::from)
     } else {
         stream::refuse_video(&head)?;
+        if let Some(end) = sequel::stated_len(&head) {
+            sequel::refuse(&sequel::behind(&source, end)?)?;
+        }
         Encoded::new(source)?.map(Content::Picture).ok_or_else(|| {
             invalid!("not a PNG, JPEG, TIFF, BMP, WebP or PNM picture, nor NIfTI, NRRD, NPY or Y4M")
         })

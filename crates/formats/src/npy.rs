@@ -11,6 +11,7 @@ use crate::error::{Error, Result, contain_panics, invalid};
 use crate::model::{Axis, Purpose, Request};
 use crate::raster::{self, Kind, SampleType, Voxels};
 use crate::source::{Source, Stream};
+use crate::stream::sequel;
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -46,13 +47,17 @@ impl Npy {
 
     /// With the user's axes, or else with those that its shape and the request suggest.
     pub(crate) fn into_array(self, request: Request) -> Result<Array> {
+        let Data { is_boolean, sample_type, gzipped, skip, ref source, .. } = self.data;
+        if !gzipped {
+            let len = raster::product(&self.shape).saturating_mul(sample_type.bytes as u64);
+            sequel::refuse(&sequel::behind(source, skip.saturating_add(len))?)?;
+        }
         let given = request.axes(&[self.shape.len()])?;
         let axes = given.as_deref().map_or_else(|| guess_axes(&self.shape, request), Ok)?;
         let mut axes: Vec<_> = axes.iter().copied().zip(self.shape).collect();
         if self.fortran_order {
             axes.reverse();
         }
-        let Data { is_boolean, sample_type, .. } = self.data;
         Ok(Array::plain(axes, self.data, if is_boolean { 1.0 } else { sample_type.full_scale() }))
     }
 

@@ -132,8 +132,8 @@ def test_evolve_and_its_resumption(command, tmp_path, device):
 
 # The options about files, outputs and batches.
 NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
-skip_existing jobs quiet verbose help frame channel count cells trace snapshots outlines homography
-raw_file output_size contacts"""
+skip_existing jobs quiet verbose help frame frames channel count cells trace snapshots outlines
+homography raw_file output_size contacts"""
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,10 @@ use image::codecs::jpeg::JpegDecoder;
 use super::decoder;
 use crate::error::{Error, Result};
 use crate::model::Image;
+use crate::stream::sequel;
 use crate::tiff;
 
-const START: [u8; 3] = [0xff, 0xd8, 0xff];
+const START: [u8; 2] = [0xff, 0xd8];
 const END_OF_IMAGE: u8 = 0xd9;
 const APP1: u8 = 0xe1;
 const APP2: u8 = 0xe2;
@@ -19,29 +20,35 @@ const MAX_PIXELS_PER_BYTE: u64 = 64 * 8;
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     // The decoder would paint the missing part grey and say nothing.
     Outline::of(bytes).ok_or(Error::Cut)?;
-    if is_stream(bytes) {
-        return Err(Error::Video("a stream of JPEGs", "-f mjpeg "));
-    }
+    refuse_stream(bytes)?;
     let max_pixels = bytes.len() as u64 * MAX_PIXELS_PER_BYTE;
     let image = decoder::run("JPEG", JpegDecoder::new(Cursor::new(bytes)), max_pixels)?;
     Ok(Image { lossy: true, ..image })
 }
 
-/// Whether these bytes start with two pictures or more. What a camera appends to its own is none.
-pub(crate) fn is_stream(bytes: &[u8]) -> bool {
-    let Some(first) = Outline::of(bytes) else { return false };
-    let mut others = std::iter::successors(Outline::of(first.rest), |last| Outline::of(last.rest));
-    match first.listed_parts {
-        Some(parts) => others.nth(parts).is_some(),
-        None if first.has_exif => others.any(|other| other.has_exif),
-        None => first.rest.starts_with(&START),
-    }
+/// Refuses bytes that start with two pictures or more. What a camera appends to its own is none.
+pub(crate) fn refuse_stream(bytes: &[u8]) -> Result<()> {
+    let Some(first) = Outline::of(bytes) else { return Ok(()) };
+    let others: Vec<_> = std::iter::successors(first.next(), Outline::next).collect();
+    let is_stream = match first.listed_parts {
+        Some(parts) => others.len() > parts,
+        // One of the same size may still be a map of depth or gain.
+        None if first.has_exif => {
+            others.iter().any(|other| other.has_exif)
+                || others.iter().filter(|other| other.size == first.size).count() > 1
+        }
+        None if sequel::unpadded(first.rest).starts_with(&START) => true,
+        None => return sequel::refuse(first.rest),
+    };
+    if is_stream { Err(Error::Video("a stream of JPEGs", "-f mjpeg ")) } else { Ok(()) }
 }
 
 /// What the markers of one whole JPEG say.
 #[derive(Default)]
 struct Outline<'a> {
     has_exif: bool,
+    /// Its precision, height and width.
+    size: Option<&'a [u8]>,
     /// How many of the JPEGs that follow its index claims.
     listed_parts: Option<usize>,
     /// All that follows it.
@@ -51,7 +58,7 @@ struct Outline<'a> {
 impl<'a> Outline<'a> {
     /// Segments are passed whole, since a thumbnail in one has an end marker of its own.
     fn of(bytes: &'a [u8]) -> Option<Self> {
-        let mut outline = Self { rest: bytes.strip_prefix(&START[..2])?, ..Self::default() };
+        let mut outline = Self { rest: bytes.strip_prefix(&START)?, ..Self::default() };
         loop {
             let rest = &outline.rest[memchr::memchr(0xff, outline.rest)? + 1..];
             outline.rest = match *rest {
@@ -67,7 +74,14 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn note(&mut self, marker: u8, segment: &[u8]) {
+    fn next(&self) -> Option<Self> {
+        Self::of(sequel::unpadded(self.rest))
+    }
+
+    fn note(&mut self, marker: u8, segment: &'a [u8]) {
+        if (0xc0..=0xc2).contains(&marker) {
+            self.size = segment.get(..5);
+        }
         self.has_exif |= marker == APP1 && segment.starts_with(b"Exif\0");
         if let Some(index) = segment.strip_prefix(b"MPF\0").filter(|_| marker == APP2) {
             self.listed_parts = tiff::appended_parts(index);

@@ -2,6 +2,7 @@
 
 mod compressed;
 mod pictures;
+pub(crate) mod sequel;
 mod tape;
 mod y4m;
 

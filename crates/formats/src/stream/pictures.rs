@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use image::ImageError;
 use image::codecs::pnm::{PnmDecoder, PnmSubtype, SampleEncoding};
 
-use super::Tape;
+use super::{Tape, sequel};
 use crate::error::{Error, Result, contain_panics, invalid};
 use crate::image::Encoded;
 use crate::raster;
@@ -35,7 +35,12 @@ impl Pictures {
 
     /// Whether another picture begins. Other bytes may trail a lone one.
     pub(crate) fn has_more(&mut self) -> Result<bool> {
-        self.read_head().map(|()| Self::may_start_with(&self.bytes))
+        self.read_head()?;
+        if Self::may_start_with(&self.bytes) {
+            return Ok(true);
+        }
+        self.tape.append(&mut self.bytes, sequel::HEAD_LEN)?;
+        sequel::refuse(&self.bytes).map(|()| false)
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Encoded>> {

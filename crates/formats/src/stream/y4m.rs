@@ -35,6 +35,8 @@ pub(crate) struct Y4m {
     /// The bytes of the Y plane, and of all the others.
     plane_len: u64,
     others_len: u64,
+    /// Whether `ffmpeg` may have cut each row of the other planes a byte short.
+    may_be_ragged: bool,
 }
 
 impl Y4m {
@@ -68,6 +70,7 @@ impl Y4m {
                 height.div_ceil(lower),
                 bytes,
             ]),
+            may_be_ragged: bytes > 1 && width % narrower != 0,
             tape,
             width,
             height,
@@ -90,9 +93,16 @@ impl Y4m {
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Array>> {
-        if !self.has_more()? {
-            return Ok(None);
-        }
+        self.has_more()?.then(|| self.read_frame()).transpose().map_err(|error| match error {
+            Error::Cut | Error::Invalid(_) if self.may_be_ragged => invalid!(
+                "{error}; some versions of ffmpeg write odd widths in deep colour wrongly, so give \
+                 it -pix_fmt gray16le"
+            ),
+            error => error,
+        })
+    }
+
+    fn read_frame(&mut self) -> Result<Array> {
         let mut line = Vec::new();
         read_line(&mut self.tape, &mut line)?;
         if !line.starts_with(FRAME) {
@@ -112,7 +122,7 @@ impl Y4m {
             ..Data::new(source, SampleType::new(Kind::Unsigned, self.bits.div_ceil(8)))
         };
         let axes = vec![(Axis::Y, self.height), (Axis::X, self.width)];
-        Ok(Some(Array::plain(axes, data, f64::from((1 << self.bits) - 1))))
+        Ok(Array::plain(axes, data, f64::from((1 << self.bits) - 1)))
     }
 
     fn take_plane(&mut self) -> Result<Vec<u8>> {

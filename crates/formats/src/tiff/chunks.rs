@@ -62,13 +62,7 @@ struct Chunks<'a> {
 
 impl<'a> Chunks<'a> {
     fn open(page: &'a Page, channels: usize, count: u64) -> Result<Self> {
-        // Some writers list their tiles under the tags for strips.
-        let listed = |tiles, strips| match page.directory.numbers(tiles)? {
-            numbers if numbers.is_empty() => page.directory.numbers(strips),
-            numbers => Ok(numbers),
-        };
-        let offsets = listed(Tag::TileOffsets, Tag::StripOffsets)?;
-        let lens = listed(Tag::TileByteCounts, Tag::StripByteCounts)?;
+        let (offsets, lens) = page.directory.chunks()?;
         let found = match page.compression {
             Compression::None => offsets.len(),
             _ => offsets.len().min(lens.len()),

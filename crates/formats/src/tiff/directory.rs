@@ -9,6 +9,7 @@ use tiff::tags::{Tag, Type};
 use crate::error::{Error, Result, invalid};
 use crate::raster;
 use crate::source::Source;
+use crate::stream::sequel;
 
 pub(crate) fn has_magic(head: &[u8]) -> bool {
     matches!(head, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
@@ -28,6 +29,8 @@ pub(super) struct Directory {
     pub(super) source: Source,
     pub(super) big_endian: bool,
     fields: Vec<Field>,
+    /// Where its last entry and its link end.
+    end: u64,
 }
 
 impl Directory {
@@ -56,7 +59,7 @@ impl Directory {
             let fields = (entries.chunks(entry_len as usize).zip(1..))
                 .filter_map(|(entry, rank)| Field::new(entry, start + rank * entry_len, big_endian))
                 .collect();
-            directories.push(Self { source: source.clone(), big_endian, fields });
+            directories.push(Self { source: source.clone(), big_endian, fields, end });
             next = number(link);
         }
         if directories.is_empty() { Err(Error::Cut) } else { Ok(directories) }
@@ -87,6 +90,25 @@ impl Directory {
     /// Whether any of its fields lies in this part of the file.
     pub(super) fn overlaps(&self, part: &Range<u64>) -> bool {
         self.fields.iter().any(|field| field.span.start < part.end && part.start < field.span.end)
+    }
+
+    /// The offsets and lengths of its tiles or strips. Some writers list tiles as strips.
+    pub(super) fn chunks(&self) -> Result<(Vec<u64>, Vec<u64>)> {
+        let listed = |tiles, strips| match self.numbers(tiles)? {
+            numbers if numbers.is_empty() => self.numbers(strips),
+            numbers => Ok(numbers),
+        };
+        let offsets = listed(Tag::TileOffsets, Tag::StripOffsets)?;
+        Ok((offsets, listed(Tag::TileByteCounts, Tag::StripByteCounts)?))
+    }
+
+    /// Whether a second TIFF file starts after all that this directory stands for.
+    pub(super) fn has_sequel(&self) -> Result<bool> {
+        let (offsets, lens) = self.chunks()?;
+        let chunk_ends = offsets.iter().zip(lens).map(|(offset, len)| offset.saturating_add(len));
+        let ends = self.fields.iter().map(|field| field.span.end).chain(chunk_ends);
+        let rest = sequel::behind(&self.source, ends.fold(self.end, u64::max))?;
+        Ok(has_magic(sequel::unpadded(&rest)))
     }
 
     fn bytes(&self, field: &Field) -> Result<Vec<u8>> {

@@ -22,9 +22,14 @@ pub(super) fn decode(page: &Page, samples: &mut [u8]) -> Result<()> {
 }
 
 pub(super) fn read(page: &Page) -> Result<Image> {
-    let Layout { width, height, channels, bits, .. } = page.layout;
-    let sample_type = page.layout.sample_type();
-    let samples = sample_type.filled((height, width, channels), |bytes| decode(page, bytes))?;
+    let Layout { width, height, channels, .. } = page.layout;
+    let dim = (height, width, channels);
+    look(page, page.layout.sample_type().filled(dim, |bytes| decode(page, bytes))?)
+}
+
+/// Samples in the order `(y, x, channel)`, with this page's palette and orientation.
+pub(super) fn look(page: &Page, samples: Samples) -> Result<Image> {
+    let (Layout { channels, bits, .. }, sample_type) = (page.layout, page.layout.sample_type());
     let (samples, palette) = match (samples, palette(page)?) {
         (Samples::U8(pixels), Some(palette)) if channels == 2 => {
             (colour::from_indices_and_alpha(&pixels, &palette)?, None)

@@ -15,6 +15,7 @@ use crate::error::{Error, Result, invalid};
 use crate::model::{Axis, Geometry, Image, Request, Unmixed, check_picture};
 use crate::raster;
 use crate::source::Source;
+use crate::stream::sequel;
 
 pub(crate) enum Tiff {
     Stack(Stack),
@@ -37,6 +38,10 @@ pub(crate) fn open(source: &Source, request: Request) -> Result<Tiff> {
     let metadata = description::read(&pages)
         .or_else(|error| if may_be_picture { Ok(Metadata::default()) } else { Err(error) })?;
     let mut stack = Stack { pages, metadata, others: BTreeMap::new() };
+    let last = &stack.pages[stack.pages.len() - 1].directory;
+    if stack.start_of_planes().is_none() && last.has_sequel().unwrap_or(false) {
+        return Err(sequel::refusal());
+    }
     if may_be_picture {
         stack.forget_other_planes();
     }
@@ -139,8 +144,8 @@ impl Stack {
         let Layout { width, height, channels, .. } = self.pages[0].layout;
         let (frame, planes) = (request.frame(self.len(Axis::Frame))?, self.len(Axis::Channel));
         check_picture(self.len(Axis::Z), planes.saturating_mul(channels))?;
-        if planes == 1 && self.start_of_planes().is_none() {
-            return picture::read(self.page_of(self.metadata.plane(0, frame, 0))?);
+        if planes == 1 {
+            return self.read_plane(self.metadata.plane(0, frame, 0)).map(|(_, image)| image);
         }
         let planes = self.read_planes((0..planes).map(|at| self.metadata.plane(0, frame, at)))?;
         let dim = (height, width, planes.dim().0 * channels);
@@ -162,9 +167,8 @@ impl Stack {
             request.selection.channel = None;
         }
         let mut is_colour = first.is_colour() && !metadata.samples_are_channels;
-        let pixels = if dim.0 == 1 && self.start_of_planes().is_none() {
-            let page = self.page_of(metadata.plane(0, frame, channel))?;
-            let mut image = picture::read(page)?;
+        let pixels = if dim.0 == 1 {
+            let (page, mut image) = self.read_plane(metadata.plane(0, frame, channel))?;
             if page.photometric == Photometric::RGBPalette
                 && !metadata.scientific
                 && !request.wants_names()
@@ -212,7 +216,28 @@ impl Stack {
         let channel = self.within_file(request).selection.channel;
         let first =
             self.metadata.plane(0, frame, channel.filter(|_| self.is_part_of_set()).unwrap_or(0));
-        self.start_of_planes().map_or_else(|| self.page_of(first).map(drop), |_| Ok(()))
+        match self.start_of_planes() {
+            Some(start) => self.check_planes_fit(start, first.saturating_add(1)),
+            None => self.page_of(first).map(drop),
+        }
+    }
+
+    fn check_planes_fit(&self, start: u64, count: usize) -> Result<()> {
+        let first = &self.pages[0];
+        let len = first.least_stored_len().saturating_mul(count as u64);
+        raster::check_fits(len, first.directory.source.len() - start)
+    }
+
+    /// One plane as a picture, and the page that describes it.
+    fn read_plane(&self, plane: usize) -> Result<(&Page, Image)> {
+        if self.start_of_planes().is_none() {
+            return self.page_of(plane).and_then(|page| Ok((page, picture::read(page)?)));
+        }
+        let page @ Page { layout: Layout { width, height, channels, .. }, .. } = &self.pages[0];
+        let samples = with_samples!(self.read_planes([plane].into_iter())?, array => {
+            raster::into_raster_order(array, (*height, *width, *channels))?
+        });
+        Ok((page, picture::look(page, samples)?))
     }
 
     /// The planes as `(plane, pixel, channel)`, read on all threads.
@@ -221,9 +246,10 @@ impl Stack {
         let dim = (planes.len(), first.layout.height * first.layout.width, first.layout.channels);
         let sample_type = first.layout.sample_type();
         if let Some(start) = self.start_of_planes() {
+            self.check_planes_fit(start, planes.len())?;
             let planes: Vec<_> = planes.collect();
             return sample_type.stacked(dim, |index, slot| {
-                let offset = start + raster::product(&[planes[index], slot.len()]);
+                let offset = start.saturating_add(raster::product(&[planes[index], slot.len()]));
                 first.directory.source.stream_from(offset, false)?.reader.read_exact(slot)?;
                 if first.directory.big_endian != cfg!(target_endian = "big") {
                     raster::swap_bytes(slot, sample_type.bytes);
@@ -270,7 +296,7 @@ impl Stack {
     }
 
     /// Where the planes start if they lie back to back behind a single page, which is how ImageJ
-    /// saves stacks over 4 GB.
+    /// saves stacks over 4 GB. The file may end before the last of them.
     fn start_of_planes(&self) -> Option<u64> {
         let ([page], [], count @ 2..) =
             (&self.pages[..], &self.metadata.runs[..], self.metadata.plane_count())
@@ -278,8 +304,11 @@ impl Stack {
             return None;
         };
         let start: u64 = page.directory.number(Tag::StripOffsets).ok()??;
-        let part = start..start.checked_add(page.least_stored_len().checked_mul(count as u64)?)?;
-        let has_room = part.end <= page.directory.source.len() && !page.directory.overlaps(&part);
+        let end = |count: usize| {
+            start.saturating_add(page.least_stored_len().saturating_mul(count as u64))
+        };
+        let has_room =
+            end(2) <= page.directory.source.len() && !page.directory.overlaps(&(start..end(count)));
         (page.is_stored_bare() && has_room).then_some(start)
     }
 }

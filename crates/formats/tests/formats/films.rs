@@ -4,6 +4,7 @@ use gpuvision_formats::volume::Selection;
 use gpuvision_formats::{Film, Input, Purpose, Request, Result};
 use gpuvision_samples::{Sample, with_samples};
 use image::ExtendedColorType::L8;
+use image::ImageFormat;
 use image::codecs::jpeg::JpegEncoder;
 use ndarray::{Array3, array};
 use tiff::tags::Tag;
@@ -87,6 +88,7 @@ fn every_sampling_of_y4m_gives_its_y_plane_and_its_white() {
         );
     }
     assert_refused(pictures(b"YUV4MPEG2 W1 H1 C420p32\n"), "420p32 is not supported");
+    assert_refused(pictures(b"YUV4MPEG2 W1 H1 C422p10\nFRAME\nyyuv"), "-pix_fmt gray16le");
     assert_refused(pictures(b"YUV4MPEG2 W1\n"), "no whole number for H");
     assert_refused(
         pictures(b"YUV4MPEG2 W1 H1 Cmono\nFRAME\n12FRAME\n3"),
@@ -144,6 +146,36 @@ fn a_second_picture_is_never_dropped_but_other_bytes_may_trail_a_lone_one() {
 }
 
 #[test]
+fn a_second_file_of_a_format_that_has_no_streams_is_refused() {
+    let encoded = |format| {
+        let mut out = std::io::Cursor::new(Vec::new());
+        image::GrayImage::new(3, 2).write_to(&mut out, format).map(|()| out.into_inner()).unwrap()
+    };
+    let (bmp, webp) = (encoded(ImageFormat::Bmp), encoded(ImageFormat::WebP));
+    let (array, page) = (npy("|u1", "False", "(1, 2)", &[1, 2]), tiff("", &[&[1]], &[]));
+    let pairs =
+        [(&bmp, &bmp), (&webp, &webp), (&array, &array), (&page, &page), (&jpeg(&[]), &png(1))];
+    for (first, second) in pairs.into_iter().chain([(&png(1), &bmp)]) {
+        assert!(images::read(&[first, &b"\0\0 saved by a camera"[..]].concat()).is_ok());
+        for padding in [&b""[..], b"\0\0\r\n"] {
+            assert_refused(images::read(&[first, padding, second].concat()), "--frames");
+        }
+    }
+}
+
+#[test]
+fn planes_behind_a_single_page_look_like_it_and_outlast_a_cut() {
+    let negative = [(Tag::PhotometricInterpretation, &[0][..]), (Tag::StripOffsets, &[500])];
+    let mut film = tiff("ImageJ=1\nimages=4\nframes=4", &[&[0]], &negative);
+    film.resize(500 + 3, 5);
+    let frames = with_files(&[("film", &film)], |path| {
+        let film = Film::open(path, Purpose::Picture.of_whole()).unwrap();
+        film.map(|frame| Some(frame.ok()?.picture().unwrap().palette?[5][0])).collect::<Vec<_>>()
+    });
+    assert_eq!(frames, [Some(250), Some(250), Some(250), None]);
+}
+
+#[test]
 fn what_a_camera_appends_to_a_jpeg_is_no_second_picture() {
     let index = |class: u8| {
         let entries =
@@ -163,7 +195,12 @@ fn what_a_camera_appends_to_a_jpeg_is_no_second_picture() {
         pictures(&[jpeg(&[(0xe2, &index(2))]), jpeg(&[])].concat()),
         "a stream of JPEGs",
     );
-    assert_refused(pictures(b"\0\0\0\x18ftypisom"), "ffmpeg -i");
+    assert_refused(pictures(&[jpeg(&[]), vec![0; 9]].concat().repeat(2)), "a stream of JPEGs");
+    assert_refused(pictures(&[jpeg(&[exif]), jpeg(&[]).repeat(2)].concat()), "a stream of JPEGs");
+    for head in [&b"\0\0\0\x18ftypisom"[..], b"\0\0\0\x01\x67", b"--x\r\nContent-type: image/jpeg"]
+    {
+        assert_refused(pictures(head), "ffmpeg -i");
+    }
 }
 
 #[test]
