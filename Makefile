@@ -3,7 +3,7 @@ PYTHON_TOOLS := .tools/python
 NVCC ?= $(CURDIR)/.tools/cuda/bin/nvcc
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: build demo gallery dist wheel test lint ptx testdata gpu-bundle bench
+.PHONY: build demo gallery dist wheel test lint ptx testdata gpu-bundle bench accuracy
 
 build:
 	cargo build --release --locked
@@ -63,9 +63,15 @@ bench: build wheel
 	$(PYTHON_TOOLS)/bin/pip install --quiet --no-deps --upgrade --no-index --find-links dist --target target/python gpuvision
 	PYTHONPATH=$(CURDIR)/target/python target/release/gpuvision-bench --peers crates/bench/peers $(ONLY)
 
+# `make accuracy PHOTOGRAPHS=folder` also scores each folder/SET that has a truth.csv.
+accuracy: build .tools/accuracy/ready
+	.tools/accuracy/bin/python crates/bench/accuracy/main.py $(PROGRAM) $(PHOTOGRAPHS)
+
 $(PYTHON_TOOLS)/ready: crates/python/requirements-dev.txt
-	python3 -m venv $(PYTHON_TOOLS)
-	$(PYTHON_TOOLS)/bin/pip install --quiet --requirement $<
+.tools/accuracy/ready: crates/bench/accuracy/requirements.txt
+$(PYTHON_TOOLS)/ready .tools/accuracy/ready:
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
 	touch $@
 
 $(CURDIR)/.tools/cuda/bin/nvcc:

@@ -3,9 +3,6 @@
 
 #include "hough/pyramid.cuh"
 
-// What 1 is stored as in a normal.
-constexpr float UNIT = 127.f;
-
 // `Edge` in `edge.rs`.
 struct alignas(4) Edge {
   // Towards the brighter side.
@@ -46,10 +43,10 @@ struct EdgeMap {
   // The least power of an edge.
   float threshold;
 
-  // There is no edge outside the level.
-  __device__ Edge get(i32 x, i32 y) const {
-    return Edge::unpack(size.contains(x, y) ? __ldg(&words[size.index(x, y)]) : 0);
-  }
+  // 0 if there is no edge, as there is none outside the level.
+  __device__ u32 word(i32 x, i32 y) const { return size.contains(x, y) ? __ldg(&words[size.index(x, y)]) : 0; }
+
+  __device__ Edge get(i32 x, i32 y) const { return Edge::unpack(word(x, y)); }
 };
 
 // The levels of one frame after another. `LevelsRef` in `gpu/kernels.rs`.

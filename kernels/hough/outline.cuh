@@ -1,20 +1,22 @@
 // What passes from one step to the next. `outline.rs` has the same structs, and says what they hold.
 #pragma once
 
-#include "common/grid.cuh"
-
-constexpr u32 RAYS = 64;
-constexpr u32 MAX_RAYS = 1024;
+#include "hough/constants.cuh"
 
 struct Directions {
   const float2* table;
 
   // The direction of one of `rays` rays, a power of two.
   __device__ float2 operator()(u32 ray, u32 rays) const { return __ldg(&table[ray * (MAX_RAYS / rays)]); }
+
+  // The same, half a step on.
+  __device__ float2 of_ray(u32 ray, u32 rays) const { return (*this)(2 * ray + 1, 2 * rays); }
 };
 
-// How many rays make an outline whole, or all that the frame leaves of it.
-__device__ inline u32 whole_rays(u32 framed) { return min(max(framed - framed / 8, 32u), 52u); }
+// Whether these rays are as good as all that the frame leaves, of which there must be half.
+__device__ inline bool is_whole(u64 rays, u32 framed) {
+  return float(__popcll(rays)) >= WHOLE * float(max(framed, RAYS / 2));
+}
 
 struct Centre {
   i32 x, y;
@@ -24,6 +26,9 @@ struct Centre {
 struct Outline {
   float x, y, radius, stretch[2], sign;
   u32 level;
+
+  // How far from it its edges may lie.
+  __device__ float tolerance() const { return fminf(LEAST_MISS + MISS_A_RADIUS * radius, MOST_MISS); }
 
   __device__ float elongation() const {
     return sqrtf(stretch[0] * stretch[0] + stretch[1] * stretch[1]) / radius;

@@ -1,26 +1,21 @@
-// Tells an arc of a circle from the round part of something else. `cpu/peel.rs` explains the constants.
+// Tells an arc of a circle from the round part of something else.
 #pragma once
 
 #include "hough/survey.cuh"
 
-constexpr float DEPARTURE = 0.12f;
-constexpr float OVERSHOOT = 1.6f;
-constexpr float KINK = 0.12f;
-constexpr float JUMP = 0.5f;
-
 __device__ inline bool is_smooth(const Hit& hit, const Hit& next, float radius) {
   const float angle = hit.angle_to(next);
-  const float rise = -0.5f * (hit.turn + next.turn) * (radius + hit.miss) * angle;
-  return fabsf(next.turn - hit.turn) < fabsf(angle) + KINK && fabsf(next.miss - hit.miss - rise) < JUMP;
+  const float rise = -0.5f * (hit.turn + next.turn) * (radius + 0.5f * (hit.miss + next.miss)) * angle;
+  return fabsf(next.turn - hit.turn) < fabsf(angle) + KINK && fabsf(next.miss - hit.miss - rise) < LEAST_MISS;
 }
 
 // Whether the arcs' edge leaves the outline without a corner.
 __device__ inline bool peels_off(const EdgeMap& edges, Directions directions, const Fit& fit) {
   const Outline& outline = fit.outline;
-  const float departure = tolerance_of(outline) + DEPARTURE * outline.radius, reach = OVERSHOOT * departure;
+  const float departure = outline.tolerance() + DEPARTURE * outline.radius, reach = OVERSHOOT * departure;
   Hit hits[2];
   const u64 met = rays_where([&](u32 half) {
-    hits[half] = Crossing(edges, outline, directions(own_ray(half), RAYS), reach).hit(edges, outline, reach);
+    hits[half] = Crossing(edges, outline, directions.of_ray(own_ray(half), RAYS), reach).hit(edges, outline, reach);
     return bool(hits[half]);
   });
   const u64 signs = rays_where([&](u32 half) { return hits[half].has_sign; });

@@ -1,11 +1,9 @@
 // The levels of the pyramid, and the tiles that blocks cut them into.
 #pragma once
 
-#include "common/grid.cuh"
+#include "hough/constants.cuh"
 
-// `REACH`, `Size` and `Band` in `pyramid.rs`.
-constexpr i32 REACH = 32;
-
+// `Size` and `Band` in `pyramid.rs`.
 struct Size {
   i32 width, height;
 
@@ -15,18 +13,31 @@ struct Size {
   __device__ Size halved() const { return {(width + 1) / 2, (height + 1) / 2}; }
   __device__ Size padded() const { return {width + 2 * REACH, height + 2 * REACH}; }
   __device__ float2 middle() const { return {0.5f * float(width - 1), 0.5f * float(height - 1)}; }
+
+  // Whether a point lies inside, and clear of the gradients that the frame bends.
+  __device__ bool frames(float2 point) const {
+    const auto has = [](float place, i32 side) {
+      return place >= FRAME_MARGIN && place <= float(side - 1) - FRAME_MARGIN;
+    };
+    return has(point.x, width) && has(point.y, height);
+  }
+
+  // How many tiles cover it along each axis.
+  __device__ Size in_tiles(Size tile) const {
+    return {(width + tile.width - 1) / tile.width, (height + tile.height - 1) / tile.height};
+  }
 };
 
 struct Band {
   u32 level;
-  i32 min_radius, max_radius;
-  u32 min_votes;
+  i32 min_radius, max_radius, min_votes;
 };
 
 // A launch over pixels has a layer for each frame.
 __device__ inline u32 own_frame() { return blockIdx.y; }
 
-// One level of each frame, a channel after another. `PlanesRef` in `gpu/kernels.rs`.
+// One level of each frame, a channel after another. The coarser levels follow it.
+// `PlanesRef` in `gpu/kernels.rs`.
 struct Planes {
   float* values;
   Size size;
@@ -34,6 +45,10 @@ struct Planes {
 
   // Where a channel of this block's frame starts.
   __device__ u64 start(u32 channel) const { return (own_frame() * channels + channel) * size.pixels(); }
+
+  __device__ Planes coarser() const {
+    return {values + gridDim.y * channels * size.pixels(), size.halved(), channels};
+  }
 
   // Calls `body` with the index and the five values of each of the five columns around a pixel.
   // Beyond the frame its outermost pixels repeat.
@@ -58,14 +73,8 @@ __device__ inline float smooth(const float (&taps)[5]) {
   return (taps[0] + taps[4]) + 4.f * (taps[1] + taps[3]) + 6.f * taps[2];
 }
 
-// The top left pixel of this block's tile, when tiles cover `size` in raster order.
-__device__ inline int2 tile_corner(Size size, u32 tile_width, u32 tile_height) {
-  const u32 columns = ceil_div(u32(size.width), tile_width);
-  return make_int2(blockIdx.x % columns * tile_width, blockIdx.x / columns * tile_height);
-}
-
-// This thread's pixel, when a warp has a row of its block's tile. It may lie outside `size`.
-__device__ inline int2 thread_pixel(Size size) {
-  const int2 corner = tile_corner(size, WARP_LANES, BLOCK_WARPS);
-  return make_int2(corner.x + lane_index(), corner.y + warp_in_block());
+// The top left pixel of a tile, when tiles cover `size` in raster order.
+__device__ inline int2 tile_corner(Size size, Size tile, u32 index) {
+  const u32 columns = size.in_tiles(tile).width;
+  return make_int2(index % columns * tile.width, index / columns * tile.height);
 }

@@ -1,17 +1,8 @@
 // A warp gathers the evidence for an outline. A set of rays is a word with a bit for each.
-// `cpu/survey.rs` explains the constants.
 #pragma once
 
 #include "hough/least_squares.cuh"
-#include "hough/noise.cuh"
 #include "hough/trace.cuh"
-
-constexpr float TURN_TOLERANCE = 0.2f;
-constexpr u32 LONG_ARC_RAYS = 8;
-constexpr u32 CROWDED_RAYS = 42;
-constexpr float CROWDED_CORRELATION = 0.6f;
-constexpr float LEAST_STRENGTH_VARIANCE = 2.f;
-constexpr float OCTAGON_RADIUS = 12.f;
 
 static_assert(RAYS == 2 * WARP_LANES, "a lane has a ray in each half of the outline");
 
@@ -26,10 +17,10 @@ __device__ u64 rays_where(Holds holds) {
 // Each ray moved on by `by`, which may be negative.
 __device__ inline u64 rotated(u64 rays, i32 by) { return rays << (by & 63) | rays >> (-by & 63); }
 
-// The squared turn that two deviations of the noise give an edge.
-__device__ inline float noise_turn(const Hit& hit) {
+// Whether a hit's turn is under this limit and two deviations of its noise.
+__device__ inline bool is_aligned(const Hit& hit, float limit) {
   const float power = __uint_as_float(__float_as_uint(1.f) + ((hit.strength - 1) << BIN_SHIFT));
-  return 4.f / (EDGE_SIGMAS * EDGE_SIGMAS) / power;
+  return hit.turn * hit.turn < limit * limit + 4.f / (EDGE_SIGMAS * EDGE_SIGMAS) / power;
 }
 
 // The direction, the miss and the turn of any ray's hit, from the lane that has it.
@@ -64,7 +55,7 @@ __device__ inline u64 long_arcs(u64 rays) {
 
 // The runs that curve at two rays in a row, as those between the contacts of packed discs do.
 __device__ inline u64 short_arcs(u64 rays, u64 curving) {
-  u64 arcs = curving & rotated(curving, 1);
+  u64 arcs = curving & (rotated(curving, 1) | rotated(curving, -1));
   for (u32 step = 0; step < LONG_ARC_RAYS; ++step)
     arcs = (arcs | rotated(arcs, 1) | rotated(arcs, -1)) & rays;
   return arcs;
@@ -72,7 +63,7 @@ __device__ inline u64 short_arcs(u64 rays, u64 curving) {
 
 // The amplitude of the strongest swing of the normals that repeats 3 to 8 times, or 0 unless it
 // explains half of their variance.
-__device__ inline float lobes_of(const Hit (&hits)[2], Directions directions, float radius) {
+__device__ inline float lobes_of(const Hit (&hits)[2], Directions directions) {
   // The turn's Fourier terms, then its square. A ray that met nothing adds 0.
   float sums[13] = {};
 #pragma unroll
@@ -90,10 +81,8 @@ __device__ inline float lobes_of(const Hit (&hits)[2], Directions directions, fl
 
   float swing = 0.f;
 #pragma unroll
-  for (u32 term = 0; term < 12; term += 2) {
-    const float power = sums[term] * sums[term] + sums[term + 1] * sums[term + 1];
-    if (term < 8 || radius >= OCTAGON_RADIUS) swing = fmaxf(swing, power);
-  }
+  for (u32 term = 0; term < 12; term += 2)
+    swing = fmaxf(swing, sums[term] * sums[term] + sums[term + 1] * sums[term + 1]);
   const float met = __popcll(rays_where([&](u32 half) { return bool(hits[half]); }));
   const float amplitude = 2.f * sqrtf(swing) / met;
   return amplitude * amplitude > sums[12] / met ? amplitude : 0.f;
@@ -111,38 +100,34 @@ __device__ inline bool is_crowded(const Hit (&hits)[2], u64 rays) {
     a += strength, b += miss, aa += strength * strength, ab += strength * miss, bb += miss * miss;
   }
   sum_lanes(sums);
-  const float count = __popcll(rays),
-              variation = fmaxf(count * aa - a * a, count * count * LEAST_STRENGTH_VARIANCE);
-  const float spread = sqrtf(variation * (count * bb - b * b));
+  const float count = __popcll(rays), spread = sqrtf((count * aa - a * a) * (count * bb - b * b));
   return count * ab - a * b > CROWDED_CORRELATION * spread;
 }
 
 __device__ inline Fit survey(const EdgeMap& edges, Directions directions, Outline outline) {
-  const float tolerance = tolerance_of(outline);
+  const float tolerance = outline.tolerance();
   Hit hits[2];
   const u32 framed = __popcll(rays_where([&](u32 half) {
-    const Crossing crossing(edges, outline, directions(own_ray(half), RAYS), tolerance + 0.4f);
-    hits[half] = crossing.hit(edges, outline, tolerance + 0.4f);
+    const Crossing crossing(edges, outline, directions.of_ray(own_ray(half), RAYS), tolerance);
+    hits[half] = crossing.hit(edges, outline, tolerance);
     return crossing.is_framed;
   }));
 
   const auto hits_where = [&](auto holds) {
     return rays_where([&](u32 half) { return hits[half] && holds(hits[half]); });
   };
-  const u64 near = hits_where([&](const Hit& hit) { return fabsf(hit.miss) < tolerance; });
   const float turn = TURN_TOLERANCE * edges.leeway;
-  const u64 following =
-      near & hits_where([&](const Hit& hit) { return hit.turn * hit.turn < turn * turn + noise_turn(hit); });
-  const u64 exact = near & hits_where([&](const Hit& hit) { return fabsf(hit.turn) < turn; });
+  const u64 following = hits_where([&](const Hit& hit) { return is_aligned(hit, turn); });
+  const u64 exact = hits_where([&](const Hit& hit) { return fabsf(hit.turn) < turn; });
   const u64 same_sign = following & hits_where([](const Hit& hit) { return hit.has_sign; });
   const u64 curving = rays_where([&](u32 half) { return curves_at(hits, own_ray(half)); }) & exact &
                       rotated(exact, 1) & rotated(exact, -1);
   // Noise excuses turns only on a whole outline of one sign.
-  const u64 loose = long_arcs(same_sign), whole = __popcll(loose) >= whole_rays(framed) ? loose : 0;
+  const u64 loose = long_arcs(same_sign), whole = is_whole(loose, framed) ? loose : 0;
   u64 arcs = long_arcs(exact) | short_arcs(exact, curving) | whole;
 
-  float lobes = lobes_of(hits, directions, outline.radius) / edges.leeway;
-  const u64 rim = near & hits_where([](const Hit& hit) { return hit.has_sign; });
+  float lobes = lobes_of(hits, directions) / edges.leeway;
+  const u64 rim = hits_where([](const Hit& hit) { return hit.has_sign; });
   if (lobes > 0.f && __popcll(rim) >= CROWDED_RAYS && is_crowded(hits, rim)) arcs |= rim, lobes = 0.f;
 
   // The strengths and the squared misses.

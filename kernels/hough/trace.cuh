@@ -1,11 +1,8 @@
-// Looks along rays for the edges that follow an outline. `cpu/trace.rs` explains the constants.
+// Looks along rays for the edges that follow an outline.
 #pragma once
 
 #include "hough/edge.cuh"
 #include "hough/outline.cuh"
-
-constexpr float MAX_TURN = 0.6f;
-constexpr float FRAME_MARGIN = 1.5f;
 
 // An edge, as the outline sees it; none if the strength is 0.
 struct Hit {
@@ -25,11 +22,6 @@ struct Hit {
     return direction.x * other.direction.y - direction.y * other.direction.x;
   }
 };
-
-// How far from the outline its edges may lie.
-__device__ inline float tolerance_of(const Outline& outline) {
-  return fminf(0.45f + 0.03f * outline.radius, 2.5f);
-}
 
 // The direction at twice the angle.
 __device__ inline float2 doubled(float2 unit) {
@@ -61,11 +53,7 @@ struct Crossing {
   __device__ Crossing(const EdgeMap& edges, const Outline& outline, float2 ray, float tolerance) {
     const float radius = radius_towards(outline, doubled(ray));
     const float2 point = {outline.x + radius * ray.x, outline.y + radius * ray.y};
-    const float margin = FRAME_MARGIN + float(min(outline.level, 1u));
-    const auto is_inside = [&](float place, i32 side) {
-      return place >= margin && place <= float(side - 1) - margin;
-    };
-    is_framed = is_inside(point.x, edges.size.width) && is_inside(point.y, edges.size.height);
+    is_framed = edges.size.frames(point);
     if (!is_framed) return;
 
     // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.

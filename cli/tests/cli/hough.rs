@@ -41,6 +41,19 @@ fn each_option_narrows_the_table() {
     assert_eq!(radii("--roi 270,0,170,140 --min-distance 80"), [38]);
     assert_eq!(radii("--roi 0,0,145,320 --edge-threshold 10"), [30, 55]);
     assert_eq!(radii("--max-circles 2").len(), 2);
+    assert_eq!(radii("--min-radius 25 --outermost"), [36, 38, 42, 45, 55, 60]);
+}
+
+#[test]
+fn ellipses_have_their_axes_in_the_last_columns() {
+    let table = sample().run("hough discs.png --shape ellipse --roi 220,215,140,90 --pixel-size 2");
+    assert!(table.starts_with(&HEADER.replace('\n', ",diameter,a,b,angle\n")));
+    for (name, expected) in
+        [("radius", 46.5), ("a", 60.0), ("b", 33.0), ("angle", 0.0), ("mean", 55.0)]
+    {
+        assert!(matches!(column(&table, name)[..], [it] if (it - expected).abs() < 0.3), "{table}");
+    }
+    assert!(sample().run("hough discs.png --tolerance 0.15").starts_with(HEADER));
 }
 
 #[test]
@@ -78,6 +91,8 @@ fn senseless_options_are_usage_errors() {
         ("--min-coverage 0.1", "from 0.25 to 1"),
         ("--min-score nan", "score"),
         ("--pixel-size 0", "pixel-size"),
+        ("--tolerance=-0.1", "--tolerance must be from 0 to 0.5"),
+        ("--shape square", "ellipse"),
     ] {
         assert!(sample().refusal(&format!("hough discs.png {options}"), 2).contains(cause));
     }
@@ -103,6 +118,9 @@ fn a_damaged_picture_is_refused() {
 fn the_gpu_writes_the_same_files() {
     let sandbox = Sandbox::with(&["discs.png", "chelsea.png"]);
     for name in ["discs.png", "chelsea.png"] {
-        sandbox.assert_devices_agree(&format!("hough {name} --preview seen.png"), &["seen.png"]);
+        for options in ["", "--shape ellipse", "--shape ellipse --tolerance 0.15 --outermost"] {
+            let command = format!("hough {name} {options} --preview seen.png");
+            sandbox.assert_devices_agree(&command, &["seen.png"]);
+        }
     }
 }

@@ -1,4 +1,4 @@
-"""OpenCV's three circle detectors on a picture, between a least and a greatest radius."""
+"""OpenCV's EDCircles on a picture, and its Hough transforms if two radii bound them."""
 
 import sys
 
@@ -6,11 +6,11 @@ import cv2
 from timing import report
 
 picture = cv2.imread(sys.argv[1], cv2.IMREAD_GRAYSCALE)
-min_radius, max_radius = int(sys.argv[2]), int(sys.argv[3])
 
 
 def time_hough(method: str, canny: float, acceptance: float) -> None:
     """Smooth and search, as OpenCV's manual advises."""
+    min_radius, max_radius = int(sys.argv[2]), int(sys.argv[3])
 
     def run() -> str:
         circles = cv2.HoughCircles(
@@ -41,6 +41,7 @@ def time_edcircles() -> None:
 
 
 cv2.setNumThreads(2)
-time_hough("HOUGH_GRADIENT", canny=80, acceptance=40)
-time_hough("HOUGH_GRADIENT_ALT", canny=300, acceptance=0.85)
+if sys.argv[2:]:
+    time_hough("HOUGH_GRADIENT", canny=80, acceptance=40)
+    time_hough("HOUGH_GRADIENT_ALT", canny=300, acceptance=0.85)
 time_edcircles()

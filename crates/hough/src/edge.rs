@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// What 1 is stored as in [`Edge::normal`].
-pub(crate) const UNIT: f32 = 127.0;
+use crate::constants::{BIN_SHIFT, EDGE_SIGMAS, UNIT};
 
 /// What crosses one pixel.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -15,6 +14,13 @@ pub(crate) struct Edge {
     pub(crate) offset: i8,
     /// 1 at the threshold, and 8 more for each doubling of the power.
     pub(crate) strength: u8,
+}
+
+/// Whether the sine of an edge's turn is under this limit and two deviations of its noise.
+#[inline(always)]
+pub(crate) fn is_aligned(turn: f32, limit: f32, strength: u32) -> bool {
+    let power = f32::from_bits(1.0_f32.to_bits() + ((strength - 1) << BIN_SHIFT));
+    turn * turn < limit * limit + 4.0 / (EDGE_SIGMAS * EDGE_SIGMAS) / power
 }
 
 impl Edge {

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
+use crate::constants::RAYS;
 use crate::neighbours::Neighbours;
-use crate::outline::{RAYS, direction};
+use crate::outline::direction;
 use crate::pyramid::Size;
 use crate::{Circle, Concentric, Options};
 

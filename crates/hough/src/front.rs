@@ -56,16 +56,19 @@ pub fn check(options: &Options, pixel_size: Option<f64>) -> Result<(), Mistake> 
 }
 
 /// For a picture of so many pixels and channels.
-pub fn cost(pixels: u64, channels: u64) -> Cost {
+pub fn cost(pixels: u64, channels: u64, options: &Options) -> Cost {
     let samples = pixels * channels;
+    // The host follows the edges of ellipses, whichever device found them.
+    let (core_seconds, gpu_seconds, on_host) =
+        if options.takes_votes() { (2e-8, 2e-10, 0) } else { (1.2e-8, 6e-10, 12 * pixels) };
     Cost {
-        core_seconds: 3e-8 * samples as f64,
+        core_seconds: core_seconds * samples as f64,
         most_cores: usize::MAX,
-        gpu_seconds: Cost::on_gpu(2e-10 * samples as f64, samples),
+        gpu_seconds: Cost::on_gpu(gpu_seconds * samples as f64, samples),
         needs: Needs {
-            on_cpu: 2 * samples + 3 * pixels,
-            on_gpu: 8 * samples + 8 * pixels,
-            beside_gpu: 0,
+            on_cpu: 2 * samples + 3 * pixels + on_host,
+            on_gpu: 6 * samples + 8 * pixels,
+            beside_gpu: on_host,
         },
     }
 }

@@ -1,5 +1,6 @@
 //! What the host knows of a level of the pyramid, and what chance would show on it.
 
+use crate::constants::{MAX_FALSE_ALARMS, SHADING_SIDE};
 use crate::noise::{Gradients, Threshold};
 use crate::outline::Outline;
 use crate::pyramid::{self, Size};
@@ -10,9 +11,6 @@ pub(crate) const INDEPENDENT_PIXELS: f64 = 4.0;
 /// Smoothing by this variance moves the edge of a disc inwards by `variance / 2r`.
 pub(crate) const SMOOTHING_VARIANCE: f64 = 1.2;
 
-/// How many finds chance may give a level.
-const MAX_FALSE_ALARMS: f64 = 0.01;
-
 pub(crate) struct Level {
     pub(crate) size: Size,
     pub(crate) gradients: Gradients,
@@ -20,6 +18,11 @@ pub(crate) struct Level {
 }
 
 impl Level {
+    /// Whether an outline that no finer level shows is only the picture's shading.
+    pub(crate) fn shows_only_shading(&self, index: u32) -> bool {
+        index > 1 && self.size.width.min(self.size.height) < SHADING_SIDE
+    }
+
     /// The power of an edge of this strength.
     pub(crate) fn power_of(&self, strength: f32) -> f32 {
         self.threshold.power * ((strength - 1.0) / 8.0).exp2()

@@ -20,6 +20,7 @@
 
 mod circle;
 mod circles;
+mod constants;
 mod cpu;
 mod edge;
 mod ellipses;

@@ -3,22 +3,14 @@
 //! A gradient's *power* is its squared length, summed over the channels. The leading bits of a
 //! positive float are close to its logarithm, so they serve as a histogram's bin.
 
-/// The bits of a power below those that name its bin: there are 8 bins to a doubling.
-pub(crate) const BIN_SHIFT: u32 = 20;
+use crate::constants::{
+    BIN_SHIFT, CROWD_CONTRAST, EDGE_SIGMAS, NOISELESS_CONTRAST, STAIRCASE_LEEWAY,
+};
+
 pub(crate) const BINS: usize = 1 << (31 - BIN_SHIFT);
-
-/// The most gradients that are sampled along each axis of a level.
-pub(crate) const SAMPLES_A_SIDE: u32 = 256;
-
-/// An edge's gradient is this many standard deviations of the noise, or more.
-pub(crate) const EDGE_SIGMAS: f32 = 3.0;
 
 /// What the gradient filter gives for a slope of 1.
 const FILTER_GAIN: f64 = 128.0;
-
-/// A picture with no noise was drawn, and its edges may be staircases of whole pixels. Their
-/// normals stray this many times as far as a smooth edge's.
-const STAIRCASE_LEEWAY: f32 = 1.4;
 
 /// What a level takes for an edge.
 #[derive(Clone, Copy)]
@@ -71,17 +63,8 @@ impl Gradients {
     /// of small circles that quarter is edges too: if the strong edges would not be well clear of
     /// it, the flattest hundredth has a say, which for true noise is the same.
     fn above_noise(&self) -> f32 {
-        const CONTRAST_RATIO: f32 = 4.0;
-        const FEW_ZEROS: f64 = 0.005;
-        /// The strongest gradients of true noise have 1.5 times the power of its threshold.
-        const LIGHT_TAIL: f32 = 1.25;
-
-        let usual = self.above_flattest(0.25);
-        let zeros = 1.0 - f64::from(self.at_least[1]) / f64::from(self.at_least[0] + 1);
-        let in_a_crowd = self.above_flattest(0.01).max(self.strong() / CONTRAST_RATIO.powi(2));
-        // A blank margin or a burnt-out sky is flatter than the noise, and is no sign of a crowd.
-        let may_be_crowded = zeros < FEW_ZEROS || self.strong() < LIGHT_TAIL * usual;
-        if may_be_crowded { usual.min(in_a_crowd) } else { usual }
+        let in_a_crowd = self.above_flattest(0.01).max(self.strong() / CROWD_CONTRAST.powi(2));
+        self.above_flattest(0.25).min(in_a_crowd)
     }
 
     /// Whether its flattest quarter varies by no more than floats round.
@@ -91,15 +74,14 @@ impl Gradients {
 
     /// Where there is no noise, steps this far under the strong edges are taken for rounding.
     fn above_rounding(&self) -> f32 {
-        const CONTRAST_RATIO: f32 = 64.0;
-
-        self.strong() / CONTRAST_RATIO.powi(2)
+        self.strong() / NOISELESS_CONTRAST.powi(2)
     }
 }
 
 /// Without noise, whole numbers turn smooth shading into steps of 1, which are no edges unless they
 /// are all that there is, as in a mask.
 fn above_banding(levels: &[Gradients]) -> f32 {
+    /// The power of a step of 2 between two columns.
     const STEP_OF_TWO: f32 = 96.0 * 96.0;
 
     let strongest = levels.iter().map(Gradients::strong).fold(0.0, f32::max);

@@ -85,6 +85,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Whether it asks for exact circles, which votes propose.
+    pub(crate) fn takes_votes(&self) -> bool {
+        self.shape == Shape::Circle && self.tolerance == 0.0
+    }
+
     /// Refuses what is wrong whatever the picture.
     pub(crate) fn check(&self) -> Result<(), Mistake> {
         let is_share = |share| (0.0..=1.0).contains(&share);

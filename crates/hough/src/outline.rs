@@ -7,11 +7,7 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
-/// The rays along which an outline is judged: one for each bit of [`Fit::arcs`].
-pub(crate) const RAYS: u32 = u64::BITS;
-
-/// The most rays along which an outline is fitted.
-pub(crate) const MAX_RAYS: u32 = 1024;
+use crate::constants::{LEAST_MISS, MAX_RAYS, MISS_A_RADIUS, MOST_MISS, RAYS, WHOLE};
 
 /// Unit vectors at equal angles. Both devices read this table, since their sines would differ.
 pub(crate) static DIRECTIONS: LazyLock<Vec<[f32; 2]>> = LazyLock::new(|| {
@@ -24,9 +20,20 @@ pub(crate) fn direction(ray: u32, rays: u32) -> [f32; 2] {
     DIRECTIONS[(ray * (MAX_RAYS / rays)) as usize]
 }
 
-/// How many rays make an outline whole, or all that the frame leaves of it.
-pub(crate) fn whole_rays(framed: u32) -> u32 {
-    (framed - framed / 8).clamp(32, 52)
+/// The same, half a step on. None then lies on a diagonal, where a transposed picture would be walked
+/// the other way.
+pub(crate) fn ray_direction(ray: u32, rays: u32) -> [f32; 2] {
+    direction(2 * ray + 1, 2 * rays)
+}
+
+/// Whether these rays are as good as all that the frame leaves, of which there must be half.
+pub(crate) fn is_whole(rays: u64, framed: u32) -> bool {
+    rays.count_ones() as f32 >= WHOLE * framed.max(RAYS / 2) as f32
+}
+
+/// How far from an exact outline of this radius its edges may lie.
+pub(crate) fn tolerance(radius: f32) -> f32 {
+    (LEAST_MISS + MISS_A_RADIUS * radius).min(MOST_MISS)
 }
 
 /// A peak of the votes of one band.
@@ -73,6 +80,11 @@ pub(crate) struct Fit {
 }
 
 impl Outline {
+    /// How far from it its edges may lie.
+    pub(crate) fn tolerance(&self) -> f32 {
+        tolerance(self.radius)
+    }
+
     /// The difference of the half axes over their sum.
     pub(crate) fn elongation(&self) -> f32 {
         let [a, b] = self.stretch;

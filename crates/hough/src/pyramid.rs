@@ -4,13 +4,12 @@ use std::ops::RangeInclusive;
 
 use bytemuck::{Pod, Zeroable};
 
-/// The greatest radius that a level searches, and so how far outside it a centre can lie.
-pub(crate) const REACH: u32 = 32;
+use crate::constants::{FRAME_MARGIN, LEAST_COARSE_RADIUS, REACH};
 
 /// The radii of a level's two accumulators, and the edges that must point at a centre in each.
 /// They overlap, and span more than three octaves, so a circle is proposed by a fine level if it is
 /// thin or crowded, and by a coarse one if it is faint or rough.
-const BANDS: [(RangeInclusive<u32>, u32); 2] = [(2..=11, 12), (10..=REACH, 24)];
+const BANDS: [(RangeInclusive<u32>, u32); 2] = [(2..=11, 9), (10..=REACH as u32, 16)];
 
 /// What an edge adds to the smoothed votes of a cell that it misses by half a pixel.
 const VOTES_OF_AN_EDGE: u32 = 6;
@@ -45,7 +44,15 @@ impl Size {
 
     /// The size of an accumulator for this level.
     pub(crate) fn padded(self) -> Self {
-        Self { width: self.width + 2 * REACH, height: self.height + 2 * REACH }
+        Self { width: self.width + 2 * REACH as u32, height: self.height + 2 * REACH as u32 }
+    }
+
+    /// Whether a point lies inside, and clear of the gradients that the frame bends.
+    #[inline(always)]
+    pub(crate) fn frames(self, [x, y]: [f32; 2]) -> bool {
+        let has =
+            |place, side: u32| place >= FRAME_MARGIN && place <= (side - 1) as f32 - FRAME_MARGIN;
+        has(x, self.width) && has(y, self.height)
     }
 
     pub(crate) fn middle(self) -> [f32; 2] {
@@ -55,14 +62,14 @@ impl Size {
 
 /// The levels that could show a circle of at most this radius, finest first.
 pub(crate) fn levels(picture: Size, max_radius: f64) -> Vec<Size> {
+    /// The gradient filter's, and a pixel on each side of a ridge.
     const LEAST_SIDE: u32 = 7;
-    const LEAST_COARSE_RADIUS: f64 = 4.0;
 
     std::iter::successors(Some(picture), |size| Some(size.halved()))
         .zip(0..)
         .take_while(|&(size, level)| {
             size.width.min(size.height) >= LEAST_SIDE
-                && (level == 0 || LEAST_COARSE_RADIUS * scale(level) <= max_radius)
+                && (level == 0 || f64::from(LEAST_COARSE_RADIUS) * scale(level) <= max_radius)
         })
         .map(|(size, _)| size)
         .collect()

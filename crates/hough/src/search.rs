@@ -9,7 +9,7 @@ use crate::level::Level;
 use crate::noise::{self, BINS, Gradients};
 use crate::pyramid::{self, Size};
 use crate::steps::Steps;
-use crate::{Circle, Detection, Error, Options, Shape, circles, ellipses};
+use crate::{Circle, Detection, Error, Options, circles, ellipses};
 
 /// Votes are cast in 1/256 pixel, in 32 bits.
 const MAX_SIDE: usize = 1 << 22;
@@ -81,7 +81,7 @@ fn detect<S: Steps>(
         steps.gradients(&pyramid)?.par_chunks(sizes.len() * BINS).map(judge).collect();
     let thresholds: Vec<_> = levels.iter().flatten().map(|level| level.threshold).collect();
     let edges = steps.edges(pyramid, &thresholds)?;
-    let found = if options.shape == Shape::Circle && options.tolerance == 0.0 {
+    let found = if options.takes_votes() {
         circles::find(steps, &edges, &levels, &bands, max_radius, options.min_coverage)?
     } else {
         ellipses::find(&steps.list(edges)?, &levels, &radii, options)

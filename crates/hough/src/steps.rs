@@ -32,7 +32,7 @@ pub(crate) trait Steps {
     /// histograms' order.
     fn edges(&self, pyramid: Self::Pyramid<'_>, thresholds: &[Threshold]) -> Result<Self::Edges>;
 
-    /// The edges for the host.
+    /// The edges for the host. Those that cannot lie in a chain may be left out.
     fn list(&self, edges: Self::Edges) -> Result<Listing>;
 
     /// The peaks of each band's votes, which the edges cast along their normals.

@@ -1,32 +1,21 @@
 //! The detector on scenes whose circles are known.
 
+mod common;
+
 use std::ops::RangeInclusive;
 
 use gpuvision_hough::{
     Circle, Concentric, Detector, Device, Error, Options, Polarity, Rect, Samples,
 };
-use gpuvision_samples::Sample;
 use gpuvision_synthetic::scenes::{self, BACKGROUND, Scene, scattered};
 use ndarray::{Array2, Axis, s, stack};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use self::common::{assert_finds, detect, geometry, options, samples};
+
 const BRIGHT: f64 = 200.0;
 const DARK: f64 = 40.0;
-
-fn samples<T: Sample>(picture: Array2<T>) -> Samples {
-    picture.insert_axis(Axis(2)).into()
-}
-
-fn options(set: impl FnOnce(&mut Options)) -> Options {
-    let mut options = Options::default();
-    set(&mut options);
-    options
-}
-
-fn detect(picture: &Samples, options: &Options) -> Result<Vec<Circle>, Error> {
-    Ok(Detector::new(Device::Cpu)?.run(picture, options)?.circles)
-}
 
 fn circles_with(scene: &Scene, set: impl FnOnce(&mut Options)) -> Vec<Circle> {
     detect(&samples(scene.picture()), &options(set)).unwrap()
@@ -34,21 +23,6 @@ fn circles_with(scene: &Scene, set: impl FnOnce(&mut Options)) -> Vec<Circle> {
 
 fn circles(scene: &Scene) -> Vec<Circle> {
     circles_with(scene, |_| {})
-}
-
-fn geometry(circle: &Circle) -> scenes::Circle {
-    [circle.x, circle.y, circle.radius]
-}
-
-#[track_caller]
-fn assert_finds(found: &[Circle], expected: &[scenes::Circle], tolerance: f64) {
-    let found: Vec<_> = found.iter().map(geometry).collect();
-    for circle in expected {
-        let is_near =
-            |other: &scenes::Circle| (0..3).all(|i| (circle[i] - other[i]).abs() <= tolerance);
-        assert!(found.iter().any(is_near), "{circle:?} is not among {found:?}");
-    }
-    assert_eq!(found.len(), expected.len(), "{found:?}");
 }
 
 /// A large bright disc with a dark one inside, and a small dark disc beside them.

@@ -41,7 +41,7 @@ pub(crate) fn hough<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>
         running.dispatch_frames(
             frames.len(),
             together,
-            front::cost(pixels, channels),
+            front::cost(pixels, channels, &options),
             |device, group| {
                 let mut detector = open(device, stream, Detector::new, Detector::on_stream)?;
                 let found = match detector.run_frames(&frames[group.clone()], &options) {

@@ -100,6 +100,9 @@ def test_lanes(command, tmp_path, device):
 def test_hough(command, device):
     text = command("hough picture.npy --pixel-size 0.5", picture=samples.discs())
     assert_same_table(gv.hough(samples.discs(), pixel_size=0.5, device=device), text)
+    text = command("hough picture.npy --shape ellipse --tolerance 0.1 --outermost")
+    keywords = {"shape": "ellipse", "tolerance": 0.1, "outermost": True}
+    assert_same_table(gv.hough(samples.discs(), **keywords, device=device), text)
 
 
 def test_a_table_with_no_rows_has_its_columns(device):

@@ -54,7 +54,9 @@ def test_labels_and_sites_come_back_as_the_first_argument(up, device):
 def test_tables_lanes_and_drawings_come_back_on_the_host(up):
     picture = samples.discs().astype(np.float32)
     picture[::17, ::13] = np.nan
-    assert_equal(gv.hough(up(picture)), gv.hough(picture, device="cpu"))
+    for shape in ("circle", "ellipse"):
+        expected = gv.hough(picture, shape=shape, device="cpu")
+        assert_equal(gv.hough(up(picture), shape=shape), expected)
     assert_equal(gv.lanes(up(samples.road())), gv.lanes(samples.road(), device="cpu"))
     labels = samples.field() // 50
     assert_equal(gv.measure(up(labels), labels), gv.measure(labels, labels, device="cpu"))

@@ -17,6 +17,9 @@ const EDGE_WIDTH: f64 = 2.0;
 /// A circle as `[x, y, radius]`.
 pub type Circle = [f64; 3];
 
+/// An ellipse as `[x, y, a, b, angle]`, where `a` is the longer half axis and lies at `angle` degrees.
+pub type Ellipse = [f64; 5];
+
 /// A picture that shapes are painted on, each over the earlier ones.
 pub struct Scene {
     greys: Array2<f64>,
@@ -39,11 +42,24 @@ impl Scene {
     }
 
     /// Paints an upright ellipse whose height is `ratio` times that of the circle around it.
-    pub fn ellipse(self, circle: Circle, ratio: f64, grey: f64) -> Self {
-        self.paint(circle, grey, |x, y| {
-            let length = x.hypot(y / ratio);
-            (length - circle[2]) * (length / x.hypot(y / ratio / ratio)).min(1.0)
+    pub fn ellipse(self, [x, y, radius]: Circle, ratio: f64, grey: f64) -> Self {
+        self.oval([x, y, radius, radius * ratio, 0.0], 0.0, grey)
+    }
+
+    /// Paints an ellipse whose outline has three lobes, which stray by the share `wobble`.
+    pub fn oval(self, [x, y, a, b, angle]: Ellipse, wobble: f64, grey: f64) -> Self {
+        let ((sin, cos), ratio) = (angle.to_radians().sin_cos(), b / a);
+        self.paint([x, y, a * (1.0 + wobble)], grey, |x, y| {
+            let (along, across) = (cos * x + sin * y, (cos * y - sin * x) / ratio);
+            let (length, lobe) = (along.hypot(across), (3.0 * across.atan2(along)).cos());
+            (length - a * (1.0 + wobble * lobe)) * (length / along.hypot(across / ratio)).min(1.0)
         })
+    }
+
+    /// Paints ovals that are bright and dark in turn.
+    pub fn ovals(self, ellipses: &[Ellipse], wobble: f64, contrast: f64) -> Self {
+        let greys = [BACKGROUND + contrast, BACKGROUND - contrast].into_iter().cycle();
+        ellipses.iter().zip(greys).fold(self, |scene, (&it, grey)| scene.oval(it, wobble, grey))
     }
 
     /// Paints the regular polygon inside a circle, turned by `angle`.
@@ -117,6 +133,15 @@ pub fn scattered(
         [x, y, radius]
     };
     (0..columns * rows).map(place).collect()
+}
+
+/// An ellipse inside each circle, at any angle, whose axes are as `least_ratio` to 1 or plumper.
+pub fn flattened(circles: &[Circle], least_ratio: f64, seed: u64) -> Vec<Ellipse> {
+    let mut random = seeded(seed);
+    let flatten = |&[x, y, a]: &Circle| {
+        [x, y, a, a * random.random_range(least_ratio..0.95), random.random_range(-89.0..89.0)]
+    };
+    circles.iter().map(flatten).collect()
 }
 
 /// Eleven circles of every kind, among three shapes that are none.

@@ -73,12 +73,12 @@ impl Job for Hough {
 
     fn cost(&self, picture: &Samples) -> Cost {
         let (height, width, channels) = picture.dim();
-        front::cost((height * width) as u64, channels as u64)
+        front::cost((height * width) as u64, channels as u64, &self.options)
     }
 
     /// Few pictures take more than two bytes a sample.
     fn least_cost(&self, file_bytes: u64) -> Option<Cost> {
-        Some(front::cost(file_bytes / 2, 1))
+        Some(front::cost(file_bytes / 2, 1, &self.options))
     }
 
     fn inputs_together(&self, samples: Option<u64>) -> usize {

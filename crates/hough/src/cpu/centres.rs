@@ -5,13 +5,14 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::edges::EdgeMap;
+use crate::constants::{REACH, SURROUNDINGS};
 use crate::outline::Centre;
-use crate::pyramid::{Band, REACH};
+use crate::pyramid::Band;
 
 const STRIP_ROWS: i32 = 128;
 
 /// A peak depends on the votes this far from it.
-const HALO: i32 = 2;
+const HALO: i32 = SURROUNDINGS + 1;
 
 /// Some rows of an accumulator. Even smoothed, a cell stays under 2^16: fewer than 4,000 edges
 /// reach it, and none adds more than 12.
@@ -21,14 +22,13 @@ struct Votes {
 }
 
 pub(super) fn centres(edges: &EdgeMap, band: &Band, index: u32) -> Vec<Centre> {
-    let reach = REACH as i32;
-    let rows = HALO - reach..edges.size.height as i32 + reach - HALO;
+    let rows = HALO - REACH..edges.size.height as i32 + REACH - HALO;
     let strips = rows.clone().into_par_iter().step_by(STRIP_ROWS as usize);
     let of_strip = |top: i32| {
         let bottom = (top + STRIP_ROWS).min(rows.end);
         let peaks = vote(edges, band, top - HALO..bottom + HALO).peaks(band.min_votes as u16);
         let centre =
-            move |[x, y]: [i32; 2]| Centre { x: x - reach, y: y + top - HALO, band: index };
+            move |[x, y]: [i32; 2]| Centre { x: x - REACH, y: y + top - HALO, band: index };
         peaks.into_iter().map(centre)
     };
     strips.flat_map_iter(of_strip).collect()
@@ -42,7 +42,7 @@ fn vote(edges: &EdgeMap, band: &Band, rows: Range<i32>) -> Votes {
     edges.visit(0..i32::MAX, rows.start - far..rows.end + far, |x, y, edge| {
         // In 1/256 pixel.
         let [dx, dy] = edge.shift();
-        let place = [((x + REACH as i32) << 8) + dx, ((y - rows.start) << 8) + dy];
+        let place = [((x + REACH) << 8) + dx, ((y - rows.start) << 8) + dy];
         for way in [-2, 2] {
             let step = edge.normal.map(|part| way * i32::from(part));
             // Shifting now rounds, and a tie goes the way of the step, as it would in a mirror.
@@ -74,7 +74,21 @@ impl Votes {
         }
     }
 
-    /// The local maxima of the smoothed votes. Two equal neighbours both count, but no plateau.
+    /// The sum of the smoothed votes of eight cells around this one.
+    fn around(&self, x: usize, y: usize) -> u32 {
+        let row = |middle: usize| {
+            let cells = &self.cells[middle - 1..=middle + 1];
+            u32::from(cells[0] + 2 * cells[1] + cells[2])
+        };
+        let smoothed = |at: usize| row(at - self.width) + 2 * row(at) + row(at + self.width);
+        let own = y * self.width + x;
+        let steps =
+            [1, self.width - 1, self.width, self.width + 1].map(|it| it * SURROUNDINGS as usize);
+        steps.iter().map(|step| smoothed(own - step) + smoothed(own + step)).sum()
+    }
+
+    /// The local maxima of the smoothed votes that have this many more than their surroundings, as
+    /// those of texture have not. Two equal neighbours both count, but no plateau.
     fn peaks(&self, min_votes: u16) -> Vec<[i32; 2]> {
         const RUN: usize = 32;
 
@@ -95,7 +109,11 @@ impl Votes {
             for (run, votes) in row[halo..self.width - halo].chunks(RUN).enumerate() {
                 if votes.iter().fold(false, |any, &votes| any | (votes >= min_votes)) {
                     let xs = (halo + run * RUN..).take(votes.len());
-                    peaks.extend(xs.filter(is_peak).map(|x| [x as i32, y as i32]));
+                    let stands_out =
+                        |&x: &usize| 8 * u32::from(row[x] - min_votes) >= self.around(x, y);
+                    peaks.extend(
+                        xs.filter(is_peak).filter(stands_out).map(|x| [x as i32, y as i32]),
+                    );
                 }
             }
         }

@@ -7,13 +7,10 @@ use rayon::prelude::*;
 
 use super::gradients::{Gradient, RowFilter};
 use super::shrink::{Level, Planes, STRIP_ROWS};
-use crate::edge::{Edge, UNIT};
-use crate::noise::{BIN_SHIFT, Threshold};
+use crate::constants::{BIN_SHIFT, SHARPNESS, UNIT};
+use crate::edge::Edge;
+use crate::noise::Threshold;
 use crate::pyramid::Size;
-
-/// A ridge is this much higher than its two sides together, as a share of its height. That is an
-/// edge blurred by 5 pixels: a softer one belongs to a coarser level, or is only shading.
-const SHARPNESS: f32 = 0.04;
 
 /// The edges of one level.
 pub(crate) struct EdgeMap {
@@ -59,6 +56,10 @@ impl Row {
 }
 
 impl EdgeMap {
+    pub(super) fn count(&self) -> usize {
+        self.rows.iter().map(|row| row.edges.len()).sum()
+    }
+
     /// A bit for each of `count` pixels from `(x, y)` rightwards, set if it has an edge.
     #[inline]
     pub(super) fn along_row(&self, x: i32, y: i32, count: i32) -> u32 {
@@ -139,9 +140,10 @@ fn find_edges(planes: &Planes, top: usize, threshold: f32, rows: &mut [Row]) {
         filter.powers(y + 1, &mut powers[2]);
         mark_ridges(&powers, threshold, &mut is_ridge);
         let [above, row, below] = &powers;
+        let channels: Vec<_> = (0..planes.channels).map(|it| planes.rows_around(it, y)).collect();
         for x in marked(&is_ridge) {
             let profiles = [[row[x - 1], row[x], row[x + 1]], [above[x], row[x], below[x]]];
-            if let Some(edge) = locate(&Gradient::at(planes, x, y), profiles, threshold) {
+            if let Some(edge) = locate(&Gradient::at(&channels, x), profiles, threshold) {
                 found.push(x, edge);
             }
         }
@@ -178,16 +180,25 @@ fn marked(marks: &[u8]) -> impl Iterator<Item = usize> {
 fn locate(gradient: &Gradient, profiles: [[f32; 3]; 2], threshold: f32) -> Option<Edge> {
     let round = |value: f32| (value + 0.5_f32.copysign(value)) as i8;
     let normal = gradient.normal();
-    let edge = Edge { normal: normal.map(|part| round(part * UNIT)), offset: 0, strength: 0 };
-    let profile = profiles[usize::from(!edge.is_upright())];
+    let along = usize::from(normal[0].abs() < normal[1].abs());
+    let mut edge = Edge { normal: normal.map(|part| round(part * UNIT)), offset: 0, strength: 0 };
+    // Rounding must not hide which axis is the longer.
+    if edge.normal[0].abs() == edge.normal[1].abs() {
+        edge.normal[1 - along] -= edge.normal[1 - along].signum();
+    }
+    let profile = profiles[along];
     let [before, peak, after] = profile.map(f32::sqrt);
     let relief = (peak - before) + (peak - after);
     let offset = 0.5 * (after - before) / relief;
+    // A slanted ridge looks broader along an axis.
+    let slant = normal[along] * normal[along];
     let bins = (profile[1].to_bits() - threshold.to_bits()) >> BIN_SHIFT;
-    (is_peak(profile) && relief >= SHARPNESS * peak && (offset + normal[0] + peak).is_finite())
-        .then(|| Edge {
-            offset: round((offset * 256.0).clamp(-UNIT, UNIT)),
-            strength: (bins + 1).min(255) as u8,
-            ..edge
-        })
+    (is_peak(profile)
+        && relief >= SHARPNESS * peak * slant
+        && (offset + normal[0] + peak).is_finite())
+    .then(|| Edge {
+        offset: round((offset * 256.0).clamp(-UNIT, UNIT)),
+        strength: (bins + 1).min(255) as u8,
+        ..edge
+    })
 }

@@ -1,7 +1,8 @@
 //! The gradient of a level, by a 5x5 Sobel filter.
 
 use super::shrink::{Level, Planes, around, pad, smooth};
-use crate::noise::{BIN_SHIFT, BINS, SAMPLES_A_SIDE};
+use crate::constants::{BIN_SHIFT, SAMPLES_A_SIDE};
+use crate::noise::BINS;
 use crate::pyramid::Size;
 
 /// The gradients of all channels at one pixel.
@@ -16,13 +17,19 @@ pub(super) struct Gradient {
 }
 
 impl Gradient {
-    pub(super) fn at(planes: &Planes, x: usize, y: usize) -> Self {
-        let (columns, mut sum) = (around(x, planes.size.width as usize), Self::default());
-        for channel in 0..planes.channels {
-            let rows = planes.rows_around(channel, y);
-            let (mut smoothed, mut sloped) = ([0.0; 5], [0.0; 5]);
-            for (tap, x) in columns.into_iter().enumerate() {
-                let column = rows.map(|row| row[x]);
+    /// At column `x` of each channel's five rows.
+    #[inline(always)]
+    pub(super) fn at(channels: &[[&[f32]; 5]], x: usize) -> Self {
+        let mut sum = Self::default();
+        for (channel, rows) in channels.iter().enumerate() {
+            let (mut patch, mut smoothed, mut sloped) = ([[0.0; 5]; 5], [0.0; 5], [0.0; 5]);
+            for (taps, row) in patch.iter_mut().zip(rows) {
+                let inside = row.get(x.wrapping_sub(2)..).and_then(<[f32]>::first_chunk).copied();
+                *taps = inside.unwrap_or_else(|| around(x, row.len()).map(|x| row[x]));
+            }
+            let [a, b, c, d, e] = patch;
+            for tap in 0..5 {
+                let column = [a[tap], b[tap], c[tap], d[tap], e[tap]];
                 (smoothed[tap], sloped[tap]) = (smooth(column), slope(column));
             }
             let (dx, dy) = (slope(smoothed), smooth(sloped));
@@ -37,6 +44,7 @@ impl Gradient {
 
     /// The direction in which the colour changes fastest (Di Zenzo, 1986), towards the brighter
     /// side.
+    #[inline(always)]
     pub(super) fn normal(&self) -> [f32; 2] {
         let power = self.xx + self.yy;
         let (half_difference, xy) = (0.5 * (self.xx - self.yy) / power, self.xy / power);

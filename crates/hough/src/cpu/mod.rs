@@ -55,6 +55,7 @@ impl Steps for Cpu {
 
     fn list(&self, levels: Vec<EdgeMap>) -> Result<Listing> {
         let mut listing = Listing::default();
+        listing.items.reserve(levels.iter().map(EdgeMap::count).sum());
         for edges in &levels {
             for y in 0..edges.size.height as i32 {
                 let start = listing.items.len() as u64;

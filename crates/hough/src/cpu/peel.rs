@@ -4,25 +4,14 @@
 //! or a rounded corner is as round, but its edge goes on smoothly and peels off the circle.
 
 use super::edges::EdgeMap;
-use super::trace::{Hit, tolerance_of, trace};
-use crate::outline::{Fit, RAYS};
-
-/// An edge has left when it is this share of the radius beyond the tolerance. That is less than an
-/// ellipse too long to accept leaves the circle at its end by, and more than a ragged rim does.
-const DEPARTURE: f32 = 0.12;
-
-/// The rays look this many times as far, so that one of them sees the edge past that distance.
-const OVERSHOOT: f32 = 1.6;
-
-/// From one ray to the next, a smooth edge turns no more than a straight one does and this sine.
-const KINK: f32 = 0.12;
-/// And it lies within this many pixels of where its normals say.
-const JUMP: f32 = 0.5;
+use super::trace::{Hit, trace};
+use crate::constants::{DEPARTURE, KINK, LEAST_MISS, OVERSHOOT, RAYS};
+use crate::outline::Fit;
 
 /// Whether the arcs' edge leaves the outline without a corner.
 pub(super) fn peels_off(edges: &EdgeMap, fit: &Fit) -> bool {
     let radius = fit.outline.radius;
-    let departure = tolerance_of(&fit.outline) + DEPARTURE * radius;
+    let departure = fit.outline.tolerance() + DEPARTURE * radius;
     let trace = trace(edges, &fit.outline, 0, RAYS, OVERSHOOT * departure);
     let gone = trace.rays_where(|_, hit| hit.miss.abs() > departure);
     let joined_to_next = trace.rays_where(|ray, hit| {
@@ -37,8 +26,8 @@ pub(super) fn peels_off(edges: &EdgeMap, fit: &Fit) -> bool {
 
 fn is_smooth(hit: &Hit, next: &Hit, radius: f32) -> bool {
     let angle = hit.angle_to(next);
-    let rise = -0.5 * (hit.turn + next.turn) * (radius + hit.miss) * angle;
+    let rise = -0.5 * (hit.turn + next.turn) * (radius + 0.5 * (hit.miss + next.miss)) * angle;
     hit.has_sign == next.has_sign
         && (next.turn - hit.turn).abs() < angle.abs() + KINK
-        && (next.miss - hit.miss - rise).abs() < JUMP
+        && (next.miss - hit.miss - rise).abs() < LEAST_MISS
 }

@@ -1,19 +1,13 @@
 //! The radii of a centre: the peaks of a histogram of the edges that point at it.
 
 use super::edges::EdgeMap;
+use crate::constants::{MIN_EDGES_A_RADIUS, POINTING, REACH};
 use crate::outline::{Centre, Outline};
-use crate::pyramid::{Band, REACH};
+use crate::pyramid::Band;
 
 /// A peak depends on the bins this far from it.
 const HALO: u32 = 2;
-const RADIUS_BINS: usize = (REACH + HALO + 1) as usize;
-
-/// The cosine of 22.5°. The centre is known only to a pixel or so.
-const POINTING: f32 = 0.924;
-
-/// The edges that a proposal needs: some, and about a quarter of those of a whole circle.
-const MIN_EDGES: u32 = 9;
-const MIN_EDGES_A_RADIUS: f32 = 1.4;
+const RADIUS_BINS: usize = REACH as usize + HALO as usize + 1;
 
 pub(super) fn radii(edges: &EdgeMap, band: Band, centre: Centre) -> impl Iterator<Item = Outline> {
     let Centre { x, y, .. } = centre;
@@ -44,6 +38,6 @@ fn peak(counts: &[u32], bin: usize) -> Option<f32> {
     let [a, b, c, d, e] = std::array::from_fn(|tap| counts[bin + tap - 2]);
     let (smoothed, count) = (b + 2 * c + d, b + c + d);
     let is_peak = smoothed > a + 2 * b + c && smoothed >= c + 2 * d + e;
-    (is_peak && count >= MIN_EDGES && count as f32 >= MIN_EDGES_A_RADIUS * bin as f32)
+    (is_peak && count as f32 >= MIN_EDGES_A_RADIUS * bin as f32)
         .then(|| bin as f32 + (d as f32 - b as f32) / count as f32)
 }

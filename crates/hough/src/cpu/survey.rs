@@ -1,48 +1,29 @@
 //! Gathers the evidence for an outline. A set of rays is a word with a bit for each.
 
 use super::edges::EdgeMap;
-use super::trace::{Hit, Trace, tolerance_of, trace};
+use super::trace::{Trace, trace};
+use crate::constants::{CROWDED_CORRELATION, CROWDED_RAYS, LONG_ARC_RAYS, RAYS, TURN_TOLERANCE};
+use crate::edge::is_aligned;
 use crate::least_squares::LaneSums;
-use crate::noise::{BIN_SHIFT, EDGE_SIGMAS};
-use crate::outline::{Fit, Outline, RAYS, direction, whole_rays};
-
-/// The sine of the angle by which a noiseless edge may turn from the outline.
-const TURN_TOLERANCE: f32 = 0.2;
-
-/// A straight edge turns out of the tolerance in fewer rays than this.
-const LONG_ARC_RAYS: u32 = 8;
-
-/// The rays that a disc keeps when it touches its neighbours.
-const CROWDED_RAYS: u32 = 42;
-
-/// The least correlation of an edge's strength with its distance from the centre, in a crowd.
-const CROWDED_CORRELATION: f32 = 0.6;
-
-/// The pixel grid alone makes strengths vary this much.
-const LEAST_STRENGTH_VARIANCE: f32 = 2.0;
-
-/// Under this radius, more than six lobes are the pixel grid's.
-const OCTAGON_RADIUS: f32 = 12.0;
+use crate::outline::{Fit, Outline, direction, is_whole};
 
 pub(super) fn survey(edges: &EdgeMap, outline: Outline) -> Fit {
-    let tolerance = tolerance_of(&outline);
-    let trace = trace(edges, &outline, 0, RAYS, tolerance + 0.4);
+    let tolerance = outline.tolerance();
+    let trace = trace(edges, &outline, 0, RAYS, tolerance);
     let framed = trace.framed;
 
-    let near = trace.rays_where(|_, hit| hit.miss.abs() < tolerance);
     let turn = TURN_TOLERANCE * edges.leeway;
-    let following =
-        near & trace.rays_where(|_, hit| hit.turn * hit.turn < turn * turn + noise_turn(hit));
-    let exact = near & trace.rays_where(|_, hit| hit.turn.abs() < turn);
+    let following = trace.rays_where(|_, hit| is_aligned(hit.turn, turn, hit.strength));
+    let exact = trace.rays_where(|_, hit| hit.turn.abs() < turn);
     let same_sign = following & trace.rays_where(|_, hit| hit.has_sign);
     let curving = trace.rays_where(|ray, _| curves_at(&trace, ray))
         & (exact & exact.rotate_left(1) & exact.rotate_right(1));
     // Noise excuses turns only on a whole outline of one sign.
-    let whole = Some(long_arcs(same_sign)).filter(|arcs| arcs.count_ones() >= whole_rays(framed));
+    let whole = Some(long_arcs(same_sign)).filter(|arcs| is_whole(*arcs, framed));
     let mut arcs = long_arcs(exact) | short_arcs(exact, curving) | whole.unwrap_or(0);
 
-    let mut lobes = lobes_of(&trace, outline.radius) / edges.leeway;
-    let rim = near & trace.rays_where(|_, hit| hit.has_sign);
+    let mut lobes = lobes_of(&trace) / edges.leeway;
+    let rim = trace.rays_where(|_, hit| hit.has_sign);
     if lobes > 0.0 && rim.count_ones() >= CROWDED_RAYS && is_crowded(&trace, rim) {
         (arcs, lobes) = (arcs | rim, 0.0);
     }
@@ -64,12 +45,6 @@ pub(super) fn survey(edges: &EdgeMap, outline: Outline) -> Fit {
     }
 }
 
-/// The squared turn that two deviations of the noise give an edge.
-fn noise_turn(hit: &Hit) -> f32 {
-    let power = f32::from_bits(1.0_f32.to_bits() + ((hit.strength - 1) << BIN_SHIFT));
-    4.0 / (EDGE_SIGMAS * EDGE_SIGMAS) / power
-}
-
 /// Whether, from the ray before to the ray after, the normal swings more as a circle's does than as
 /// a straight edge's, which turns from the outline's by the whole angle between them.
 fn curves_at(trace: &Trace, ray: u32) -> bool {
@@ -80,7 +55,7 @@ fn curves_at(trace: &Trace, ray: u32) -> bool {
 }
 
 /// [`Fit::lobes`].
-fn lobes_of(trace: &Trace, radius: f32) -> f32 {
+fn lobes_of(trace: &Trace) -> f32 {
     let mut sums = LaneSums::new();
     for (ray, hit) in trace.met() {
         // The turn's Fourier terms, then its square.
@@ -91,8 +66,7 @@ fn lobes_of(trace: &Trace, radius: f32) -> f32 {
         sums.add(ray, terms);
     }
     let ([waves @ .., turn], met) = (sums.total(), trace.met().count() as f32);
-    let harmonics = if radius < OCTAGON_RADIUS { 4 } else { 6 };
-    let swings = waves.chunks(2).take(harmonics).map(|pair| pair[0] * pair[0] + pair[1] * pair[1]);
+    let swings = waves.chunks(2).map(|pair| pair[0] * pair[0] + pair[1] * pair[1]);
     let amplitude = 2.0 * swings.fold(0.0, f32::max).sqrt() / met;
     if amplitude * amplitude > turn / met { amplitude } else { 0.0 }
 }
@@ -106,8 +80,7 @@ fn is_crowded(trace: &Trace, rays: u64) -> bool {
         sums.add(ray, [a, b, a * a, a * b, b * b]);
     }
     let ([a, b, aa, ab, bb], count) = (sums.total(), rays.count_ones() as f32);
-    let variation = (count * aa - a * a).max(count * count * LEAST_STRENGTH_VARIANCE);
-    let spread = (variation * (count * bb - b * b)).sqrt();
+    let spread = ((count * aa - a * a) * (count * bb - b * b)).sqrt();
     count * ab - a * b > CROWDED_CORRELATION * spread
 }
 
@@ -121,5 +94,5 @@ fn long_arcs(rays: u64) -> u64 {
 /// The runs that curve at two rays in a row, as those between the contacts of packed discs do.
 fn short_arcs(rays: u64, curving: u64) -> u64 {
     let grow = |arcs: u64, _| (arcs | arcs.rotate_left(1) | arcs.rotate_right(1)) & rays;
-    (0..LONG_ARC_RAYS).fold(curving & curving.rotate_left(1), grow)
+    (0..LONG_ARC_RAYS).fold(curving & (curving.rotate_left(1) | curving.rotate_right(1)), grow)
 }

@@ -3,14 +3,9 @@
 use multiversion::multiversion;
 
 use super::edges::EdgeMap;
+use crate::constants::{MAX_TURN, RAYS};
 use crate::edge::Edge;
-use crate::outline::{Outline, RAYS, direction};
-
-/// The sine of the angle beyond which an edge is not the outline's.
-pub(super) const MAX_TURN: f32 = 0.6;
-
-/// The gradient is bent this near the frame, and a pixel further on a level that was shrunk.
-const FRAME_MARGIN: f32 = 1.5;
+use crate::outline::{Outline, ray_direction};
 
 /// An edge, as the outline sees it.
 #[derive(Clone, Copy)]
@@ -32,11 +27,6 @@ impl Hit {
     }
 }
 
-/// How far from the outline its edges may lie.
-pub(super) fn tolerance_of(outline: &Outline) -> f32 {
-    (0.45 + 0.03 * outline.radius).min(2.5)
-}
-
 /// The pixels with an edge on a short walk across the outline.
 pub(super) struct Crossing {
     first: [i32; 2],
@@ -56,10 +46,7 @@ impl Crossing {
     ) -> Option<Self> {
         let radius = radius_towards(outline, doubled(ray));
         let (x, y) = (outline.x + radius * ray[0], outline.y + radius * ray[1]);
-        let margin = FRAME_MARGIN + outline.level.min(1) as f32;
-        let is_inside =
-            |place: f32, side: u32| place >= margin && place <= (side - 1) as f32 - margin;
-        if !(is_inside(x, edges.size.width) && is_inside(y, edges.size.height)) {
+        if !edges.size.frames([x, y]) {
             return None;
         }
         // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer
@@ -129,7 +116,7 @@ pub(super) fn trace(
 ) -> Trace {
     let mut crossings = [const { None }; RAYS as usize];
     for (ray, crossing) in (first..).zip(&mut crossings) {
-        *crossing = Crossing::new(edges, outline, direction(ray, rays), tolerance);
+        *crossing = Crossing::new(edges, outline, ray_direction(ray, rays), tolerance);
     }
     let mut trace = Trace { hits: [None; RAYS as usize], framed: 0 };
     for (hit, crossing) in trace.hits.iter_mut().zip(crossings) {

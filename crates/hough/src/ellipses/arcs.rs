@@ -2,21 +2,18 @@
 
 use rayon::prelude::*;
 
-use super::chains::LEAST_POINTS;
 use super::conic;
 use super::ellipse::Ellipse;
 use super::hit::Hit;
 use super::plane::{angle, between, cross, length};
 use super::sheet::Sheet;
+use crate::constants::{LEAST_CHAIN, STRAIGHT_SWEEP};
 
 /// The edges of a piece that stand for it in a fit.
 const SAMPLES: usize = 16;
 
 /// The gradient filter spreads a corner over this many edges on each side.
 const CORNER: usize = 2;
-
-/// A piece that turns less is as good as straight: its normals' errors could add up to that.
-const LEAST_SWEEP: f32 = 0.4;
 
 pub(super) struct Arc<'a> {
     /// The numbers of its edges.
@@ -42,12 +39,12 @@ pub(super) fn arcs<'a>(sheet: &'a Sheet) -> Vec<Arc<'a>> {
 fn of_chain<'a>(sheet: &Sheet, chain: &'a [u32]) -> Vec<Arc<'a>> {
     let (mut arcs, mut pieces) = (Vec::new(), vec![chain]);
     while let Some(edges) = pieces.pop() {
-        if edges.len() < LEAST_POINTS || is_straight(sheet, edges) {
+        if edges.len() < LEAST_CHAIN as usize || is_straight(sheet, edges) {
             continue;
         }
         let sweep = sweep(sheet, edges);
         if let Some(ellipse) = ellipse_of(sheet, &[edges]) {
-            if sweep.abs() > LEAST_SWEEP {
+            if sweep.abs() > STRAIGHT_SWEEP {
                 arcs.push(Arc { edges, ellipse, sweep: sweep.abs(), is_dark: sweep > 0.0 });
             }
         } else {

@@ -5,12 +5,7 @@ use rayon::prelude::*;
 
 use super::edge_map::EdgeMap;
 use super::plane::{between, cross, dot};
-
-/// A shorter chain has too few points to fix an ellipse.
-pub(super) const LEAST_POINTS: usize = 6;
-
-/// Neighbours whose normals differ by more than 60° lie on different edges.
-const LEAST_COSINE: f32 = 0.5;
+use crate::constants::{LEAST_CHAIN, LEAST_COSINE};
 
 /// The edges that a thread takes at once.
 const BATCH: usize = 2048;
@@ -90,5 +85,5 @@ fn chain_from(choices: &[[u32; 2]], first: u32) -> Option<Vec<u32>> {
         }
     }
     let chain = std::iter::successors(Some(ends[0]), |&last| step(last, 1));
-    (count >= LEAST_POINTS).then(|| chain.take(count).collect())
+    (count >= LEAST_CHAIN as usize).then(|| chain.take(count).collect())
 }

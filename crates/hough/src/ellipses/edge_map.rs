@@ -68,15 +68,26 @@ impl EdgeMap {
     /// Visits the numbers of the edges from `(x - reach, y)` to `(x + reach, y)`, around a pixel of the
     /// level.
     #[inline(always)]
-    pub(super) fn along_row(&self, [x, y]: [i32; 2], reach: i32, visit: impl FnMut(u32)) {
+    pub(super) fn along_row(&self, [x, y]: [i32; 2], reach: i32, mut visit: impl FnMut(u32)) {
         let [left, right] = [(x - reach).max(0), (x + reach).min(self.size.width as i32 - 1)];
         let (last, is_present) = self.rank([right, y]);
-        (self.rank([left, y]).0..last + u32::from(is_present)).for_each(visit);
+        for number in self.rank([left, y]).0..last + u32::from(is_present) {
+            visit(number);
+        }
     }
 
-    /// The same downwards.
+    /// The same for an outline that is upright here, and downwards for one that is not.
     #[inline(always)]
-    pub(super) fn along_column(&self, [x, y]: [i32; 2], reach: i32, mut visit: impl FnMut(u32)) {
+    pub(super) fn across(
+        &self,
+        [x, y]: [i32; 2],
+        reach: i32,
+        is_upright: bool,
+        mut visit: impl FnMut(u32),
+    ) {
+        if is_upright {
+            return self.along_row([x, y], reach, visit);
+        }
         for y in (y - reach).max(0)..(y + reach + 1).min(self.size.height as i32) {
             if let (number, true) = self.rank([x, y]) {
                 visit(number);

@@ -7,20 +7,8 @@ use super::sheet::Sheet;
 use super::stroke::{Side, side};
 use super::survey::Survey;
 use super::trace::{Search, share, trace};
-use crate::outline::RAYS;
+use crate::constants::{CLEAR_STRENGTH, PROVEN_ELLIPSE_RADIUS, PROVEN_RADIUS, RAYS, WHOLE};
 use crate::{Circle, Polarity};
-
-/// On a level that was shrunk, any blob is an ellipse below this radius.
-pub(super) const LEAST_COARSE_RADIUS: f32 = 7.0;
-
-/// From this radius on, a level tells a whole ellipse from a polygon by itself.
-const PROVEN_RADIUS: f32 = 12.0;
-
-/// A finer level takes over if it shows this share of what the coarser one did.
-const HOLDING: f32 = 0.8;
-
-/// The strength at which noise no longer hides an edge's shape: about six deviations.
-const CLEAR_STRENGTH: u8 = 16;
 
 pub(super) struct Find {
     /// In the picture's pixels; of a ring, its middle.
@@ -42,14 +30,15 @@ impl Find {
         let mut survey = surveyed(sheet, proposal.ellipse, proposal.is_dark)?;
         for finer in finer_sheets.iter().rev() {
             let ellipse = finer.adopt(&survey.ellipse, sheet);
-            let holds = |found: &Survey| share(found.seen) >= HOLDING * share(survey.seen);
+            let holds = |found: &Survey| share(found.seen) >= WHOLE * share(survey.seen);
             match surveyed(finer, ellipse, survey.is_dark).filter(holds) {
                 Some(found) => (sheet, survey) = (finer, found),
                 None if overrules(finer, &ellipse, &survey) => return None,
                 None => break,
             }
         }
-        if sheet.index > 0 && survey.ellipse.radius < LEAST_COARSE_RADIUS {
+        let is_blob = sheet.index > 0 && survey.ellipse.radius < PROVEN_RADIUS;
+        if is_blob || sheet.level.shows_only_shading(sheet.index) {
             return None;
         }
 
@@ -90,11 +79,11 @@ impl Find {
 /// Whether a finer level, on which an exact outline does not hold, shows most of its edges clearly: then
 /// it is something else, that blur has rounded. A ragged rim is no objection to what is proven.
 fn overrules(finer: &Sheet, ellipse: &Ellipse, coarse: &Survey) -> bool {
-    if finer.is_loose() || coarse.ellipse.radius >= PROVEN_RADIUS && coarse.is_whole() {
+    if finer.is_loose() || coarse.ellipse.radius >= PROVEN_ELLIPSE_RADIUS && coarse.is_whole() {
         return false;
     }
     let search = Search::new(finer, ellipse, coarse.is_dark, finer.max_miss(ellipse));
-    let clear =
-        trace(finer, ellipse, search, 0, RAYS).rays_where(|hit| hit.strength >= CLEAR_STRENGTH);
+    let clear = trace(finer, ellipse, search, 0, RAYS)
+        .rays_where(|hit| u32::from(hit.strength) >= CLEAR_STRENGTH);
     3.0 * share(clear & coarse.seen) > 2.0 * share(coarse.seen)
 }

@@ -6,25 +6,18 @@ use super::ellipse::Ellipse;
 use super::plane::dot;
 use super::sheet::Sheet;
 use super::trace::{Search, trace};
+use crate::constants::{LEAST_HALF_AXIS, MAX_RAYS, MIN_WEIGHT, RAYS, SLENDEREST};
 use crate::least_squares::{self, TERMS};
-use crate::outline::{MAX_RAYS, RAYS};
 
 /// Each round may reach further along the edges.
-const ROUNDS: usize = 5;
-
-/// The least share of the rays, by weight, that a fit goes on with.
-const LEAST_WEIGHT: f32 = 0.2;
-
-/// Axes as 1 to 4, and what blur and the fit's error add.
-const MAX_ELONGATION: f32 = 0.64;
-
-/// The two sides of anything thinner are those of a line.
-const LEAST_HALF_AXIS: f32 = 1.5;
+const MOST_ROUNDS: usize = 5;
 
 /// The outline at rest, if enough edges hold it.
 pub(super) fn settle(sheet: &Sheet, mut ellipse: Ellipse, is_dark: bool) -> Option<Ellipse> {
-    for round in 0..ROUNDS {
-        let slack = if round + 1 < ROUNDS { 1.0 } else { 0.4 };
+    for round in 0..MOST_ROUNDS {
+        // A loose proposal may be off by as much again as its edges may stray.
+        let stray = if round < 2 { sheet.options.tolerance as f32 * ellipse.radius } else { 0.0 };
+        let slack = if round + 1 < MOST_ROUNDS { 1.0 + stray } else { 0.4 };
         let search = Search::new(sheet, &ellipse, is_dark, slack);
         let step;
         (ellipse, step) = refit(sheet, &ellipse, search, RAYS, sheet.stiffness(0.4))?;
@@ -75,7 +68,7 @@ fn refit(
         stretch: [ellipse.stretch[0] + dp, ellipse.stretch[1] + dq],
     };
     let step = (dot([dx, dy], [dx, dy]) + dr * dr + dot([dp, dq], [dp, dq])).sqrt();
-    let is_held = weight >= LEAST_WEIGHT * rays as f32 && step < ellipse.radius;
-    let is_plump = moved.half_axes()[1] > LEAST_HALF_AXIS && moved.elongation() < MAX_ELONGATION;
+    let is_held = weight >= MIN_WEIGHT * rays as f32 && step < ellipse.radius;
+    let is_plump = moved.half_axes()[1] > LEAST_HALF_AXIS && moved.elongation() < SLENDEREST;
     (is_held && is_plump).then_some((moved, step))
 }

@@ -3,8 +3,8 @@
 use super::edge_map::Point;
 use super::ellipse::{Ellipse, Foot};
 use super::plane::{cross, dot};
+use crate::edge;
 use crate::level::SMOOTHING_VARIANCE;
-use crate::noise::{BIN_SHIFT, EDGE_SIGMAS};
 
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
@@ -35,8 +35,6 @@ impl Hit {
 
     /// Whether it turns by less than this sine, and two deviations of its noise.
     pub(super) fn is_aligned(&self, max_turn: f32) -> bool {
-        let power = 1.0_f32.to_bits() + ((u32::from(self.strength) - 1) << BIN_SHIFT);
-        let variance = 1.0 / (EDGE_SIGMAS * EDGE_SIGMAS * f32::from_bits(power));
-        self.turn * self.turn < max_turn * max_turn + 4.0 * variance
+        edge::is_aligned(self.turn, max_turn, self.strength.into())
     }
 }

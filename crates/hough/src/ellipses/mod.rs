@@ -26,10 +26,11 @@ use rayon::prelude::*;
 use self::arcs::Arc;
 use self::chains::Chains;
 use self::edge_map::EdgeMap;
-use self::find::{Find, LEAST_COARSE_RADIUS};
+use self::find::Find;
 use self::hit::Hit;
 use self::proposals::Proposal;
 use self::sheet::Sheet;
+use crate::constants::PROVEN_RADIUS;
 use crate::level::Level;
 use crate::listing::Listing;
 use crate::neighbours::Neighbours;
@@ -67,7 +68,7 @@ fn search(sheets: &[Sheet], radii: &RangeInclusive<f64>) -> Vec<Find> {
     for (sheet, arcs) in sheets.iter().zip(&arcs) {
         let [least, most] =
             [radii.start(), radii.end()].map(|&radius| radius as f32 / sheet.scale());
-        let least = if sheet.index > 0 { least.max(LEAST_COARSE_RADIUS) } else { least };
+        let least = if sheet.index > 0 { least.max(PROVEN_RADIUS) } else { least };
         let try_all = |mut proposals: Vec<Proposal>| -> Vec<Find> {
             proposals.retain(|it| (least / GROWTH..most * GROWTH).contains(&it.ellipse.radius));
             proposals

@@ -7,14 +7,8 @@ use super::edge_map::Point;
 use super::ellipse::Ellipse;
 use super::plane::{between, dot, length};
 use super::sheet::Sheet;
+use crate::constants::{LEAST_SWEEP, PARTNER_REACH, PARTNER_TRIES};
 use crate::neighbours::Neighbours;
-
-/// What turns less, in radians, says too little of its ellipse.
-const LEAST_SWEEP: f32 = 1.0;
-
-/// An arc looks for a partner within this many of its own lengths, and tries so many.
-const REACH: f32 = 4.0;
-const TRIES: usize = 4;
 
 pub(super) struct Proposal {
     pub(super) ellipse: Ellipse,
@@ -45,12 +39,12 @@ pub(super) fn of_pairs(sheet: &Sheet, arcs: &[&Arc]) -> Vec<Proposal> {
         let looks = |other: usize| {
             (bows[other].pixels as f32 / length(between(bow.middle(), bows[other].middle())), other)
         };
-        let near = all.within(&bow.places[1], f64::from(REACH * bow.pixels as f32));
+        let near = all.within(&bow.places[1], f64::from(PARTNER_REACH * bow.pixels as f32));
         let mut partners: Vec<_> = near.filter(is_partner).map(looks).collect();
         partners.sort_by(|a, b| b.0.total_cmp(&a.0));
         let shared =
             |&(_, other): &(f32, usize)| ellipse_of(sheet, &[arcs[own].edges, arcs[other].edges]);
-        let ellipse = partners.iter().take(TRIES).find_map(shared)?;
+        let ellipse = partners.iter().take(PARTNER_TRIES).find_map(shared)?;
         Some(Proposal { ellipse, is_dark: arcs[own].is_dark })
     };
     bows.par_iter().enumerate().with_min_len(32).filter_map(propose).collect()

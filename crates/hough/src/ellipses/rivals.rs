@@ -5,14 +5,9 @@ use super::find::Find;
 use super::plane::{between, length};
 use super::sheet::Sheet;
 use super::trace::{members, share};
+use crate::constants::{RAYS, SAME_EDGE, SAME_THING};
 use crate::neighbours::Neighbours;
-use crate::outline::{RAYS, direction};
-
-/// Two outlines lie on one edge within this many of the coarser one's pixels.
-const SAME_EDGE: f32 = 1.2;
-
-/// Loose outlines with this [`overlap`] are one thing, as the two sides of a thick wall are.
-const SAME_THING: f32 = 0.4;
+use crate::outline::direction;
 
 /// Each find in turn, the best first, takes the edges on its outline. Those left with too few are dropped.
 pub(super) fn winners<'a>(finest: &Sheet, finds: &'a [Find]) -> Vec<&'a Find> {

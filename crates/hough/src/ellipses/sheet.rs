@@ -3,8 +3,9 @@
 use super::chains::Chains;
 use super::edge_map::{EdgeMap, Point};
 use super::ellipse::Ellipse;
+use crate::constants::{LEAST_MISS, RIGID, TURN_TOLERANCE};
 use crate::level::Level;
-use crate::{Options, Shape, pyramid};
+use crate::{Options, Shape, outline, pyramid};
 
 pub(super) struct Sheet<'a> {
     /// 0 for the finest.
@@ -44,19 +45,19 @@ impl Sheet<'_> {
 
     /// How far from an outline its edges may lie.
     pub(super) fn max_miss(&self, ellipse: &Ellipse) -> f32 {
-        0.45 + (0.03 * ellipse.radius).min(2.0).max(self.options.tolerance as f32 * ellipse.radius)
+        let loose = LEAST_MISS + self.options.tolerance as f32 * ellipse.radius;
+        outline::tolerance(ellipse.radius).max(loose)
     }
 
     /// The sine of the angle by which they may turn from it.
     pub(super) fn max_turn(&self) -> f32 {
-        (0.2 * self.level.threshold.leeway + 2.0 * self.options.tolerance as f32).min(0.85)
+        (TURN_TOLERANCE * self.level.threshold.leeway + 2.0 * self.options.tolerance as f32)
+            .min(0.85)
     }
 
     /// How hard an outline resists stretching, if its edges stray by this share of [`Self::max_miss`].
     /// The more they stray, the less a long fit says.
     pub(super) fn stiffness(&self, stray: f32) -> f32 {
-        const RIGID: f32 = 1e4;
-
         match self.options.shape {
             Shape::Circle => RIGID,
             Shape::Ellipse => 12.0 * (stray * self.options.tolerance as f32).powi(2),

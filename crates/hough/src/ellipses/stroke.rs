@@ -3,13 +3,7 @@
 use super::sheet::Sheet;
 use super::survey::Survey;
 use super::trace::{Search, members, trace};
-use crate::outline::RAYS;
-
-/// The sides of a ring are this many pixels apart at most: of the picture, or of a coarse level.
-const WIDEST: [f32; 2] = [5.0, 3.5];
-
-/// A side of a stroke has at least a quarter of the other's power.
-const HALO_STRENGTH: f32 = 16.0;
+use crate::constants::{HALO_STRENGTH, RAYS, WIDEST_STROKE};
 
 pub(super) enum Side {
     /// The outline of a filled thing.
@@ -21,13 +15,13 @@ pub(super) enum Side {
 }
 
 pub(super) fn side(sheet: &Sheet, survey: &Survey) -> Side {
-    let (ellipse, widest) = (&survey.ellipse, WIDEST[sheet.index.min(1) as usize]);
+    let ellipse = &survey.ellipse;
     let look = |is_dark, slack| {
         let search = Search { takes_either: false, ..Search::new(sheet, ellipse, is_dark, slack) };
         trace(sheet, ellipse, search, 0, RAYS)
     };
     let is_most = |count: usize| 2 * count >= survey.seen.count_ones() as usize;
-    let others = look(!survey.is_dark, widest);
+    let others = look(!survey.is_dark, WIDEST_STROKE);
     if !is_most(others.met().count()) {
         return Side::Only;
     }
@@ -47,7 +41,10 @@ pub(super) fn side(sheet: &Sheet, survey: &Survey) -> Side {
     let excess = pairs.iter().map(|pair| pair[1]).sum::<f32>() / pairs.len() as f32;
 
     // A small printed ring is two ellipses, and the wall of a small bubble is one.
-    let stoutest = if sheet.is_loose() { 1.0 } else { 0.5 };
+    let (widest, stoutest) = match sheet.is_loose() {
+        true => (WIDEST_STROKE + sheet.max_miss(ellipse), 1.0),
+        false => (WIDEST_STROKE, 0.5),
+    };
     let is_thin = gap.abs() < widest.min(stoutest * (ellipse.radius + 0.5 * gap));
     match is_thin && is_most(pairs.len()) {
         true if excess > HALO_STRENGTH => Side::Halo,

@@ -7,11 +7,9 @@ use super::hit::Hit;
 use super::plane::{cross, length};
 use super::sheet::Sheet;
 use super::trace::{Search, Trace, members, share, trace};
+use crate::constants::{RAYS, WHOLE};
 use crate::level::{self, INDEPENDENT_PIXELS};
-use crate::outline::{RAYS, direction};
-
-/// The share of the framed rays that makes an outline whole.
-const WHOLE: f32 = 0.8;
+use crate::outline::direction;
 
 /// An outline with enough evidence.
 #[derive(Clone, Copy)]
@@ -65,19 +63,19 @@ impl Survey {
         WHOLE * share(self.framed).max(0.55)
     }
 
-    /// A third of an exact outline, and more the rougher and the more broken it is. Half of what the frame
+    /// A third of an exact outline, and more the rougher and the more broken it is. A third of what the frame
     /// leaves of a loose one, and more of a long one, which may be two things side by side. A small one
     /// must be whole, as blur rounds every corner into a short arc.
     fn share_needed(&self, sheet: &Sheet, runs: u32) -> f32 {
-        /// Twelve independent gradients, for five unknowns.
-        const ARC_PIXELS: f32 = 12.0 * INDEPENDENT_PIXELS as f32;
-
         let least = if sheet.is_loose() {
-            (0.45 + self.ellipse.elongation()).min(WHOLE) * share(self.framed).max(0.5)
+            (0.35 + self.ellipse.elongation()).min(WHOLE) * share(self.framed).max(0.5)
         } else {
             (0.33 + 1.5 * self.roughness + 0.02 * runs as f32).min(WHOLE)
         };
-        least.max((ARC_PIXELS / (TAU * self.ellipse.radius)).min(self.whole()))
+        // Independent gradients, for five unknowns. In a foam, the small bubbles have few to spare.
+        let gradients = if sheet.is_loose() && sheet.index == 0 { 7.0 } else { 12.0 };
+        let arc = gradients * INDEPENDENT_PIXELS as f32 / (TAU * self.ellipse.radius);
+        least.max(arc.min(self.whole()))
     }
 
     fn beats_chance(&self, sheet: &Sheet, strength: f32) -> bool {
@@ -89,8 +87,10 @@ impl Survey {
         let seen = f64::from(share(self.seen) / share(self.framed));
         // Outlines that differ by less than the band are one.
         let outlines = sheet.level.size.pixels() as f32 * radius / band.powi(3);
+        let evidence = level::evidence(trials, seen, chance, outlines.into());
+        // A loose outline's runs must also lie along chains, which chance seldom grants.
         seen > chance
-            && level::is_meaningful(level::evidence(trials, seen, chance, outlines.into()))
+            && if sheet.is_loose() { evidence > 0.0 } else { level::is_meaningful(evidence) }
     }
 }
 

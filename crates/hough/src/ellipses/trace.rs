@@ -6,10 +6,8 @@ use super::ellipse::Ellipse;
 use super::hit::Hit;
 use super::plane::length;
 use super::sheet::Sheet;
-use crate::outline::{RAYS, direction};
-
-/// The sine of the angle beyond which an edge is not an exact outline's, whatever the noise.
-const MAX_TURN: f32 = 0.6;
+use crate::constants::{MAX_TURN, RAYS};
+use crate::outline::direction;
 
 /// What is met at [`RAYS`] phases of an outline. A set of rays is a word with a bit for each.
 pub(super) struct Trace {
@@ -70,40 +68,37 @@ pub(super) fn trace(
     rays: u32,
 ) -> Trace {
     let mut trace = Trace { hits: [None; RAYS as usize], framed: 0 };
-    // The gradient is bent this near the frame, and a pixel further on a level that was shrunk.
-    let margin = 1.5 + sheet.index.min(1) as f32;
-    let is_framed = |place: f32, side: u32| place >= margin && place <= (side - 1) as f32 - margin;
-
     for ray in 0..rays.min(RAYS) {
         let phase = direction(first + ray, rays);
         let ([x, y], [across, down]) = (ellipse.point(phase), ellipse.outwards(phase));
-        if !(is_framed(x, sheet.edges.size.width) && is_framed(y, sheet.edges.size.height)) {
+        if !sheet.edges.size.frames([x, y]) {
             continue;
         }
         trace.framed |= 1 << ray;
         let (best, mut least) = (&mut trace.hits[ray as usize], f32::MAX);
-        let consider = |number: u32| {
-            let Some(chain) = sheet.chains.owner(number) else { return };
-            let hit = Hit::new(ellipse, sheet.point(number));
-            let (miss, has_polarity) = (hit.foot.miss.abs(), hit.is_dark == search.is_dark);
-            let cost = if has_polarity { miss } else { miss + search.max_miss };
-            if (miss < search.max_miss)
-                & (hit.turn.abs() < search.max_turn)
-                & (cost < least)
-                & (has_polarity | search.takes_either)
-            {
-                (*best, least) = (Some((hit, chain)), cost);
-            }
-        };
         // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.
         let slant = length([across, down]) / across.abs().max(down.abs());
         let (pixel, reach) =
             ([(x + 0.5) as i32, (y + 0.5) as i32], (search.max_miss * slant + 1.5) as i32);
-        if across.abs() >= down.abs() {
-            sheet.edges.along_row(pixel, reach, consider);
-        } else {
-            sheet.edges.along_column(pixel, reach, consider);
-        }
+        sheet.edges.across(
+            pixel,
+            reach,
+            across.abs() >= down.abs(),
+            #[inline(always)]
+            |number: u32| {
+                let Some(chain) = sheet.chains.owner(number) else { return };
+                let hit = Hit::new(ellipse, sheet.point(number));
+                let (miss, has_polarity) = (hit.foot.miss.abs(), hit.is_dark == search.is_dark);
+                let cost = if has_polarity { miss } else { miss + search.max_miss };
+                if (miss < search.max_miss)
+                    & (hit.turn.abs() < search.max_turn)
+                    & (cost < least)
+                    & (has_polarity | search.takes_either)
+                {
+                    (*best, least) = (Some((hit, chain)), cost);
+                }
+            },
+        );
     }
     trace
 }

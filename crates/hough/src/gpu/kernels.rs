@@ -7,11 +7,13 @@ use crate::circle::Chords;
 use crate::outline::{Centre, Fit, Outline};
 use crate::pyramid::{Band, Size};
 
-/// `EDGE_TILE` in `edges.cu`.
-pub(super) const EDGE_TILE: Size = Size { width: 30, height: 30 };
+/// What a thread of `split_channels` takes.
+pub(super) const SPLIT_PIXELS: usize = 4;
 
-/// The tile of `thread_pixel` in `pyramid.cuh`.
-pub(super) const PIXEL_TILE: Size = Size { width: 32, height: 8 };
+/// What a block takes in `halve`, `find_edges` and `find_centres`.
+pub(super) const HALVE_TILE: Size = Size { width: 32, height: 8 };
+pub(super) const EDGE_TILE: Size = Size { width: 26, height: 62 };
+pub(super) const VOTE_TILE: Size = Size { width: 88, height: 88 };
 
 /// `Planes` in `pyramid.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -69,13 +71,13 @@ pub(super) struct ListRef {
 kernels! {
     "hough/shrink.ptx" {
         fn split_channels(picture: SamplesRef, planes: PlanesRef);
-        fn halve(fine: PlanesRef, coarse: &mut Buffer<f32>);
+        fn halve(fine: PlanesRef);
     }
     "hough/gradients.ptx" {
-        fn count_gradients(planes: PlanesRef, level: u32, levels: u32, histograms: &mut Buffer<u32>);
+        fn count_gradients(finest: PlanesRef, histograms: &mut Buffer<u32>);
     }
     "hough/edges.ptx" {
-        fn find_edges(planes: PlanesRef, levels: LevelsRef, level: u32);
+        fn find_edges(finest: PlanesRef, levels: LevelsRef);
     }
     "hough/listing.ptx" {
         fn list_edges(
@@ -83,10 +85,7 @@ kernels! {
         );
     }
     "hough/centres.ptx" {
-        fn cast_votes(levels: LevelsRef, band: Band, votes: &mut Buffer<u32>);
-        fn find_centres(
-            votes: &Buffer<u32>, size: Size, min_votes: u32, band: u32, centres: ListRef,
-        );
+        fn find_centres(levels: LevelsRef, bands: &Buffer<Band>, centres: ListRef);
     }
     "hough/radii.ptx" {
         fn find_radii(

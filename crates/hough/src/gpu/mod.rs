@@ -1,4 +1,4 @@
-//! The steps on a GPU: a thread a pixel up to the centres, then a warp for each centre or proposal.
+//! The steps on a GPU: a block a tile up to the centres, then a warp for each centre or proposal.
 //! Each frame has a layer of the former launches, and its number beside its items in the latter.
 
 mod kernels;
@@ -7,12 +7,14 @@ use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Result, View};
 
 use self::kernels::{
-    EDGE_TILE, EdgeMapRef, Kernels, LevelsRef, ListRef, OfFrame, PIXEL_TILE, PlanesRef,
+    EDGE_TILE, EdgeMapRef, HALVE_TILE, Kernels, LevelsRef, ListRef, OfFrame, PlanesRef,
+    SPLIT_PIXELS, VOTE_TILE,
 };
 use crate::Circle;
+use crate::constants::SAMPLES_A_SIDE;
 use crate::front::GROUP_SAMPLES;
 use crate::listing::Listing;
-use crate::noise::{BINS, SAMPLES_A_SIDE, Threshold};
+use crate::noise::{BINS, Threshold};
 use crate::outline::{Centre, DIRECTIONS, Fit, Outline};
 use crate::pyramid::{Band, Size};
 use crate::steps::Steps;
@@ -28,9 +30,10 @@ pub(crate) struct Cuda {
     kernels: Kernels,
 }
 
-pub(crate) struct Planes {
+/// One level after another, each for all the frames.
+pub(crate) struct Pyramid {
     values: Buffer<f32>,
-    size: Size,
+    sizes: Vec<Size>,
     channels: usize,
     frames: usize,
 }
@@ -42,7 +45,7 @@ pub(crate) struct Edges {
     maps: Buffer<EdgeMapRef>,
     directions: Buffer<[f32; 2]>,
     /// What `maps` point at.
-    _words: Vec<Buffer<u32>>,
+    _words: Buffer<u32>,
 }
 
 pub(crate) struct List<T> {
@@ -83,15 +86,6 @@ impl Cuda {
         Ok(all)
     }
 
-    fn planes(&self, size: Size, channels: usize, frames: usize) -> Result<Planes> {
-        Ok(Planes {
-            values: self.gpu.alloc(size.pixels() * channels * frames)?,
-            size,
-            channels,
-            frames,
-        })
-    }
-
     /// The items that `launch` pushes, and how many they are. If they are more than `capacity`, it runs
     /// again with room.
     fn gather<T: Pod>(
@@ -120,9 +114,11 @@ impl Edges {
     }
 }
 
-impl Planes {
-    fn as_argument(&self) -> PlanesRef {
-        PlanesRef { values: self.values.ptr(), size: self.size, channels: self.channels as u64 }
+impl Pyramid {
+    fn level(&self, level: usize) -> PlanesRef {
+        let start = self.frames * self.channels * pixels(&self.sizes[..level]);
+        let (size, channels) = (self.sizes[level], self.channels as u64);
+        PlanesRef { values: self.values.ptr().offset(start), size, channels }
     }
 }
 
@@ -133,15 +129,21 @@ impl<T> List<T> {
     }
 }
 
-/// A block for each tile of a level, in a layer for each frame.
-fn tiles(size: Size, tile: Size, frames: usize) -> Grid {
-    let (columns, rows) = (size.width.div_ceil(tile.width), size.height.div_ceil(tile.height));
-    Grid::new(columns as usize * rows as usize, Grid::BLOCK_THREADS).in_layers(frames as u32)
+fn pixels(sizes: &[Size]) -> usize {
+    sizes.iter().map(|size| size.pixels()).sum()
+}
+
+/// A block for each tile of each of these sizes, in a layer for each frame.
+fn tiles(sizes: impl IntoIterator<Item = Size>, tile: Size, frames: usize) -> Grid {
+    let count = |Size { width, height }| {
+        width.div_ceil(tile.width) as usize * height.div_ceil(tile.height) as usize
+    };
+    Grid::new(sizes.into_iter().map(count).sum(), Grid::BLOCK_THREADS).in_layers(frames as u32)
 }
 
 impl Steps for Cuda {
     type Picture<'a> = DeviceSamples<'a>;
-    type Pyramid<'a> = Vec<Planes>;
+    type Pyramid<'a> = Pyramid;
     type Edges = Edges;
     type List<T> = List<T>;
 
@@ -155,60 +157,45 @@ impl Steps for Cuda {
 
     fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>> {
         let (frames, channels) = (picture.dim().0 / sizes[0].height as usize, picture.dim().2);
-        let finest = self.planes(sizes[0], channels, frames)?;
-        let grid = Grid::covering(finest.size.pixels()).in_layers(frames as u32);
-        // SAFETY: the planes have the picture's size, channels and frames.
-        unsafe { self.kernels.split_channels(grid, picture.as_argument(), finest.as_argument())? };
-        drop(picture);
-
-        let mut pyramid = vec![finest];
-        for level in 1..sizes.len() {
-            let fine = &pyramid[level - 1];
-            let mut coarse = self.planes(fine.size.halved(), channels, frames)?;
-            let grid = tiles(coarse.size, PIXEL_TILE, frames);
-            // SAFETY: the coarse planes have the size that the kernel derives from the fine ones.
-            unsafe { self.kernels.halve(grid, fine.as_argument(), &mut coarse.values)? };
-            pyramid.push(coarse);
+        let values = self.gpu.alloc(frames * channels * pixels(sizes))?;
+        let pyramid = Pyramid { values, sizes: sizes.to_vec(), channels, frames };
+        let grid =
+            Grid::covering(sizes[0].pixels().div_ceil(SPLIT_PIXELS)).in_layers(frames as u32);
+        // SAFETY: the finest level has the picture's size, channels and frames.
+        unsafe { self.kernels.split_channels(grid, picture.as_argument(), pyramid.level(0))? };
+        for (fine, &coarse) in sizes[1..].iter().enumerate() {
+            // SAFETY: the next level has the size that the kernel derives from this one.
+            unsafe {
+                self.kernels.halve(tiles([coarse], HALVE_TILE, frames), pyramid.level(fine))?
+            };
         }
         Ok(pyramid)
     }
 
-    fn gradients(&self, pyramid: &Vec<Planes>) -> Result<Vec<u32>> {
-        let (levels, frames) = (pyramid.len(), pyramid[0].frames);
+    fn gradients(&self, pyramid: &Pyramid) -> Result<Vec<u32>> {
+        let (levels, frames) = (pyramid.sizes.len(), pyramid.frames);
         let mut histograms = self.gpu.zeros(frames * levels * BINS)?;
-        for (level, planes) in (0..).zip(pyramid) {
-            let rows = planes.size.height.min(SAMPLES_A_SIDE) as usize;
-            let (grid, planes) =
-                (Grid::new(rows, SAMPLES_A_SIDE).in_layers(frames as u32), planes.as_argument());
-            // SAFETY: each level of each frame has a bin for every finite power.
-            unsafe {
-                self.kernels.count_gradients(grid, planes, level, levels as u32, &mut histograms)?
-            };
-        }
+        let grid =
+            Grid::new(levels * SAMPLES_A_SIDE as usize, SAMPLES_A_SIDE).in_layers(frames as u32);
+        // SAFETY: each level of each frame has a bin for every finite power.
+        unsafe { self.kernels.count_gradients(grid, pyramid.level(0), &mut histograms)? };
         histograms.download()
     }
 
-    fn edges(&self, pyramid: Vec<Planes>, thresholds: &[Threshold]) -> Result<Edges> {
-        let (frames, sizes): (_, Vec<_>) =
-            (pyramid[0].frames, pyramid.iter().map(|it| it.size).collect());
-        let words = sizes.iter().map(|size| self.gpu.alloc(frames * size.pixels()));
-        let words: Vec<Buffer<u32>> = words.collect::<Result<_>>()?;
+    fn edges(&self, pyramid: Pyramid, thresholds: &[Threshold]) -> Result<Edges> {
+        let (frames, sizes) = (pyramid.frames, pyramid.sizes.clone());
+        let words: Buffer<u32> = self.gpu.alloc(frames * pixels(&sizes))?;
         let map = |(index, &Threshold { power, leeway }): (usize, _)| {
             let (frame, level) = (index / sizes.len(), index % sizes.len());
-            let words = words[level].ptr().offset(frame * sizes[level].pixels());
+            let words = words.ptr().offset(frame * pixels(&sizes) + pixels(&sizes[..level]));
             EdgeMapRef { words, size: sizes[level], leeway, threshold: power }
         };
         let maps = self.gpu.upload(&thresholds.iter().enumerate().map(map).collect::<Vec<_>>())?;
-        let edges =
-            Edges { sizes, frames, maps, directions: self.gpu.upload(&DIRECTIONS)?, _words: words };
-        for (level, planes) in (0..).zip(pyramid) {
-            let grid = tiles(planes.size, EDGE_TILE, frames);
-            // SAFETY: each map has a word for each pixel.
-            unsafe {
-                self.kernels.find_edges(grid, planes.as_argument(), edges.as_argument(), level)?
-            };
-        }
-        Ok(edges)
+        let grid = tiles(sizes.iter().copied(), EDGE_TILE, frames);
+        let levels = LevelsRef { maps: maps.ptr(), count: sizes.len() as u64 };
+        // SAFETY: each map has a word for each pixel.
+        unsafe { self.kernels.find_edges(grid, pyramid.level(0), levels)? };
+        Ok(Edges { sizes, frames, maps, directions: self.gpu.upload(&DIRECTIONS)?, _words: words })
     }
 
     fn list(&self, edges: Edges) -> Result<Listing> {
@@ -224,30 +211,13 @@ impl Steps for Cuda {
     }
 
     fn centres(&self, edges: &Edges, bands: &[Band]) -> Result<List<Centre>> {
-        let (levels, frames) = (edges.as_argument(), edges.frames);
-        let (items, len) =
-            self.gather(frames * edges.sizes[0].pixels() / PIXELS_A_CENTRE, |centres| {
-                for (index, &band) in (0..).zip(bands) {
-                    let size = edges.sizes[band.level as usize];
-                    let padded = size.padded();
-                    let mut votes = self.gpu.zeros(frames * padded.pixels())?;
-                    let [pixels, cells] =
-                        [size, padded].map(|size| tiles(size, PIXEL_TILE, frames));
-                    // SAFETY: no radius exceeds the padding, and the list checks its own capacity.
-                    unsafe {
-                        self.kernels.cast_votes(pixels, levels, band, &mut votes)?;
-                        self.kernels.find_centres(
-                            cells,
-                            &votes,
-                            padded,
-                            band.min_votes,
-                            index,
-                            centres,
-                        )?;
-                    }
-                }
-                Ok(())
-            })?;
+        let accumulators = bands.iter().map(|band| edges.sizes[band.level as usize].padded());
+        let (grid, bands) = (tiles(accumulators, VOTE_TILE, edges.frames), self.gpu.upload(bands)?);
+        let guess = edges.frames * edges.sizes[0].pixels() / PIXELS_A_CENTRE;
+        // SAFETY: each block finds its band, each band names a level, and the list checks its own capacity.
+        let (items, len) = self.gather(guess, |centres| unsafe {
+            self.kernels.find_centres(grid, edges.as_argument(), &bands, centres)
+        })?;
         Ok(List { items, len })
     }
 

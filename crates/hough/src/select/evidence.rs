@@ -1,18 +1,15 @@
 //! Accepts a fit by how much of it is seen, and by how seldom chance would show as much.
 
 use std::cmp::Ordering;
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
+use crate::constants::{
+    CLEAR_STRENGTH, LEAST_COARSE_RADIUS, MAX_ELONGATION, MAX_ROUGHNESS, PROVEN_RADIUS, RAYS,
+    TURN_TOLERANCE, WHOLE,
+};
 use crate::level::{self, INDEPENDENT_PIXELS, Level, SMOOTHING_VARIANCE};
-use crate::outline::{Fit, RAYS};
+use crate::outline::Fit;
 use crate::{Circle, Polarity, pyramid};
-
-/// The chance that a gradient at random points along a radius, either way, within the tolerance.
-const CHANCE_ALIGNED: f64 = 1.0 / 8.0;
-
-/// The roughest and the longest outlines that are accepted each lose a sixth of their score.
-const ROUGHNESS_COST: f32 = 0.8;
-const ELONGATION_COST: f32 = 2.0;
 
 /// A circle that would be returned if it had no rivals.
 pub(super) struct Candidate<'a> {
@@ -42,7 +39,8 @@ impl<'a> Candidate<'a> {
 
         let [x, y] = level::in_picture(levels, &outline);
         let radius = f64::from(outline.radius);
-        let flaws = ROUGHNESS_COST * fit.roughness + ELONGATION_COST * outline.elongation();
+        // The roughest and the longest outlines that are accepted each lose a sixth.
+        let flaws = (fit.roughness / MAX_ROUGHNESS + outline.elongation() / MAX_ELONGATION) / 6.0;
         let circle = Circle {
             x,
             y,
@@ -53,8 +51,15 @@ impl<'a> Candidate<'a> {
             stretch: [0.0; 2],
         };
         let claim = evidence * f64::from(1.0 - 2.0 * flaws);
-        (shows_its_shape(fit) && coverage >= min_coverage && level::is_meaningful(evidence))
-            .then_some(Self { circle, fit, scale, power, min_coverage, claim })
+        let is_shown = shows_its_shape(fit) && !level.shows_only_shading(outline.level);
+        (is_shown && coverage >= min_coverage && level::is_meaningful(evidence)).then_some(Self {
+            circle,
+            fit,
+            scale,
+            power,
+            min_coverage,
+            claim,
+        })
     }
 
     /// The strongest claim first. Ties go by the fit's bytes, so the order of the list cannot
@@ -66,15 +71,13 @@ impl<'a> Candidate<'a> {
 }
 
 /// Whether a polygon or a blob would have looked different. A small one is round on a coarse level,
-/// and among faint edges a slight ellipse is as likely to be one of those.
-fn shows_its_shape(fit: &Fit) -> bool {
-    const LEAST_RADII: [f32; 4] = [0.0, 4.5, 7.0, 8.0];
-    /// Seven deviations of the noise, and half the elongation that a clear outline may have.
-    const FAINT_STRENGTH: f32 = 20.0;
-    const FAINT_ELONGATION: f32 = 0.045;
-
-    fit.outline.radius >= LEAST_RADII[(fit.outline.level as usize).min(LEAST_RADII.len() - 1)]
-        && (fit.strength >= FAINT_STRENGTH || fit.outline.elongation() <= FAINT_ELONGATION)
+/// unless its edges are so strong that a finer level would have overruled it. Among faint edges, a
+/// slight ellipse is as likely to be one of those.
+fn shows_its_shape(&Fit { outline, strength, .. }: &Fit) -> bool {
+    let least_radius = [0.0, LEAST_COARSE_RADIUS, PROVEN_RADIUS][outline.level.min(2) as usize];
+    let clear = CLEAR_STRENGTH as f32;
+    (outline.radius >= least_radius || strength >= 2.0 * clear)
+        && (strength >= clear || outline.elongation() <= 0.5 * MAX_ELONGATION)
 }
 
 /// A third of what the frame leaves. It is more for a small circle, as blur rounds every corner
@@ -83,20 +86,20 @@ fn shows_its_shape(fit: &Fit) -> bool {
 fn coverage_needed(fit: &Fit) -> f64 {
     /// Seven independent gradients: two more than an outline has unknowns.
     const ARC_PIXELS: f64 = 7.0 * INDEPENDENT_PIXELS;
-    const NEARLY_WHOLE: f64 = 0.85;
-    const MOSTLY_FRAMED: f64 = 0.75;
 
-    let framed = f64::from(fit.framed) / f64::from(RAYS);
+    let (framed, whole) = (f64::from(fit.framed) / f64::from(RAYS), f64::from(WHOLE));
     let arc = ARC_PIXELS / (TAU * f64::from(fit.outline.radius));
     let curves = 3 * fit.curving >= 2 * fit.arcs.count_ones();
-    let share = if curves { framed / 3.0 } else { 0.5 };
-    share.max(arc.min(NEARLY_WHOLE * framed.max(MOSTLY_FRAMED)))
+    let share = if curves { framed / 3.0 } else { (whole * framed).min(0.5) };
+    share.max(arc.min(whole * framed.max(whole)))
 }
 
 fn evidence(fit: &Fit, level: &Level, power: f32) -> f64 {
     let radius = f64::from(fit.outline.radius);
     let trials = TAU * radius / INDEPENDENT_PIXELS * f64::from(fit.framed) / f64::from(RAYS);
     let seen = (f64::from(fit.arcs.count_ones()) / f64::from(fit.framed)).min(1.0);
-    let chance = CHANCE_ALIGNED * level.gradients.share_above(power);
+    // A gradient at random may point either way along a radius.
+    let aligned = 2.0 * f64::from(TURN_TOLERANCE) / PI;
+    let chance = aligned * level.gradients.share_above(power);
     level::evidence(trials, seen, chance, level.size.pixels() as f64 * radius)
 }

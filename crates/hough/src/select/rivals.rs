@@ -1,22 +1,11 @@
 //! Settles between circles that explain the same edges, or the two sides of one stroke.
 
 use super::evidence::Candidate;
+use crate::constants::{FIRST_SLACK, HALO_STRENGTH, MAX_ROUGHNESS, RAYS, SAME_EDGE, WIDEST_STROKE};
 use crate::neighbours::Neighbours;
-use crate::outline::{RAYS, direction};
+use crate::outline::{Fit, ray_direction};
 use crate::pyramid::Size;
 use crate::{Circle, Polarity};
-
-/// Two outlines lie on one edge within this many of the coarser one's pixels. Opposite edges can be
-/// told apart when they are nearer, as on a thin ring.
-const SAME_EDGE: f64 = 1.5;
-const SAME_OPPOSITE_EDGE: f64 = 1.2;
-
-/// Uneven outlines add up to this share of the radius.
-const MOST_UNEVENNESS: f64 = 0.04;
-
-/// The sides of a ring are this many pixels apart at most: of the picture, or of a coarse level.
-const WIDEST_STROKE: f64 = 5.0;
-const WIDEST_COARSE_STROKE: f64 = 3.5;
 
 /// Each candidate in turn takes the edges on its outline. Those left with too few are dropped.
 pub(super) fn share_out_edges<'a>(
@@ -37,7 +26,10 @@ fn keeps_enough<'a>(
     candidate: &Candidate,
     mut rivals: impl Iterator<Item = &'a Candidate<'a>>,
 ) -> bool {
-    let needed = candidate.min_coverage.max(0.5 * candidate.circle.coverage) * f64::from(RAYS);
+    // One that hops between the edges of a fine target is rough, and can spare none.
+    let rough = (candidate.fit.roughness / MAX_ROUGHNESS).min(1.0);
+    let needed =
+        candidate.min_coverage.max(candidate.circle.coverage * f64::from(rough)) * f64::from(RAYS);
     let mut rays = candidate.fit.arcs;
     rivals.all(|rival| {
         rays &= !taken(candidate, rays, rival);
@@ -48,13 +40,12 @@ fn keeps_enough<'a>(
 /// Those of a candidate's rays that end on the rival's outline.
 fn taken(candidate: &Candidate, rays: u64, rival: &Candidate) -> u64 {
     let (own, other) = (&candidate.circle, &rival.circle);
-    let pixel = candidate.scale.max(rival.scale);
-    let uneven = (unevenness(candidate) + unevenness(rival)).min(MOST_UNEVENNESS);
-    let tolerance = match own.polarity == other.polarity {
-        true => SAME_EDGE * pixel + own.radius * uneven,
-        false => SAME_OPPOSITE_EDGE * pixel,
-    };
     let (apart, gap) = (own.distance_to(other.x, other.y), (own.radius - other.radius).abs());
+    let mut tolerance = f64::from(SAME_EDGE) * candidate.scale.max(rival.scale);
+    // The two sides of a thin ring can be told apart however uneven they are.
+    if own.polarity == other.polarity || apart > tolerance {
+        tolerance += own.radius * (unevenness(candidate) + unevenness(rival));
+    }
     if apart + gap < tolerance {
         return rays;
     }
@@ -62,48 +53,61 @@ fn taken(candidate: &Candidate, rays: u64, rival: &Candidate) -> u64 {
         return 0;
     }
     let is_taken = |&ray: &u32| {
-        let [dx, dy] = direction(ray, RAYS).map(|part| own.radius * f64::from(part));
+        let [dx, dy] = ray_direction(ray, RAYS).map(|part| own.radius * f64::from(part));
         (other.distance_to(own.x + dx, own.y + dy) - other.radius).abs() < tolerance
     };
     (0..RAYS).filter(is_taken).fold(0, |taken, ray| taken | 1 << ray)
 }
 
-/// Roughly how far a candidate's edges stray from its circle, as a share of the radius.
+/// How far a candidate's edges stray from its circle, as a share of the radius, if their misses are
+/// spread evenly.
 fn unevenness(candidate: &Candidate) -> f64 {
-    /// The fit's tolerance, as a share of a small radius.
-    const TOLERANCE: f32 = 0.08;
-
-    f64::from(candidate.fit.outline.elongation() + TOLERANCE * candidate.fit.roughness.sqrt())
+    let Fit { outline, roughness, .. } = candidate.fit;
+    f64::from(
+        outline.elongation() + outline.tolerance() / outline.radius * (3.0 * roughness).sqrt(),
+    )
 }
 
 /// Joins the two sides of each thin stroke into a ring. A much fainter side is only the halo that
 /// sharpening leaves around a disc, and is dropped.
 pub(super) fn pair_rings(candidates: &[&Candidate], size: Size) -> Vec<Circle> {
-    const HALO_POWER_RATIO: f32 = 4.0;
-
-    let mut circles: Vec<Circle> = Vec::new();
-    let mut sides = Neighbours::<(usize, &Candidate)>::new(size, candidates.len());
-    for &candidate in candidates {
-        let own = candidate.circle;
-        let other_side = sides.within(&own, SAME_EDGE * candidate.scale).find(|&(index, other)| {
-            let widest =
-                (WIDEST_COARSE_STROKE * candidate.scale.max(other.scale)).max(WIDEST_STROKE);
-            ![own.polarity, Polarity::Ring].contains(&circles[index].polarity)
-                && (own.radius - other.circle.radius).abs() < widest
-        });
-        match other_side {
-            Some((_, other)) if other.power > HALO_POWER_RATIO * candidate.power => {}
-            Some((index, other)) if candidate.power > HALO_POWER_RATIO * other.power => {
-                circles[index] = own;
-            }
-            Some((index, other)) => circles[index] = ring(&own, &other.circle),
-            None => {
-                sides.insert(&own, (circles.len(), candidate));
-                circles.push(own);
-            }
+    let halo = (HALO_STRENGTH / 8.0).exp2();
+    let mut circles: Vec<_> = candidates.iter().map(|it| Some(it.circle)).collect();
+    let mut is_paired = vec![false; candidates.len()];
+    for [first, second] in strokes(candidates, size) {
+        if is_paired[first] || is_paired[second] {
+            continue;
+        }
+        let (a, b) = (candidates[first], candidates[second]);
+        if a.power > halo * b.power {
+            (circles[second], is_paired[second]) = (None, true);
+        } else if b.power > halo * a.power {
+            (circles[first], is_paired[first]) = (None, true);
+        } else {
+            (circles[first], circles[second]) = (Some(ring(&a.circle, &b.circle)), None);
+            (is_paired[first], is_paired[second]) = (true, true);
         }
     }
-    circles
+    circles.into_iter().flatten().collect()
+}
+
+/// The pairs that could be the sides of a stroke, the narrowest first: among close lines, each
+/// side also faces one across a gap.
+fn strokes(candidates: &[&Candidate], size: Size) -> impl Iterator<Item = [usize; 2]> {
+    let (mut pairs, mut earlier) = (Vec::new(), Neighbours::new(size, candidates.len()));
+    for (second, own) in candidates.iter().enumerate() {
+        for first in earlier.within(&own.circle, f64::from(FIRST_SLACK) * own.scale) {
+            let other: &Candidate = candidates[first];
+            let width = (own.circle.radius - other.circle.radius).abs();
+            let widest = f64::from(WIDEST_STROKE) * own.scale.max(other.scale);
+            if own.circle.polarity != other.circle.polarity && width < widest {
+                pairs.push((width, [first, second]));
+            }
+        }
+        earlier.insert(&own.circle, second);
+    }
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.into_iter().map(|(_, pair)| pair)
 }
 
 fn ring(a: &Circle, b: &Circle) -> Circle {
