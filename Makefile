@@ -64,8 +64,9 @@ bench: build wheel
 	PYTHONPATH=$(CURDIR)/target/python target/release/gpuvision-bench --peers crates/bench/peers $(ONLY)
 
 # `make accuracy PHOTOGRAPHS=folder` also scores each folder/SET that has a truth.csv.
-accuracy: build .tools/accuracy/ready
-	.tools/accuracy/bin/python crates/bench/accuracy/main.py $(PROGRAM) $(PHOTOGRAPHS)
+accuracy: wheel .tools/accuracy/ready
+	.tools/accuracy/bin/pip install --quiet --no-deps --force-reinstall --no-index --find-links dist gpuvision
+	.tools/accuracy/bin/python crates/bench/accuracy/main.py $(PHOTOGRAPHS)
 
 $(PYTHON_TOOLS)/ready: crates/python/requirements-dev.txt
 .tools/accuracy/ready: crates/bench/accuracy/requirements.txt

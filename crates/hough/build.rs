@@ -9,8 +9,8 @@ const SOURCE: &str = "../../kernels/hough/constants.cuh";
 fn translated(line: &str) -> Option<String> {
     let (kind, rest) = line.strip_prefix("constexpr ")?.split_once(' ')?;
     let (name, value) = rest.split_once(" = ")?;
-    let (kind, value) = (kind.replace("float", "f32"), value.replace('f', ""));
-    Some(format!("pub(crate) const {name}: {kind} = {value}\n"))
+    let (kind, value) = (kind.replace("float", "f32"), value.split(';').next()?.replace('f', ""));
+    Some(format!("pub(crate) const {name}: {kind} = {value};\n"))
 }
 
 fn main() -> io::Result<()> {

@@ -91,7 +91,7 @@ fn senseless_options_are_usage_errors() {
         ("--min-coverage 0.1", "from 0.25 to 1"),
         ("--min-score nan", "score"),
         ("--pixel-size 0", "pixel-size"),
-        ("--tolerance=-0.1", "--tolerance must be from 0 to 0.5"),
+        ("--tolerance -0.1", "--tolerance must be from 0 to 0.5"),
         ("--shape square", "ellipse"),
     ] {
         assert!(sample().refusal(&format!("hough discs.png {options}"), 2).contains(cause));

@@ -1,18 +1,17 @@
 """Our detector and OpenCV's, each given the same job on two threads."""
 
-import json
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
-from outlines import Floats, areas, from_table, overlap, within_reach
+from outlines import Floats, areas, from_columns, overlap, within_reach
+
+import gpuvision as gv
 
 THREADS = 2
 # The ellipses of each picture, and the seconds that a picture takes once it is decoded.
@@ -25,29 +24,23 @@ class Job:
     """What to look for, and the overlap at which a find counts."""
 
     overlap: float
-    shape: str = "circle"
+    shape: Literal["circle", "ellipse"] = "circle"
     tolerance: float = 0
     radii: tuple[int, int] | None = None
     outermost: bool = False
 
-    def options(self) -> list[str]:
-        options = ["--shape", self.shape, "--tolerance", str(self.tolerance)]
-        if self.radii:
-            options += ["--min-radius", str(self.radii[0]), "--max-radius", str(self.radii[1])]
-        return options + ["--outermost"] * self.outermost
 
-
-def ours(program: Path, paths: list[Path], job: Job) -> Finds:
-    """Run the command on one picture at a time, so that each has all the threads."""
-    found, seconds = [], 0.0
-    with tempfile.NamedTemporaryFile(suffix=".json") as report:
-        common = ["--device", "cpu", "--threads", str(THREADS), "-q", "--report", report.name]
-        for path in paths:
-            command = [str(program), "hough", str(path), *common, *job.options()]
-            table = from_table(subprocess.check_output(command, text=True).splitlines())
-            found.append(next(iter(table.values()), np.empty((0, 5))))
-            seconds += json.loads(Path(report.name).read_text())["seconds"]["compute"]
-    return found, seconds / len(paths)
+def ours(pictures: list[Floats], job: Job) -> Finds:
+    """Search pictures in the colours that they have."""
+    least, most = job.radii or (3, None)
+    hough = partial(gv.hough, shape=job.shape, tolerance=job.tolerance, outermost=job.outermost)
+    started = time.perf_counter()
+    tables = [
+        hough(it, min_radius=least, max_radius=most, device="cpu", threads=THREADS)
+        for it in pictures
+    ]
+    seconds = (time.perf_counter() - started) / len(pictures)
+    return [from_columns(table) for table in tables], seconds
 
 
 def theirs(peer: Peer, greys: list[Floats], job: Job) -> Finds:

@@ -1,7 +1,6 @@
-"""Print the F1 of `gpuvision hough` and of its peers, on generated scenes and on photographs."""
+"""Print the F1 of `hough` and of its peers, on generated scenes and on photographs."""
 
 import argparse
-import tempfile
 from pathlib import Path
 
 import cv2
@@ -9,7 +8,7 @@ import detectors
 import numpy as np
 import scenes
 from detectors import PEERS, Finds, Job
-from outlines import Floats, Score, from_table
+from outlines import Floats, Score, read_truth
 
 SCENES = [
     ("Circles", scenes.CIRCLES, Job(0.8)),
@@ -25,13 +24,13 @@ PHOTOGRAPHS = {
 OTHER_PHOTOGRAPHS = Job(0.8, "ellipse")
 
 
-def print_row(name: str, program: Path, truth: dict[Path, Floats], job: Job) -> None:
+def print_row(name: str, pictures: list[Floats], truth: list[Floats], job: Job) -> None:
     """Print each detector's F1, or its false finds if there is nothing to find, and its time."""
-    greys = [cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in truth]
+    greys = [it if it.ndim == 2 else cv2.cvtColor(it, cv2.COLOR_BGR2GRAY) for it in pictures]
 
     def scored(finds: Finds) -> Score:
         score = Score()
-        for true, found, grey in zip(truth.values(), finds[0], greys, strict=True):
+        for true, found, grey in zip(truth, finds[0], greys, strict=True):
             score.add(true, found, grey.shape, job.overlap)
         return score
 
@@ -42,14 +41,13 @@ def print_row(name: str, program: Path, truth: dict[Path, Floats], job: Job) -> 
         result = f"{best.f1:.3f}{error}" if best.true else f"{best.found} false"
         return f"{result}, {1e3 * runs[0][1]:.1f} ms"
 
-    cells = [cell([detectors.ours(program, list(truth), job)])]
+    cells = [cell([detectors.ours(pictures, job)])]
     cells += [cell([detectors.theirs(it, greys, job) for it in peer]) for peer in PEERS.values()]
-    print("|", " | ".join([name, str(sum(map(len, truth.values()))), *cells]), "|", flush=True)
+    print("|", " | ".join([name, str(sum(map(len, truth))), *cells]), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
     parser.add_argument("photographs", type=Path, nargs="?", help="holds SET/truth.csv")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=10, help="scenes of each kind")
@@ -58,25 +56,20 @@ def main() -> None:
     if args.photographs and not tables:
         parser.error(f"no folder in {args.photographs} has a truth.csv")
 
-    print("F1, the centres' median error, and the time of a picture at the first setting.\n")
+    print("F1 and the centres' median error at a peer's best setting, and the time at its first.\n")
     print("| Pictures | Outlines | gpuvision |", " | ".join(PEERS), "|")
     print("| --- " * (3 + len(PEERS)) + "|")
     for table in tables:
-        labels = from_table(table.read_text(encoding="utf-8-sig").splitlines())
-        truth = {table.parent / name: ellipses for name, ellipses in labels.items()}
-        job = PHOTOGRAPHS.get(table.parent.name, OTHER_PHOTOGRAPHS)
-        print_row(table.parent.name, args.program, truth, job)
+        truth, job = read_truth(table), PHOTOGRAPHS.get(table.parent.name, OTHER_PHOTOGRAPHS)
+        pictures = [cv2.imdecode(np.fromfile(path, "u1"), cv2.IMREAD_ANYCOLOR) for path in truth]
+        print_row(table.parent.name, pictures, list(truth.values()), job)
 
     rng = np.random.default_rng(args.seed)
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{index}.png") for index in range(args.count)]
-        for group, kinds, job in SCENES:
-            for name, kind in kinds.items():
-                truth = {}
-                for path in paths:
-                    picture, truth[path] = kind.draw(rng)
-                    cv2.imwrite(str(path), np.rint(picture).clip(0, 255).astype(np.uint8))
-                print_row(f"{group}: {name.lower()}", args.program, truth, job)
+    for group, kinds, job in SCENES:
+        for name, kind in kinds.items():
+            drawn = [kind.draw(rng) for _ in range(args.count)]
+            pictures = [np.rint(picture).clip(0, 255).astype(np.uint8) for picture, _ in drawn]
+            print_row(f"{group}: {name.lower()}", pictures, [truth for _, truth in drawn], job)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """Ellipses as rows of x, y, the half axes, and the first one's angle in degrees."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,15 +14,24 @@ Floats = NDArray[np.float64]
 CORNERS = 90
 
 
-def from_table(lines: Iterable[str]) -> dict[str, Floats]:
-    """Group a table's ellipses or circles by its column `file`."""
-    groups: dict[str, list[list[str]]] = {}
-    for row in csv.DictReader(lines):
-        shape = [row["a"], row["b"], row["angle"]] if "a" in row else [row["radius"]] * 2 + ["0"]
-        rows = groups.setdefault(row["file"], [])
-        if row["x"]:
-            rows.append([row["x"], row["y"], *shape])
-    return {name: np.array(rows, float).reshape(-1, 5) for name, rows in groups.items()}
+def from_columns(table: Mapping[str, Any]) -> Floats:
+    """Return the ellipses of a table, which may have radii in place of `a`, `b` and `angle`."""
+    x, y = table["x"], table["y"]
+    if "a" in table:
+        return np.array([x, y, table["a"], table["b"], table["angle"]], float).T
+    return np.array([x, y, table["radius"], table["radius"], np.zeros(len(x))], float).T
+
+
+def read_truth(path: Path) -> dict[Path, Floats]:
+    """Group such a table by its column `file`. A row with no `x` names an empty picture."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+
+    def of_file(name: str) -> Floats:
+        own = [row for row in rows if row["file"] == name and row["x"]]
+        return from_columns({column: [row[column] for row in own] for column in rows[0]})
+
+    return {path.parent / name: of_file(name) for name in sorted({row["file"] for row in rows})}
 
 
 def polygon(ellipse: Floats) -> Floats:

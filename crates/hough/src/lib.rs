@@ -1,9 +1,10 @@
-//! Circles in a picture, with no threshold to set, on a GPU or the CPU.
+//! Circles and ellipses in a picture, with no threshold to set, on a GPU or the CPU.
 //!
 //! This is the gradient Hough transform on a pyramid, used only to propose. Each proposal is fitted
 //! to sub-pixel edges at the finest level that shows it clearly, and is accepted if long arcs of it
-//! are seen and chance would not have aligned them. Both devices do the same arithmetic in the same
-//! order, so they find the same circles.
+//! are seen and chance would not have aligned them. Ellipses and outlines that are not exact are
+//! proposed by chains of edges instead. Both devices do the same arithmetic in the same order, so they
+//! find the same.
 //!
 //! ```
 //! use gpuvision_hough::{Detector, Device, Options};

@@ -112,6 +112,40 @@ fn a_tolerance_finds_deformed_outlines_once_each() {
 }
 
 #[test]
+fn a_tolerance_leaves_the_axes_of_an_exact_ellipse_alone() {
+    for (b, tolerance) in [(20.0, 0.15), (20.0, 0.2), (27.0, 0.3), (40.0, 0.5)] {
+        let long = [110.0, 90.0, 80.0, b, 30.0];
+        let scene = Scene::new(220, 180).oval(long, 0.0, DARK).noise(2.0, 1, 1);
+        assert_finds(&find(&scene, &asking(Shape::Ellipse, tolerance)), &[long], 0.3);
+    }
+}
+
+#[test]
+fn a_loose_circle_is_neither_the_side_of_an_ellipse_nor_lost_to_one_that_the_radii_exclude() {
+    let mut loose = asking(Shape::Circle, 0.15);
+    let scene = Scene::new(200, 200).oval([100.0, 100.0, 60.0, 30.0, 30.0], 0.0, DARK);
+    assert!(find(&scene.noise(2.0, 1, 1), &loose).iter().all(|it| it.coverage > 0.33));
+
+    let steps = [50.0, 36.0].map(|radius| [70.0, 70.0, radius, radius, 0.0]);
+    let scene = Scene::new(140, 140).oval(steps[0], 0.0, 160.0).oval(steps[1], 0.0, BRIGHT);
+    loose.max_radius = Some(40.0);
+    assert_finds(&find(&scene, &loose), &steps[1..], 0.2);
+}
+
+#[test]
+fn a_gaussian_spot_of_any_width_is_an_ellipse() {
+    for sigma in (5..=30).map(f64::from) {
+        let noise = Scene::new(330, 330).noise(1.0, 1, 1).picture();
+        let spot = ndarray::Array2::from_shape_fn(noise.dim(), |(y, x)| {
+            let distance = (x as f64 - 164.3).hypot(y as f64 - 165.6) / sigma;
+            1000.0 * (-0.5 * distance * distance).exp() + f64::from(noise[(y, x)])
+        });
+        let found = detect(&samples(spot), &asking(Shape::Ellipse, 0.0)).unwrap();
+        assert_finds(&found, &[[164.3, 165.6, sigma, sigma, 0.0]], 0.1 * sigma);
+    }
+}
+
+#[test]
 fn outermost_drops_what_lies_inside_and_keeps_what_overlaps() {
     let things = [[110.0, 100.0, 90.0, 60.0, 0.0], [215.0, 100.0, 45.0, 40.0, 30.0]];
     let (rim, detail) = ([110.0, 100.0, 75.0, 46.0, 0.0], [80.0, 100.0, 16.0, 12.0, 50.0]);

@@ -7,7 +7,7 @@ use super::ellipse::Ellipse;
 use super::hit::Hit;
 use super::plane::{angle, between, cross, length};
 use super::sheet::Sheet;
-use crate::constants::{LEAST_CHAIN, STRAIGHT_SWEEP};
+use crate::constants::{LEAST_CHAIN, STRAIGHT_SWEEP, USUAL_STRAY};
 
 /// The edges of a piece that stand for it in a fit.
 const SAMPLES: usize = 16;
@@ -23,6 +23,15 @@ pub(super) struct Arc<'a> {
     /// The angle through which it turns, in radians.
     pub(super) sweep: f32,
     pub(super) is_dark: bool,
+}
+
+impl Arc<'_> {
+    /// The two edges that lie this share of its length from its ends.
+    pub(super) fn inset_by(&self, share: f32) -> [u32; 2] {
+        let last = self.edges.len() - 1;
+        let inset = (share * last as f32) as usize;
+        [self.edges[inset], self.edges[last - inset]]
+    }
 }
 
 pub(super) fn arcs<'a>(sheet: &'a Sheet) -> Vec<Arc<'a>> {
@@ -55,10 +64,14 @@ fn of_chain<'a>(sheet: &Sheet, chain: &'a [u32]) -> Vec<Arc<'a>> {
     arcs
 }
 
-/// At most [`SAMPLES`] edges, evenly spread from end to end.
+/// At most [`SAMPLES`] edges, evenly spread, and the same from either end.
 fn samples(edges: &[u32]) -> impl Iterator<Item = u32> {
-    let count = edges.len().min(SAMPLES);
-    (0..count).map(move |sample| edges[sample * (edges.len() - 1) / (count - 1)])
+    let (count, last) = (edges.len().min(SAMPLES), edges.len() - 1);
+    let from_end = move |sample: usize| sample * last / (count - 1);
+    (0..count).map(move |sample| match 2 * sample < count {
+        true => edges[from_end(sample)],
+        false => edges[last - from_end(count - 1 - sample)],
+    })
 }
 
 /// The ellipse that one or two pieces follow, if there is one.
@@ -67,7 +80,7 @@ pub(super) fn ellipse_of(sheet: &Sheet, pieces: &[&[u32]]) -> Option<Ellipse> {
         || pieces.iter().flat_map(|edges| samples(edges)).map(|number| sheet.point(number));
     let (mut places, mut count) = ([[0.0; 2]; 2 * SAMPLES], 0);
     points().for_each(|point| (places[count], count) = (point.place(), count + 1));
-    let ellipse = conic::through(&places[..count], sheet.stiffness(0.2))?;
+    let ellipse = conic::through(&places[..count], sheet.stiffness(0.5 * USUAL_STRAY))?;
 
     let (max_miss, max_turn) = (sheet.max_miss(&ellipse), sheet.max_turn());
     let is_stray = |hit: &Hit| hit.foot.miss.abs() > max_miss || !hit.is_aligned(max_turn);

@@ -27,7 +27,8 @@ impl Chains {
         batches.for_each(|(batch, choices)| choose(edges, batch * BATCH, choices));
 
         let numbers = (0..choices.len() as u32).into_par_iter().with_min_len(BATCH);
-        let all: Vec<_> = numbers.filter_map(|number| chain_from(&choices, number)).collect();
+        let all: Vec<_> =
+            numbers.filter_map(|number| chain_from(edges, &choices, number)).collect();
         let mut owners = vec![NONE; choices.len()];
         for (owner, chain) in (0..).zip(&all) {
             chain.iter().for_each(|&number| owners[number as usize] = owner);
@@ -67,7 +68,7 @@ fn choose(edges: &EdgeMap, first: usize, choices: &mut [[u32; 2]]) {
 
 /// The chain of edges that choose each other, if this is its first in raster order. Going both ways in
 /// turn meets an earlier edge soon, if there is one.
-fn chain_from(choices: &[[u32; 2]], first: u32) -> Option<Vec<u32>> {
+fn chain_from(edges: &EdgeMap, choices: &[[u32; 2]], first: u32) -> Option<Vec<u32>> {
     let step = |from: u32, way: usize| {
         let to = choices[from as usize][way];
         (choices.get(to as usize)?[1 - way] == from).then_some(to)
@@ -85,5 +86,20 @@ fn chain_from(choices: &[[u32; 2]], first: u32) -> Option<Vec<u32>> {
         }
     }
     let chain = std::iter::successors(Some(ends[0]), |&last| step(last, 1));
-    (count >= LEAST_CHAIN as usize).then(|| chain.take(count).collect())
+    let mut chain: Vec<_> = (count >= LEAST_CHAIN as usize).then(|| chain.take(count).collect())?;
+    if step(ends[1], 1) == Some(ends[0]) {
+        open_at_sharpest_turn(edges, &mut chain);
+    }
+    Some(chain)
+}
+
+/// Starts a closed chain at a place that a mirror does not change.
+fn open_at_sharpest_turn(edges: &EdgeMap, chain: &mut [u32]) {
+    let turn = |(&from, &to): (&u32, &u32)| {
+        let [a, b] = [from, to].map(|number| edges.points[number as usize].normal());
+        cross(a, b).abs()
+    };
+    let turns = chain.iter().zip(chain[1..].iter().chain(&chain[..1])).map(turn).zip(1..);
+    let sharpest = turns.max_by(|a, b| a.0.total_cmp(&b.0));
+    chain.rotate_left(sharpest.map_or(0, |(_, next)| next));
 }

@@ -2,10 +2,8 @@
 
 use super::ellipse::Ellipse;
 use super::plane::{between, dot, length};
+use crate::constants::NOISE_STIFFNESS;
 use crate::least_squares::{self, TERMS};
-
-/// The pull toward a circle that outweighs the points' own noise, in square pixels.
-const NOISE_STIFFNESS: f32 = 0.1;
 
 /// Solves `x² + y² = dx + ey + f + g(x² - y²) + 2hxy` by least squares, which does not depend on how
 /// the axes lie. A short arc cannot fix `g` and `h`, so they are pulled toward a circle's 0.

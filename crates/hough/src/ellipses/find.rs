@@ -37,7 +37,9 @@ impl Find {
                 None => break,
             }
         }
-        let is_blob = sheet.index > 0 && survey.ellipse.radius < PROVEN_RADIUS;
+        // Had the edges of a strong one been sharp, a finer level would have overruled it.
+        let is_faint = survey.strength < 2.0 * CLEAR_STRENGTH as f32;
+        let is_blob = sheet.index > 0 && survey.ellipse.radius < PROVEN_RADIUS && is_faint;
         if is_blob || sheet.level.shows_only_shading(sheet.index) {
             return None;
         }
@@ -76,10 +78,14 @@ impl Find {
     }
 }
 
-/// Whether a finer level, on which an exact outline does not hold, shows most of its edges clearly: then
+/// Whether a finer level, on which an outline does not hold, shows most of its edges clearly: then
 /// it is something else, that blur has rounded. A ragged rim is no objection to what is proven.
 fn overrules(finer: &Sheet, ellipse: &Ellipse, coarse: &Survey) -> bool {
-    if finer.is_loose() || coarse.ellipse.radius >= PROVEN_ELLIPSE_RADIUS && coarse.is_whole() {
+    let is_proven = match finer.is_loose() {
+        true => coarse.ellipse.radius >= PROVEN_RADIUS,
+        false => coarse.ellipse.radius >= PROVEN_ELLIPSE_RADIUS && coarse.is_whole(),
+    };
+    if is_proven {
         return false;
     }
     let search = Search::new(finer, ellipse, coarse.is_dark, finer.max_miss(ellipse));

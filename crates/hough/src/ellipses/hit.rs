@@ -3,6 +3,7 @@
 use super::edge_map::Point;
 use super::ellipse::{Ellipse, Foot};
 use super::plane::{cross, dot};
+use crate::constants::MAX_CURVATURE;
 use crate::edge;
 use crate::level::SMOOTHING_VARIANCE;
 
@@ -19,9 +20,6 @@ pub(super) struct Hit {
 impl Hit {
     #[inline(always)]
     pub(super) fn new(ellipse: &Ellipse, point: &Point) -> Self {
-        /// No edge bends more sharply than the filter is wide.
-        const MAX_CURVATURE: f32 = 0.4;
-
         let (mut foot, normal) = (ellipse.foot(point.place()), point.normal());
         foot.miss += 0.5 * SMOOTHING_VARIANCE as f32 * foot.curvature.min(MAX_CURVATURE);
         let (is_dark, turn) = (dot(foot.normal, normal) > 0.0, cross(foot.normal, normal));

@@ -30,14 +30,11 @@ use self::find::Find;
 use self::hit::Hit;
 use self::proposals::Proposal;
 use self::sheet::Sheet;
-use crate::constants::PROVEN_RADIUS;
+use crate::constants::{FLANK, GROWTH, LEAST_COARSE_RADIUS};
 use crate::level::Level;
 use crate::listing::Listing;
 use crate::neighbours::Neighbours;
 use crate::{Circle, Options};
-
-/// A fit seldom changes a proposal's radius by more than this factor.
-const GROWTH: f32 = 1.6;
 
 /// The finds of each frame, given its levels.
 pub(crate) fn find(
@@ -56,7 +53,7 @@ pub(crate) fn find(
         };
         let sheets: Vec<_> = (0..levels.len()).into_par_iter().map(sheet).collect();
         let finds = search(&sheets, radii);
-        rivals::winners(&sheets[0], &finds).into_iter().map(Find::circle).collect()
+        rivals::winners(&sheets[0], &finds, radii).into_iter().map(Find::circle).collect()
     };
     frames.par_iter().enumerate().map(of_frame).collect()
 }
@@ -68,7 +65,7 @@ fn search(sheets: &[Sheet], radii: &RangeInclusive<f64>) -> Vec<Find> {
     for (sheet, arcs) in sheets.iter().zip(&arcs) {
         let [least, most] =
             [radii.start(), radii.end()].map(|&radius| radius as f32 / sheet.scale());
-        let least = if sheet.index > 0 { least.max(PROVEN_RADIUS) } else { least };
+        let least = if sheet.index > 0 { least.max(LEAST_COARSE_RADIUS) } else { least };
         let try_all = |mut proposals: Vec<Proposal>| -> Vec<Find> {
             proposals.retain(|it| (least / GROWTH..most * GROWTH).contains(&it.ellipse.radius));
             proposals
@@ -92,11 +89,10 @@ fn unexplained<'a>(
     arcs: Vec<&'a Arc<'a>>,
     finds: &[Find],
 ) -> Vec<&'a Arc<'a>> {
-    /// How far from a thin stroke's middle the gradient is steepest.
-    const FLANK: f32 = 2.0;
-
-    let points =
-        |arc: &Arc| [1, 2, 3].map(|quarter| sheet.point(arc.edges[quarter * arc.edges.len() / 4]));
+    let points = |arc: &Arc| {
+        let ([a, d], [b, c]) = (arc.inset_by(0.25), arc.inset_by(0.5));
+        [a, b, c, d].map(|number| sheet.point(number))
+    };
     let mut all = Neighbours::new(sheet.level.size, arcs.len());
     arcs.iter().enumerate().for_each(|(index, arc)| all.insert(&points(arc)[1].place(), index));
     let mut is_left = vec![true; arcs.len()];

@@ -60,9 +60,14 @@ struct Bow {
 impl Bow {
     fn new(sheet: &Sheet, arc: &Arc) -> Self {
         let (pixels, sign) = (arc.edges.len(), if arc.is_dark { -1.0 } else { 1.0 });
-        let points = [0, 1, 2].map(|half| sheet.point(arc.edges[half * (pixels - 1) / 2]));
-        let inwards = points.map(|point| point.normal().map(|part| sign * part));
-        Self { places: points.map(Point::place), inwards, pixels }
+        let ([start, end], [before, after]) = (arc.inset_by(0.0), arc.inset_by(0.5));
+        let means = |of: fn(&Point) -> [f32; 2], factor: f32| {
+            [[start; 2], [before, after], [end; 2]].map(|pair| {
+                let [a, b] = pair.map(|number| of(sheet.point(number)));
+                [0, 1].map(|axis| 0.5 * factor * (a[axis] + b[axis]))
+            })
+        };
+        Self { places: means(Point::place, 1.0), inwards: means(Point::normal, sign), pixels }
     }
 
     fn middle(&self) -> [f32; 2] {

@@ -1,5 +1,7 @@
 //! Settles between finds that explain the same edges, or the same thing.
 
+use std::ops::RangeInclusive;
+
 use super::ellipse::Ellipse;
 use super::find::Find;
 use super::plane::{between, length};
@@ -7,10 +9,14 @@ use super::sheet::Sheet;
 use super::trace::{members, share};
 use crate::constants::{RAYS, SAME_EDGE, SAME_THING};
 use crate::neighbours::Neighbours;
-use crate::outline::direction;
+use crate::outline::{direction, ray_direction};
 
 /// Each find in turn, the best first, takes the edges on its outline. Those left with too few are dropped.
-pub(super) fn winners<'a>(finest: &Sheet, finds: &'a [Find]) -> Vec<&'a Find> {
+pub(super) fn winners<'a>(
+    finest: &Sheet,
+    finds: &'a [Find],
+    radii: &RangeInclusive<f64>,
+) -> Vec<&'a Find> {
     let mut ranked: Vec<_> = finds.iter().map(|find| (find.score(), find)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let finds: Vec<_> = ranked.into_iter().map(|(_, find)| find).collect();
@@ -20,7 +26,11 @@ pub(super) fn winners<'a>(finest: &Sheet, finds: &'a [Find]) -> Vec<&'a Find> {
         let mut rays = find.survey.seen;
         let holds_out = betters.into_iter().filter(|&rival| stays[rival]).all(|rival: usize| {
             rays &= !taken(find, rays, finds[rival]);
-            let is_same = || overlap(&find.ellipse, &finds[rival].ellipse) > SAME_THING;
+            // One that will not be reported cannot stand for the thing.
+            let other = &finds[rival].ellipse;
+            let is_same = || {
+                radii.contains(&other.radius.into()) && overlap(&find.ellipse, other) > SAME_THING
+            };
             share(rays) >= find.survey.needed && !(finest.is_loose() && is_same())
         });
         stays.push(holds_out);
@@ -53,7 +63,7 @@ fn taken(find: &Find, rays: u64, rival: &Find) -> u64 {
     let limit =
         (find.half_stroke - rival.half_stroke).abs() + SAME_EDGE * find.pixel.max(rival.pixel);
     let is_taken = |&ray: &u32| {
-        rival.ellipse.foot(find.ellipse.point(direction(ray, RAYS))).miss.abs() < limit
+        rival.ellipse.foot(find.ellipse.point(ray_direction(ray, RAYS))).miss.abs() < limit
     };
     members(rays).filter(is_taken).fold(0, |taken, ray| taken | 1 << ray)
 }

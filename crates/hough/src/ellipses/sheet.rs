@@ -3,7 +3,7 @@
 use super::chains::Chains;
 use super::edge_map::{EdgeMap, Point};
 use super::ellipse::Ellipse;
-use crate::constants::{LEAST_MISS, RIGID, TURN_TOLERANCE};
+use crate::constants::{LEAST_MISS, LOOSEST_TURN, PULL, RIGID, TURN_TOLERANCE};
 use crate::level::Level;
 use crate::{Options, Shape, outline, pyramid};
 
@@ -52,7 +52,7 @@ impl Sheet<'_> {
     /// The sine of the angle by which they may turn from it.
     pub(super) fn max_turn(&self) -> f32 {
         (TURN_TOLERANCE * self.level.threshold.leeway + 2.0 * self.options.tolerance as f32)
-            .min(0.85)
+            .min(LOOSEST_TURN)
     }
 
     /// How hard an outline resists stretching, if its edges stray by this share of [`Self::max_miss`].
@@ -60,7 +60,7 @@ impl Sheet<'_> {
     pub(super) fn stiffness(&self, stray: f32) -> f32 {
         match self.options.shape {
             Shape::Circle => RIGID,
-            Shape::Ellipse => 12.0 * (stray * self.options.tolerance as f32).powi(2),
+            Shape::Ellipse => PULL * (stray * self.options.tolerance as f32).powi(2),
         }
     }
 }

@@ -7,9 +7,12 @@ use super::hit::Hit;
 use super::plane::{cross, length};
 use super::sheet::Sheet;
 use super::trace::{Search, Trace, members, share, trace};
-use crate::constants::{RAYS, WHOLE};
+use crate::constants::{
+    CIRCLE_GRADIENTS, ELLIPSE_GRADIENTS, EXACT_RAYS, LEAST_SEEN, LOOSE_RAYS, RAYS,
+    SEEN_A_ROUGHNESS, SEEN_A_RUN, WHOLE,
+};
 use crate::level::{self, INDEPENDENT_PIXELS};
-use crate::outline::direction;
+use crate::outline::ray_direction;
 
 /// An outline with enough evidence.
 #[derive(Clone, Copy)]
@@ -21,6 +24,8 @@ pub(super) struct Survey {
     framed: u64,
     /// The mean squared miss of those edges, as a share of the squared limit.
     pub(super) roughness: f32,
+    /// Their mean strength.
+    pub(super) strength: f32,
     /// The share of the rays that must be seen.
     pub(super) needed: f32,
 }
@@ -38,50 +43,52 @@ impl Survey {
             seen,
             framed: trace.framed,
             roughness: mean(|hit| hit.foot.miss.powi(2)) / search.max_miss.powi(2),
+            strength: mean(|hit| hit.strength.into()),
             needed: 0.0,
         };
         survey.needed = match sheet.options.min_coverage {
             Some(least) => least as f32 * share(seen) / survey.coverage(),
             None => survey.share_needed(sheet, runs),
         };
-        let strength = mean(|hit| hit.strength.into());
-        (share(seen) >= survey.needed && survey.beats_chance(sheet, strength)).then_some(survey)
+        (share(seen) >= survey.needed && survey.beats_chance(sheet)).then_some(survey)
     }
 
     /// The share of the outline's length that is seen.
     pub(super) fn coverage(&self) -> f32 {
-        let span = |ray| length(self.ellipse.outwards(direction(ray, RAYS)));
+        let span = |ray| length(self.ellipse.outwards(ray_direction(ray, RAYS)));
         members(self.seen).map(span).sum::<f32>() / members(u64::MAX).map(span).sum::<f32>()
     }
 
-    /// Whether nearly all is seen that the frame leaves, and that is over half.
+    /// Whether nearly all is seen that the frame leaves, and that is half or more.
     pub(super) fn is_whole(&self) -> bool {
         share(self.seen) >= self.whole()
     }
 
     fn whole(&self) -> f32 {
-        WHOLE * share(self.framed).max(0.55)
+        WHOLE * share(self.framed).max(0.5)
     }
 
-    /// A third of an exact outline, and more the rougher and the more broken it is. A third of what the frame
-    /// leaves of a loose one, and more of a long one, which may be two things side by side. A small one
-    /// must be whole, as blur rounds every corner into a short arc.
+    /// A third, and more of an exact outline the rougher and the more broken it is, and of a loose one the
+    /// longer it is, as it may be two things side by side. A small one must be whole, as blur rounds every
+    /// corner into a short arc.
     fn share_needed(&self, sheet: &Sheet, runs: u32) -> f32 {
         let least = if sheet.is_loose() {
-            (0.35 + self.ellipse.elongation()).min(WHOLE) * share(self.framed).max(0.5)
+            ((LEAST_SEEN + self.ellipse.elongation()).min(WHOLE) * share(self.framed))
+                .max(LEAST_SEEN)
         } else {
-            (0.33 + 1.5 * self.roughness + 0.02 * runs as f32).min(WHOLE)
+            (LEAST_SEEN + SEEN_A_ROUGHNESS * self.roughness + SEEN_A_RUN * runs as f32).min(WHOLE)
         };
-        // Independent gradients, for five unknowns. In a foam, the small bubbles have few to spare.
-        let gradients = if sheet.is_loose() && sheet.index == 0 { 7.0 } else { 12.0 };
+        // In a foam, the small bubbles have few gradients to spare.
+        let gradients =
+            if sheet.is_loose() && sheet.index == 0 { CIRCLE_GRADIENTS } else { ELLIPSE_GRADIENTS };
         let arc = gradients * INDEPENDENT_PIXELS as f32 / (TAU * self.ellipse.radius);
         least.max(arc.min(self.whole()))
     }
 
-    fn beats_chance(&self, sheet: &Sheet, strength: f32) -> bool {
+    fn beats_chance(&self, sheet: &Sheet) -> bool {
         let (radius, band) = (self.ellipse.radius, sheet.max_miss(&self.ellipse).max(1.0));
         let trials = f64::from(TAU * radius * share(self.framed)) / INDEPENDENT_PIXELS;
-        let strong = sheet.level.gradients.share_above(sheet.level.power_of(strength));
+        let strong = sheet.level.gradients.share_above(sheet.level.power_of(self.strength));
         let aligned = sheet.max_turn() / PI * if sheet.is_loose() { 1.0 } else { 2.0 };
         let chance = f64::from(aligned) * (strong * f64::from(band)).min(1.0);
         let seen = f64::from(share(self.seen) / share(self.framed));
@@ -96,11 +103,6 @@ impl Survey {
 
 /// The rays in runs along one chain that show the outline's shape, and how many runs those are.
 fn runs(sheet: &Sheet, trace: &Trace) -> (u64, u32) {
-    /// Half a radius of the outline.
-    const LOOSE_RAYS: u32 = 5;
-    /// The fewest that can show a bend.
-    const EXACT_RAYS: u32 = 3;
-
     let max_turn = sheet.max_turn();
     let following = trace.rays_where(|hit| hit.is_aligned(max_turn));
     let at = |ray: u32| trace.hits[(ray % RAYS) as usize];

@@ -7,7 +7,7 @@ use super::hit::Hit;
 use super::plane::length;
 use super::sheet::Sheet;
 use crate::constants::{MAX_TURN, RAYS};
-use crate::outline::direction;
+use crate::outline::ray_direction;
 
 /// What is met at [`RAYS`] phases of an outline. A set of rays is a word with a bit for each.
 pub(super) struct Trace {
@@ -69,7 +69,7 @@ pub(super) fn trace(
 ) -> Trace {
     let mut trace = Trace { hits: [None; RAYS as usize], framed: 0 };
     for ray in 0..rays.min(RAYS) {
-        let phase = direction(first + ray, rays);
+        let phase = ray_direction(first + ray, rays);
         let ([x, y], [across, down]) = (ellipse.point(phase), ellipse.outwards(phase));
         if !sheet.edges.size.frames([x, y]) {
             continue;

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::f64::consts::{PI, TAU};
 
 use crate::constants::{
-    CLEAR_STRENGTH, LEAST_COARSE_RADIUS, MAX_ELONGATION, MAX_ROUGHNESS, PROVEN_RADIUS, RAYS,
-    TURN_TOLERANCE, WHOLE,
+    CIRCLE_GRADIENTS, CLEAR_STRENGTH, LEAST_COARSE_RADIUS, LEAST_SEEN, MAX_ELONGATION,
+    MAX_ROUGHNESS, PROVEN_RADIUS, RAYS, TURN_TOLERANCE, WHOLE,
 };
 use crate::level::{self, INDEPENDENT_PIXELS, Level, SMOOTHING_VARIANCE};
 use crate::outline::Fit;
@@ -84,13 +84,11 @@ fn shows_its_shape(&Fit { outline, strength, .. }: &Fit) -> bool {
 /// into a short arc. It is half unless two thirds of the arcs are seen to curve, since the sides of a
 /// polygon around a circle follow it for up to that much.
 fn coverage_needed(fit: &Fit) -> f64 {
-    /// Seven independent gradients: two more than an outline has unknowns.
-    const ARC_PIXELS: f64 = 7.0 * INDEPENDENT_PIXELS;
-
     let (framed, whole) = (f64::from(fit.framed) / f64::from(RAYS), f64::from(WHOLE));
-    let arc = ARC_PIXELS / (TAU * f64::from(fit.outline.radius));
+    let arc =
+        f64::from(CIRCLE_GRADIENTS) * INDEPENDENT_PIXELS / (TAU * f64::from(fit.outline.radius));
     let curves = 3 * fit.curving >= 2 * fit.arcs.count_ones();
-    let share = if curves { framed / 3.0 } else { (whole * framed).min(0.5) };
+    let share = if curves { f64::from(LEAST_SEEN) * framed } else { (whole * framed).min(0.5) };
     share.max(arc.min(whole * framed.max(whole)))
 }
 
