@@ -89,7 +89,7 @@ fn grid(dots: usize, pitch: usize, radius: f64) -> (Samples, Vec<scenes::Circle>
     let cell = radial([pitch; 2], [middle; 2], |distance| 20.0 + 200.0 * cover(distance, radius));
     let tiles = Array2::from_shape_fn([dots * pitch; 2], |(y, x)| cell[(y % pitch, x % pitch)]);
     let mut picture = Array2::from_elem([dots * pitch + 4; 2], 20.0);
-    picture.slice_mut(ndarray::s![2..-2, 2..-2]).assign(&tiles);
+    picture.slice_mut(ndarray::s![2..2 + dots * pitch, 2..2 + dots * pitch]).assign(&tiles);
     let place = |index: usize| 2.0 + middle + (index * pitch) as f64;
     let all = (0..dots * dots).map(|dot| [place(dot % dots), place(dot / dots), radius]);
     (in_bytes(picture), all.collect())
