@@ -1,4 +1,4 @@
-//! Reads and writes images, volumes, films, meshes, points, polygons and tables.
+//! Reads and writes images, volumes, films, meshes, points, atoms, polygons and tables.
 //!
 //! Readers take a path, where `-` is standard input, and return samples in their stored type. Their
 //! errors give the cause but leave it to the caller to name that path. Writers take any
@@ -14,6 +14,7 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod atoms;
 pub mod homography;
 pub mod image;
 pub mod labels;

@@ -17,6 +17,7 @@ use crate::window::Window;
 
 /// The most that deflate can shrink data by: a match of 258 bytes in two bits.
 pub(crate) const DEFLATE_RATIO: u64 = 1032;
+pub(crate) const GZIP_MAGIC: [u8; 3] = [0x1f, 0x8b, 8];
 
 pub(crate) trait Seekable: BufRead + Seek + Send {}
 impl<R: BufRead + Seek + Send> Seekable for R {}
@@ -94,8 +95,7 @@ impl Source {
     /// has them decoded.
     pub(crate) fn scan<T>(&self, read: impl FnOnce(&mut Window) -> Result<T>) -> Result<T> {
         let mut stream = self.stream()?;
-        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(&mut stream.reader);
-        let outcome = read(&mut Window::new(decoded));
+        let outcome = read(&mut Window::new(decoded(&mut stream.reader)));
         // Damaged gzip is the cause of whatever else is wrong with the content.
         if let Ok(_) | Err(Error::Invalid(_)) = outcome {
             stream.finish()?;
@@ -117,8 +117,7 @@ impl Source {
         let mut reader = self.reader()?;
         reader.seek(SeekFrom::Start(offset))?;
         Ok(if gzipped {
-            let inflated = MultiGzDecoder::new(BufReader::with_capacity(1 << 16, reader));
-            let reader = Box::new(BufReader::with_capacity(1 << 16, inflated));
+            let reader = Box::new(BufReader::with_capacity(1 << 16, inflated(reader)));
             Stream { reader, capacity: stored.saturating_mul(DEFLATE_RATIO), gzipped }
         } else {
             Stream { reader, capacity: stored, gzipped }
@@ -131,7 +130,7 @@ impl Source {
     }
 
     pub(crate) fn is_gzipped(&self) -> Result<bool> {
-        Ok(self.stream_from(0, false)?.head(3)? == [0x1f, 0x8b, 8])
+        Ok(self.stream_from(0, false)?.head(3)? == GZIP_MAGIC)
     }
 }
 
@@ -171,6 +170,15 @@ impl Stream {
         }
         Ok(())
     }
+}
+
+pub(crate) fn inflated(gzip: impl Read) -> impl Read {
+    MultiGzDecoder::new(BufReader::with_capacity(1 << 16, gzip))
+}
+
+/// As UTF-8, if the bytes have a byte order mark, and otherwise as they are.
+pub(crate) fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes)
 }
 
 /// The path's extension in lower case, looking past `.gz`.

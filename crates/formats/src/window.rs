@@ -9,9 +9,12 @@ use crate::error::{Error, Result, invalid};
 pub(crate) const MAX_SPAN: usize = 1_000_000;
 /// The least that is read at a time.
 const CHUNK_LEN: usize = 1 << 18;
+/// The most that a prompt window reads at a time.
+const PIECE_LEN: usize = 1 << 16;
 
 pub(crate) struct Window<'a> {
-    reader: Box<dyn Read + 'a>,
+    reader: Box<dyn Read + Send + 'a>,
+    is_prompt: bool,
     has_ended: bool,
     held: Vec<u8>,
     /// How many of the held bytes have been passed, and how many came before them.
@@ -23,9 +26,14 @@ pub(crate) struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    pub(crate) fn new(reader: impl Read + 'a) -> Self {
-        let (reader, held) = (Box::new(reader), Vec::new());
-        Self { reader, has_ended: false, held, start: 0, dropped: 0, line: 1, previous: 0 }
+    pub(crate) fn new(reader: impl Read + Send + 'a) -> Self {
+        let (reader, held, is_prompt, has_ended) = (Box::new(reader), Vec::new(), false, false);
+        Self { reader, is_prompt, has_ended, held, start: 0, dropped: 0, line: 1, previous: 0 }
+    }
+
+    /// One that neither waits for bytes nor fails at them before they are needed.
+    pub(crate) fn prompt(reader: impl Read + Send + 'a) -> Self {
+        Self { is_prompt: true, ..Self::new(reader) }
     }
 
     /// Over bytes that are in memory already.
@@ -60,8 +68,25 @@ impl<'a> Window<'a> {
     fn read_more(&mut self, len: usize) -> io::Result<()> {
         self.held.drain(..self.start);
         self.dropped += std::mem::take(&mut self.start);
+        if self.is_prompt {
+            return self.read_pieces(self.held.len().saturating_add(len));
+        }
         let len = len.max(CHUNK_LEN);
         self.has_ended = self.reader.by_ref().take(len as u64).read_to_end(&mut self.held)? < len;
+        Ok(())
+    }
+
+    /// Takes what has come, until `len` bytes are held.
+    fn read_pieces(&mut self, len: usize) -> io::Result<()> {
+        while self.held.len() < len && !self.has_ended {
+            let before = self.held.len();
+            self.held.resize(before + PIECE_LEN, 0);
+            let read = self.reader.read(&mut self.held[before..]);
+            self.held.truncate(before + read.as_ref().unwrap_or(&0));
+            if !read.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
+                self.has_ended = read? == 0;
+            }
+        }
         Ok(())
     }
 

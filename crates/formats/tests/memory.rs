@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use gpuvision_formats::{Result, homography, list, mesh, numbers, points};
+use gpuvision_formats::{Result, atoms, homography, list, mesh, numbers, points};
 
 const FILLER_MB: usize = 64;
 
@@ -23,12 +23,16 @@ const VTU: &str = r#"<UnstructuredGrid><Piece NumberOfPoints="1" NumberOfCells="
 type Count = fn(&Path) -> Result<usize>;
 
 /// The two halves of a file with one thing in it, in each format.
-fn files() -> [(&'static str, &'static str, &'static str, Count); 10] {
+fn files() -> [(&'static str, &'static str, &'static str, Count); 11] {
     let tets: Count = |path| Ok(mesh::read(path)?.tets.len());
     let points: Count = |path| Ok(points::read(path)?.len());
     [
         ("a.csv.gz", "x,y,z\n", "1,2,3\n", points),
         ("a.ply.gz", PLY, "end_header\n1 2 3\n", points),
+        ("a.xyz.gz", "1\nProperties=pos:R:3\n", "1 2 3\n", |path| {
+            let frames = atoms::Trajectory::open(path, &Default::default())?;
+            frames.map(|frame| Ok(frame?.read()?.positions.len())).sum()
+        }),
         ("weights.gz", "weight\n", "1\n", |path| Ok(numbers::read(path)?.len())),
         ("matrix.gz", "1 0 0\n", "0 1 0\n0 0 1\n", |path| homography::read(path).map(|_| 1)),
         ("list.gz", "", "a.png\n", |path| Ok(list::read(path)?.paths().count())),

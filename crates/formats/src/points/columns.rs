@@ -6,20 +6,9 @@ use crate::text::{Line, Lines, Row, Title, is_gap, is_garbled, is_number};
 use crate::window::at_line;
 
 pub(super) fn parse(lines: &mut Lines) -> Result<Vec<[f64; 3]>> {
-    lines.keep_comments();
-    let preamble = Preamble::take(lines)?;
-    let sample = lines.sample(usize::MAX)?;
-    let points = match preamble.header.clone().or_else(|| preamble.commented_header(&sample)) {
-        Some(header) => named::parse(lines, &header, &sample)?,
-        None => unnamed::parse(lines, &preamble, &sample)?,
-    };
-    match preamble.count {
-        _ if points.is_empty() => Err(invalid!("it has no rows of x, y and z")),
-        Some((line, count)) if count != points.len() => {
-            Err(at_line(line, format!("the count is {count}, but {} points follow", points.len())))
-        }
-        _ => Ok(points),
-    }
+    let mut preamble = Preamble::take_comments(lines)?;
+    preamble.take_titles(lines)?;
+    preamble.parse_rows(lines)
 }
 
 /// Whether the row has a name, such as an element's symbol, before its coordinates.
@@ -31,7 +20,7 @@ pub(super) fn is_labelled(row: &Row) -> bool {
 }
 
 /// Whether a row is numbers, some or all of which may be missing.
-fn is_data(row: &Row) -> bool {
+pub(crate) fn is_data(row: &Row) -> bool {
     let (len, is_value) =
         (row.fields.len(), |it: &str| it.is_empty() || is_gap(it) || is_number(it));
     row.is_number(0)
@@ -42,7 +31,7 @@ fn is_data(row: &Row) -> bool {
 }
 
 /// The point in three columns, unless the row sums up the others.
-pub(super) fn point(row: &Row, columns: [usize; 3]) -> Result<[f64; 3]> {
+pub(crate) fn point(row: &Row, columns: [usize; 3]) -> Result<[f64; 3]> {
     const SUMMARIES: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];
     let is_summary = |label: &&str| SUMMARIES.iter().any(|it| it.eq_ignore_ascii_case(label));
     if row.fields.first().is_some_and(is_summary) {
@@ -53,29 +42,64 @@ pub(super) fn point(row: &Row, columns: [usize; 3]) -> Result<[f64; 3]> {
 
 /// What comes before the first point.
 #[derive(Default)]
-pub(super) struct Preamble {
+pub(crate) struct Preamble {
     /// The line of the count, and the count.
     pub(super) count: Option<(usize, usize)>,
     header: Option<Line>,
     /// The last line of other text.
     pub(super) title: Option<Line>,
     /// The comment just above the rows.
-    pub(super) comment: Option<Line>,
+    pub(crate) comment: Option<Line>,
     /// The last of the file's opening comments that names x, y and z.
     naming_comment: Option<Line>,
 }
 
 impl Preamble {
-    fn take(lines: &mut Lines) -> Result<Self> {
+    /// Takes the file's opening comments.
+    pub(crate) fn take_comments(lines: &mut Lines) -> Result<Self> {
+        lines.keep_comments();
         let mut preamble = Self::default();
         while lines.peek(0)?.is_some_and(|line| line.is_comment()) {
             preamble.comment = lines.take()?;
             let names = preamble.comment.clone().filter(|line| names_in(line).is_some());
             preamble.naming_comment = names.or(preamble.naming_comment);
         }
-        let last = lines.take_titles(|line, lines| preamble.accept(line, lines))?;
-        preamble.comment = last.or(preamble.comment).filter(Line::is_comment);
         Ok(preamble)
+    }
+
+    /// Takes the rest of what is above the rows.
+    pub(crate) fn take_titles(&mut self, lines: &mut Lines) -> Result<()> {
+        let last = lines.take_titles(|line, lines| self.accept(line, lines))?;
+        self.comment = last.or(self.comment.take()).filter(Line::is_comment);
+        Ok(())
+    }
+
+    /// The last title and the header.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &Line> {
+        self.title.iter().chain(&self.header)
+    }
+
+    pub(crate) fn header(&self, sample: &[Line]) -> Option<Line> {
+        self.header.clone().or_else(|| self.commented_header(sample))
+    }
+
+    pub(crate) fn parse_rows(&self, lines: &mut Lines) -> Result<Vec<[f64; 3]>> {
+        let sample = lines.sample(usize::MAX)?;
+        let points = match self.header(&sample) {
+            Some(header) => named::parse(lines, &header, &sample, |_, point| Ok(point))?,
+            None => unnamed::parse(lines, self, &sample)?,
+        };
+        self.check_count(points.len()).map(|()| points)
+    }
+
+    pub(crate) fn check_count(&self, points: usize) -> Result<()> {
+        match self.count {
+            _ if points == 0 => Err(invalid!("it has no rows of x, y and z")),
+            Some((line, count)) if count != points => {
+                Err(at_line(line, format!("the count is {count}, but {points} points follow")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Notes a line, unless it is the first row.

@@ -1,7 +1,7 @@
 //! Lists of points in 3D.
 
-mod columns;
-mod named;
+pub(crate) mod columns;
+pub(crate) mod named;
 mod unnamed;
 
 use std::io::{self, Write};
@@ -13,6 +13,8 @@ use crate::error::{Error, Result, invalid};
 use crate::raster::{self, Bytes, Kind, SampleType, Voxels};
 use crate::source::{self, Source};
 use crate::{npy, numbers, ply, text};
+
+pub(crate) const TEXT_EXTENSIONS: [&str; 4] = ["xyz", "csv", "tsv", "txt"];
 
 /// A format for points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,21 +37,32 @@ impl Format {
 
 /// Reads at least one point, with finite coordinates, from a file of any [`Format`] or a pipe.
 pub fn read(path: &Path) -> Result<Vec<[f64; 3]>> {
-    let source = Source::open(path)?;
-    let points = match source::extension(path).as_deref() {
-        Some("npy") => read_npy(&source)?,
-        Some("ply") => ply::read_points(&source)?,
-        None if npy::is_npy(&source)? => read_npy(&source)?,
-        None if source.stream()?.head(4)?.trim_ascii() == b"ply" => ply::read_points(&source)?,
-        None | Some("xyz" | "csv" | "tsv" | "txt") => text::read(&source, columns::parse)?,
-        Some(other) => {
+    read_source(&Source::open(path)?, source::extension(path).as_deref())
+}
+
+pub(crate) fn read_source(source: &Source, extension: Option<&str>) -> Result<Vec<[f64; 3]>> {
+    let extension = match extension {
+        None => extension_by_content(&source.stream()?.head(npy::MAGIC.len() as u64)?),
+        named => named,
+    };
+    let points = match extension {
+        Some("npy") => read_npy(source)?,
+        Some("ply") => ply::read_points(source)?,
+        Some(other) if !TEXT_EXTENSIONS.contains(&other) => {
             return Err(invalid!(
                 "points are read from .xyz, .csv, .ply and .npy files, not .{other}"
             ));
         }
+        _ => text::read(source, columns::parse)?,
     };
     numbers::check_finite(points.as_flattened(), 3, "point")?;
     if points.is_empty() { Err(invalid!("it has no points")) } else { Ok(points) }
+}
+
+/// That of a file with these first bytes, unless it is rows of text.
+pub(crate) fn extension_by_content(head: &[u8]) -> Option<&'static str> {
+    let is_ply = head[..head.len().min(4)].trim_ascii() == b"ply";
+    head.starts_with(npy::MAGIC).then_some("npy").or(is_ply.then_some("ply"))
 }
 
 fn read_npy(source: &Source) -> Result<Vec<[f64; 3]>> {

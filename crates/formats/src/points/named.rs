@@ -6,17 +6,29 @@ use crate::text::{Dialect, Line, Lines, Row, Separator};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
-pub(super) fn parse(lines: &mut Lines, header: &Line, sample: &[Line]) -> Result<Vec<[f64; 3]>> {
+/// A header's names, and how the rows below it are split.
+pub(crate) fn split_header<'a>(header: &'a Line, sample: &[Line]) -> (Row<'a>, Dialect) {
     let names = without_units(header.split());
     let plain: Vec<_> = sample.iter().filter(|line| !line.is_comment()).collect();
     let dialect = match plain[..] {
         [] => Dialect::of(sample, Some(&names)),
         _ => Dialect::of(plain.iter().copied(), Some(&names)),
     };
-    let names = match dialect.separator {
-        Separator::Tab => Dialect::unnamed(Separator::Tab).split(header),
-        _ => names,
-    };
+    match dialect.separator {
+        Separator::Tab => (Dialect::unnamed(Separator::Tab).split(header), dialect),
+        _ => (names, dialect),
+    }
+}
+
+/// What `keep` makes of each row and its point.
+pub(crate) fn parse<T: Send>(
+    lines: &mut Lines,
+    header: &Line,
+    sample: &[Line],
+    keep: impl Fn(&Row, [f64; 3]) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let (names, dialect) = split_header(header, sample);
+    let plain: Vec<_> = sample.iter().filter(|line| !line.is_comment()).collect();
     let columns = coordinates(&names).ok_or_else(|| header.error("it does not name x, y and z"))?;
     let width = names.width();
 
@@ -32,7 +44,7 @@ pub(super) fn parse(lines: &mut Lines, header: &Line, sample: &[Line]) -> Result
         if row.fields.len() > width.columns || !is_whole {
             row.check_width(width)?;
         }
-        point(row, columns)
+        keep(row, point(row, columns)?)
     };
     lines.parse(usize::MAX, dialect, |row| match row.hashed_name() {
         None if row.is_comment() => Ok(None),
@@ -49,7 +61,7 @@ pub(super) fn parse(lines: &mut Lines, header: &Line, sample: &[Line]) -> Result
 }
 
 /// How many columns a row names, if x, y and z are among them.
-pub(super) fn width(row: Row) -> Option<usize> {
+pub(crate) fn width(row: Row) -> Option<usize> {
     let names = without_units(row);
     coordinates(&names).map(|_| names.fields.len())
 }

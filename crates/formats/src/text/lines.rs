@@ -5,10 +5,11 @@ use std::fmt::Display;
 
 use rayon::prelude::*;
 
+use super::block::{Block, Gathered, check_is_text};
+use super::cells;
 use super::dialect::{Dialect, opens_comment};
 use super::marks::Marks;
 use super::row::Row;
-use super::{MAX_ROWS, cells};
 use crate::error::{Error, Result, invalid};
 use crate::window::{MAX_SPAN, Window, at_line};
 
@@ -57,13 +58,38 @@ pub(crate) struct Lines<'a, 'b> {
     ahead: VecDeque<Line>,
     keeps_comments: bool,
     taken: usize,
+    /// How many lines other than comments have been cut, and how many may be.
+    rows: usize,
+    most_rows: usize,
+    is_end: Option<fn(&[u8]) -> bool>,
+    /// The lines of an [`Excerpt`] that come after those ahead.
+    aside: Vec<Block>,
     pub(crate) marks: Marks,
+}
+
+/// Lines that have been set aside, for any thread to parse.
+pub(crate) struct Excerpt {
+    sample: VecDeque<Line>,
+    rest: Vec<Block>,
+    /// How many are not comments.
+    pub(crate) rows: usize,
+}
+
+impl Excerpt {
+    /// Has `parse` sample the lines, and parse them all at once.
+    pub(crate) fn parse<T>(self, parse: impl FnOnce(&mut Lines) -> Result<T>) -> Result<T> {
+        super::parse(&mut Window::holding(Vec::new()), |lines| {
+            (lines.ahead, lines.aside) = (self.sample, self.rest);
+            parse(lines)
+        })
+    }
 }
 
 impl<'a, 'b> Lines<'a, 'b> {
     pub(super) fn new(window: &'a mut Window<'b>) -> Self {
-        let (ahead, marks) = Default::default();
-        Self { window, ahead, keeps_comments: false, taken: 0, marks }
+        let (ahead, keeps_comments, taken, rows, is_end, aside, marks) = Default::default();
+        let most_rows = usize::MAX;
+        Self { window, ahead, keeps_comments, taken, rows, most_rows, is_end, aside, marks }
     }
 
     /// Leaves it to the caller to tell the lines that are comments from the rest.
@@ -71,21 +97,55 @@ impl<'a, 'b> Lines<'a, 'b> {
         self.keeps_comments = true;
     }
 
+    /// Ends the lines before the next such one that has not been looked at. The window keeps it.
+    pub(crate) fn end_before(&mut self, is_end: fn(&[u8]) -> bool) {
+        self.is_end = Some(is_end);
+    }
+
+    /// Ends the lines after so many more rows, without a look at what follows.
+    pub(crate) fn end_after(&mut self, rows: usize) {
+        self.most_rows = self.taken_rows().saturating_add(rows);
+    }
+
+    fn taken_rows(&self) -> usize {
+        self.rows - self.ahead.iter().filter(|line| !line.is_comment()).count()
+    }
+
+    /// Takes all the lines that are left.
+    pub(crate) fn set_aside(&mut self) -> Result<Excerpt> {
+        let (before, mut rest) = (self.taken_rows(), Vec::new());
+        self.sample(usize::MAX)?;
+        let sample = std::mem::take(&mut self.ahead);
+        loop {
+            let round = self.take_round(usize::MAX)?;
+            if round.is_empty() {
+                return Ok(Excerpt { sample, rest, rows: self.rows - before });
+            }
+            rest.extend(round);
+        }
+    }
+
     /// The next line's number and bytes.
     fn cut(&mut self) -> Result<Option<(usize, &[u8])>> {
-        while let Some(len) = self.window.next_line_len()? {
+        while self.rows < self.most_rows
+            && let Some(len) = self.window.next_line_len()?
+        {
             let (number, line) = (self.window.line_number(), &self.window.rest()[..len]);
             let is_comment = opens_comment(line);
             if is_empty(line) || is_comment && !self.keeps_comments {
                 self.window.advance(len);
-            } else if is_comment || !cells::has_odd_quotes(line) {
-                return Ok(Some((number, self.window.advance(len))));
-            } else {
-                let rest = self.window.fill(MAX_SPAN)?;
-                let len = cells::record_len(&rest[..rest.len().min(MAX_SPAN)], len)
-                    .map_err(|cause| at_line(number, cause))?;
-                return Ok(Some((number, self.window.pass(len))));
+                continue;
+            } else if self.is_end.is_some_and(|is_end| is_end(line)) {
+                break;
             }
+            self.rows += usize::from(!is_comment);
+            if is_comment || !cells::has_odd_quotes(line) {
+                return Ok(Some((number, self.window.advance(len))));
+            }
+            let rest = self.window.fill(MAX_SPAN)?;
+            let len = cells::record_len(&rest[..rest.len().min(MAX_SPAN)], len)
+                .map_err(|cause| at_line(number, cause))?;
+            return Ok(Some((number, self.window.pass(len))));
         }
         Ok(None)
     }
@@ -178,29 +238,36 @@ impl<'a, 'b> Lines<'a, 'b> {
         dialect: Dialect,
         parse: impl Fn(&Row) -> Result<Option<T>> + Sync,
     ) -> Result<Vec<T>> {
-        let (end, mut all) = (self.taken.saturating_add(count), Vec::new());
+        let add = |all: &mut Vec<T>, row: &Row| parse(row).map(|parsed| all.extend(parsed));
+        let mut all = self.gather(count, dialect, add)?;
+        all.shrink_to_fit();
+        Ok(all)
+    }
+
+    /// The same, into something other than a list.
+    pub(crate) fn gather<G: Gathered>(
+        &mut self,
+        count: usize,
+        dialect: Dialect,
+        add: impl Fn(&mut G, &Row) -> Result<()> + Sync,
+    ) -> Result<G> {
+        let (end, mut all) = (self.taken.saturating_add(count), G::with_capacity(0));
         let mut round = self.take_round(end)?;
+        round.append(&mut self.aside);
         while !round.is_empty() {
             let mut parsed = Vec::new();
             let next = rayon::in_place_scope(|scope| {
-                let blocks = round.par_iter().map(|block| block.parse(dialect, &parse));
+                let blocks = round.par_iter().map(|block| block.parse(dialect, &add));
                 scope.spawn(|_| blocks.collect_into_vec(&mut parsed));
                 self.take_round(end)
             });
             for block in parsed {
                 let (rows, marks) = block?;
-                let len = all.len() + rows.len();
-                if len > MAX_ROWS {
-                    return Err(invalid!("its rows are over the limit of {MAX_ROWS}"));
-                }
-                let memory = |_| Error::Memory((len * size_of::<T>()) as u64);
-                gpuvision_memory::attempt(|| all.try_reserve(rows.len())).map_err(memory)?;
-                all.extend(rows);
+                all.add_later(rows)?;
                 self.marks.add(marks);
             }
             round = next?;
         }
-        all.shrink_to_fit();
         Ok(all)
     }
 
@@ -216,20 +283,13 @@ impl<'a, 'b> Lines<'a, 'b> {
                 break;
             }
             self.taken += 1;
-            if block.text.len() >= BLOCK_LEN {
-                len += block.text.len();
+            if block.len() >= BLOCK_LEN {
+                len += block.len();
                 round.push(std::mem::take(&mut block));
             }
         }
-        round.extend(Some(block).filter(|block| !block.lines.is_empty()));
+        round.extend(Some(block).filter(|block| block.len() > 0));
         Ok(round)
-    }
-}
-
-fn check_is_text(bytes: &[u8]) -> Result<()> {
-    match memchr::memchr(0, bytes) {
-        Some(_) => Err(invalid!("it is not text: it has NUL bytes")),
-        None => Ok(()),
     }
 }
 
@@ -239,42 +299,4 @@ fn is_empty(line: &[u8]) -> bool {
     let first = line.iter().find(|&&byte| !byte.is_ascii() || !is_filler(byte.into()));
     first
         .is_none_or(|byte| !byte.is_ascii() && String::from_utf8_lossy(line).chars().all(is_filler))
-}
-
-#[derive(Default)]
-struct Block {
-    text: Vec<u8>,
-    /// The number and the length of each line.
-    lines: Vec<(usize, usize)>,
-}
-
-impl Block {
-    fn push(&mut self, number: usize, line: &[u8]) {
-        self.text.extend(line);
-        self.lines.push((number, line.len()));
-    }
-
-    fn parse<T>(
-        &self,
-        dialect: Dialect,
-        parse: impl Fn(&Row) -> Result<Option<T>>,
-    ) -> Result<(Vec<T>, Marks)> {
-        check_is_text(&self.text)?;
-        let mut rest = &self.text[..];
-        let decode = |&(_, len): &(usize, usize)| {
-            let line;
-            (line, rest) = rest.split_at(len);
-            encoding_rs::UTF_8.decode_without_bom_handling(line).0
-        };
-        let texts: Vec<_> = self.lines.iter().map(decode).collect();
-        let (mut parsed, mut marks, mut fields) =
-            (Vec::with_capacity(texts.len()), Marks::default(), Vec::new());
-        for (&(number, _), text) in self.lines.iter().zip(&texts) {
-            let row = dialect.split_into(number, text, fields);
-            parsed.extend(parse(&row)?);
-            marks.add(row.marks.get());
-            fields = row.fields;
-        }
-        Ok((parsed, marks))
-    }
 }

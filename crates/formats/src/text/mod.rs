@@ -1,5 +1,6 @@
 //! Rows of numbers as people save them: the one reader behind every text format.
 
+mod block;
 mod cells;
 mod dialect;
 mod lines;
@@ -9,8 +10,9 @@ mod row;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+pub(crate) use self::block::Gathered;
 pub(crate) use self::dialect::{Dialect, Separator};
-pub(crate) use self::lines::{Line, Lines, Title};
+pub(crate) use self::lines::{Excerpt, Line, Lines, Title};
 pub(crate) use self::marks::may_mark_thousands;
 pub(crate) use self::row::{Row, is_gap, is_garbled, is_number};
 use crate::blocks::write_in_blocks;

@@ -106,7 +106,7 @@ impl Row<'_> {
         self.fields.get(column).copied().ok_or_else(missing)
     }
 
-    fn unfit(&self, column: usize, expected: &str) -> Error {
+    pub(crate) fn unfit(&self, column: usize, expected: &str) -> Error {
         let shown: String = self.fields[column].chars().take(30).collect();
         self.error(format!("{shown:?} in column {} is not {expected}", column + 1))
     }

@@ -1,5 +1,8 @@
 //! Each format, through the public interface and small literal files.
 
+mod atoms;
+mod dumps;
+mod extended_xyz;
 mod films;
 mod geometry;
 mod gmsh;
@@ -22,6 +25,7 @@ mod tables;
 mod tetgen;
 mod tiff;
 mod tiff_storage;
+mod trajectories;
 mod vtk;
 mod vtu;
 

@@ -1,13 +1,20 @@
 use gpuvision_formats::Result;
+use gpuvision_formats::atoms::{Atoms, Wanted};
 use gpuvision_formats::points::{self, Format};
 
+use crate::atoms::read_as;
 use crate::npy::npy;
 use crate::{assert_refused, gzip, with_files};
 
 const POINTS: [[f64; 3]; 2] = [[0.5, -1.0, 2.25], [3.0, 4.5, 5.0]];
 
+/// Also checks that the reader of atoms gives the same, and nothing more.
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<[f64; 3]>> {
-    with_files(&[("SITES.XYZ", text.as_ref())], points::read)
+    let points = with_files(&[("SITES.XYZ", text.as_ref())], points::read);
+    let bare = |it: &Vec<_>| Atoms { positions: it.clone(), ..Atoms::default() };
+    let atoms = read_as("SITES.XYZ", text, &Wanted::default()).map_err(|it| it.to_string());
+    assert_eq!(atoms, points.as_ref().map(bare).map_err(|it| it.to_string()));
+    points
 }
 
 #[test]
@@ -20,6 +27,10 @@ fn every_way_of_saving_gives_the_same_points() {
         "0.5 -1 2.25 0 0 1\n3 4.5 5 0 1 0\n",
         "2\n-76.4 1 2 hartree\nC 0.5 -1 2.25\nNa 3 4.5 5\n",
         "2\n\nC 0.5 -1 2.25\nH 3 4.5 5\n",
+        "2\n7\nC 0.5 -1 2.25\nH 3 4.5 5\n",
+        "2\nlattice=5.43 pbc=\"T T T\" 'tis a Lattice\nC 0.5 -1 2.25\nH 3 4.5 5\n",
+        "# sites\n2,,,\nSurvey\nid,x,y,z\n7,0.5,-1,2.25\n# a gap\n9,3,4.5,5\n# the end\n",
+        "2\nname x y z\n#1 0.5 -1 2.25\n#2 3 4.5 5\n",
         "0.5, -1, 2.25\n3, 4.5, 5\n,,\n",
         "Survey of May\nname,Z (mm),X (mm),Y (mm)\n\"a, b\",2.25,0.5,-1\nc d e,5,3,4.5\n",
         ",x,y,z,note\n0,0.5,-1,2.25,\n1,3,4.5,5,odd\n",
@@ -123,6 +134,7 @@ fn gzip_and_utf16_are_decoded() {
 #[test]
 fn a_broken_row_is_named_and_never_dropped() {
     assert_refused(read("3\n1 2 3\n4 5 6\n"), "line 1: the count is 3, but 2 points");
+    assert_refused(read("1\n1 2 3\n4 5 6\n"), "line 1: the count is 1, but 2 points");
     assert_refused(read("1 2 3\r\n\r\n4 5\r\n"), "line 3: it has 2 columns");
     assert_refused(read("1 2 3\nnan 5 6\n"), "line 2: \"nan\"");
     assert_refused(read("l.5 2 3\n4 5 6\n"), "line 1: \"l.5\"");
