@@ -99,6 +99,12 @@ impl<'a> Window<'a> {
         passed
     }
 
+    /// Passes text that is held, and has so many line breaks.
+    pub(crate) fn pass_lines(&mut self, len: usize, breaks: usize) {
+        self.line += breaks;
+        self.advance(len);
+    }
+
     /// Passes text that is held, and counts its lines.
     #[inline]
     pub(crate) fn pass(&mut self, len: usize) -> &[u8] {
@@ -202,7 +208,7 @@ impl BufRead for Window<'_> {
     }
 }
 
-fn find_break(bytes: &[u8]) -> Option<usize> {
+pub(crate) fn find_break(bytes: &[u8]) -> Option<usize> {
     memchr::memchr2(b'\n', b'\r', bytes)
 }
 

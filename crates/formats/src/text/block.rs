@@ -1,10 +1,14 @@
 //! The lines that one thread parses at a time, and what it makes of them.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use super::MAX_ROWS;
 use super::dialect::Dialect;
 use super::marks::Marks;
 use super::row::Row;
 use crate::error::{Error, Result, invalid};
+use crate::window::find_break;
 
 /// What rows are parsed into, a block at a time.
 pub(crate) trait Gathered: Send + Sized {
@@ -34,8 +38,8 @@ impl<T: Send> Gathered for Vec<T> {
 #[derive(Default)]
 pub(super) struct Block {
     text: Vec<u8>,
-    /// The number and the length of each line.
-    lines: Vec<(usize, usize)>,
+    /// The number and the place of each line.
+    lines: Vec<(usize, Range<usize>)>,
 }
 
 impl Block {
@@ -45,8 +49,32 @@ impl Block {
     }
 
     pub(super) fn push(&mut self, number: usize, line: &[u8]) {
+        self.lines.push((number, self.len()..self.len() + line.len()));
         self.text.extend(line);
-        self.lines.push((number, line.len()));
+    }
+
+    /// Adds the whole lines that `take` agrees to, from `text` that starts at the break of line
+    /// `above`. Gives how many bytes and lines those are.
+    pub(super) fn push_while(
+        &mut self,
+        above: usize,
+        text: &[u8],
+        mut take: impl FnMut(&[u8]) -> bool,
+    ) -> (usize, usize) {
+        let (offset, mut end, mut count) = (self.len(), 0, 0);
+        loop {
+            let start = match text[end..] {
+                [b'\r', b'\n', ..] => end + 2,
+                [b'\r' | b'\n', ..] => end + 1,
+                _ => break,
+            };
+            let len = find_break(&text[start..]).filter(|&len| take(&text[start..][..len]));
+            let Some(len) = len else { break };
+            (end, count) = (start + len, count + 1);
+            self.lines.push((above + count, offset + start..offset + end));
+        }
+        self.text.extend(&text[..end]);
+        (end, count)
     }
 
     pub(super) fn parse<G: Gathered>(
@@ -55,11 +83,10 @@ impl Block {
         add: impl Fn(&mut G, &Row) -> Result<()>,
     ) -> Result<(G, Marks)> {
         check_is_text(&self.text)?;
-        let mut rest = &self.text[..];
-        let decode = |&(_, len): &(usize, usize)| {
-            let line;
-            (line, rest) = rest.split_at(len);
-            encoding_rs::UTF_8.decode_without_bom_handling(line).0
+        let valid = str::from_utf8(&self.text).unwrap_or_default();
+        let decode = |(_, place): &(usize, Range<usize>)| match valid.get(place.clone()) {
+            Some(line) => Cow::Borrowed(line),
+            None => encoding_rs::UTF_8.decode_without_bom_handling(&self.text[place.clone()]).0,
         };
         let texts: Vec<_> = self.lines.iter().map(decode).collect();
         let (mut parsed, mut marks, mut fields) =

@@ -279,6 +279,7 @@ impl<'a, 'b> Lines<'a, 'b> {
                 block.push(line.number, line.text.as_bytes());
             } else if let Some((number, bytes)) = self.cut()? {
                 block.push(number, bytes);
+                self.taken += self.take_plain_rows(&mut block, end - self.taken - 1);
             } else {
                 break;
             }
@@ -290,6 +291,21 @@ impl<'a, 'b> Lines<'a, 'b> {
         }
         round.extend(Some(block).filter(|block| block.len() > 0));
         Ok(round)
+    }
+
+    /// Takes up to `most` of the rows after the line just cut, as `cut` would but in one copy. It
+    /// stops at a line that needs a closer look, and gives how many it has taken.
+    fn take_plain_rows(&mut self, block: &mut Block, most: usize) -> usize {
+        let held = self.window.rest();
+        let held = &held[..held.len().min(BLOCK_LEN)];
+        let plain = &held[..memchr::memchr2(b'"', b'#', held).unwrap_or(held.len())];
+        let mut allowed = 0..most.min(self.most_rows - self.rows);
+        let (len, rows) = block.push_while(self.window.line_number(), plain, |line| {
+            !is_empty(line) && !self.is_end.is_some_and(|it| it(line)) && allowed.next().is_some()
+        });
+        self.window.pass_lines(len, rows);
+        self.rows += rows;
+        rows
     }
 }
 

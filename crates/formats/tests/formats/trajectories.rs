@@ -102,6 +102,16 @@ fn errors_have_the_files_line_numbers() {
 }
 
 #[test]
+fn a_long_frame_may_have_any_line_ends_and_gaps() {
+    let rows = "C 1 2 3\r\nC 1 2 3\rC 1 2 3\n \nC 1 2 3\n# a note\n".repeat(5000);
+    let frame = format!("20000\nLattice=\"4 4 4\"\n{rows}");
+    let text = frame.repeat(2) + "1\nLattice=1\n";
+    let mut found = frames(text);
+    assert_refused(found.pop().unwrap(), "line 60006: Lattice");
+    assert!(found.into_iter().all(|it| it.unwrap().positions == [[1.0, 2.0, 3.0]; 20_000]));
+}
+
+#[test]
 fn a_pipe_gives_a_frame_without_waiting_for_the_next() {
     for frame in FRAMES {
         for bytes in [frame.repeat(2).into_bytes(), gzip(frame.as_bytes()).repeat(2)] {
@@ -115,6 +125,9 @@ fn a_pipe_gives_a_frame_without_waiting_for_the_next() {
             assert_refused(lone, "--frames");
         }
     }
+    let long = DUMP.replace("\n2\n", "\n302\n") + &"Fe 1 0 0 0 1 5\n".repeat(300);
+    let first = with_pipe(long.as_bytes(), true, |path| open(path).next().unwrap());
+    assert_eq!(first.unwrap().read().unwrap(), alone(&long));
     let extra = format!("{DUMP}Fe 1 0 0 0 1 5\n");
     let second = with_pipe(extra.as_bytes(), true, |path| open(path).nth(1).unwrap().map(drop));
     assert_refused(second, "line 12: more follows the 2 rows that line 4 counts");
