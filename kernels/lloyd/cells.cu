@@ -1,12 +1,15 @@
-// The integrals over the cells that tets cut, a warp a cell. What is too large for shared memory goes on to
+// The cells that tets cut or that reach far, a warp a cell. What is too large for shared memory goes on to
 // large_cells.cu.
 #include "lloyd/work.cuh"
 
+// The vertex slots of each polyhedron.
+constexpr u32 SHARED_SLOTS = 88;
+
 CELL_KERNEL(16)
-integrate_clipped_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
-                        const __grid_constant__ Work work) {
+integrate_other_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
+                      const __grid_constant__ Work work) {
   alignas(16) __shared__ double memory[SHARED_SLOTS * SLOT_DOUBLES];
-  integrate_clipped(solid, sites, work, blockIdx.x, memory, SHARED_SLOTS);
+  integrate_any(solid, sites, work, blockIdx.x, memory, SHARED_SLOTS);
 }
 
 // Sums each cell's shares, and puts the cells back in the order of the input.

@@ -1,10 +1,10 @@
 // The part of a convex cell that lies in the solid, as in cpu/clip.rs. Each lane sums its own part.
 #pragma once
 
-#include "lloyd/cell.cuh"
 #include "lloyd/integrals.cuh"
+#include "lloyd/survey.cuh"
 
-// A cell counts as touching the surface within this share of its radius, far beyond any rounding.
+// A cell counts as touching a tet or the surface within this share of its radius, far beyond any rounding.
 constexpr double CLEARANCE = 1e-9;
 
 // The part of a cell in one tet.
@@ -33,35 +33,52 @@ __device__ Bounds bounds_of(const Cell<NAMED>& cell) {
 
 // A cell's box and walls, which find the tets that it may meet.
 struct Outline {
-  // A polyhedron has about half as many faces as vertices. `SLOT_DOUBLES` in gpu/kernels.rs counts on this.
-  static constexpr u32 SLOT_DOUBLES = sizeof(Plane) / sizeof(double) / 2;
+  // Half a plane and half an area, rounded up: see `Faces::overflow`.
+  static constexpr u32 SLOT_DOUBLES = 3;
 
   const Cell<true>& cell;
+  const Faces& faces;
   Bounds bounds;
+  // One for each face; a side of the enclosure has one that holds everything.
   Plane* walls;
-  u32 wall_count = 0;
+  // The area of each face in the tets so far.
+  double* inside;
 
-  __device__ Outline(const Cell<true>& cell, const Bounds& bounds, double* memory)
-      : cell(cell), bounds(bounds), walls(reinterpret_cast<Plane*>(memory)) {
-    const auto& shape = cell.shape;
-    in_turns(3 * shape.slots, [&](u32 item) {
-      const u32 half_edge = edge_of(item / 3, item % 3);
-      const bool starts_wall = shape.is_vertex(item / 3) && shape.faces[half_edge] != NO_WALL &&
-                               shape.first_in_face(half_edge) == half_edge;
-      const u32 wall = take_number(starts_wall, wall_count);
-      if (starts_wall && !has_overflowed())
-        walls[wall] = cell.bisector(cell.sites.tree.items[shape.faces[half_edge]]);
+  __device__ Outline(const Cell<true>& cell, const Faces& faces, double* memory)
+      : cell(cell),
+        faces(faces),
+        bounds(bounds_of(cell)),
+        walls(reinterpret_cast<Plane*>(memory)),
+        inside(reinterpret_cast<double*>(walls + cell.shape.capacity / 2)) {
+    in_turns(faces.count, [&](u32 face) {
+      if (face >= faces.count) return;
+      const Name name = cell.shape.name_of(faces.starts[face]);
+      walls[face] = name.is_side() ? Plane{{}, 1} : cell.bisector(name);
+      inside[face] = 0;
     });
     __syncwarp();
   }
 
-  __device__ bool has_overflowed() const { return wall_count > cell.shape.capacity / 2; }
+  // The height within which a wall touches.
+  __device__ double clearance(u32 wall) const {
+    return walls[wall].slack(cell.radius * (CLEARANCE / TOLERANCE));
+  }
+
+  __device__ void add_faces_in(const Tet& tet) const {
+    in_turns(faces.count, [&](u32 face) {
+      if (face >= faces.count) return;
+      cell.shape.for_each_triangle_of(faces.starts[face], [&](Vec a, Vec b, Vec c) {
+        inside[face] += area_in_tet(a, b, c, tet, cell.origin, cell.radius);
+      });
+    });
+    __syncwarp();
+  }
 
   __device__ bool may_meet(const Bounds& absolute) const {
     const Bounds box = absolute.relative_to(cell.origin);
     bool meets = box.overlaps(bounds);
-    for (u32 wall = 0; wall < wall_count && meets; ++wall)
-      meets = walls[wall].least_height(box) <= walls[wall].slack(cell.radius);
+    for (u32 wall = 0; wall < faces.count && meets; ++wall)
+      meets = walls[wall].least_height(box) <= clearance(wall);
     return meets;
   }
 
@@ -69,13 +86,13 @@ struct Outline {
   __device__ Cut cut(const Tet& tet, const Vec (&corners)[4]) const {
     if (!tet.bounds().relative_to(cell.origin).overlaps(bounds)) return Cut::LEFT_NOTHING;
     Cut outcome = Cut::MISSED;
-    for (u32 wall = 0; wall < wall_count; ++wall) {
-      const double slack = walls[wall].slack(cell.radius);
-      bool any_above = false, any_below = false;
+    for (u32 wall = 0; wall < faces.count; ++wall) {
+      const double margin = clearance(wall);
+      bool all_above = true, all_below = true;
       for (const Vec& corner : corners)
-        any_above |= walls[wall].height(corner) > slack, any_below |= walls[wall].height(corner) < -slack;
-      if (any_above && !any_below) return Cut::LEFT_NOTHING;
-      if (any_above) outcome = Cut::TRIMMED;
+        all_above &= walls[wall].height(corner) > margin, all_below &= walls[wall].height(corner) < -margin;
+      if (all_above) return Cut::LEFT_NOTHING;
+      if (!all_below) outcome = Cut::TRIMMED;
     }
     return outcome;
   }
@@ -123,25 +140,23 @@ __device__ inline bool add_piece(Integrals& sums, const Cell<true>& cell, const 
 // Adds the cell's part in every `shares`-th leaf of tets. A lane sorts out one tet of a leaf, and adds it
 // if it lies wholly in the cell. False if some memory was too small.
 __device__ inline bool add_clipped(Integrals& sums, const Solid& solid, const Outline& outline, Piece& piece,
-                                   u32 share, u32 shares) {
+                                   u32 share, u32 shares, bool is_surveyed) {
   const Cell<true>& cell = outline.cell;
-  return !outline.has_overflowed() &&
-         solid.tets.for_each_leaf(
-             [&](const Bounds& box) { return outline.may_meet(box); },
-             [&](u32 leaf) {
-               if (leaf % shares != share) return true;
-               Cut cut = Cut::LEFT_NOTHING;
-               if (const Tet* tet = solid.tets.item_of_lane(leaf)) {
-                 Vec corners[4];
-                 for (u32 corner = 0; corner < 4; ++corner)
-                   corners[corner] = tet->corners[corner] - cell.origin;
-                 cut = outline.cut(*tet, corners);
-                 if (cut == Cut::MISSED) add_tet(sums, *tet, corners);
-               }
-               for (u32 lanes = __ballot_sync(ALL_LANES, cut == Cut::TRIMMED); lanes; lanes &= lanes - 1) {
-                 if (!add_piece(sums, cell, solid.tets.items[leaf * WARP_LANES + lowest_bit(lanes)], piece))
-                   return false;
-               }
-               return true;
-             });
+  const auto add_leaf = [&](u32 leaf) {
+    if (leaf % shares != share) return true;
+    Cut cut = Cut::LEFT_NOTHING;
+    if (const Tet* tet = solid.tets.item_of_lane(leaf)) {
+      Vec corners[4];
+      for (u32 corner = 0; corner < 4; ++corner) corners[corner] = tet->corners[corner] - cell.origin;
+      cut = outline.cut(*tet, corners);
+      if (cut == Cut::MISSED) add_tet(sums, *tet, corners);
+    }
+    for (u32 lanes = __ballot_sync(ALL_LANES, cut == Cut::TRIMMED); lanes; lanes &= lanes - 1) {
+      const Tet& tet = solid.tets.items[leaf * WARP_LANES + lowest_bit(lanes)];
+      if (!add_piece(sums, cell, tet, piece)) return false;
+      if (is_surveyed) outline.add_faces_in(tet);
+    }
+    return true;
+  };
+  return solid.tets.for_each_leaf([&](const Bounds& box) { return outline.may_meet(box); }, add_leaf);
 }

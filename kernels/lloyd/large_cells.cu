@@ -7,7 +7,7 @@ CELL_KERNEL(1)
 integrate_large_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
                       const __grid_constant__ Work work, double* memory, u32 slots) {
   for (u32 item = blockIdx.x; item < work.task_count; item += gridDim.x) {
-    integrate_clipped(solid, sites, work, item, memory + u64(blockIdx.x) * slots * SLOT_DOUBLES, slots);
+    integrate_any(solid, sites, work, item, memory + u64(blockIdx.x) * slots * SLOT_DOUBLES, slots);
     __syncwarp();
   }
 }

@@ -1,4 +1,5 @@
 // Orders the sites along a Hilbert curve and builds their tree, as in hilbert.rs and tree.rs.
+#include "lloyd/enclosure.cuh"
 #include "lloyd/tree.cuh"
 
 // The bits of each coordinate in one key.
@@ -28,6 +29,11 @@ struct Curve {
     return key;
   }
 };
+
+KERNEL wrap_sites(const Vec* positions, u32 count, const __grid_constant__ Enclosure enclosure, Vec* wrapped) {
+  const u64 site = thread_index();
+  if (site < count) wrapped[site] = enclosure.wrapped(positions[site]);
+}
 
 // With `restart`, the indices first become the input's order.
 KERNEL key_sites(const Vec* positions, u32 count, Curve curve, u32 fine, u32 restart, u32* indices,

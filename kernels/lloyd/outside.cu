@@ -1,4 +1,5 @@
-// Finds the sites that lie outside the solid, and its nearest point to each.
+// Finds the sites that lie outside the solid, and brings them to its surface.
+#include "lloyd/enclosure.cuh"
 #include "lloyd/integrals.cuh"
 #include "lloyd/tree.cuh"
 
@@ -23,17 +24,30 @@ struct NearestOnSurface {
 // `Outside` in steps.rs.
 enum class Outside : u32 { COUNT, COUNT_AT_SURFACE, BRING_IN };
 
+__device__ bool is_in_doubt(const Integrals& cell, Outside task) {
+  return (task == Outside::COUNT_AT_SURFACE ? cell.boundary_area : cell.volume) > 0;
+}
+
 // A warp a site. `outside` starts at zero.
-KERNEL find_outside(const __grid_constant__ Solid solid, const Integrals* cells, u32 count, Outside task,
-                    Vec* sites, u32* outside) {
+KERNEL find_outside_mesh(const __grid_constant__ Solid solid, const Integrals* cells, u32 count, Outside task,
+                         Vec* sites, u32* outside) {
   const u64 site = thread_index() / WARP_LANES;
-  if (site >= count) return;
-  const double doubt = task == Outside::COUNT_AT_SURFACE ? cells[site].boundary_area : cells[site].volume;
-  if (doubt <= 0 || solid.contains(sites[site], Vec{})) return;
+  if (site >= count || !is_in_doubt(cells[site], task) || solid.contains(sites[site], Vec{})) return;
   if (lane_index() == 0) atomicAdd(outside, 1);
   if (task != Outside::BRING_IN) return;
   NearestOnSurface nearest{solid.surface, sites[site]};
   solid.surface.search_around(nearest.point, nearest);
   __syncwarp();
   if (lane_index() == 0) sites[site] = nearest.point + nearest.step;
+}
+
+// A thread a site.
+KERNEL find_outside_box(const __grid_constant__ Enclosure box, const Integrals* cells, u32 count, Outside task,
+                        Vec* sites, u32* outside) {
+  const u64 site = thread_index();
+  if (site >= count || !is_in_doubt(cells[site], task)) return;
+  const Vec clamped = box.clamped(sites[site]);
+  if (length(clamped - sites[site]) <= TOLERANCE * box.size) return;
+  atomicAdd(outside, 1);
+  if (task == Outside::BRING_IN) sites[site] = clamped;
 }

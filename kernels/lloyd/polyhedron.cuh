@@ -5,10 +5,19 @@
 // on neither side of any plane.
 #pragma once
 
+#include "lloyd/enclosure.cuh"
 #include "lloyd/warp.cuh"
 
-// The face of the box that a cell starts as, and any face that a tet makes.
-constexpr u32 NO_WALL = ~0u;
+// What made a face: for a wall, an image of the site of this rank.
+struct alignas(8) Name {
+  u32 rank;
+  Image image;
+
+  // A side of the enclosure.
+  __device__ static Name side() { return {~0u, {}}; }
+
+  __device__ bool is_side() const { return rank == ~0u; }
+};
 
 enum class Cut { MISSED, TRIMMED, LEFT_NOTHING, OVERFLOWED };
 
@@ -22,12 +31,14 @@ __device__ inline u32 after(u32 half_edge) { return half_edge & 2 ? half_edge - 
 // name of the plane that made it.
 template <bool NAMED>
 struct Polyhedron {
-  static constexpr u32 SLOT_DOUBLES = NAMED ? 8 : 6;
+  static constexpr u32 SLOT_DOUBLES = NAMED ? 9 : 6;
 
   double *x, *y, *z;
   // A stack of the vacant slots, and the vertices that the current cut removes.
   u32 *vacant, *removed;
-  u32 *twins, *faces;
+  u32* twins;
+  // Three a slot.
+  Name* names;
   u32 capacity, slots = 0, vacancies = 0;
 
   __device__ Polyhedron(double* memory, u32 capacity)
@@ -37,7 +48,7 @@ struct Polyhedron {
         vacant(reinterpret_cast<u32*>(z + capacity)),
         removed(vacant + capacity),
         twins(removed + capacity),
-        faces(twins + 4 * capacity),
+        names(reinterpret_cast<Name*>(twins + 4 * capacity)),
         capacity(capacity) {}
 
   __device__ Vec position(u32 vertex) const { return {x[vertex], y[vertex], z[vertex]}; }
@@ -45,6 +56,8 @@ struct Polyhedron {
   __device__ void place(u32 vertex, Vec position) {
     x[vertex] = position.x, y[vertex] = position.y, z[vertex] = position.z;
   }
+
+  __device__ Name& name_of(u32 half_edge) const { return names[half_edge - start_of(half_edge)]; }
 
   __device__ bool is_vertex(u32 slot) const { return slot < slots && !isnan(x[slot]); }
 
@@ -70,17 +83,21 @@ struct Polyhedron {
     return rises;
   }
 
-  __device__ void reset_to(const Bounds& box) {
+  // Makes it the start of the cell of the site of this rank.
+  __device__ void reset_to(const Enclosure& enclosure, Vec origin, u32 rank) {
     const u32 corner = start_of(lane_index()), edge = lane_index() % 4;
     slots = 8, vacancies = 0;
     if (edge < 3) {
       // A corner's bits choose its sides. The edges' order alternates, so that all faces turn one way.
       const u32 mirrored_edge = (3 - edge) % 3, axis = __popc(corner) % 2 ? mirrored_edge : edge;
       twins[lane_index()] = edge_of(corner ^ 1 << axis, mirrored_edge);
-      if (NAMED) faces[lane_index()] = NO_WALL;
+      if (NAMED) {
+        const u32 slab = (axis + 1 + __popc(corner) % 2) % 3;
+        const Name own_image{rank, Image::along(slab, corner >> slab & 1 ? 1 : -1)};
+        name_of(lane_index()) = enclosure.slabs[slab].is_periodic() ? own_image : Name::side();
+      }
     } else {
-      const auto &low = box.low, &high = box.high;
-      place(corner, {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z});
+      place(corner, enclosure.corner(origin, corner));
     }
     __syncwarp();
   }
@@ -99,7 +116,7 @@ struct Polyhedron {
   }
 
   // Keeps what is below the plane. A vertex within `slack` is on it.
-  __device__ Cut cut(const Plane& plane, double slack, u32 name = NO_WALL) {
+  __device__ Cut cut(const Plane& plane, double slack, Name name = Name::side()) {
     u32 removed_count = 0, below = 0;
     in_turns(slots, [&](u32 slot) {
       const double height = slot < slots ? plane.height(position(slot)) : 0;
@@ -127,6 +144,14 @@ struct Polyhedron {
     });
   }
 
+  // Calls `visit(a, b, c)` for the triangles of a fan over the face of a half-edge, which is the lane's own.
+  template <typename Visit>
+  __device__ void for_each_triangle_of(u32 start, Visit visit) const {
+    u32 half_edge = after(twins[start]);
+    for (u32 next = after(twins[half_edge]); next != start; half_edge = next, next = after(twins[next]))
+      visit(position(start_of(start)), position(start_of(half_edge)), position(start_of(next)));
+  }
+
   __device__ u32 first_in_face(u32 half_edge) const {
     u32 first = half_edge;
     for (u32 next = after(twins[half_edge]); next != half_edge; next = after(twins[next]))
@@ -140,7 +165,7 @@ struct Polyhedron {
 
   // Makes a vertex on each edge that leaves the removed ones, in a slot that was vacant before. Its
   // half-edge 0 leads to the kept end. False if the slots run out.
-  __device__ bool split_edges(const Plane& plane, double slack, u32 name, u32 removed_count) {
+  __device__ bool split_edges(const Plane& plane, double slack, Name name, u32 removed_count) {
     const u32 room = vacancies + (capacity - slots);
     u32 created = 0;
     in_turns(4 * removed_count, [&](u32 item) {
@@ -158,7 +183,9 @@ struct Polyhedron {
       place(vertex, kept + (position(lost) - kept) * share);
       const u32 first = edge_of(vertex, 0);
       twins[first] = inner, twins[inner] = first, twins[outer] = CUT_EDGE | first;
-      if (NAMED) faces[first] = faces[outer], faces[first + 1] = faces[inner], faces[first + 2] = name;
+      if (NAMED)
+        names[3 * vertex] = name_of(outer), names[3 * vertex + 1] = name_of(inner),
+                  names[3 * vertex + 2] = name;
     });
     __syncwarp();
     const u32 reused = min(created, vacancies);

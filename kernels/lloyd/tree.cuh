@@ -82,6 +82,8 @@ struct Solid {
   Tree<Tet> tets;
   Tree<Triangle> surface;
   Bounds bounds;
+  // Then its tets are not used.
+  u32 is_box;
 
   // Whether the point at `origin + offset` is inside or on it.
   __device__ bool contains(Vec origin, Vec offset) const {

@@ -37,6 +37,11 @@ KERNEL sum_products(const Vec* a, const Vec* b, u32 count, double* block_sums) {
   sum_in_blocks(count, [&](u32 site) { return dot(a[site], b[site]); }, block_sums);
 }
 
+KERNEL volumes(const Integrals* cells, u32 count, double* result) {
+  const u64 site = thread_index();
+  if (site < count) result[site] = cells[site].volume;
+}
+
 KERNEL gradient(const Integrals* cells, u32 count, Vec* result) {
   const u64 site = thread_index();
   if (site < count) result[site] = cells[site].moment * -2;

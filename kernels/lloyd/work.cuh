@@ -1,4 +1,4 @@
-// The tasks of the kernels that integrate over cells, and the one way to do a cell that tets cut.
+// The tasks of the kernels that integrate over cells, and the two ways to do one.
 #pragma once
 
 #include "lloyd/clip.cuh"
@@ -7,12 +7,9 @@
 // have the same task. That many blocks should fit on a multiprocessor.
 #define CELL_KERNEL(blocks) extern "C" __global__ __launch_bounds__(WARP_LANES, blocks) void
 
-// The vertex slots of a polyhedron in shared memory. A random cell has 27 vertices.
-constexpr u32 SHARED_SLOTS = 96;
-
 // For the cell, a piece of it and its walls: `SLOT_DOUBLES` in gpu/kernels.rs.
 constexpr u32 SLOT_DOUBLES = Polyhedron<true>::SLOT_DOUBLES + Piece::SLOT_DOUBLES + Outline::SLOT_DOUBLES;
-static_assert(SLOT_DOUBLES == 16);
+static_assert(SLOT_DOUBLES == 18);
 
 // `WorkRef` in gpu/kernels.rs. Task `rank * shares + share` is one share of one cell's tets.
 struct Work {
@@ -23,6 +20,7 @@ struct Work {
   Integrals* parts;
   // The tasks that are left for the next launch, in any order.
   u32 *left, *left_count;
+  Survey survey;
 
   __device__ void finish(u32 task, Vec centre, const Integrals& lane_sums) const {
     const Integrals sums = lane_sums.summed_over_warp().about(centre);
@@ -36,18 +34,76 @@ struct Work {
 
 __shared__ Candidates candidates;
 
-__device__ __forceinline__ void integrate_clipped(const Solid& solid, const Sites& sites, const Work& work,
-                                                  u32 item, double* memory, u32 slots) {
-  const u32 task = work.tasks ? work.tasks[item] : item;
-  Cell<true> cell(sites, solid.bounds, task / work.shares, memory, slots, candidates);
-  cell.certify();
+// This lane's share. Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a
+// corner at 0, and with the constant factors left to the end.
+template <bool NAMED>
+__device__ Integrals integrate_whole(const Polyhedron<NAMED>& shape) {
+  const Vec apex = shape.first_vertex();
+  double volume = 0, energy = 0;
+  Vec moment{};
+  shape.for_each_triangle([&](Vec a, Vec b, Vec c) {
+    a = a - apex, b = b - apex, c = c - apex;
+    const double determinant = dot(cross(a, b), c);
+    const Vec sum = a + b + c;
+    volume += determinant;
+    moment = moment + sum * determinant;
+    energy = fma(squared(sum) + squared(a) + squared(b) + squared(c), determinant, energy);
+  });
+  volume *= 1.0 / 6;
+  return Integrals{volume, volume, moment * (1.0 / 24), energy * (1.0 / 120)}.about(apex * -1);
+}
+
+// A cell that is plain to build and that no tet cuts; any other is left. Without NAMED the solid must be a
+// mesh, with no weights and no survey. A random cell has 27 vertices, and needs some more slots on the way.
+template <bool NAMED, u32 SLOTS>
+__device__ __forceinline__ void integrate_interior(const Solid& solid, const Sites& sites, const Work& work,
+                                                   const double* clearances) {
+  alignas(16) __shared__ double memory[SLOTS * Polyhedron<NAMED>::SLOT_DOUBLES];
+  const u32 task = blockIdx.x;
+  const Cell<NAMED> cell(sites, task, memory, SLOTS, candidates);
   Integrals sums{};
-  if (cell.outcome == Cut::OVERFLOWED) return work.leave(task);
   if (cell.outcome != Cut::LEFT_NOTHING) {
+    if (cell.outcome == Cut::OVERFLOWED || cell.is_uncertain()) return work.leave(task);
+    if (!(NAMED && solid.is_box) && cell.radius >= clearances[task / WARP_LANES] &&
+        !solid.encloses(cell.origin, bounds_of(cell)))
+      return work.leave(task);
+    double on_sides = 0;
+    if constexpr (NAMED) {
+      const Faces faces(cell.shape);
+      if (faces.overflow(cell.shape)) return work.leave(task);
+      on_sides = work.survey.take(cell, faces, nullptr, 0);
+    }
+    sums = integrate_whole(cell.shape);
+    sums.boundary_area = on_sides;
+  }
+  work.finish(task, cell.centre(), sums);
+}
+
+// Any cell that fits in so many slots.
+__device__ __forceinline__ void integrate_any(const Solid& solid, const Sites& sites, const Work& work,
+                                              u32 item, double* memory, u32 slots) {
+  const u32 task = work.tasks ? work.tasks[item] : item;
+  Cell<true> cell(sites, task / work.shares, memory, slots, candidates);
+  cell.certify();
+  if (cell.outcome == Cut::OVERFLOWED) return work.leave(task);
+  if (cell.outcome == Cut::LEFT_NOTHING) return work.finish(task, cell.centre(), {});
+  const Faces faces(cell.shape);
+  if (faces.overflow(cell.shape)) return work.leave(task);
+
+  Integrals sums{};
+  const double* inside = nullptr;
+  const bool is_surveyed = work.survey.detail != Detail::NONE;
+  if (solid.is_box) {
+    sums = integrate_whole(cell.shape);
+  } else {
     double* const for_piece = memory + u64(slots) * Polyhedron<true>::SLOT_DOUBLES;
     Piece piece(for_piece, slots);
-    const Outline outline(cell, bounds_of(cell), for_piece + u64(slots) * Piece::SLOT_DOUBLES);
-    if (!add_clipped(sums, solid, outline, piece, task % work.shares, work.shares)) return work.leave(task);
+    const Outline outline(cell, faces, for_piece + u64(slots) * Piece::SLOT_DOUBLES);
+    if (!add_clipped(sums, solid, outline, piece, task % work.shares, work.shares, is_surveyed))
+      return work.leave(task);
+    inside = outline.inside;
   }
+  if (solid.is_box || (is_surveyed && from_lane(warp_sum(sums.volume), 0) > 0))
+    sums.boundary_area += work.survey.take(cell, faces, inside, warp_sum(sums.boundary_area));
   work.finish(task, cell.centre(), sums);
 }

@@ -1,6 +1,7 @@
 //! How a command opens its inputs and the files that lie beside them, whole or frame by frame.
 
 mod beside;
+mod reel;
 mod take;
 mod track;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use gpuvision_batch::Item;
+use gpuvision_formats::atoms::{self, Wanted};
 use gpuvision_formats::{Input, Purpose, Request};
 
 use self::beside::Beside;
@@ -22,13 +24,21 @@ pub(crate) struct Reading {
     pub(crate) frames: Option<Frames>,
     request: Request,
     beside: Vec<Beside>,
+    /// What to read of each frame, if they are of atoms and not of pixels.
+    atoms: Option<Wanted>,
 }
 
 /// An item that is to be read.
 pub(crate) struct Source<'a> {
     pub(crate) item: Item<'a>,
-    /// A frame is found beforehand, and its fellows in the files beside it too.
-    found: Option<(Input, Vec<Part>)>,
+    /// A frame is found beforehand.
+    found: Option<Found>,
+}
+
+enum Found {
+    /// With its fellows in the files beside it.
+    Pixels(Input, Vec<Part>),
+    Atoms(atoms::Frame),
 }
 
 /// An item, with what was read of the files beside it in their order.
@@ -44,14 +54,31 @@ impl<'a> Source<'a> {
 
     /// How many samples it has, if that is known before it is read.
     pub(crate) fn samples(&self) -> Option<u64> {
-        self.found.as_ref()?.0.samples()
+        match self.found.as_ref()? {
+            Found::Pixels(input, _) => input.samples(),
+            Found::Atoms(_) => None,
+        }
+    }
+
+    /// The frame of a trajectory, if it is one.
+    pub(crate) fn into_atoms(self) -> Option<atoms::Frame> {
+        match self.found? {
+            Found::Atoms(frame) => Some(frame),
+            Found::Pixels(..) => None,
+        }
     }
 }
 
 impl Reading {
     pub(crate) fn new(args: &FrameArgs, channel: Option<usize>, purpose: Purpose) -> Self {
         let request = Request { selection: args.selection(channel), purpose };
-        Self { frames: args.frames, request, beside: Vec::new() }
+        Self { frames: args.frames, request, beside: Vec::new(), atoms: None }
+    }
+
+    /// For a trajectory.
+    pub(crate) fn of_atoms(frames: Frames, wanted: Wanted) -> Self {
+        let request = Request { selection: Default::default(), purpose: Purpose::Picture };
+        Self { frames: Some(frames), request, beside: Vec::new(), atoms: Some(wanted) }
     }
 
     /// Also reads these files with each item.
@@ -82,8 +109,10 @@ impl Reading {
     }
 
     pub(crate) fn open(&self, Source { item, found }: Source) -> Result<Opened> {
-        let whole = || Ok((Input::open(item.path, self.request).about(item)?, Vec::new()));
-        let (input, parts) = found.map_or_else::<Result<_>, _, _>(whole, Ok)?;
+        let (input, parts) = match found {
+            Some(Found::Pixels(input, parts)) => (input, parts),
+            _ => (Input::open(item.path, self.request).about(item)?, Vec::new()),
+        };
         let parts = parts.into_iter().chain(std::iter::repeat_with(|| Part::Whole));
         let overlays = self.beside.iter().zip(parts).map(|(beside, part)| beside.read(item, part));
         Ok(Opened { input, overlays: overlays.collect::<Result<_>>()? })

@@ -16,7 +16,7 @@ const FRAMES_AHEAD: usize = 16;
 type Frame = gpuvision_formats::Result<Input>;
 
 #[derive(Clone)]
-pub(super) enum Track {
+pub(crate) enum Track {
     Still(Arc<Overlay>),
     /// `{frame}` names a file for each.
     Files,
@@ -24,7 +24,7 @@ pub(super) enum Track {
 }
 
 /// A file of several frames, or a pipe, which may turn out to hold one picture for all.
-pub(super) struct Moving {
+pub(crate) struct Moving {
     path: PathBuf,
     rest: Box<dyn Iterator<Item = Frame> + Send>,
     count: Option<usize>,

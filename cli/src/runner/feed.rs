@@ -59,17 +59,17 @@ impl<'a, J: Job> Feed<'a, J> {
             Ok(take) => take,
             Err(error) => return Box::new([(parent, Err(error))].into_iter()),
         };
-        if take.film.may_have_hidden_frames() {
+        if take.reel.may_have_hidden_frames() {
             let advice = "nothing says that its slices are frames, so it is one volume; see --axes";
             self.console.warn(path.into(), advice);
         }
-        let count = take.film.likely_count().map(|count| frames.count_among(count));
+        let count = take.reel.likely_count().map(|count| frames.count_among(count));
         self.console.expect_frames(count);
         let likely =
             count.unwrap_or(frames.count_among(frames.first.saturating_add(FRAMES_OF_A_PIPE)));
         self.dispatcher.expect(likely.max(1).saturating_mul(self.plan.paths.len()));
 
-        let parent = Parent { is_live: take.film.is_live(), ..parent };
+        let parent = Parent { is_live: take.reel.is_live(), ..parent };
         let left = take.filter(|source| !source.as_ref().is_ok_and(|it| self.plan.skips(it.item)));
         Box::new(left.map(move |source| (parent, source)))
     }

@@ -21,13 +21,13 @@ use crate::job::Job;
 use crate::{failure, signals};
 
 pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()> {
-    // In a batch, unfinished results would replace or pass for finished ones.
-    let finishes_on_signal =
-        J::FINISHES_ON_SIGNAL && inputs.paths().count() == 1 && !inputs.skip_existing;
     let plan = &Plan::new(job, &inputs, args.report.as_deref())?;
     signals::watch().context("cannot watch for signals")?;
 
     let by_frames = plan.any_item().is_frame;
+    // In a batch, unfinished results would replace or pass for finished ones.
+    let is_alone = inputs.paths().count() == 1 && !inputs.skip_existing && !by_frames;
+    let finishes_on_signal = J::FINISHES_ON_SIGNAL && is_alone;
     by_frames.then(gpuvision_memory::keep_freed_frames);
     let console = &Console::new(plan.paths.len(), by_frames, args.quiet);
     let mut dispatcher = Dispatcher::new(args.device, plan.paths.len());

@@ -1,5 +1,6 @@
 //! The built program, end to end.
 
+mod atoms;
 mod drivers;
 mod evolve;
 mod faults;

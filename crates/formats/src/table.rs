@@ -64,9 +64,8 @@ pub fn write_rows(
         };
         match format {
             Format::Csv => {
-                let mut writer = csv::Writer::from_writer(&mut text);
-                for_each_row(&mut |row| Ok(push_csv(&mut writer, lead.iter().chain(row))?))?;
-                writer.flush()?;
+                let quoter = csv_core::Writer::new();
+                for_each_row(&mut |row| push_csv(&mut text, &quoter, lead.iter().chain(row)))?
             }
             Format::JsonLines => {
                 for_each_row(&mut |row| push_json(&mut text, &keys, lead.iter().chain(row)))?
@@ -83,21 +82,33 @@ fn names<'a>(origin: Origin, columns: &[Column<'a>]) -> impl Iterator<Item = &'a
 
 /// A float has the shortest digits that read back as it.
 fn push_csv<'a>(
-    out: &mut csv::Writer<impl Write>,
+    out: &mut impl Write,
+    quoter: &csv_core::Writer,
     row: impl Iterator<Item = &'a Cell<'a>>,
-) -> csv::Result<()> {
+) -> io::Result<()> {
     let (mut integers, mut floats) = (itoa::Buffer::new(), ryu::Buffer::new());
-    for &cell in row {
-        out.write_field(match cell {
+    for (column, &cell) in row.enumerate() {
+        if column > 0 {
+            out.write_all(b",")?;
+        }
+        let field = match cell {
+            Cell::Text(text) if quoter.should_quote(text.as_bytes()) => {
+                &format!("\"{}\"", text.replace('"', "\"\""))
+            }
             Cell::Text(text) => text,
-            Cell::Integer(value) => integers.format(value),
+            // Faster than in 128 bits.
+            Cell::Integer(value) => match i64::try_from(value) {
+                Ok(value) => integers.format(value),
+                Err(_) => integers.format(value),
+            },
             Cell::Float(value) if value.is_finite() => floats.format_finite(value),
             Cell::Empty | Cell::Float(_) => "",
             Cell::Bool(true) => "true",
             Cell::Bool(false) => "false",
-        })?;
+        };
+        out.write_all(field.as_bytes())?;
     }
-    out.write_record(None::<&[u8]>)
+    out.write_all(b"\n")
 }
 
 fn push_json<'a>(

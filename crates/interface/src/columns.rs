@@ -97,6 +97,7 @@ impl Values {
         match (self, cell) {
             (Self::Integers(values), Cell::Integer(value)) => values.push(value as i64),
             (Self::Floats(values), Cell::Float(value)) if value.is_finite() => values.push(value),
+            (Self::Floats(values), Cell::Integer(value)) => values.push(value as f64),
             (Self::Floats(values), Cell::Float(_) | Cell::Empty) => values.push(f64::NAN),
             (Self::Bools(values), Cell::Bool(value)) => values.push(value),
             (Self::Texts(values), Cell::Text(text)) => values.push(text.to_owned()),

@@ -1,8 +1,8 @@
-//! Voronoi cells clipped to a tet mesh, and their relaxation, on a GPU or the CPU.
+//! Voronoi cells in a box, periodic or not, or clipped to a tet mesh, and their relaxation, on a GPU or the CPU.
 //!
 //! A site's cell is the part of the solid that is nearer to it than to any other site. Each cell is
 //! built alone, in `f64`, by cutting a box with the bisectors of as many neighbours as it takes,
-//! and is then cut against the tets. Every evaluation checks that the cells sum to the solid's
+//! and is then cut against any tets. Every evaluation checks that the cells sum to the solid's
 //! volume.
 //!
 //! ```
@@ -19,13 +19,16 @@
 
 mod cpu;
 mod diagram;
+mod enclosure;
 #[doc(hidden)]
 pub mod front;
 mod geometry;
 mod gpu;
 mod hilbert;
 mod integrals;
+mod lattice;
 mod lbfgs;
+mod neighbors;
 mod options;
 mod relax;
 mod sample;
@@ -33,16 +36,21 @@ mod section;
 mod solid;
 mod steps;
 mod surface;
+mod survey;
 mod tree;
+mod volumes;
 
 use std::ops::ControlFlow;
 
-pub use diagram::{Diagram, Neighbors, Surfaces};
+pub use diagram::{Diagram, Surfaces};
 use gpuvision_cuda::Gpu;
 pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
 pub use gpuvision_samples::SampleType;
+pub use lattice::Lattice;
+pub use neighbors::Neighbors;
 pub use options::{Method, Options};
 pub use solid::Solid;
+pub use survey::Faces;
 
 /// The most sites or tets: their indices must fit 31 bits.
 const MAX_COUNT: usize = i32::MAX as usize;
@@ -67,10 +75,18 @@ pub struct Cell {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Relaxation {
-    /// In the order of the input.
+    /// In the order of the input. In a periodic box, those that moved are wrapped into it.
     pub sites: Vec<[f64; 3]>,
     /// The cell of each site.
     pub cells: Vec<Cell>,
+    /// The faces of each cell, if [`Options::faces`] is set.
+    pub faces: Option<Vec<Faces>>,
+    /// Each wall once, in the order of its sites, if [`Options::neighbors`] is set.
+    pub neighbors: Option<Vec<Neighbors>>,
+    /// The weight that was found for each site, if [`Options::volumes`] is set.
+    pub weights: Option<Vec<f64>>,
+    /// Those shares, scaled to fill the solid.
+    pub target_volumes: Option<Vec<f64>>,
     /// The number of times that the sites moved.
     pub iterations: u32,
     /// Whether [`Options::tolerance`] was reached.
@@ -115,6 +131,9 @@ pub enum Error {
     /// There is not one usable weight for each site.
     #[error("{0}")]
     Weights(String),
+    /// There is not one usable share for each site, or no weights give the cells those.
+    #[error("{0}")]
+    Volumes(String),
     /// There is not one usable density for each vertex.
     #[error("{0}")]
     Density(String),

@@ -1,6 +1,9 @@
 //! How to relax the sites.
 
-use crate::{Error, relax};
+use crate::geometry::MAX_COORDINATE;
+use crate::solid::first_out_of_range;
+use crate::survey::{Detail, Survey};
+use crate::{Error, MAX_COUNT, require};
 
 /// How the sites move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,10 +28,21 @@ pub struct Options {
     pub method: Method,
     /// A weight for each site makes a power diagram, whose distance is `|x - site|² - weight`.
     pub weights: Option<Vec<f64>>,
+    /// A positive share of the solid for each site. The weights are then found that give each cell
+    /// its share, whenever the sites have moved. It excludes `weights` and a density.
+    pub volumes: Option<Vec<f64>>,
+    /// The greatest error that is allowed in such a volume, as a share of it.
+    pub volume_tolerance: f64,
     /// A site that would move out of the solid goes to its nearest point instead.
     pub keep_inside: bool,
     /// Hand the sites to the progress callback, which costs a copy from the device.
     pub show_sites: bool,
+    /// Count the final cells' faces.
+    pub faces: bool,
+    /// List their walls.
+    pub neighbors: bool,
+    /// Leave smaller faces out of both.
+    pub min_face_area: f64,
 }
 
 impl Default for Options {
@@ -38,15 +52,74 @@ impl Default for Options {
             tolerance: 1e-3,
             method: Method::Lloyd,
             weights: None,
+            volumes: None,
+            volume_tolerance: 1e-4,
             keep_inside: false,
             show_sites: false,
+            faces: false,
+            neighbors: false,
+            min_face_area: 0.0,
         }
     }
 }
 
 impl Options {
-    /// Finds any fault in the sites or their weights that a run would, without a device.
+    /// Finds any fault in the sites, their weights or their shares that a run would, without a
+    /// device.
     pub fn check_sites(&self, sites: &[[f64; 3]]) -> Result<(), Error> {
-        relax::checked_weights(sites, self.weights.as_deref()).map(drop)
+        check_sites(sites, self.weights.as_deref())?;
+        let Some(shares) = &self.volumes else { return Ok(()) };
+        if shares.len() != sites.len() {
+            let cause = format!("there are {} volumes for {} sites", shares.len(), sites.len());
+            return Err(Error::Volumes(cause));
+        }
+        match shares.iter().position(|share| !(share.is_finite() && *share > 0.0)) {
+            Some(site) => Err(Error::Volumes(format!(
+                "the volume of site {site} is {:?}; it must be over 0",
+                shares[site]
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let rules = [
+            (self.tolerance >= 0.0, "`tolerance` must be 0 or more"),
+            (self.volume_tolerance > 0.0, "`volume_tolerance` must be over 0"),
+            (self.min_face_area >= 0.0, "`min_face_area` must be 0 or more"),
+            (self.volumes.is_none() || self.weights.is_none(), "`volumes` excludes `weights`"),
+        ];
+        rules.into_iter().try_for_each(|(holds, rule)| require(holds, || rule.to_owned()))
+    }
+
+    /// That of the final cells.
+    pub(crate) fn survey(&self) -> Survey {
+        let detail = match (self.neighbors, self.faces) {
+            (true, _) => Detail::Walls,
+            (false, true) => Detail::Faces,
+            (false, false) => Detail::None,
+        };
+        Survey { detail, least_area: self.min_face_area }
+    }
+}
+
+pub(crate) fn check_sites(sites: &[[f64; 3]], weights: Option<&[f64]>) -> Result<(), Error> {
+    if !(1..=MAX_COUNT).contains(&sites.len()) {
+        return Err(Error::Sites("there must be 1 to 2^31 - 1 sites".to_owned()));
+    }
+    if let Some(site) = first_out_of_range(sites) {
+        return Err(Error::Sites(format!("site {site} is at {:?}", sites[site])));
+    }
+    let Some(weights) = weights else { return Ok(()) };
+    if weights.len() != sites.len() {
+        let cause = format!("there are {} weights for {} sites", weights.len(), sites.len());
+        return Err(Error::Weights(cause));
+    }
+    match weights.iter().position(|weight| !(0.0..=MAX_COORDINATE.powi(2)).contains(&weight.abs()))
+    {
+        Some(site) => {
+            Err(Error::Weights(format!("the weight of site {site} is {:e}", weights[site])))
+        }
+        None => Ok(()),
     }
 }

@@ -25,12 +25,7 @@ impl Section {
             sections.max_by(|a, b| a.area().total_cmp(&b.area())).expect("there are three axes")
         };
         let middle = best_at(solid.bounds.centre());
-        match solid.tets.items.iter().max_by(|a, b| a.volume().total_cmp(&b.volume())) {
-            Some(largest) if middle.area() == 0.0 => {
-                best_at(largest.corners.iter().sum::<DVec3>() / 4.0)
-            }
-            _ => middle,
-        }
+        if middle.area() == 0.0 { best_at(solid.inner_point()) } else { middle }
     }
 
     fn across(solid: &Solid, axis: usize, at: f64, pixels: usize) -> Self {

@@ -1,28 +1,36 @@
-//! A tet mesh, checked and indexed for cutting cells against it.
+//! A tet mesh or a box, checked and indexed for cutting cells against it.
 
 use std::ops::ControlFlow;
 
 use glam::DVec3;
 use rayon::prelude::*;
 
+use crate::enclosure::Enclosure;
 use crate::geometry::{
     Bounds, FACES, MAX_COORDINATE, TOLERANCE, Tet, determinant, nearest_to_origin, normal,
 };
 use crate::hilbert::Curve;
 use crate::surface::surface_faces;
 use crate::tree::{FAN, Search, Tree};
-use crate::{Error, MAX_COUNT, require};
+use crate::{Error, Lattice, MAX_COUNT, require};
 
 /// A tet whose least height is under this share of its size has no volume to speak of.
 const FLATNESS: f64 = 1e-13;
 
-/// The region that a mesh's tets fill, with a density. It may have holes and several bodies, and
-/// its tets may be inverted or flat, but must not overlap.
+/// A cube's tets. A corner's bits choose its sides.
+const CUBE: [[u32; 4]; 6] =
+    [[0, 1, 3, 7], [0, 1, 5, 7], [0, 2, 3, 7], [0, 2, 6, 7], [0, 4, 5, 7], [0, 4, 6, 7]];
+
+/// A box, or the region that a mesh's tets fill, with a density. A mesh may have holes and several
+/// bodies, and its tets may be inverted or flat, but must not overlap.
 #[derive(Clone, Debug)]
 pub struct Solid {
     pub(crate) tets: Tree<Tet>,
     pub(crate) surface: Tree<[DVec3; 3]>,
     pub(crate) bounds: Bounds,
+    pub(crate) enclosure: Enclosure,
+    /// That of a box, whose tets serve only to sample and to draw it.
+    pub(crate) lattice: Option<Lattice>,
     pub(crate) is_uniform: bool,
     volume: f64,
 }
@@ -38,6 +46,21 @@ impl Solid {
     /// A solid of density 1. A tet is four indices of vertices, from 0.
     pub fn new(vertices: &[[f64; 3]], tets: &[[u32; 4]]) -> Result<Self, Error> {
         Self::build(vertices, tets, None)
+    }
+
+    /// A box of density 1.
+    pub fn from_lattice(lattice: Lattice) -> Result<Self, Error> {
+        lattice.check()?;
+        let fractions = |corner: u32| [0, 1, 2].map(|axis| f64::from(corner >> axis & 1)).into();
+        let corners: Vec<_> =
+            (0..8).map(|corner| lattice.place(fractions(corner)).into()).collect();
+        let tets = Self::new(&corners, &CUBE).map_err(|_| {
+            Error::Invalid(
+                "the box is too thin, or too far from the origin for its size".to_owned(),
+            )
+        })?;
+        let enclosure = Enclosure::of(&lattice, &tets.bounds);
+        Ok(Self { enclosure, lattice: Some(lattice), volume: lattice.volume(), ..tets })
     }
 
     /// A solid whose density is given at each vertex, and is linear in each tet.
@@ -125,10 +148,11 @@ impl Solid {
         // In chunks, so that millions of equal terms do not round the same way.
         let volume =
             tets.items.chunks(1024).map(|tets| tets.iter().map(Tet::volume).sum::<f64>()).sum();
-        Ok(Self { tets, surface, bounds, is_uniform: density.is_none(), volume })
+        let (enclosure, is_uniform) = (Enclosure::around(&bounds), density.is_none());
+        Ok(Self { tets, surface, bounds, enclosure, lattice: None, is_uniform, volume })
     }
 
-    /// The sum of the tets' volumes.
+    /// That of the box, or the sum of the tets'.
     pub fn volume(&self) -> f64 {
         self.volume
     }
@@ -154,11 +178,37 @@ impl Solid {
             .is_break()
     }
 
-    /// The step from a point to the nearest one on the surface.
-    pub(crate) fn step_to_surface(&self, point: DVec3) -> DVec3 {
-        let mut nearest = NearestOnSurface { surface: &self.surface, point, step: DVec3::INFINITY };
-        let _ = self.surface.search_around(point, &mut nearest);
-        nearest.step
+    /// As [`Self::contains`], and in a periodic box any image will do.
+    pub(crate) fn holds_site(&self, site: DVec3, hint: &mut usize) -> bool {
+        match self.lattice {
+            Some(_) => {
+                self.enclosure.clamped(site).distance(site) <= TOLERANCE * self.bounds.size()
+            }
+            None => self.contains(site, DVec3::ZERO, hint),
+        }
+    }
+
+    /// Where a site outside goes: to a mesh's nearest point, or back along a box's edges.
+    pub(crate) fn brought_in(&self, site: DVec3) -> DVec3 {
+        if self.lattice.is_some() {
+            return self.enclosure.clamped(site);
+        }
+        let mut nearest =
+            NearestOnSurface { surface: &self.surface, point: site, step: DVec3::INFINITY };
+        let _ = self.surface.search_around(site, &mut nearest);
+        site + nearest.step
+    }
+
+    /// The middle of a box, or of a mesh's largest tet.
+    pub(crate) fn inner_point(&self) -> DVec3 {
+        let largest = self.tets.items.iter().max_by(|a, b| a.volume().total_cmp(&b.volume()));
+        let largest = largest.filter(|_| self.lattice.is_none());
+        largest.map_or(self.enclosure.centre, |tet| tet.corners.iter().sum::<DVec3>() / 4.0)
+    }
+
+    /// The box, if it repeats.
+    pub(crate) fn periodic(&self) -> Option<&Lattice> {
+        self.lattice.as_ref().filter(|lattice| lattice.is_periodic())
     }
 }
 

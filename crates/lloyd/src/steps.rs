@@ -6,6 +6,7 @@ use gpuvision_cuda::{DeviceArray, Gpu, Result};
 
 use crate::Solid;
 use crate::integrals::{Integrals, Totals};
+use crate::survey::{Census, Survey, Wall};
 
 /// A point or a step for each site.
 pub(crate) type Vectors<S> = <S as Steps>::Array<DVec3>;
@@ -14,7 +15,27 @@ pub(crate) type Cells<S> = <S as Steps>::Array<Integrals>;
 /// The sites' weights; all 0 for a Voronoi diagram.
 pub(crate) struct Weights<Array> {
     pub(crate) values: Array,
+    lightest: f64,
     pub(crate) heaviest: f64,
+}
+
+impl<Array> Weights<Array> {
+    pub(crate) fn upload<S: Steps<Array<f64> = Array>>(steps: &S, values: &[f64]) -> Result<Self> {
+        let extremes = |(low, high): (f64, f64), &value| (low.min(value), high.max(value));
+        let (lightest, heaviest) = values.iter().fold((f64::MAX, f64::MIN), extremes);
+        Ok(Self { values: steps.upload(values)?, lightest, heaviest })
+    }
+
+    pub(crate) fn differ(&self) -> bool {
+        self.lightest < self.heaviest
+    }
+}
+
+/// The integrals over each site's cell, about the site, and what the survey asked for.
+pub(crate) struct Evaluation<S: Steps + ?Sized> {
+    pub(crate) cells: Cells<S>,
+    pub(crate) censuses: S::Array<Census>,
+    pub(crate) walls: S::Array<Wall>,
 }
 
 /// What to do about sites outside the solid. `Outside` in `kernels/lloyd/outside.cu`.
@@ -23,7 +44,7 @@ pub(crate) enum Outside {
     Count,
     /// Each site is known to lie in its cell, so one whose cell is clear of the surface is inside.
     CountAtSurface,
-    /// Also move each to the solid's nearest point.
+    /// Also move each to the solid's surface.
     BringIn,
 }
 
@@ -40,15 +61,26 @@ pub(crate) trait Steps {
 
     fn download<T: Pod>(&self, array: &Self::Array<T>) -> Result<Vec<T>>;
 
+    /// [`Self::download`] of an array that is done with.
+    fn take<T: Pod>(&self, array: Self::Array<T>) -> Result<Vec<T>> {
+        self.download(&array)
+    }
+
     fn deliver(&self, sites: Vectors<Self>) -> DeviceArray<f64>;
 
-    /// The integrals over each site's cell, about the site.
-    fn cells(
+    fn evaluate(
         &self,
         solid: &Self::Solid<'_>,
         sites: &Vectors<Self>,
         weights: &Weights<Self::Array<f64>>,
-    ) -> Result<Cells<Self>>;
+        survey: Survey,
+    ) -> Result<Evaluation<Self>>;
+
+    fn volumes(&self, cells: &Cells<Self>) -> Result<Vec<f64>>;
+
+    /// The changes of weight by which the cells would gain these volumes, to first order. The walls
+    /// are couplings, and each site is also coupled to a fixed weight by `stiffness`.
+    fn solve(&self, walls: &Evaluation<Self>, stiffness: f64, gains: &[f64]) -> Result<Vec<f64>>;
 
     fn totals(&self, cells: &Cells<Self>, weights: &Self::Array<f64>) -> Result<Totals>;
 

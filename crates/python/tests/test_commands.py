@@ -122,6 +122,34 @@ def test_lloyd(command, tmp_path, device):
     assert_same_table(cells.neighbors, (tmp_path / "walls.csv").read_text(), 1e-9)
 
 
+def test_lloyd_in_a_box(command, tmp_path, device):
+    box = "--lattice 2,0,0,-1,1,0,0,0,1 --periodic xz --volumes lognormal:0.5 --seed 3 -n 2"
+    outputs = "--faces --min-face-area 0.01 --table cells.csv --neighbors walls.csv"
+    command(f"lloyd --count 30 {box} {outputs}")
+    cells = gv.lloyd(
+        30,
+        lattice=np.array([[2, 0, 0], [-1, 1, 0], [0, 0, 1]]),
+        periodic="xz",
+        volumes="lognormal:0.5",
+        seed=3,
+        iterations=2,
+        faces=True,
+        neighbors=True,
+        min_face_area=0.01,
+        device=device,
+    )
+    assert_same_table(cells.table, (tmp_path / "cells.csv").read_text(), 1e-9)
+    assert_same_table(cells.neighbors, (tmp_path / "walls.csv").read_text(), 1e-9)
+
+
+def test_lloyd_takes_radii_and_a_mesh_leaves_cut_cells_without_an_index(device):
+    sites, keywords = [[0.5, 0.5, 0.5], [1.5, 0.5, 0.5]], {"iterations": 0, "device": device}
+    table = gv.lloyd(sites, box=(2, 1, 1), radii=[0.5, 0.3], faces=True, **keywords).table
+    assert_allclose(table["volume"], [1.08, 0.92])
+    assert table["n4"].tolist() == [6, 6]
+    assert np.isnan(gv.lloyd(2, mesh=samples.TET, faces=True, **keywords).table["n4"]).all()
+
+
 def test_evolve_and_its_resumption(command, tmp_path, device):
     picture = samples.discs()
     command("evolve picture.npy -n 4 --effort fast -o a.svg -o a.json", picture=picture)
@@ -136,7 +164,7 @@ def test_evolve_and_its_resumption(command, tmp_path, device):
 # The options about files, outputs and batches.
 NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
 skip_existing jobs quiet verbose help frame frames channel count cells trace snapshots outlines
-homography raw_file output_size contacts"""
+homography raw_file output_size contacts columns"""
 
 
 @pytest.mark.parametrize(

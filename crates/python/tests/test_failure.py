@@ -53,6 +53,12 @@ def python(text):
         (gv.lloyd, 5, {}, TypeError, "mesh"),
         (gv.lloyd, 5, {"mesh": (samples.TET[0], [[0, 1, 2, 4]])}, ValueError, "mesh"),
         (gv.lloyd, np.full((2, 3), np.nan), {"mesh": samples.TET}, ValueError, "sites"),
+        (gv.lloyd, 5, {"box": (1, 1)}, ValueError, "box"),
+        (gv.lloyd, 5, {"box": (1, 1, 1), "mesh": samples.TET}, ValueError, "box"),
+        (gv.lloyd, 5, {"box": (1, 1, 1), "periodic": True}, TypeError, "periodic"),
+        (gv.lloyd, 5, {"box": (1, 1, 1), "volumes": "even"}, ValueError, "volumes"),
+        (gv.lloyd, 2, {"box": (1, 1, 1), "volumes": [1, 0]}, ValueError, "volumes"),
+        (gv.lloyd, 2, {"box": (1, 1, 1), "radii": [1, -1]}, ValueError, "radii"),
         (gv.evolve, EYE, {"resume": "{}"}, ValueError, "resume"),
     ],
 )

@@ -1,54 +1,113 @@
-//! The solid and the sites, in one frame.
+//! The solid and the sites of one frame.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use gpuvision_batch::Item;
 use gpuvision_dispatch::check_room;
-use gpuvision_formats::{mesh, numbers, points};
-use gpuvision_lloyd::{Error, Options, Solid, front};
+use gpuvision_formats::atoms::{self, Atoms, Labels};
+use gpuvision_formats::{mesh, numbers};
+use gpuvision_lloyd::front::{self, BoxParts};
+use gpuvision_lloyd::{Error, Options, Solid};
 
-use super::Args;
-use crate::failure::{About, flagged};
+use super::request::Request;
+use crate::failure::{About, Usage, flagged};
+use crate::reading::Source;
 
 pub(super) struct Input {
-    pub(super) solid: Solid,
+    pub(super) solid: Arc<Solid>,
     pub(super) sites: Vec<[f64; 3]>,
     pub(super) options: Options,
+    /// The columns that go on to the table, with their names there.
+    pub(super) carried: Vec<(&'static str, Labels)>,
+    pub(super) has_unused_box: bool,
 }
 
-pub(super) fn read(args: &Args) -> Result<Input> {
-    let (mesh, density) = read_mesh(&args.mesh, args.density.as_deref())?;
-    let solid = front::solid(mesh.vertices, &mesh.tets, density.as_deref(), args.rescale_mesh);
-    let solid = solid.map_err(|error| blame(error, args))?;
+/// The files that serve every frame.
+#[derive(Clone)]
+pub(super) struct Shared {
+    mesh: Option<Arc<Solid>>,
+    weights: Option<Vec<f64>>,
+    radii: Option<Vec<f64>>,
+    volumes: Option<Vec<f64>>,
+}
 
-    let weights = args.weights.as_deref().map(|path| numbers::read(path).about(path));
-    let options = args.options(weights.transpose()?);
-    let sites = match &args.sites {
-        Some(path) => points::read(path).about(path)?,
-        None => {
-            let count = args.count.unwrap_or_default();
-            check_room(front::cost(&solid, count, &options).needs.beside_gpu).about(&args.mesh)?;
-            solid.sample(count, args.seed)
-        }
-    };
-    if !args.allow_outside {
-        front::check_frame(&sites, &solid, args.rescale_mesh)
-            .map_err(|error| blame(error, args))?;
+impl Request<'_> {
+    pub(super) fn read_shared(&self) -> Result<Shared> {
+        let solid = |path| {
+            let (mesh, density) = read_mesh(path, self.args.density.as_deref())?;
+            front::solid(mesh.vertices, &mesh.tets, density.as_deref(), self.args.rescale_mesh)
+                .map_err(|error| self.blame(error, path.into()))
+        };
+        let numbers = |path: Option<&Path>| path.map(|it| numbers::read(it).about(it)).transpose();
+        Ok(Shared {
+            mesh: self.mesh.map(solid).transpose()?.map(Arc::new),
+            weights: numbers(self.args.weights.as_deref())?,
+            radii: numbers(self.radii)?,
+            volumes: numbers(self.volumes)?,
+        })
     }
-    options.check_sites(&sites).map_err(|error| blame(error, args))?;
-    Ok(Input { solid, sites, options })
-}
 
-/// Puts the name of the file at fault before an error.
-fn blame(error: Error, args: &Args) -> anyhow::Error {
-    let path = match error {
-        Error::Sites(_) => &args.sites,
-        Error::Weights(_) => &args.weights,
-        Error::Density(_) => &args.density,
-        _ => &None,
-    };
-    let path = path.as_ref().unwrap_or(&args.mesh);
-    flagged(error).context(path.display().to_string())
+    pub(super) fn read(&self, source: Source, shared: Shared) -> Result<Input> {
+        let (args, item, seed) = (self.args, source.item, self.args.seed.unwrap_or_default());
+        let blame = |error| self.blame(error, item);
+        let atoms = match (source.into_atoms(), self.sites) {
+            (Some(frame), _) => frame.read().about(item)?,
+            (None, Some(path)) => atoms::read(path, &self.wanted).about(path)?,
+            (None, None) => Atoms::default(),
+        };
+        let has_unused_box =
+            shared.mesh.is_some() && atoms.lattice.is_some() && self.is_first(item);
+        let solid = shared.mesh.map_or_else(|| self.solid_of(&atoms, item).map(Arc::new), Ok)?;
+
+        let (mut options, mut sites) = (args.options(), atoms.positions);
+        if let Some(count) = args.count {
+            check_room(front::cost(&solid, count, &options).needs.beside_gpu).about(item)?;
+            sites = solid.sample(count, seed);
+        }
+        let radii = shared.radii.or(atoms.radii);
+        let squares = radii.map(|radii| front::weights_of_radii(&radii, sites.len()));
+        options.weights = squares.transpose().map_err(blame)?.or(shared.weights);
+        options.volumes = self.shares.map(|it| it.draw(sites.len(), seed)).or(shared.volumes);
+        if !args.allow_outside {
+            front::check_frame(&sites, &solid, args.rescale_mesh).map_err(blame)?;
+        }
+        options.check_sites(&sites).map_err(blame)?;
+
+        let carried = [("id", atoms.ids), ("type", atoms.types)].into_iter();
+        let carried = carried.filter_map(|(name, labels)| Some((name, labels?))).collect();
+        Ok(Input { solid, sites, options, carried, has_unused_box })
+    }
+
+    fn solid_of(&self, atoms: &Atoms, item: Item) -> Result<Solid> {
+        let shape = atoms.lattice.map(|lattice| (lattice.origin, lattice.vectors));
+        let lattice = self.box_parts.over(BoxParts { shape, periodic: atoms.periodic });
+        let advice = "it has no box; give --box or --lattice, or a mesh before it";
+        let lattice = lattice.ok_or_else(|| Usage::of(advice)).about(item)?;
+        Solid::from_lattice(lattice).map_err(|error| self.blame(error, item))
+    }
+
+    fn is_first(&self, item: Item) -> bool {
+        self.args.frames.is_none_or(|frames| frames.first == item.number)
+    }
+
+    /// Puts the name of the file at fault before an error.
+    fn blame(&self, error: Error, item: Item) -> anyhow::Error {
+        let path = match error {
+            Error::Sites(_) => self.sites,
+            Error::Weights(_) => self.args.weights.as_deref().or(self.radii),
+            Error::Volumes(_) => self.volumes,
+            Error::Density(_) => self.args.density.as_deref(),
+            _ => None,
+        };
+        let error = flagged(error);
+        match path.filter(|&path| path != item.path) {
+            Some(path) if item.is_frame => error.context(format!("{item}: {}", path.display())),
+            Some(path) => error.context(path.display().to_string()),
+            None => error.context(item.to_string()),
+        }
+    }
 }
 
 /// The mesh, and the density from the file or else the point field of that name.

@@ -1,34 +1,36 @@
 //! `gpuvision lloyd`.
 
 mod args;
+mod carried;
 mod input;
+mod request;
 mod snapshots;
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
-use gpuvision_batch::{Item, Pattern};
+use anyhow::{Result, ensure};
+use gpuvision_batch::Item;
 use gpuvision_formats::table::Origin;
-use gpuvision_formats::{image, mesh, points, polygons, table};
-use gpuvision_interface::{Cost, as_flags, counted};
-use gpuvision_lloyd::front::{
-    self, CELL_COLUMNS, Cells, NEIGHBOR_COLUMNS, Pairs, TRACE_COLUMNS, Trace,
-};
-use gpuvision_lloyd::{Device, Diagram, Progress, Relaxation, Relaxer};
+use gpuvision_formats::{image, points, polygons, table};
+use gpuvision_interface::{Cost, Table, as_flags, counted};
+use gpuvision_lloyd::front::{self, Cells, Pairs, TRACE_COLUMNS, Trace};
+use gpuvision_lloyd::{Device, Diagram, Error, Progress, Relaxation, Relaxer, Surfaces};
 use serde_json::json;
 
 pub(super) use self::args::Args;
-use self::input::Input;
+use self::carried::Carried;
+use self::input::{Input, Shared};
+use self::request::Request;
 use self::snapshots::Snapshots;
 use crate::args::Inputs;
 use crate::console::Console;
-use crate::failure::Usage;
+use crate::failure::{Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, check_format_is_used, format_of, main_paths};
-use crate::reading::Source;
+use crate::reading::{Reading, Source};
 
 /// The longer side of each half of the preview.
 const PREVIEW_PIXELS: usize = 640;
@@ -44,7 +46,9 @@ enum Product {
 }
 
 struct Lloyd<'a> {
-    args: &'a Args,
+    request: Request<'a>,
+    /// With frames, how they are found, and the files that are read once for all.
+    trajectory: Option<(Reading, Shared)>,
     outputs: Vec<Output<Product>>,
     snapshots: Option<Snapshots>,
 }
@@ -55,52 +59,81 @@ struct Outcome {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    front::check(&args.options(None), args.count).map_err(Usage::mistake)?;
+    let (request, outputs) = (Request::new(args)?, outputs(args)?);
+    let name = request.name();
+    let snapshots = args.snapshots.as_deref().map(|pattern| {
+        Snapshots::new(pattern, name, &request.files(), args.run.paths_with(&outputs))
+    });
+    let snapshots = snapshots.transpose()?;
+    let trajectory = args.frames.map(|frames| {
+        let reading = Reading::of_atoms(frames, request.wanted.clone());
+        request.read_shared().map(|shared| (reading, shared))
+    });
+    let job = Lloyd { trajectory: trajectory.transpose()?, request, outputs, snapshots };
+    crate::runner::run(&job, Inputs::single(name), &args.run)
+}
+
+fn outputs(args: &Args) -> Result<Vec<Output<Product>>> {
+    let origin = Origin { file: None, frame: args.frames.map(|frames| frames.first) };
     let mut outputs = Vec::new();
+    // The input decides on the columns of the first two.
     if let Some(path) = &args.table {
-        outputs.push(Output::table(path, None, Origin::default(), CELL_COLUMNS, Product::Table)?);
+        outputs.push(Output::table(path, None, origin, &[], Product::Table)?);
     }
     if let Some(path) = &args.cells {
-        outputs.push(Output::file(
-            path,
-            Product::Cells(format_of(path, polygons::Format::EXTENSIONS, "vtu")?),
-        ));
+        let format = format_of(path, polygons::Format::EXTENSIONS, "vtu")?;
+        outputs.push(Output::file(path, Product::Cells(format)));
     }
     if let Some(path) = &args.neighbors {
-        outputs.push(Output::table(
-            path,
-            None,
-            Origin::default(),
-            NEIGHBOR_COLUMNS,
-            Product::Neighbors,
-        )?);
+        outputs.push(Output::table(path, None, origin, &[], Product::Neighbors)?);
     }
     if let Some(path) = &args.preview {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
     if let Some(path) = &args.trace {
-        outputs.push(Output::table(path, None, Origin::default(), TRACE_COLUMNS, Product::Trace)?);
+        outputs.push(Output::table(path, None, origin, TRACE_COLUMNS, Product::Trace)?);
     }
-    let paths = main_paths(&args.output, "-", args.run.paths_with(&outputs));
+    // Standard output could hold the sites of only one frame.
+    let paths = match args.frames {
+        Some(_) => args.output.clone(),
+        None => main_paths(&args.output, "-", args.run.paths_with(&outputs)),
+    };
+    let advice = "--frames needs an output, such as --table FILE or -o 'sites/{frame}.xyz'";
+    ensure!(!paths.is_empty() || args.run.paths_with(&outputs).count() > 0, Usage::of(advice));
     check_format_is_used(args.format.as_deref(), &paths)?;
     for (place, path) in paths.iter().enumerate() {
         let on_stream = args.format.as_deref().unwrap_or("xyz");
         let format = format_of(path, points::Format::EXTENSIONS, on_stream)?;
         outputs.insert(place, Output::file(path, Product::Sites(format)));
     }
-
-    let for_mesh = |path: &Path| Pattern::from(path).of(&args.mesh);
-    let written: Vec<PathBuf> = args.run.paths_with(&outputs).map(for_mesh).collect();
-    let snapshots = args.snapshots.as_deref().map(for_mesh);
-    let snapshots =
-        snapshots.map(|it| Snapshots::new(&it, &files_read(args), &written)).transpose()?;
-    crate::runner::run(&Lloyd { args, outputs, snapshots }, Inputs::single(&args.mesh), &args.run)
+    Ok(outputs)
 }
 
-fn files_read(args: &Args) -> Vec<PathBuf> {
-    let named =
-        [&args.sites, &args.weights, &args.density].into_iter().flatten().chain([&args.mesh]);
-    named.cloned().chain(mesh::companions(&args.mesh)).collect()
+impl Done<'_, Lloyd<'_>> {
+    fn origin(&self) -> Origin<'static> {
+        Origin { file: None, frame: self.item.frame() }
+    }
+
+    fn cells(&self) -> impl Table {
+        let cells = Cells { relaxed: &self.outcome.relaxed, solid: &self.input.solid };
+        Carried { cells, labels: &self.input.carried }
+    }
+
+    fn pairs(&self) -> impl Table {
+        let walls = self.outcome.relaxed.neighbors.as_deref().unwrap_or_default();
+        Pairs { walls, solid: &self.input.solid }
+    }
+
+    fn first_diagram(&self) -> Result<Diagram<'_>, Error> {
+        let Input { solid, sites, options, .. } = &self.input;
+        Diagram::new(solid, sites, options.weights.as_deref())
+    }
+
+    fn last_diagram(&self) -> Result<Diagram<'_>, Error> {
+        let Relaxation { sites, weights, .. } = &self.outcome.relaxed;
+        let weights = weights.as_ref().or(self.input.options.weights.as_ref());
+        Diagram::new(&self.input.solid, sites, weights.map(Vec::as_slice))
+    }
 }
 
 impl Job for Lloyd<'_> {
@@ -114,12 +147,17 @@ impl Job for Lloyd<'_> {
         self.outputs.clone()
     }
 
-    fn companions(&self, _mesh: Item) -> Vec<PathBuf> {
-        files_read(self.args)
+    fn reading(&self) -> Option<&Reading> {
+        self.trajectory.as_ref().map(|(reading, _)| reading)
     }
 
-    fn read(&self, _mesh: Source) -> Result<Input> {
-        input::read(self.args)
+    fn companions(&self, _item: Item) -> Vec<PathBuf> {
+        self.request.files()
+    }
+
+    fn read(&self, source: Source) -> Result<Input> {
+        let shared = self.trajectory.as_ref().map(|(_, shared)| Ok(shared.clone()));
+        self.request.read(source, shared.unwrap_or_else(|| self.request.read_shared())?)
     }
 
     fn cost(&self, input: &Input) -> Cost {
@@ -144,8 +182,21 @@ impl Job for Lloyd<'_> {
                     input.options.iterations.into(),
                     format!("energy {energy:.6e}"),
                 )
-            })?;
+            });
+        let relaxed = relaxed.map_err(|error| match error {
+            Error::Device(_) => error.into(),
+            _ => flagged(error),
+        })?;
         written.map(|()| Outcome { relaxed, trace })
+    }
+
+    fn header(&self, product: Product, done: &Done<Self>) -> Option<Vec<u8>> {
+        let of = |format, table: &dyn Table| table::header(format, done.origin(), &table.columns());
+        match product {
+            Product::Table(format) => Some(of(format, &done.cells())),
+            Product::Neighbors(format) => Some(of(format, &done.pairs())),
+            _ => None,
+        }
     }
 
     fn write(
@@ -154,43 +205,24 @@ impl Job for Lloyd<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let Outcome { relaxed, trace } = &done.outcome;
-        let diagram =
-            |sites| Diagram::new(&done.input.solid, sites, done.input.options.weights.as_deref());
+        let (Outcome { relaxed, trace }, origin) = (&done.outcome, done.origin());
         match product {
             Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
-            Product::Table(format) => {
-                table::write_rows(out, format, Origin::default(), &Cells(relaxed))?
-            }
+            Product::Table(format) => table::write_rows(out, format, origin, &done.cells())?,
+            Product::Neighbors(format) => table::write_rows(out, format, origin, &done.pairs())?,
+            Product::Trace(format) => table::write_rows(out, format, origin, trace)?,
             Product::Cells(format) => {
-                let cells = diagram(&relaxed.sites)?.surfaces()?;
-                polygons::write(
-                    out,
-                    format,
-                    &cells.points,
-                    &cells.corners,
-                    &cells.ends,
-                    &cells.sites,
-                )?;
+                let Surfaces { points, corners, ends, sites, .. } =
+                    done.last_diagram()?.surfaces()?;
+                polygons::write(out, format, &points, &corners, &ends, &sites)?;
             }
-            Product::Neighbors(format) => table::write_rows(
-                out,
-                format,
-                Origin::default(),
-                &Pairs(&diagram(&relaxed.sites)?.neighbors()),
-            )?,
             Product::Preview => {
-                let (start, end) = (
-                    diagram(&done.input.sites)?.section(PREVIEW_PIXELS),
-                    diagram(&relaxed.sites)?.section(PREVIEW_PIXELS),
-                );
-                image::write_png(
-                    out,
-                    gpuvision_preview::labels::outlined_in_a_row(&[start.view(), end.view()])
-                        .view(),
-                )?;
+                let [start, end] = [done.first_diagram()?, done.last_diagram()?]
+                    .map(|it| it.section(PREVIEW_PIXELS));
+                let both =
+                    gpuvision_preview::labels::outlined_in_a_row(&[start.view(), end.view()]);
+                image::write_png(out, both.view())?;
             }
-            Product::Trace(format) => table::write_rows(out, format, Origin::default(), trace)?,
         }
         Ok(())
     }
@@ -205,8 +237,9 @@ impl Job for Lloyd<'_> {
             counted(sites.len(), "site"),
             counted(iterations as usize, "iteration")
         );
-        let warnings =
-            front::warnings(&done.outcome.relaxed).iter().map(|it| as_flags(it)).collect();
+        let warnings = front::warnings(&done.outcome.relaxed, &done.input.solid);
+        let unused = done.input.has_unused_box.then_some("the sites' box is unused beside a mesh");
+        let warnings = warnings.iter().map(String::as_str).chain(unused).map(as_flags).collect();
         let figures = json!({
             "sites": sites.len(), "iterations": iterations, "converged": converged, "energy": energy,
             "empty_cells": empty_cells, "volume_error": volume_error,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use gpuvision_batch::{Claims, Sink};
+use gpuvision_batch::{Claims, Pattern, Sink};
 use gpuvision_formats::points;
 
 use crate::failure::{About, Usage};
@@ -19,7 +19,14 @@ pub(super) struct Snapshots {
 
 impl Snapshots {
     /// Refuses a pattern of which some iteration's path is one of the run's other files.
-    pub(super) fn new(path: &Path, inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<Self> {
+    pub(super) fn new<'a>(
+        path: &Path,
+        run_name: &Path,
+        inputs: &[PathBuf],
+        outputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<Self> {
+        let filled = |path: &Path| Pattern::from(path).of(run_name);
+        let (path, outputs) = (&filled(path), &outputs.map(filled).collect::<Vec<_>>());
         let pattern = path.to_string_lossy().into_owned();
         ensure!(
             pattern.contains(NUMBER),

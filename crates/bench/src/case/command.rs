@@ -39,6 +39,10 @@ impl Case<'_> {
         )
     }
 
+    pub(crate) fn command_on_cpu(&self, arguments: &[&str]) -> Result<()> {
+        self.command_on(&[Device::Cpu], arguments, None)
+    }
+
     fn command_on(
         &self,
         devices: &[Device],

@@ -66,10 +66,17 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             Some(600.0),
         )?;
     }
+    if let Some(case) = bench.case("lloyd, the neighbours of 1 M sites in a bent bar")? {
+        let (vertices, tets) = solids::bent_bar(10);
+        let sites = Solid::new(&vertices, &tets)?.sample(MILLION, 1);
+        save(&case, (vertices, tets), &sites)?;
+        let arguments = "lloyd mesh.tet sites.xyz -n 0 -o /dev/null --neighbors pairs.csv";
+        case.command(&arguments.split(' ').collect::<Vec<_>>(), Some(900.0))?;
+    }
     Ok(())
 }
 
-fn moving(iterations: u32) -> Options {
+pub(super) fn moving(iterations: u32) -> Options {
     let mut options = Options::default();
     options.iterations = iterations;
     options

@@ -1,5 +1,6 @@
-//! The work that is timed, a module a command, and six for what several share.
+//! The work that is timed, a module a command, and some for what several share.
 
+mod atoms;
 mod batches;
 mod calls;
 mod commands;
@@ -23,6 +24,7 @@ pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     calls::run,
     objects::run,
     lloyd::run,
+    atoms::run,
     watershed::run,
     lanecc::run,
     hough::run,

@@ -41,6 +41,13 @@ pub fn read_with_field(path: &Path, name: &str) -> Result<(Mesh, Vec<f64>)> {
     Ok((mesh, values))
 }
 
+/// Whether the path's extension is one that [`read`] takes.
+pub fn is_mesh_name(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 10] =
+        ["tet", "node", "ele", "mesh", "meshb", "msh", "msh2", "msh4", "vtk", "vtu"];
+    source::extension(path).is_some_and(|it| EXTENSIONS.contains(&it.as_str()))
+}
+
 /// The other files that [`read`] opens for this path.
 pub fn companions(path: &Path) -> Vec<PathBuf> {
     tetgen::companion(path).into_iter().collect()

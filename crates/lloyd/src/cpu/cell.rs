@@ -1,4 +1,4 @@
-//! A site's convex cell in the solid's box, after Ray et al., Meshless Voronoi on the GPU (2018).
+//! A site's convex cell in the enclosure, after Ray et al., Meshless Voronoi on the GPU (2018).
 
 use std::ops::{ControlFlow, Range};
 
@@ -6,14 +6,12 @@ use glam::DVec3;
 
 use super::nearby::Nearby;
 use super::points::Block;
-use super::polyhedron::{BOX_FACE, Cut, Polyhedron};
+use super::polyhedron::{Cut, Name, Polyhedron};
 use super::sites::{Site, Sites};
+use crate::enclosure::Image;
 use crate::geometry::{Plane, TOLERANCE};
 use crate::solid::stop_if;
 use crate::tree::{FAN, Search, nearest_first};
-
-/// The box is this share larger than the solid, so that no face of it lies on the surface.
-const BOX_MARGIN: f64 = 1.0 / 1024.0;
 
 /// The first shell of neighbours ends at this share of the mean squared distance in the site's
 /// leaf. It holds nearly all that leave a wall.
@@ -23,17 +21,24 @@ const SHELL_GROWTH: f64 = 4.0;
 
 /// A cell, in coordinates from `origin`.
 pub(super) struct Cell<'a> {
-    sites: &'a Sites,
-    site: Site,
-    /// The site, or the nearest point of the box if it lies outside: small coordinates round least.
+    pub(super) sites: &'a Sites,
+    pub(super) site: Site,
+    /// The site, or a point of the enclosure if it lies outside: small coordinates round least.
     pub(super) origin: DVec3,
     pub(super) shape: &'a mut Polyhedron,
     /// No vertex is farther from the origin.
     pub(super) radius: f64,
+    /// The greatest squared distance from the site to a vertex.
+    span: f64,
     /// No site at this squared distance or more can cut the cell.
     security: f64,
     /// The squared distances of the sites that are tried now.
     shell: Range<f64>,
+    /// The image of the tree that is searched now, and the site less its offset.
+    image: Image,
+    viewpoint: DVec3,
+    /// The most that the radius counts for in the walls' slack.
+    slack_size: f64,
 }
 
 impl<'a> Cell<'a> {
@@ -41,12 +46,19 @@ impl<'a> Cell<'a> {
     pub(super) fn build(
         sites: &'a Sites,
         rank: usize,
+        slack_size: f64,
         nearby: &mut Nearby,
         shape: &'a mut Polyhedron,
     ) -> Option<Self> {
-        let site = sites.tree.items[rank];
-        let origin = site.position.clamp(sites.bounds.low, sites.bounds.high);
-        shape.reset_to(&sites.bounds.relative_to(origin).grown(BOX_MARGIN * sites.bounds.size()));
+        let (site, enclosure) = (sites.tree.items[rank], &sites.enclosure);
+        let origin = enclosure.clamped(site.position);
+        let names = [0, 1, 2].map(|slab| match enclosure.repeats_along(slab) {
+            true => {
+                [-1, 1].map(|steps| Name { rank: rank as u32, image: Image::along(slab, steps) })
+            }
+            false => [Name::SIDE; 2],
+        });
+        shape.reset_to(enclosure.corners(origin), names);
 
         // The near sites all round go first, or far ones on one side would make cuts that do not
         // last.
@@ -54,7 +66,19 @@ impl<'a> Cell<'a> {
         let spread: f64 =
             leaf.iter().map(|other| other.position.distance_squared(site.position)).sum();
         let shell = 0.0..FIRST_SHELL * spread / leaf.len() as f64;
-        let mut cell = Self { sites, site, origin, shape, radius: 0.0, security: 0.0, shell };
+        let mut cell = Self {
+            sites,
+            site,
+            origin,
+            shape,
+            radius: 0.0,
+            span: 0.0,
+            security: 0.0,
+            shell,
+            image: Image::ITSELF,
+            viewpoint: site.position,
+            slack_size,
+        };
         cell.measure();
 
         nearby.gather(sites, rank / FAN);
@@ -65,30 +89,40 @@ impl<'a> Cell<'a> {
                 cell.cut_by(nearby.shell(cell.shell.start..cell.reach())).continue_value()?;
                 cell.next_shell();
             }
+            // The tree rounds an image's distance in another way.
+            cell.shell.start *= 1.0 - 1e-9;
         }
         while cell.shell.start < cell.security {
-            sites.tree.search_around(site.position, &mut cell).continue_value()?;
+            for image in enclosure.images_within(site.position, cell.reach().sqrt()) {
+                cell.image = image;
+                cell.viewpoint = site.position - enclosure.offset(image.steps());
+                sites.tree.search_around(cell.viewpoint, &mut cell).continue_value()?;
+            }
             cell.next_shell();
         }
         Some(cell)
     }
 
+    /// Once the cell lies within the shells, few sites can still cut it, and one more takes them all.
+    /// So it does when a leaf of coincident sites gives no scale.
     fn next_shell(&mut self) {
         let end = self.shell.end;
-        self.shell = end..if end > 0.0 { SHELL_GROWTH * end } else { f64::INFINITY };
+        let is_last = end == 0.0 || end > self.span;
+        self.shell = end..if is_last { f64::INFINITY } else { SHELL_GROWTH * end };
     }
 
-    /// Cuts with the walls of the sites of these ranks. Breaks if nothing is left.
-    fn cut_by(&mut self, ranks: impl Iterator<Item = u32>) -> ControlFlow<()> {
-        let mut is_trimmed = false;
-        for rank in ranks {
-            let other = &self.sites.tree.items[rank as usize];
-            let wall = self.bisector(other);
+    /// Cuts with the walls of these sites. Breaks if nothing is left.
+    fn cut_by(&mut self, names: impl Iterator<Item = Name>) -> ControlFlow<()> {
+        let (mut is_trimmed, size) = (false, self.radius.min(self.slack_size));
+        for name in names {
+            let index = self.sites.named(name).index;
+            if index == self.site.index && name.image.is_in_enclosure() {
+                continue;
+            }
+            let wall = self.bisector(name);
             // A coincident site has no normal, and its weight or else its index decides.
-            stop_if(
-                wall.normal == DVec3::ZERO && wall.offset == 0.0 && other.index < self.site.index,
-            )?;
-            let cut = self.shape.cut(wall, wall.slack(self.radius), rank);
+            stop_if(wall.normal == DVec3::ZERO && wall.offset == 0.0 && index < self.site.index)?;
+            let cut = self.shape.cut(wall, wall.slack(size), name);
             stop_if(cut == Cut::LeftNothing)?;
             is_trimmed |= cut == Cut::Trimmed;
         }
@@ -105,46 +139,51 @@ impl<'a> Cell<'a> {
 
     fn measure(&mut self) {
         let (centre, vertices) = (self.centre(), self.shape.slots());
-        let from_site = vertices.greatest(|block| block.distance_squared(centre));
-        self.radius = vertices.greatest(|block| block.distance_squared(DVec3::ZERO)).sqrt();
-        let security =
-            from_site.sqrt() + (from_site + (self.sites.heaviest - self.site.weight)).sqrt();
-        self.security = security * security * (1.0 + TOLERANCE);
+        self.span = vertices.greatest(|block| block.distance_squared(centre)) * (1.0 + TOLERANCE);
+        self.radius = match centre {
+            DVec3::ZERO => self.span.sqrt(),
+            _ => vertices.greatest(|block| block.distance_squared(DVec3::ZERO)).sqrt(),
+        };
+        let advantage = self.sites.heaviest - self.site.weight;
+        self.security = (self.span.sqrt() + (self.span + advantage).sqrt()).powi(2);
+    }
+
+    /// Whether the wall of a site of this weight, at this squared distance or more, could be as near
+    /// as a vertex.
+    #[inline]
+    fn may_be_cut_by(&self, distance: f64, weight: f64) -> bool {
+        let distance = distance.max(self.span);
+        let lead = distance - (weight - self.site.weight);
+        lead * lead.abs() <= 4.0 * distance * self.span
     }
 
     /// The points that are nearer to this site than to the other.
     #[inline]
-    fn bisector(&self, other: &Site) -> Plane {
-        let normal = other.position - self.site.position;
-        let offset = normal.dot(other.position - self.origin + self.centre())
-            + (self.site.weight - other.weight);
+    fn bisector(&self, other: Name) -> Plane {
+        let normal = self.sites.arm(&self.site, other);
+        let offset = normal.dot(normal + 2.0 * self.centre())
+            + (self.site.weight - self.sites.named(other).weight);
         Plane { normal, offset: offset / 2.0 }
     }
 
-    /// The ranks of the sites across its walls.
-    fn neighbors(&mut self) -> Vec<u32> {
-        let mut ranks = Vec::with_capacity(FAN);
-        self.shape.for_each_face(|name, _| ranks.extend((name != BOX_FACE).then_some(name)));
-        ranks
+    /// The sites across its walls.
+    fn neighbors(&mut self) -> Vec<Name> {
+        let mut names = Vec::with_capacity(FAN);
+        self.shape.for_each_face(|name, _| names.extend((name != Name::SIDE).then_some(name)));
+        names
     }
 
-    /// The planes of the walls, each with its slack.
-    pub(super) fn walls(&mut self, walls: &mut Vec<(Plane, f64)>) {
-        let planes = self
-            .neighbors()
-            .into_iter()
-            .map(|rank| self.bisector(&self.sites.tree.items[rank as usize]));
-        walls.clear();
-        walls.extend(planes.map(|wall| (wall, wall.slack(self.radius))));
+    pub(super) fn walls(&mut self) -> impl Iterator<Item = Plane> {
+        self.neighbors().into_iter().map(|name| self.bisector(name))
     }
 
     /// Moves each wall inward by this share of the distance between its sites, or of the cell's
     /// radius if that is less. Breaks if nothing is left.
     pub(super) fn draw_walls_in(&mut self, share: f64) -> ControlFlow<()> {
-        self.neighbors().into_iter().try_for_each(|rank| {
-            let mut wall = self.bisector(&self.sites.tree.items[rank as usize]);
+        self.neighbors().into_iter().try_for_each(|name| {
+            let mut wall = self.bisector(name);
             wall.offset -= share * wall.normal.length() * wall.normal.length().min(self.radius);
-            stop_if(self.shape.cut(wall, 0.0, rank) == Cut::LeftNothing)
+            stop_if(self.shape.cut(wall, 0.0, name) == Cut::LeftNothing)
         })
     }
 }
@@ -157,20 +196,29 @@ impl Search for Cell<'_> {
     /// Whether a site in the box could be nearer to some vertex than this one. It keeps the search
     /// short for a cell that reaches far through empty space.
     fn wants(&self, level: usize, node: usize) -> bool {
-        let (bounds, centre) =
-            (self.sites.tree.levels[level][node].relative_to(self.origin), self.centre());
-        let advantage = self.sites.heaviest_in[level][node] - self.site.weight;
+        let (bounds, heaviest) =
+            (&self.sites.tree.levels[level][node], self.sites.heaviest_in[level][node]);
+        if !self.may_be_cut_by(bounds.distance_squared(self.viewpoint), heaviest) {
+            return false;
+        }
+        let centre = self.centre();
+        let bounds = bounds.relative_to(self.origin + (self.viewpoint - self.site.position));
         let threat = |block: &Block| {
             block.distance_squared(centre) * (1.0 + TOLERANCE) - block.gap_squared(&bounds)
         };
-        self.shape.slots().greatest(threat) >= -advantage
+        self.shape.slots().greatest(threat) >= self.site.weight - heaviest
     }
 
     /// Breaks if nothing is left of the cell.
     fn visit_leaf(&mut self, leaf: usize) -> ControlFlow<()> {
-        let (others, position) = (self.sites.tree.leaf(leaf), self.site.position);
-        let distances = others.iter().map(|other| other.position.distance_squared(position));
-        let places = nearest_first(distances, self.shell.start..self.reach());
-        self.cut_by(places.map(|(_, place)| (leaf * FAN + place) as u32))
+        let distances: [f64; FAN] = std::array::from_fn(|place| {
+            let other = self.sites.tree.leaf(leaf).get(place);
+            let distance =
+                other.map(|it| (it.position.distance_squared(self.viewpoint), it.weight));
+            distance.filter(|it| self.may_be_cut_by(it.0, it.1)).map_or(f64::INFINITY, |it| it.0)
+        });
+        let (places, image) =
+            (nearest_first(distances.into_iter(), self.shell.start..self.reach()), self.image);
+        self.cut_by(places.map(|(_, place)| Name { rank: (leaf * FAN + place) as u32, image }))
     }
 }

@@ -1,16 +1,21 @@
-//! The integrals over every site's cell.
+//! The integrals over every site's cell, and its faces.
 
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::Cpu;
 use super::cell::Cell;
-use super::clip::{Outline, Overlap, Piece, add_pyramid, area, fan};
+use super::census::{self, Inside};
+use super::clip::{Outline, Overlap, Piece, add_pyramid};
 use super::nearby::Nearby;
-use super::polyhedron::Polyhedron;
+use super::polygon::{area, fan};
+use super::polyhedron::{Name, Polyhedron};
 use super::sites::Sites;
 use crate::Solid;
 use crate::geometry::{Plane, Tet};
 use crate::integrals::Integrals;
+use crate::steps::Evaluation;
+use crate::survey::{Census, Detail, Survey, Wall};
 
 /// With fewer sites than this, several tasks share each cell's tets.
 const LEAST_TASKS: usize = 64;
@@ -23,23 +28,47 @@ pub(super) struct Scratch {
     pub(super) piece: Polyhedron,
     pub(super) walls: Vec<(Plane, f64)>,
     pub(super) last_tet: usize,
+    inside: Inside,
 }
 
-pub(super) fn cells(solid: &Solid, sites: &Sites) -> Vec<Integrals> {
-    let count = sites.tree.items.len();
-    let shares = (LEAST_TASKS / count).clamp(1, solid.tets.levels[0].len());
-    let tasks = (0..count * shares).into_par_iter();
-    let parts = tasks.map_init(Scratch::default, |scratch, task| {
-        integrate(solid, sites, task / shares, [task % shares, shares], scratch)
+/// The results of some tasks in a row.
+#[derive(Default)]
+struct Batch {
+    scratch: Scratch,
+    parts: Vec<Integrals>,
+    censuses: Vec<Census>,
+    walls: Vec<Wall>,
+}
+
+pub(crate) fn evaluate(solid: &Solid, sites: &Sites, survey: Survey) -> Evaluation<Cpu> {
+    let (count, is_surveyed) = (sites.tree.items.len(), survey.detail != Detail::None);
+    let shares =
+        if is_surveyed { 1 } else { (LEAST_TASKS / count).clamp(1, solid.tets.levels[0].len()) };
+    let batches = (0..count * shares).into_par_iter().fold(Batch::default, |mut batch, task| {
+        let share = [task % shares, shares];
+        let (part, census) = integrate(solid, sites, task / shares, share, survey, &mut batch);
+        batch.parts.push(part);
+        batch.censuses.extend(is_surveyed.then_some(census));
+        batch
     });
-    let parts: Vec<Integrals> = parts.collect();
+    let batches: Vec<Batch> = batches.collect();
 
     let mut cells = vec![Integrals::default(); count];
-    for (site, parts) in sites.tree.items.iter().zip(parts.chunks(shares)) {
-        cells[site.index as usize] =
-            parts.iter().copied().fold(Integrals::default(), Integrals::plus);
+    let mut censuses = vec![Census::default(); if is_surveyed { count } else { 0 }];
+    let mut walls = Vec::with_capacity(batches.iter().map(|batch| batch.walls.len()).sum());
+    let mut indices =
+        (0..count * shares).map(|task| sites.tree.items[task / shares].index as usize);
+    for batch in batches {
+        for ((task, &part), index) in batch.parts.iter().enumerate().zip(&mut indices) {
+            cells[index] = cells[index].plus(part);
+            if let Some(&census) = batch.censuses.get(task) {
+                let first_wall = census.first_wall + walls.len() as u64;
+                censuses[index] = Census { first_wall, ..census };
+            }
+        }
+        walls.extend(batch.walls);
     }
-    cells
+    Evaluation { cells, censuses, walls }
 }
 
 /// One share of the integrals over the cell of the site of this rank.
@@ -48,36 +77,53 @@ fn integrate(
     sites: &Sites,
     rank: usize,
     [share, shares]: [usize; 2],
-    scratch: &mut Scratch,
-) -> Integrals {
-    let mut sums = Integrals::default();
-    let Some(mut cell) = Cell::build(sites, rank, &mut scratch.nearby, &mut scratch.cell) else {
-        return sums;
+    survey: Survey,
+    Batch { scratch, walls, .. }: &mut Batch,
+) -> (Integrals, Census) {
+    let (slack_size, is_surveyed) =
+        (survey.slack_size(solid.enclosure.size), survey.detail != Detail::None);
+    let Some(mut cell) =
+        Cell::build(sites, rank, slack_size, &mut scratch.nearby, &mut scratch.cell)
+    else {
+        return Default::default();
     };
-    let outline = Outline::around(&cell);
-    if solid.is_uniform && outline.is_interior(solid, &mut scratch.last_tet) {
-        if share == 0 {
-            sums = integrate_uniform(cell.shape);
-        }
-    } else {
-        let outline = outline.with_walls(&mut cell, &mut scratch.walls);
-        outline.for_each_tet(
+    let outline = solid.lattice.is_none().then(|| Outline::around(&cell));
+    let outline =
+        outline.filter(|it| !(solid.is_uniform && it.is_interior(solid, &mut scratch.last_tet)));
+
+    let (mut sums, mut clipped) = (Integrals::default(), None);
+    if let Some(outline) = outline {
+        scratch.inside.clear();
+        outline.with_walls(&mut cell, &mut scratch.walls).for_each_tet(
             solid,
             |leaf| leaf % shares == share,
-            |tet, overlap| match overlap {
-                Overlap::Whole => add_tet(&mut sums, tet, cell.origin),
-                _ => add_piece(&mut sums, &cell, tet, &mut scratch.piece),
+            |tet, overlap| {
+                if overlap == Overlap::Whole {
+                    return add_tet(&mut sums, tet, cell.origin);
+                }
+                add_piece(&mut sums, &cell, tet, &mut scratch.piece);
+                if is_surveyed {
+                    scratch.inside.add(&mut cell, tet);
+                }
             },
         );
+        clipped = Some((&scratch.inside, sums.boundary_area));
+    } else if share == 0 {
+        sums = integrate_uniform(cell.shape);
     }
-    sums.about(cell.centre())
+    let census =
+        (is_surveyed && sums.volume > 0.0).then(|| census::take(&mut cell, clipped, survey, walls));
+    (sums.about(cell.centre()), census.unwrap_or_default())
 }
 
 /// Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a corner at 0.
 fn integrate_uniform(shape: &mut Polyhedron) -> Integrals {
     let apex = shape.vertices().next().unwrap_or_default();
-    let (mut volume, mut moment, mut energy) = (0.0, DVec3::ZERO, 0.0);
-    shape.for_each_face(|_, face| {
+    let (mut volume, mut moment, mut energy, mut boundary_area) = (0.0, DVec3::ZERO, 0.0, 0.0);
+    shape.for_each_face(|name, face| {
+        if name == Name::SIDE {
+            boundary_area += area(face);
+        }
         for [a, b, c] in fan(face).map(|corners| corners.map(|corner| corner - apex)) {
             let (determinant, sum) = (a.cross(b).dot(c), a + b + c);
             volume += determinant;
@@ -86,7 +132,7 @@ fn integrate_uniform(shape: &mut Polyhedron) -> Integrals {
         }
     });
     let (volume, moment, energy) = (volume / 6.0, moment / 24.0, energy / 120.0);
-    Integrals { volume, mass: volume, moment, energy, boundary_area: 0.0 }.about(-apex)
+    Integrals { volume, mass: volume, moment, energy, boundary_area }.about(-apex)
 }
 
 fn add_tet(sums: &mut Integrals, tet: &Tet, origin: DVec3) {

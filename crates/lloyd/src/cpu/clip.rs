@@ -5,16 +5,17 @@ use std::ops::ControlFlow;
 use glam::DVec3;
 
 use super::cell::Cell;
-use super::polyhedron::{Cut, Polyhedron};
+use super::polygon::fan;
+use super::polyhedron::{Cut, Name, Polyhedron};
 use crate::Solid;
-use crate::geometry::{Bounds, Plane, Tet, determinant, normal};
+use crate::geometry::{Bounds, Plane, TOLERANCE, Tet, determinant};
 use crate::integrals::Integrals;
 use crate::solid::stop_if;
 
-/// A cell counts as touching the surface within this share of its radius, far beyond any rounding.
+/// A cell counts as touching a tet or the surface within this share of its radius, far beyond any rounding.
 const CLEARANCE: f64 = 1e-9;
 
-/// The face of a piece that face 0 of its tet made; the other three follow. Walls have lower names.
+/// The face of a piece that face 0 of its tet made; the other three follow. Walls have lower ranks.
 pub(super) const TET_FACE: u32 = 1 << 31;
 
 /// Where a tet lies.
@@ -29,6 +30,7 @@ pub(super) enum Overlap {
 pub(super) struct Outline<'a> {
     origin: DVec3,
     bounds: Bounds,
+    /// Each with the height within which it touches.
     walls: &'a [(Plane, f64)],
 }
 
@@ -43,7 +45,9 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn with_walls(self, cell: &mut Cell, walls: &'a mut Vec<(Plane, f64)>) -> Self {
-        cell.walls(walls);
+        let size = cell.radius * (CLEARANCE / TOLERANCE);
+        walls.clear();
+        walls.extend(cell.walls().map(|wall| (wall, wall.slack(size))));
         Self { walls, ..self }
     }
 
@@ -51,7 +55,7 @@ impl<'a> Outline<'a> {
     fn may_meet(&self, bounds: &Bounds) -> bool {
         let bounds = bounds.relative_to(self.origin);
         bounds.overlaps(&self.bounds)
-            && self.walls.iter().all(|(wall, slack)| wall.least_height(&bounds) <= *slack)
+            && self.walls.iter().all(|(wall, clearance)| wall.least_height(&bounds) <= *clearance)
     }
 
     /// Whether the cell's box is clear of the surface and inside it, so that no tet need cut the
@@ -73,10 +77,10 @@ impl<'a> Outline<'a> {
             return Overlap::None;
         }
         let mut overlap = Overlap::Whole;
-        for (wall, slack) in self.walls {
+        for (wall, clearance) in self.walls {
             let heights = corners.map(|corner| wall.height(corner));
-            if heights.iter().any(|height| height > slack) {
-                if heights.iter().all(|height| *height >= -slack) {
+            if heights.iter().any(|height| *height >= -clearance) {
+                if heights.iter().all(|height| height > clearance) {
                     return Overlap::None;
                 }
                 overlap = Overlap::Partial;
@@ -124,9 +128,9 @@ impl<'a> Piece<'a> {
             .map(|face| tet.plane(face, cell.origin))
             .map(|plane| (plane, plane.slack(size)));
         shape.copy_from(cell.shape);
-        let meets = (TET_FACE..)
-            .zip(planes)
-            .all(|(name, (plane, slack))| shape.cut(plane, slack, name) != Cut::LeftNothing);
+        let meets = (TET_FACE..).zip(planes).all(|(rank, (plane, slack))| {
+            shape.cut(plane, slack, Name { rank, ..Name::SIDE }) != Cut::LeftNothing
+        });
         meets.then(|| Self {
             shape,
             surface: [0, 1, 2, 3].map(|face| tet.on_surface(face).then_some(planes[face])),
@@ -144,15 +148,6 @@ impl<'a> Piece<'a> {
             visit(corners, surface.iter().flatten().any(holds_face));
         });
     }
-}
-
-/// The triangles from a polygon's first corner.
-pub(super) fn fan(corners: &[DVec3]) -> impl Iterator<Item = [DVec3; 3]> {
-    corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]])
-}
-
-pub(crate) fn area(corners: &[DVec3]) -> f64 {
-    fan(corners).map(normal).sum::<DVec3>().length() / 2.0
 }
 
 /// Adds the pyramid from `apex` to a face.

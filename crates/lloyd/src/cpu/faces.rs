@@ -17,10 +17,9 @@ const FINER: f64 = 0.01;
 
 /// A polygon of a cell's surface. A wall that crosses several tets is several of them.
 pub(crate) struct Face<'a> {
-    /// The site across it; none on the solid's surface.
-    pub(crate) neighbor: Option<u32>,
     /// From `origin`. They turn anticlockwise seen from outside.
     pub(crate) corners: &'a [DVec3],
+    /// Beside the site as it is wrapped.
     pub(crate) origin: DVec3,
     /// No corner of the cell is farther from `origin`.
     pub(crate) radius: f64,
@@ -55,20 +54,15 @@ fn for_each_face(
     scratch: &mut Scratch,
     mut visit: impl FnMut(Face),
 ) {
-    let Some(mut cell) = Cell::build(sites, rank, &mut scratch.nearby, &mut scratch.cell) else {
+    let Some(mut cell) =
+        Cell::build(sites, rank, f64::INFINITY, &mut scratch.nearby, &mut scratch.cell)
+    else {
         return;
     };
     let (outline, origin, radius) = (Outline::around(&cell), cell.origin, cell.radius);
-    let mut visit_face = |wall: Option<u32>, corners: &[DVec3]| {
-        visit(Face {
-            neighbor: wall.map(|rank| sites.owner(rank as usize)),
-            corners,
-            origin,
-            radius,
-        });
-    };
-    if outline.is_interior(solid, &mut scratch.last_tet) {
-        return cell.shape.for_each_face(|name, corners| visit_face(Some(name), corners));
+    let mut visit_face = |corners: &[DVec3]| visit(Face { corners, origin, radius });
+    if solid.lattice.is_some() || outline.is_interior(solid, &mut scratch.last_tet) {
+        return cell.shape.for_each_face(|_, corners| visit_face(corners));
     }
     let outline = outline.with_walls(&mut cell, &mut scratch.walls);
     if cell.draw_walls_in(INSET).is_break() {
@@ -80,11 +74,9 @@ fn for_each_face(
         |_| true,
         |tet, _| {
             if let Some(piece) = Piece::cut(&cell, FINER * radius, tet, &mut scratch.piece) {
-                piece.shape.for_each_face(|name, corners| match name.checked_sub(TET_FACE) {
-                    None => visit_face(Some(name), corners),
-                    Some(face) if face < 4 && tet.on_surface(face as usize) => {
-                        visit_face(None, corners)
-                    }
+                piece.shape.for_each_face(|name, corners| match name.rank.checked_sub(TET_FACE) {
+                    None => visit_face(corners),
+                    Some(face) if face < 4 && tet.on_surface(face as usize) => visit_face(corners),
                     // It lies between two pieces of this cell.
                     Some(_) => {}
                 });

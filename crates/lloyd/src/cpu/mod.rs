@@ -2,10 +2,13 @@
 
 mod cell;
 mod cells;
+mod census;
 mod clip;
 mod faces;
+mod laplacian;
 mod nearby;
 mod points;
+mod polygon;
 mod polyhedron;
 mod sites;
 
@@ -16,12 +19,13 @@ use glam::DVec3;
 use gpuvision_cuda::{DeviceArray, Gpu, Result};
 use rayon::prelude::*;
 
-pub(crate) use self::clip::area;
+pub(crate) use self::cells::evaluate;
 pub(crate) use self::faces::{Face, map_cells};
 pub(crate) use self::sites::Sites;
 use crate::Solid;
 use crate::integrals::{Integrals, Totals};
-use crate::steps::{Outside, Steps, Weights};
+use crate::steps::{Evaluation, Outside, Steps, Weights};
+use crate::survey::Survey;
 
 /// Sums are taken in chunks of this size whatever the threads, so that they round the same way.
 const CHUNK: usize = 4096;
@@ -68,18 +72,31 @@ impl Steps for Cpu {
         Ok(array.clone())
     }
 
+    fn take<T: Pod>(&self, array: Vec<T>) -> Result<Vec<T>> {
+        Ok(array)
+    }
+
     fn deliver(&self, sites: Vec<DVec3>) -> DeviceArray<f64> {
         let dim = (1, sites.len(), 3);
         DeviceArray::on_host(bytemuck::cast_vec(sites), dim)
     }
 
-    fn cells(
+    fn evaluate(
         &self,
         solid: &&Solid,
         sites: &Vec<DVec3>,
         weights: &Weights<Vec<f64>>,
-    ) -> Result<Vec<Integrals>> {
-        Ok(cells::cells(solid, &Sites::new(solid, sites, weights)))
+        survey: Survey,
+    ) -> Result<Evaluation<Self>> {
+        Ok(evaluate(solid, &Sites::new(solid, sites, weights), survey))
+    }
+
+    fn volumes(&self, cells: &Vec<Integrals>) -> Result<Vec<f64>> {
+        Ok(cells.iter().map(|cell| cell.volume).collect())
+    }
+
+    fn solve(&self, walls: &Evaluation<Self>, stiffness: f64, gains: &[f64]) -> Result<Vec<f64>> {
+        Ok(laplacian::solve(&walls.censuses, &walls.walls, stiffness, gains))
     }
 
     fn totals(&self, cells: &Vec<Integrals>, weights: &Vec<f64>) -> Result<Totals> {
@@ -129,9 +146,9 @@ impl Steps for Cpu {
         let outside = sites.par_iter_mut().zip(cells).map_with(0, |last_tet, (site, cell)| {
             let doubt =
                 if task == Outside::CountAtSurface { cell.boundary_area } else { cell.volume };
-            let is_outside = doubt > 0.0 && !solid.contains(*site, DVec3::ZERO, last_tet);
+            let is_outside = doubt > 0.0 && !solid.holds_site(*site, last_tet);
             if is_outside && task == Outside::BringIn {
-                *site += solid.step_to_surface(*site);
+                *site = solid.brought_in(*site);
             }
             usize::from(is_outside)
         });

@@ -11,10 +11,21 @@ use glam::DVec3;
 use wide::f64x4;
 
 use super::points::{LANES, Points, list_slots};
-use crate::geometry::{Bounds, Plane};
+use crate::enclosure::Image;
+use crate::geometry::Plane;
 
-/// The face of the box that a cell starts as.
-pub(super) const BOX_FACE: u32 = u32::MAX;
+/// What made a face: for a wall, an image of the site of this rank.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(8))]
+pub(super) struct Name {
+    pub(super) rank: u32,
+    pub(super) image: Image,
+}
+
+impl Name {
+    /// A side of the enclosure.
+    pub(super) const SIDE: Self = Self { rank: u32::MAX, image: Image::ITSELF };
+}
 
 #[derive(Default)]
 pub(super) struct Polyhedron {
@@ -23,7 +34,7 @@ pub(super) struct Polyhedron {
     /// The fourth of each slot is padding, which spares a division at every step along an edge.
     twins: Vec<[u32; 4]>,
     /// The name of each half-edge's face.
-    faces: Vec<[u32; 4]>,
+    faces: Vec<[Name; 4]>,
     vacant: Vec<u32>,
     scratch: Scratch,
 }
@@ -55,19 +66,22 @@ fn start_of(half_edge: u32) -> usize {
 }
 
 impl Polyhedron {
-    pub(super) fn reset_to(&mut self, bounds: &Bounds) {
+    /// Makes it a right-handed box, with a name for the low and the high side along each axis.
+    pub(super) fn reset_to(&mut self, corners: [DVec3; 8], names: [[Name; 2]; 3]) {
         self.slots.resize(0);
-        [&mut self.twins, &mut self.faces].into_iter().for_each(Vec::clear);
+        self.twins.clear();
+        self.faces.clear();
         self.vacant.clear();
         self.make_room(8);
         self.vacant.clear();
         for corner in 0..8_u32 {
             // A corner's bits choose its sides. The edges' order alternates, so that all faces turn
             // one way.
-            let is_high = [0, 1, 2].map(|axis| corner >> axis & 1 == 1);
             let axes = if corner.count_ones().is_multiple_of(2) { [0, 1, 2] } else { [0, 2, 1] };
             let twin = |edge: usize| 4 * (corner ^ 1 << axes[edge]) + [0, 2, 1][edge];
-            self.slots.set(corner as usize, DVec3::select(is_high.into(), bounds.high, bounds.low));
+            let side = |axis: usize| names[axis][corner as usize >> axis & 1];
+            self.slots.set(corner as usize, corners[corner as usize]);
+            self.faces[corner as usize] = [side(axes[1]), side(axes[2]), side(axes[0]), Name::SIDE];
             self.twins[corner as usize] = [twin(0), twin(1), twin(2), 0];
         }
     }
@@ -93,7 +107,7 @@ impl Polyhedron {
             let slots = self.twins.len() as u32;
             self.slots.resize(slots as usize + LANES);
             self.twins.extend([[0; 4]; LANES]);
-            self.faces.extend([[BOX_FACE; 4]; LANES]);
+            self.faces.extend([[Name::SIDE; 4]; LANES]);
             self.vacant.extend((slots..slots + LANES as u32).rev());
         }
     }
@@ -101,13 +115,13 @@ impl Polyhedron {
     /// Keeps what is below the plane, and names the new face. A vertex within `slack` is on the
     /// plane.
     #[inline]
-    pub(super) fn cut(&mut self, plane: Plane, slack: f64, name: u32) -> Cut {
+    pub(super) fn cut(&mut self, plane: Plane, slack: f64, name: Name) -> Cut {
         let heights = self.slots.blocks().iter().map(|block| block.height(plane));
         let above = heights.fold(f64x4::ZERO, |any, height| any | height.simd_gt(slack));
         if above.any() { self.remove_above(plane, slack, name) } else { Cut::Missed }
     }
 
-    fn remove_above(&mut self, plane: Plane, slack: f64, name: u32) -> Cut {
+    fn remove_above(&mut self, plane: Plane, slack: f64, name: Name) -> Cut {
         let heights = &mut self.scratch.heights;
         heights.clear();
         heights.extend(self.slots.blocks().iter().map(|block| block.height(plane)));
@@ -142,7 +156,7 @@ impl Polyhedron {
     }
 
     /// Makes the new face, with a vertex on each crossing edge.
-    fn close_hole(&mut self, count: usize, slack: f64, name: u32) {
+    fn close_hole(&mut self, count: usize, slack: f64, name: Name) {
         let heights: &[f64] = cast_slice(&self.scratch.heights);
         let crossing = &self.scratch.crossing[..count];
         let (twins, faces) = (self.twins.as_flattened_mut(), self.faces.as_flattened_mut());
@@ -174,7 +188,7 @@ impl Polyhedron {
 
     /// Calls `visit` with each face's name and vertices, which turn anticlockwise seen from
     /// outside.
-    pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(u32, &[DVec3])) {
+    pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(Name, &[DVec3])) {
         let Scratch { unseen, corners, .. } = &mut self.scratch;
         unseen.clear();
         unseen.resize(self.twins.len(), [true, true, true, false]);

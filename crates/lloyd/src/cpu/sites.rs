@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use glam::DVec3;
 
+use super::polyhedron::Name;
 use crate::Solid;
+use crate::enclosure::{Enclosure, Image};
 use crate::geometry::Bounds;
 use crate::hilbert::Curve;
 use crate::steps::Weights;
@@ -18,20 +20,19 @@ pub(super) struct Site {
     pub(super) index: u32,
 }
 
-/// The sites along the curve. A site's place there is its rank, which names its walls.
+/// The sites along the curve, wrapped. A site's place there is its rank, which names its walls.
 pub(crate) struct Sites {
     pub(super) tree: Tree<Site>,
     pub(super) heaviest: f64,
     /// The greatest weight under each node of the tree.
     pub(super) heaviest_in: Vec<Vec<f64>>,
-    /// The solid's.
-    pub(super) bounds: Bounds,
+    pub(super) enclosure: Enclosure,
 }
 
 impl Sites {
     pub(crate) fn new(solid: &Solid, positions: &[DVec3], weights: &Weights<Vec<f64>>) -> Self {
         let site = |index: usize| Site {
-            position: positions[index],
+            position: solid.enclosure.wrapped(positions[index]),
             weight: weights.values[index],
             index: index as u32,
         };
@@ -48,26 +49,34 @@ impl Sites {
         let heaviest_in = std::iter::successors(Some(in_leaves), |level| Some(greatest(level)))
             .take(tree.levels.len())
             .collect();
-        Self { tree, heaviest_in, heaviest: weights.heaviest, bounds: solid.bounds }
+        Self { tree, heaviest_in, heaviest: weights.heaviest, enclosure: solid.enclosure }
     }
 
-    /// The input's index of the site that has the cell of this rank: the first of any that
-    /// coincide.
-    pub(super) fn owner(&self, rank: usize) -> u32 {
-        let site = &self.tree.items[rank];
-        let coincident = self.tree.items[..=rank]
-            .iter()
-            .rev()
-            .take_while(|other| other.position == site.position);
-        coincident
-            .filter(|other| other.weight == site.weight)
-            .fold(site.index, |first, other| first.min(other.index))
+    #[inline]
+    pub(super) fn named(&self, name: Name) -> &Site {
+        &self.tree.items[name.rank as usize]
+    }
+
+    #[inline]
+    pub(super) fn shifted(&self, point: DVec3, image: Image) -> DVec3 {
+        if image == Image::ITSELF { point } else { point + self.enclosure.offset(image.steps()) }
+    }
+
+    /// The step from a site to another's image. The step back is exactly its opposite.
+    #[inline]
+    pub(super) fn arm(&self, site: &Site, other: Name) -> DVec3 {
+        self.shifted(self.named(other).position - site.position, other.image)
     }
 
     /// The input's index of the site whose cell holds a point.
     pub(crate) fn nearest(&self, point: DVec3) -> u32 {
+        let point = self.enclosure.wrapped(point);
         let mut nearest = Nearest { sites: self, point, best: (f64::INFINITY, 0) };
         let _ = self.tree.search_around(point, &mut nearest);
+        for image in self.enclosure.images_within(point, nearest.reach().sqrt()).skip(1) {
+            nearest.point = self.shifted(point, image.opposite());
+            let _ = self.tree.search_around(nearest.point, &mut nearest);
+        }
         nearest.best.1
     }
 }

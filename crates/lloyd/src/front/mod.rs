@@ -1,12 +1,16 @@
 //! What the command and the Python package share: the words of the options, their checks, the
 //! estimates, the warnings and the tables.
 
+mod boxes;
+mod sizes;
 mod tables;
 
 use gpuvision_interface::{Cost, Mistake, Needs, Words, counted, is_length, require};
 use gpuvision_samples::{Sample, with_samples};
 
-pub use self::tables::{CELL_COLUMNS, Cells, NEIGHBOR_COLUMNS, Pairs, TRACE_COLUMNS, Trace};
+pub use self::boxes::BoxParts;
+pub use self::sizes::{Shares, weights_of_radii};
+pub use self::tables::{Cells, Pairs, TRACE_COLUMNS, Trace};
 use crate::{DeviceError, Error, MAX_COUNT, Method, Options, Relaxation, Solid, View};
 
 type Point = [f64; 3];
@@ -20,7 +24,8 @@ pub const METHODS: Words<Method> = &[("lloyd", Method::Lloyd), ("lbfgs", Method:
 pub fn check(options: &Options, count: Option<usize>) -> Result<(), Mistake> {
     let is_possible = |count| (1..=MAX_COUNT).contains(&count);
     require(count.is_none_or(is_possible), "there must be 1 to 2^31 - 1 sites")?;
-    require(is_length(options.tolerance), "`tolerance` must be 0 or more")
+    require(is_length(options.tolerance), "`tolerance` must be 0 or more")?;
+    options.check().map_err(|error| Mistake(error.to_string()))
 }
 
 /// A view's samples on the host, in raster order.
@@ -55,8 +60,10 @@ pub fn solid(
 /// Refuses sites that were most likely made in another frame than the solid's.
 pub fn check_frame(sites: &[Point], solid: &Solid, is_rescaled: bool) -> Result<(), Error> {
     let [low, high] = solid.bounds();
-    let is_in_box =
-        |site: &&Point| (0..3).all(|axis| (low[axis]..=high[axis]).contains(&site[axis]));
+    let is_in_box = |site: &&Point| match solid.lattice {
+        Some(_) => solid.holds_site((**site).into(), &mut 0),
+        None => (0..3).all(|axis| (low[axis]..=high[axis]).contains(&site[axis])),
+    };
     let in_box = sites.iter().filter(is_in_box).count();
     if 100 * in_box >= sites.len() {
         return Ok(());
@@ -64,12 +71,16 @@ pub fn check_frame(sites: &[Point], solid: &Solid, is_rescaled: bool) -> Result<
     let shown = |[low, high]: [Point; 2]| {
         format!("{:?} to {:?}", low.map(|at| at as f32), high.map(|at| at as f32))
     };
+    let (place, advice) = match (solid.lattice, is_rescaled) {
+        (Some(_), _) => ("box", "see `box` and `periodic`"),
+        (None, true) => ("mesh's box", "leave out `rescale_mesh`"),
+        (None, false) => ("mesh's box", "if they were made for 3D-Voronoi-GPU add `rescale_mesh`"),
+    };
     Err(Error::Sites(format!(
-        "only {in_box} of the {} sites, which span {}, lie in the mesh's box, {}; {} `rescale_mesh`, or add `allow_outside`",
+        "only {in_box} of the {} sites, which span {}, lie in the {place}, {}; {advice}, or add `allow_outside`",
         sites.len(),
         shown(bounds(sites)),
         shown([low, high]),
-        if is_rescaled { "leave out" } else { "if they were made for 3D-Voronoi-GPU add" },
     )))
 }
 
@@ -82,18 +93,35 @@ fn bounds(points: &[Point]) -> [Point; 2] {
 }
 
 pub fn cost(solid: &Solid, sites: usize, options: &Options) -> Cost {
-    let (evaluations, sites) = (f64::from(options.iterations) + 1.0, sites as u64);
-    let work = 50e-6 * sites as f64 + 6e-6 * solid.tets.items.len() as f64;
-    let at_work = if options.method == Method::Lbfgs { 740 } else { 400 };
+    let work = match solid.lattice {
+        Some(_) => 10e-6 * sites as f64,
+        None => 50e-6 * sites as f64 + 6e-6 * solid.tets.items.len() as f64,
+    };
+    let (iterations, fits) = (f64::from(options.iterations), options.volumes.is_some());
+    let evaluations = if fits { 20.0 + 4.0 * iterations } else { 1.0 + iterations };
+    let extras = [
+        (options.method == Method::Lbfgs, 340),
+        (options.faces || options.neighbors || fits, 100),
+        (options.neighbors, 650),
+        (fits, 1000),
+    ];
+    let extra: u64 = extras.iter().filter(|(is_used, _)| *is_used).map(|(_, bytes)| bytes).sum();
+    let (sites, beside_gpu) = (sites as u64, if options.neighbors { 900 } else { 180 });
+    let gpu_work = (work / 2000.0).max(20e-9 * sites as f64);
     Cost {
         core_seconds: evaluations * work,
         most_cores: usize::MAX,
-        gpu_seconds: Cost::on_gpu(evaluations * (5e-4 + work / 2000.0), 100 * sites),
-        needs: Needs { on_cpu: at_work * sites, on_gpu: at_work * sites, beside_gpu: 180 * sites },
+        gpu_seconds: Cost::on_gpu(evaluations * (5e-4 + gpu_work), 100 * sites),
+        needs: Needs {
+            on_cpu: (400 + extra) * sites,
+            on_gpu: (400 + extra) * sites,
+            beside_gpu: beside_gpu * sites,
+        },
     }
 }
 
-pub fn warnings(relaxed: &Relaxation) -> Vec<String> {
+pub fn warnings(relaxed: &Relaxation, solid: &Solid) -> Vec<String> {
+    let solid = if solid.lattice.is_some() { "box" } else { "mesh" };
     let &Relaxation { iterations, empty_cells, outside_sites, volume_error, .. } = relaxed;
     let massless =
         relaxed.cells.iter().filter(|cell| cell.volume > 0.0 && cell.centroid.is_none()).count();
@@ -104,10 +132,13 @@ pub fn warnings(relaxed: &Relaxation) -> Vec<String> {
         (empty_cells > 0)
             .then(|| format!("{}, whose sites cannot move", counted(empty_cells, "empty cell"))),
         (outside_sites > 0 && iterations > 0).then(|| {
-            format!("{} ended outside the mesh; see `keep_inside`", counted(outside_sites, "site"))
+            format!(
+                "{} ended outside the {solid}; see `keep_inside`",
+                counted(outside_sites, "site")
+            )
         }),
         (volume_error > USUAL_VOLUME_ERROR).then(|| {
-            format!("the cells' volume differs from the mesh's by {volume_error:.1e} of it")
+            format!("the cells' volume differs from the {solid}'s by {volume_error:.1e} of it")
         }),
     ];
     warnings.into_iter().flatten().collect()

@@ -1,11 +1,14 @@
-//! The integrals over every site's cell. Each launch hands what it cannot do to a larger one.
+//! The integrals over every site's cell, and its faces. Each launch hands what it cannot do to a
+//! larger one.
 
 use gpuvision_cuda::{Buffer, Grid, Ptr, Result, kernels};
 
 use super::Cuda;
-use super::kernels::{SLOT_DOUBLES, SitesRef, SolidRef, WorkRef};
+use super::kernels::{SLOT_DOUBLES, SitesRef, SolidRef, SurveyRef, WorkRef};
 use super::trees::{Sites, Solid};
 use crate::integrals::Integrals;
+use crate::steps::Evaluation;
+use crate::survey::{Detail, Survey};
 use crate::tree::FAN;
 
 /// With fewer sites than this, several warps share each cell's tets.
@@ -18,6 +21,9 @@ const GROWTH: usize = 8;
 
 /// About the most memory that such a launch takes; its warps take turns to stay within it.
 const LARGE_DOUBLES: usize = 32 << 20;
+
+/// The room for walls at the first try. A random cell has 15.5.
+const WALLS_A_CELL: usize = 17;
 
 // Apart from the others, which are compiled together: it takes the longest, and few jobs need it.
 kernels! {
@@ -33,9 +39,46 @@ fn warps(count: usize) -> Grid {
     Grid::new(count, FAN as u32)
 }
 
-pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<Integrals>> {
+pub(super) fn evaluate(
+    cuda: &Cuda,
+    solid: &Solid,
+    sites: &Sites,
+    survey: Survey,
+) -> Result<Evaluation<Cuda>> {
+    let (gpu, count, detail) = (&cuda.gpu, sites.indices.len(), survey.detail);
+    let lists_walls = matches!(detail, Detail::Walls | Detail::Couplings);
+    let mut room = if lists_walls { WALLS_A_CELL * count + 1024 } else { 0 };
+    loop {
+        let censuses = gpu.zeros(if detail == Detail::None { 0 } else { count })?;
+        let (walls, asked_for) = (gpu.alloc(room)?, gpu.zeros(lists_walls.into())?);
+        let survey_ref = SurveyRef {
+            censuses: censuses.ptr(),
+            walls: walls.ptr(),
+            walls_asked_for: asked_for.ptr(),
+            wall_room: room as u64,
+            least_area: survey.least_area,
+            detail: detail as u32,
+            padding: 0,
+        };
+        let cells = cells(cuda, solid, sites, survey, survey_ref)?;
+        room = if lists_walls { asked_for.get(0)? as usize } else { 0 };
+        if room <= walls.len() {
+            return Ok(Evaluation { cells, censuses, walls });
+        }
+    }
+}
+
+fn cells(
+    cuda: &Cuda,
+    solid: &Solid,
+    sites: &Sites,
+    survey: Survey,
+    survey_ref: SurveyRef,
+) -> Result<Buffer<Integrals>> {
+    let is_surveyed = survey.detail != Detail::None;
     let (gpu, kernels, count) = (&cuda.gpu, &cuda.kernels, sites.indices.len());
-    let shares = (LEAST_TASKS / count).clamp(1, solid.tets.items.len().div_ceil(FAN));
+    let most_shares = if is_surveyed { 1 } else { solid.tets.items.len().div_ceil(FAN) };
+    let shares = (LEAST_TASKS / count).clamp(1, most_shares);
     let parts = gpu.alloc(count * shares)?;
 
     // Runs a launch on the listed tasks, or on all, and lists those that it left.
@@ -50,17 +93,18 @@ pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<
             parts: parts.ptr(),
             left: left.ptr(),
             left_count: left_count.ptr(),
+            survey: survey_ref,
         })?;
         (listed, remaining) = (Some(left), left_count.get(0)? as usize);
         Ok(remaining == 0)
     };
 
-    let (solid_ref, sites_ref) = (solid.as_argument(), sites.as_argument());
+    let (solid_ref, sites_ref) = (solid.as_argument(), sites.as_argument(survey));
     // SAFETY: the trees outlive the launches, each task has a part and a place in `left`, a
-    // polyhedron stops at its capacity, and each warp of a large launch has its slots.
+    // polyhedron and the walls stop at their capacity, and each warp of a large launch has its slots.
     let mut is_done = unsafe {
         let interior = |work: WorkRef| {
-            let leaves = count.div_ceil(FAN);
+            let leaves = if solid.lattice.is_some() { 0 } else { count.div_ceil(FAN) };
             let mut clearances = gpu.alloc(leaves)?;
             kernels.find_clearances(
                 Grid::covering(leaves * FAN),
@@ -69,17 +113,21 @@ pub(super) fn cells(cuda: &Cuda, solid: &Solid, sites: &Sites) -> Result<Buffer<
                 leaves as u32,
                 &mut clearances,
             )?;
-            kernels.integrate_interior_cells(warps(count), solid_ref, sites_ref, work, &clearances)
+            let launch = match is_surveyed || solid.lattice.is_some() || sites.is_weighted {
+                true => super::Kernels::survey_interior_cells,
+                false => super::Kernels::integrate_interior_cells,
+            };
+            launch(kernels, warps(count), solid_ref, sites_ref, work, &clearances)
         };
-        let clipped = |work: WorkRef| {
-            kernels.integrate_clipped_cells(
+        let others = |work: WorkRef| {
+            kernels.integrate_other_cells(
                 warps(work.task_count as usize),
                 solid_ref,
                 sites_ref,
                 work,
             )
         };
-        (solid.is_uniform && shares == 1 && attempt(&interior)?) || attempt(&clipped)?
+        (solid.is_uniform && shares == 1 && attempt(&interior)?) || attempt(&others)?
     };
     let mut slots = FIRST_LARGE_SLOTS;
     while !is_done {

@@ -4,13 +4,15 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use gpuvision_cuda::{Buffer, Ptr, kernels};
 
+use crate::enclosure::Enclosure;
 use crate::geometry::Bounds;
 use crate::hilbert::Curve;
 use crate::integrals::{Integrals, Totals};
+use crate::survey::{Census, Wall};
 
-/// The constants of these names in `tree.cuh` and `cells.cu`.
+/// The constants of these names in `tree.cuh` and `work.cuh`.
 pub(super) const MAX_LEVELS: usize = 6;
-pub(super) const SLOT_DOUBLES: usize = 16;
+pub(super) const SLOT_DOUBLES: usize = 18;
 
 /// `Site` in `tree.cuh`: a position, then a weight.
 pub(super) type Site = [f64; 4];
@@ -32,6 +34,8 @@ pub(super) struct SolidRef {
     pub(super) tets: TreeRef,
     pub(super) surface: TreeRef,
     pub(super) bounds: Bounds,
+    pub(super) is_box: u32,
+    pub(super) padding: [u32; 3],
 }
 
 /// `Sites` in `cell.cuh`.
@@ -42,9 +46,26 @@ pub(super) struct SitesRef {
     pub(super) indices: Ptr<u32>,
     pub(super) heaviest: f64,
     pub(super) heaviest_in: Ptr<f64>,
+    pub(super) slack_size: f64,
+    pub(super) enclosure: Enclosure,
+    pub(super) is_weighted: u32,
+    pub(super) is_periodic: u32,
 }
 
-/// `Work` in `cells.cu`.
+/// `Survey` in `survey.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct SurveyRef {
+    pub(super) censuses: Ptr<Census>,
+    pub(super) walls: Ptr<Wall>,
+    pub(super) walls_asked_for: Ptr<u64>,
+    pub(super) wall_room: u64,
+    pub(super) least_area: f64,
+    pub(super) detail: u32,
+    pub(super) padding: u32,
+}
+
+/// `Work` in `work.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct WorkRef {
@@ -54,10 +75,14 @@ pub(super) struct WorkRef {
     pub(super) parts: Ptr<Integrals>,
     pub(super) left: Ptr<u32>,
     pub(super) left_count: Ptr<u32>,
+    pub(super) survey: SurveyRef,
 }
 
 kernels! {
     "lloyd/order.ptx" {
+        fn wrap_sites(
+            positions: &Buffer<DVec3>, count: u32, enclosure: Enclosure, wrapped: &mut Buffer<DVec3>,
+        );
         fn key_sites(
             positions: &Buffer<DVec3>, count: u32, curve: Curve, fine: u32, restart: u32,
             indices: &mut Buffer<u32>, keys: &mut Buffer<u64>,
@@ -79,8 +104,13 @@ kernels! {
             solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>,
         );
     }
+    "lloyd/surveyed_cells.ptx" {
+        fn survey_interior_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>,
+        );
+    }
     "lloyd/cells.ptx" {
-        fn integrate_clipped_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
+        fn integrate_other_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
         fn gather_cells(
             parts: &Buffer<Integrals>, indices: &Buffer<u32>, count: u32, shares: u32,
             cells: &mut Buffer<Integrals>,
@@ -94,6 +124,7 @@ kernels! {
         fn sum_products(
             a: &Buffer<DVec3>, b: &Buffer<DVec3>, count: u32, block_sums: &mut Buffer<f64>,
         );
+        fn volumes(cells: &Buffer<Integrals>, count: u32, result: &mut Buffer<f64>);
         fn gradient(cells: &Buffer<Integrals>, count: u32, result: &mut Buffer<DVec3>);
         fn precondition(
             cells: &Buffer<Integrals>, vectors: &Buffer<DVec3>, count: u32,
@@ -109,7 +140,11 @@ kernels! {
         );
     }
     "lloyd/outside.ptx" {
-        fn find_outside(
+        fn find_outside_box(
+            enclosure: Enclosure, cells: &Buffer<Integrals>, count: u32, task: u32,
+            sites: &mut Buffer<DVec3>, outside: &mut Buffer<u32>,
+        );
+        fn find_outside_mesh(
             solid: SolidRef, cells: &Buffer<Integrals>, count: u32, task: u32,
             sites: &mut Buffer<DVec3>, outside: &mut Buffer<u32>,
         );

@@ -2,6 +2,7 @@
 
 mod cells;
 mod kernels;
+mod laplacian;
 mod trees;
 
 use std::iter::Sum;
@@ -13,7 +14,8 @@ use gpuvision_cuda::{Buffer, DeviceArray, Gpu, Grid, Result};
 use self::kernels::Kernels;
 use self::trees::{Sites, Solid};
 use crate::integrals::{Integrals, Totals};
-use crate::steps::{Outside, Steps, Weights};
+use crate::steps::{Evaluation, Outside, Steps, Weights};
+use crate::survey::Survey;
 use crate::tree::FAN;
 
 /// The most blocks of a sum. It does not depend on the GPU, so neither does the rounding.
@@ -31,12 +33,12 @@ impl Cuda {
         Self { kernels: Kernels::on(&gpu), gpu }
     }
 
-    /// The result of a kernel that writes a vector for each of `count` sites.
-    fn for_each_site(
+    /// The result of a kernel that writes a value for each of `count` sites.
+    fn for_each_site<T: Pod>(
         &self,
         count: usize,
-        launch: impl FnOnce(Grid, u32, &mut Vectors) -> Result<()>,
-    ) -> Result<Vectors> {
+        launch: impl FnOnce(Grid, u32, &mut Buffer<T>) -> Result<()>,
+    ) -> Result<Buffer<T>> {
         let mut result = self.gpu.alloc(count)?;
         launch(Grid::covering(count), count as u32, &mut result).map(|()| result)
     }
@@ -79,13 +81,26 @@ impl Steps for Cuda {
         DeviceArray::on_gpu(sites.cast(), dim)
     }
 
-    fn cells(
+    fn evaluate(
         &self,
         solid: &Solid,
         sites: &Vectors,
         weights: &Weights<Buffer<f64>>,
-    ) -> Result<Buffer<Integrals>> {
-        cells::cells(self, solid, &Sites::new(self, solid, sites, weights)?)
+        survey: Survey,
+    ) -> Result<Evaluation<Self>> {
+        cells::evaluate(self, solid, &Sites::new(self, solid, sites, weights)?, survey)
+    }
+
+    fn volumes(&self, cells: &Buffer<Integrals>) -> Result<Vec<f64>> {
+        // SAFETY: as in `totals`.
+        let volumes = self.for_each_site(cells.len(), |grid, count, result| unsafe {
+            self.kernels.volumes(grid, cells, count, result)
+        });
+        volumes?.download()
+    }
+
+    fn solve(&self, walls: &Evaluation<Self>, stiffness: f64, gains: &[f64]) -> Result<Vec<f64>> {
+        laplacian::solve(&self.gpu, walls, stiffness, gains)
     }
 
     fn totals(&self, cells: &Buffer<Integrals>, weights: &Buffer<f64>) -> Result<Totals> {
@@ -142,18 +157,25 @@ impl Steps for Cuda {
         sites: &mut Vectors,
         task: Outside,
     ) -> Result<usize> {
-        let (grid, mut outside) = (Grid::covering(sites.len() * FAN), self.gpu.zeros(1)?);
+        let (kernels, count, task) = (&self.kernels, sites.len() as u32, task as u32);
+        let outside = &mut self.gpu.zeros(1)?;
         // SAFETY: as in `totals`, and the solid outlives the launch.
         unsafe {
-            self.kernels.find_outside(
-                grid,
-                solid.as_argument(),
-                cells,
-                sites.len() as u32,
-                task as u32,
-                sites,
-                &mut outside,
-            )?
+            if solid.lattice.is_some() {
+                let grid = Grid::covering(sites.len());
+                kernels.find_outside_box(
+                    grid,
+                    solid.enclosure,
+                    cells,
+                    count,
+                    task,
+                    sites,
+                    outside,
+                )?
+            } else {
+                let (grid, mesh) = (Grid::covering(sites.len() * FAN), solid.as_argument());
+                kernels.find_outside_mesh(grid, mesh, cells, count, task, sites, outside)?
+            }
         };
         Ok(outside.get(0)? as usize)
     }

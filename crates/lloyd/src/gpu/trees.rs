@@ -6,9 +6,12 @@ use gpuvision_cuda::{Buffer, Gpu, Grid, Result};
 
 use super::Cuda;
 use super::kernels::{Site, SitesRef, SolidRef, TreeRef};
+use crate::Lattice;
+use crate::enclosure::Enclosure;
 use crate::geometry::{Bounds, Tet};
 use crate::hilbert::{BITS, Curve};
 use crate::steps::Weights;
+use crate::survey::Survey;
 use crate::tree::{self, level_sizes};
 
 pub(super) struct Tree<T> {
@@ -38,13 +41,16 @@ pub(crate) struct Solid {
     pub(super) tets: Tree<Tet>,
     surface: Tree<[DVec3; 3]>,
     bounds: Bounds,
+    pub(super) enclosure: Enclosure,
+    pub(super) lattice: Option<Lattice>,
     pub(super) is_uniform: bool,
 }
 
 impl Solid {
     pub(super) fn upload(gpu: &Gpu, solid: &crate::Solid) -> Result<Self> {
         let (tets, surface) = (Tree::upload(gpu, &solid.tets)?, Tree::upload(gpu, &solid.surface)?);
-        Ok(Self { tets, surface, bounds: solid.bounds, is_uniform: solid.is_uniform })
+        let crate::Solid { bounds, enclosure, lattice, is_uniform, .. } = *solid;
+        Ok(Self { tets, surface, bounds, enclosure, lattice, is_uniform })
     }
 
     pub(super) fn as_argument(&self) -> SolidRef {
@@ -52,6 +58,8 @@ impl Solid {
             tets: self.tets.as_argument(),
             surface: self.surface.as_argument(),
             bounds: self.bounds,
+            is_box: self.lattice.is_some().into(),
+            padding: [0; 3],
         }
     }
 }
@@ -61,6 +69,8 @@ pub(super) struct Sites {
     pub(super) indices: Buffer<u32>,
     heaviest: f64,
     heaviest_in: Buffer<f64>,
+    pub(super) is_weighted: bool,
+    enclosure: Enclosure,
 }
 
 impl Sites {
@@ -70,6 +80,15 @@ impl Sites {
         positions: &Buffer<DVec3>,
         weights: &Weights<Buffer<f64>>,
     ) -> Result<Self> {
+        let enclosure = solid.enclosure;
+        let wrapped = enclosure.is_periodic().then(|| {
+            // SAFETY: the result has an entry for each position.
+            cuda.for_each_site(positions.len(), |grid, count, wrapped| unsafe {
+                cuda.kernels.wrap_sites(grid, positions, count, enclosure, wrapped)
+            })
+        });
+        let wrapped = wrapped.transpose()?;
+        let positions = wrapped.as_ref().unwrap_or(positions);
         let (count, indices) =
             (positions.len(), order(cuda, Curve::around(&solid.bounds), positions)?);
         let (mut items, mut boxes) =
@@ -100,15 +119,27 @@ impl Sites {
                 first += size as u32;
             }
         }
-        Ok(Self { tree: Tree { items, boxes }, indices, heaviest: weights.heaviest, heaviest_in })
+        let (heaviest, is_weighted) = (weights.heaviest, weights.differ());
+        Ok(Self {
+            tree: Tree { items, boxes },
+            indices,
+            heaviest,
+            heaviest_in,
+            is_weighted,
+            enclosure,
+        })
     }
 
-    pub(super) fn as_argument(&self) -> SitesRef {
+    pub(super) fn as_argument(&self, survey: Survey) -> SitesRef {
         SitesRef {
             tree: self.tree.as_argument(),
             indices: self.indices.ptr(),
             heaviest: self.heaviest,
             heaviest_in: self.heaviest_in.ptr(),
+            slack_size: survey.slack_size(self.enclosure.size),
+            enclosure: self.enclosure,
+            is_weighted: self.is_weighted.into(),
+            is_periodic: self.enclosure.is_periodic().into(),
         }
     }
 }

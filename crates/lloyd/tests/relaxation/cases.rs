@@ -1,13 +1,9 @@
 //! Cells whose measures are known.
 
-use gpuvision_lloyd::{Device, Error, Relaxation, Relaxer, Solid};
+use gpuvision_lloyd::{Device, Error, Relaxer, Solid};
 use gpuvision_synthetic::solids::{self, cube, turned};
 
-use crate::{Point, assert_close, options, relax, solid};
-
-fn volumes(found: &Relaxation) -> Vec<f64> {
-    found.cells.iter().map(|cell| cell.volume).collect()
-}
+use crate::{Point, assert_close, options, relax, solid, volumes};
 
 /// Sites in the unit cube that break less careful programs, with their cells' volumes.
 pub(crate) fn degenerate() -> Vec<(Vec<Point>, Vec<f64>)> {

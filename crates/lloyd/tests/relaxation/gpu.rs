@@ -4,7 +4,9 @@ use gpuvision_lloyd::{Device, Method, Options, Relaxation, Relaxer, Solid, View}
 use gpuvision_synthetic::solids::{self, cube, turned};
 
 use crate::cases::degenerate;
-use crate::{Point, assert_close, options, solid};
+use crate::faces::{assert_twins_keep_their_walls, crystals};
+use crate::volumes::shares;
+use crate::{Point, SLIVER, TILTED, UNIT, assert_close, boxed, options, solid, surveyed};
 
 struct Devices([Relaxer; 2]);
 
@@ -40,8 +42,22 @@ impl Devices {
             found.sites.iter().zip(&found.cells).flat_map(of_cell).flatten().collect()
         };
         assert_close(measures(&gpu), measures(&cpu), 1e-9);
+
+        let surveys = |found: &Relaxation| {
+            let (faces, walls) = (found.faces.iter().flatten(), found.neighbors.iter().flatten());
+            let counts: Vec<_> = faces.clone().map(|faces| (faces.count, faces.index)).collect();
+            let names: Vec<_> = walls.clone().map(|wall| (wall.sites, wall.shift)).collect();
+            let areas = faces.map(|faces| faces.surface_area).chain(walls.map(|wall| wall.area));
+            let areas = areas.chain(found.weights.iter().flatten().copied());
+            ((counts, names), areas.map(|area| area / spacing.powi(2)).collect::<Vec<_>>())
+        };
+        let [on_cpu, on_gpu] = [&cpu, &gpu].map(surveys);
+        assert!(on_gpu.0 == on_cpu.0, "the faces of {} sites differ", sites.len());
+        assert_close(on_gpu.1, on_cpu.1, 1e-9);
+
+        let again = self.0[1].run(solid, sites, options).unwrap();
         assert!(
-            self.0[1].run(solid, sites, options).unwrap().cells == gpu.cells,
+            again.cells == gpu.cells && again.neighbors == gpu.neighbors,
             "a second run differs"
         );
     }
@@ -56,6 +72,8 @@ fn degenerate_sites_agree_upright_and_turned() {
     for sites in degenerate().into_iter().map(|(sites, _)| sites).chain([solids::grid(24)]) {
         devices.assert_agree(&upright, &sites, &options(|_| {}));
         devices.assert_agree(&askew, &turned(&sites), &options(|_| {}));
+        devices.assert_agree(&upright, &sites, &options(surveyed));
+        devices.assert_agree(&boxed(UNIT, ""), &sites, &options(surveyed));
     }
 }
 
@@ -103,7 +121,8 @@ fn every_option_agrees() {
         for count in [3, 200, 9000] {
             let weights: Vec<f64> =
                 solids::uniform(count, 2).iter().map(|random| random[0] * 1e-3).collect();
-            let changes: [&dyn Fn(&mut Options); 5] = [
+            let changes: [&dyn Fn(&mut Options); 6] = [
+                &surveyed,
                 &|o| o.iterations = 3,
                 &|o| (o.iterations, o.method) = (4, Method::Lbfgs),
                 &|o| (o.iterations, o.weights) = (1, Some(weights.clone())),
@@ -125,6 +144,78 @@ fn a_tiny_job_agrees() {
     let moving = options(|o| (o.iterations, o.method) = (2, Method::Lbfgs));
     devices.assert_agree(&cube, &solids::uniform(70, 1), &moving);
     devices.assert_agree(&cube, &solids::centre_and_shell(60, 1), &options(|_| {}));
+    for solid in [cube, boxed(TILTED, "xy")] {
+        devices.assert_agree(&solid, &solid.sample(20, 1), &options(|o| fitted(o, 20)));
+    }
+}
+
+/// So closely that it does not matter by which steps.
+fn fitted(options: &mut Options, count: usize) {
+    surveyed(options);
+    (options.volumes, options.volume_tolerance) = (Some(shares(count)), 1e-10);
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn boxes_agree_from_one_atom_up() {
+    let mut devices = Devices::open();
+    for (vectors, periodic) in
+        [(UNIT, "xyz"), (UNIT, ""), (TILTED, "xy"), (SLIVER, "xyz"), (SLIVER, "z")]
+    {
+        let solid = boxed(vectors, periodic);
+        for count in [1, 2, 5, 300, 20_000] {
+            let step = vectors[2].map(|at| if periodic.contains('z') { 3.0 * at } else { 0.0 });
+            let shifted = |site: &Point| [0, 1, 2].map(|axis| site[axis] + step[axis]);
+            let sites: Vec<Point> = solid.sample(count, 1).iter().map(shifted).collect();
+            let area = (solid.volume() / count as f64).powf(2.0 / 3.0);
+            let weights: Vec<f64> =
+                solids::uniform(count, 2).iter().map(|it| area * it[0]).collect();
+            let changes: [&dyn Fn(&mut Options); 5] = [
+                &|_| {},
+                &surveyed,
+                &|o| (o.faces, o.weights) = (true, Some(weights.clone())),
+                &|o| (o.neighbors, o.min_face_area, o.iterations) = (true, 0.1 * area, 1),
+                &|o| (o.iterations, o.keep_inside) = (2, true),
+            ];
+            changes.iter().for_each(|it| devices.assert_agree(&solid, &sites, &options(it)));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn the_faces_of_crystals_and_of_large_cells_agree() {
+    let mut devices = Devices::open();
+    let (upright, askew) = (boxed(UNIT, "xyz"), boxed(turned(&UNIT).try_into().unwrap(), "xyz"));
+    for (sites, _) in [1, 3, 12].into_iter().flat_map(crystals) {
+        devices.assert_agree(&upright, &sites, &options(surveyed));
+        devices.assert_agree(&askew, &turned(&sites), &options(surveyed));
+    }
+    for solid in [upright, boxed(UNIT, "x"), solid(cube(2))] {
+        devices.assert_agree(&solid, &solids::centre_and_shell(700, 1), &options(surveyed));
+        devices.assert_agree(&solid, &solids::clusters(3000, 3, 1e-2, 1), &options(surveyed));
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn twins_keep_their_walls_on_the_gpu() {
+    assert_twins_keep_their_walls(Device::Cuda(0));
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn fitted_weights_agree() {
+    let mut devices = Devices::open();
+    for solid in [boxed(TILTED, "xyz"), boxed(SLIVER, "x"), solid(solids::bent_bar(2))] {
+        for (count, iterations) in [(1, 0), (2, 0), (200, 2), (3000, 0)] {
+            let options = options(|o| {
+                fitted(o, count);
+                o.iterations = iterations;
+            });
+            devices.assert_agree(&solid, &solid.sample(count, 1), &options);
+        }
+    }
 }
 
 #[test]

@@ -1,19 +1,40 @@
 //! The CPU's cells against literal cases and a brute-force definition, and the GPU's against the
 //! CPU's.
 
+mod boxes;
 mod cases;
 mod definition;
+mod faces;
 mod gpu;
 mod moving;
 mod shapes;
+mod volumes;
 
-use gpuvision_lloyd::{Device, Options, Relaxation, Relaxer, Solid};
+use gpuvision_lloyd::{Device, Lattice, Options, Relaxation, Relaxer, Solid};
 use gpuvision_synthetic::solids::Mesh;
 
 type Point = [f64; 3];
 
 fn solid((vertices, tets): Mesh) -> Solid {
     Solid::new(&vertices, &tets).unwrap()
+}
+
+const UNIT: [Point; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+const TILTED: [Point; 3] = [[2.0, 0.0, 0.0], [-0.7, 1.5, 0.0], [0.5, -0.6, 1.2]];
+/// Thin, slanted and left-handed.
+const SLIVER: [Point; 3] = [[2.3, 0.9, 0.0], [1.0, 0.0, 0.0], [-1.6, 0.4, 0.17]];
+
+fn boxed(vectors: [Point; 3], periodic: &str) -> Solid {
+    let periodic = ['x', 'y', 'z'].map(|axis| periodic.contains(axis));
+    Solid::from_lattice(Lattice { origin: [0.0; 3], vectors, periodic }).unwrap()
+}
+
+fn surveyed(options: &mut Options) {
+    (options.faces, options.neighbors) = (true, true);
+}
+
+fn volumes(found: &Relaxation) -> Vec<f64> {
+    found.cells.iter().map(|cell| cell.volume).collect()
 }
 
 /// Options that only measure, unless `set` says otherwise.
