@@ -4,9 +4,8 @@
 use std::path::Path;
 
 use gpuvision_formats::labels::{self, Format};
-use gpuvision_formats::mesh;
 use gpuvision_formats::volume::Selection;
-use gpuvision_formats::{Film, Input, Purpose, Request};
+use gpuvision_formats::{Film, Input, Purpose, Request, mesh, surface};
 
 /// Parts an input into the two files of a format that has two.
 const SEPARATOR: &[u8] = b"\n=====\n";
@@ -29,12 +28,22 @@ pub fn split(data: &[u8]) -> Option<(&[u8], &[u8])> {
 /// Reads a mesh with and without a field, and checks what the algorithms rely on.
 pub fn read_mesh(path: &Path) {
     let Ok(mesh) = mesh::read(path) else { return };
-    assert!(mesh.vertices.as_flattened().iter().all(|value| value.is_finite()));
-    assert!(mesh.tets.as_flattened().iter().all(|&at| (at as usize) < mesh.vertices.len()));
+    check_corners(&mesh.vertices, mesh.tets.as_flattened());
     if let Ok((mesh, field)) = mesh::read_with_field(path, "density") {
         assert_eq!(field.len(), mesh.vertices.len());
         assert!(field.iter().all(|value| value.is_finite()));
     }
+}
+
+/// Reads a surface, and checks what the algorithms rely on.
+pub fn read_surface(path: &Path) {
+    let Ok(surface) = surface::read(path) else { return };
+    check_corners(&surface.vertices, surface.triangles.as_flattened());
+}
+
+fn check_corners(vertices: &[[f64; 3]], corners: &[u32]) {
+    assert!(vertices.as_flattened().iter().all(|value| value.is_finite()));
+    assert!(!corners.is_empty() && corners.iter().all(|&at| (at as usize) < vertices.len()));
 }
 
 /// Reads a volume in each way, and carries its geometry into other formats.

@@ -1,4 +1,5 @@
-//! Reads and writes images, volumes, films, meshes, points, atoms, polygons and tables.
+//! Reads and writes images, volumes, films, meshes, surfaces, points, atoms, polygons, lines and
+//! tables.
 //!
 //! Readers take a path, where `-` is standard input, and return samples in their stored type. Their
 //! errors give the cause but leave it to the caller to name that path. Writers take any
@@ -18,11 +19,13 @@ pub mod atoms;
 pub mod homography;
 pub mod image;
 pub mod labels;
+pub mod lines;
 pub mod list;
 pub mod mesh;
 pub mod numbers;
 pub mod points;
 pub mod polygons;
+pub mod surface;
 pub mod table;
 pub mod volume;
 
@@ -40,10 +43,12 @@ mod npy;
 mod nrrd;
 mod ply;
 mod raster;
+mod scanner;
 mod source;
 mod stream;
 mod text;
 mod tiff;
+mod vtu;
 mod wide_file;
 mod window;
 

@@ -163,6 +163,11 @@ impl<'a> Window<'a> {
         self.skip(0, find_ink)
     }
 
+    /// Passes the bytes that `matches` accepts, and says whether anything follows.
+    pub(crate) fn skip_while(&mut self, matches: impl Fn(&u8) -> bool) -> Result<bool> {
+        self.skip(0, |rest| rest.iter().position(|byte| !matches(byte)))
+    }
+
     /// Passes the rest of the line and its break, and says whether it had one.
     pub(crate) fn skip_line(&mut self) -> Result<bool> {
         let has_break = self.skip(0, find_break)?;

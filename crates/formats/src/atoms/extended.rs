@@ -8,16 +8,22 @@ use crate::text::Line;
 
 const DEFAULT_PROPERTIES: &str = "species:S:1:pos:R:3";
 
-/// In other letter cases a key needs a list, so that `lattice=5.43` stays a plain title.
+/// In other letter cases a key needs a list, so that `lattice=5.43` stays a plain title. So does
+/// `Lattice=fcc`.
 pub(super) fn is_title(line: &Line) -> bool {
     pairs(&line.text).any(|(key, value)| {
         let is_list = value.contains([' ', '\t', ',', ':']) && !value.ends_with(',');
         let is_it = |name: &&str| key == *name || is_list && key.eq_ignore_ascii_case(name);
-        ["Lattice", "Properties"].iter().any(is_it)
+        is_it(&"Properties") || is_it(&"Lattice") && !value.starts_with(char::is_alphabetic)
     })
 }
 
-pub(super) fn describe(title: &Line, wanted: &Wanted) -> Result<Description> {
+/// With no `Properties`, rows of just three fields have no species.
+pub(super) fn describe(
+    title: &Line,
+    first_row: Option<Line>,
+    wanted: &Wanted,
+) -> Result<Description> {
     let value = |name| pairs(&title.text).find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1);
     let lattice = value("Lattice").map(|vectors| lattice(title, vectors, value("Origin")));
     let lattice = lattice.transpose()?;
@@ -26,7 +32,9 @@ pub(super) fn describe(title: &Line, wanted: &Wanted) -> Result<Description> {
         None => lattice.map(|_| [true; 3]),
     };
     let properties = value("Properties");
-    let mut layout = layout(title, properties.unwrap_or(DEFAULT_PROPERTIES), wanted)?;
+    let is_bare = first_row.is_some_and(|row| row.text.split_whitespace().count() == 3);
+    let default = if is_bare { "pos:R:3" } else { DEFAULT_PROPERTIES };
+    let mut layout = layout(title, properties.unwrap_or(default), wanted)?;
     layout.may_be_wider = properties.is_none();
     Ok(Description { layout, lattice, periodic })
 }

@@ -58,7 +58,7 @@ impl Head {
         let form = if let Some(title) = &title {
             refuse_columns(title)?;
             lines.skip(2)?;
-            Form::Described(extended::describe(title, wanted)?)
+            Form::Described(extended::describe(title, lines.peek(0)?, wanted)?)
         } else if let Some(columns) = &wanted.columns {
             Form::Columns {
                 layout: columns.take_head(lines, count, wanted)?,

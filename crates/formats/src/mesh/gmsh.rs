@@ -2,10 +2,10 @@
 
 use super::field::FieldSearch;
 use super::numbering::Numbering;
-use super::scanner::{DOUBLE, Encoding, INT, Scanner};
 use super::{Mesh, not_a_tet};
 use crate::error::{Error, Result, invalid};
 use crate::raster::{Kind, SampleType};
+use crate::scanner::{DOUBLE, Encoding, INT, Scanner};
 use crate::window::Window;
 
 /// Element types up to the fifth order, each with its number of nodes.

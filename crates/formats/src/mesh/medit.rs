@@ -1,9 +1,9 @@
 //! Medit's `.mesh`, and `.meshb`, which has the same sections under numbers instead of keywords.
 
-use super::scanner::{DOUBLE, Encoding, INT, Place, Scanner};
 use super::{Mesh, not_a_tet};
 use crate::error::{Result, invalid};
 use crate::raster::{Kind, SampleType};
+use crate::scanner::{DOUBLE, Encoding, INT, Place, Scanner};
 use crate::window::Window;
 
 #[derive(Clone, Copy)]

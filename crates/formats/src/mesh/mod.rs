@@ -4,7 +4,6 @@ mod field;
 mod gmsh;
 mod medit;
 mod numbering;
-mod scanner;
 mod tet;
 mod tetgen;
 mod vtk;

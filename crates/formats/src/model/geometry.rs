@@ -53,6 +53,13 @@ impl Geometry {
         Self::new(spacing, None, false)
     }
 
+    /// That of cubic voxels along +x, +y and +z. NIfTI and NRRD both get these very numbers.
+    pub fn placed(first_centre: [f64; 3], voxel: f64) -> Self {
+        let unplaced = Self::from_spacing([voxel; 3]);
+        let space = Space::in_ras(affine::diagonal(unplaced.spacing, first_centre));
+        Self { placement: Placement::Nrrd(Some(space)), ..unplaced }
+    }
+
     /// The distance between voxels in x, y and z: positive, and 1 where the file does not say.
     pub fn spacing(&self) -> [f64; 3] {
         self.spacing

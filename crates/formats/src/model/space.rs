@@ -2,6 +2,8 @@
 
 use super::affine::{Affine, flip_rows};
 
+const RAS: &str = "right-anterior-superior";
+
 /// A frame and the volume's place in it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Space {
@@ -10,6 +12,10 @@ pub(crate) struct Space {
 }
 
 impl Space {
+    pub(crate) fn in_ras(to_world: Affine) -> Self {
+        Self { name: Some(RAS.into()), to_world }
+    }
+
     /// The map into NIfTI's frame.
     pub(crate) fn to_ras(&self) -> Affine {
         flip_rows(self.to_world, self.axes_against_ras())
@@ -19,7 +25,7 @@ impl Space {
     /// counts as LPS.
     fn axes_against_ras(&self) -> usize {
         match self.name.as_deref().map(str::to_lowercase).as_deref() {
-            Some("right-anterior-superior" | "ras") => 0,
+            Some(RAS | "ras") => 0,
             Some("left-anterior-superior" | "las") => 1,
             _ => 2,
         }

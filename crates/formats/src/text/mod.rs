@@ -58,9 +58,19 @@ pub(crate) fn write_points(
     points: &[[f64; 3]],
     separator: u8,
 ) -> io::Result<()> {
+    write_prefixed_points(out, "", points, separator)
+}
+
+pub(crate) fn write_prefixed_points(
+    out: &mut impl Write,
+    prefix: &str,
+    points: &[[f64; 3]],
+    separator: u8,
+) -> io::Result<()> {
     write_in_blocks(out, points, |_, block| {
         let (mut text, mut digits) = (Vec::new(), ryu::Buffer::new());
         for point in block {
+            text.extend(prefix.as_bytes());
             for (&coordinate, end) in point.iter().zip([separator, separator, b'\n']) {
                 text.extend(digits.format(coordinate).as_bytes());
                 text.push(end);

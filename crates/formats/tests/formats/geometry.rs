@@ -162,3 +162,18 @@ fn a_missing_step_between_slices_is_noticed() {
     assert!(of_nifti(File::pair_of_voxels().floats(80, &[2.0, 2.0, 0.0])).lacks_slice_step());
     assert!(!of_nrrd("content: no spacing").lacks_slice_step());
 }
+
+#[test]
+fn placed_voxels_keep_their_numbers_even_as_one_slice() {
+    let placed = Geometry::placed([1.5, -2.0, 5.0], 0.25);
+    for format in [Format::Nifti, Format::Nrrd, Format::Tiff, Format::OmeTiff] {
+        let file = encode(format, Array3::<u32>::zeros((1, 2, 2)), &placed);
+        let found = read_volume(&file).unwrap().geometry;
+        assert_eq!(found.spacing(), [0.25; 3], "{format:?}");
+        if format.caveat(&placed).is_none() {
+            assert_eq!(found.to_world(), diagonal([0.25; 3], [1.5, -2.0, 5.0]), "{format:?}");
+            assert!(found.lies_on(&placed) && !found.is_flat(), "{format:?}");
+        }
+    }
+    assert_eq!([Format::Nifti, Format::Nrrd].map(|it| it.caveat(&placed)), [None, None]);
+}

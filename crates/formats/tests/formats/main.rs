@@ -9,6 +9,7 @@ mod gmsh;
 mod homography;
 mod images;
 mod labels;
+mod lines;
 mod lists;
 mod medit;
 mod meshes;
@@ -21,11 +22,13 @@ mod ply;
 mod points;
 mod polygons;
 mod slices;
+mod surfaces;
 mod tables;
 mod tetgen;
 mod tiff;
 mod tiff_storage;
 mod trajectories;
+mod triangulation;
 mod vtk;
 mod vtu;
 
@@ -33,6 +36,7 @@ use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use gpuvision_formats::Result;
@@ -69,6 +73,15 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
+}
+
+/// The values of an array in a `.vtu` that we have written, which must follow their length in bytes.
+fn vtu_array<T: bytemuck::Pod>(file: &[u8], name: &str) -> Vec<T> {
+    let document = roxmltree::Document::parse(str::from_utf8(file).unwrap()).unwrap();
+    let node = document.descendants().find(|node| node.attribute("Name") == Some(name)).unwrap();
+    let bytes = BASE64_STANDARD.decode(node.text().unwrap().trim()).unwrap();
+    assert_eq!(bytes[..8], (bytes.len() as u64 - 8).to_ne_bytes());
+    bytemuck::pod_collect_to_vec(&bytes[8..])
 }
 
 #[track_caller]

@@ -12,8 +12,8 @@ use roxmltree::Node;
 
 use super::{number_type, xml};
 use crate::error::{Error, Result, contain_panics, invalid};
-use crate::mesh::scanner::{DOUBLE, Encoding, Scanner};
 use crate::raster::{self, Kind, SampleType};
+use crate::scanner::{DOUBLE, Encoding, Scanner};
 use crate::window::Window;
 
 /// The most that LZ4 can shrink data by: each further byte of a match's length adds 255.

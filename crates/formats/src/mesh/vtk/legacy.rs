@@ -4,8 +4,8 @@ use super::{Cells, number_type};
 use crate::error::{Error, Result, invalid};
 use crate::mesh::Mesh;
 use crate::mesh::field::FieldSearch;
-use crate::mesh::scanner::{Encoding, INT, Scanner, as_index};
 use crate::raster::{Kind, SampleType};
+use crate::scanner::{Encoding, INT, Scanner, as_index};
 use crate::window::Window;
 
 const BYTE: SampleType = SampleType::new(Kind::Unsigned, 1);

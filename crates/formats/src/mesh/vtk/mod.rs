@@ -8,9 +8,9 @@ mod markup;
 pub(super) mod xml;
 
 use super::not_a_tet;
-use super::scanner::as_index;
 use crate::error::{Result, invalid};
 use crate::raster::{Kind, SampleType};
+use crate::scanner::as_index;
 
 /// Cells as they are stored: cell `i` has the points `connectivity[ends[i - 1]..ends[i]]`.
 #[derive(Default)]

@@ -6,15 +6,15 @@ use crate::error::{Error, Result, invalid};
 use crate::raster::{Kind, SampleType};
 use crate::window::{Window, at_line};
 
-pub(super) const INT: SampleType = SampleType::new(Kind::Signed, 4);
-pub(super) const DOUBLE: SampleType = SampleType::new(Kind::Float, 8);
+pub(crate) const INT: SampleType = SampleType::new(Kind::Signed, 4);
+pub(crate) const DOUBLE: SampleType = SampleType::new(Kind::Float, 8);
 
 /// How far ahead a keyword is looked for where binary data may come instead.
 const LOOKAHEAD: usize = 256;
 
 /// How numbers are stored.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Encoding {
+pub(crate) enum Encoding {
     Text,
     LittleEndian,
     BigEndian,
@@ -22,13 +22,13 @@ pub(super) enum Encoding {
 
 /// A place in a file, which can be kept for an error that is found later.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Line(usize),
     Byte(usize),
 }
 
 impl Place {
-    pub(super) fn error(self, cause: impl Display) -> Error {
+    pub(crate) fn error(self, cause: impl Display) -> Error {
         match self {
             Self::Line(line) => at_line(line, cause),
             Self::Byte(offset) => invalid!("byte {offset}: {cause}"),
@@ -36,40 +36,40 @@ impl Place {
     }
 
     /// The error for a word that is out of place.
-    pub(super) fn unexpected(self, word: &str, expected: &str) -> Error {
+    pub(crate) fn unexpected(self, word: &str, expected: &str) -> Error {
         let shown: String = word.chars().take(30).collect();
         self.error(format!("expected {expected}, but found {shown:?}"))
     }
 }
 
-pub(super) struct Scanner<'a, 'b> {
-    pub(super) window: &'a mut Window<'b>,
-    pub(super) encoding: Encoding,
+pub(crate) struct Scanner<'a, 'b> {
+    pub(crate) window: &'a mut Window<'b>,
+    pub(crate) encoding: Encoding,
 }
 
 impl<'a, 'b> Scanner<'a, 'b> {
-    pub(super) fn new(window: &'a mut Window<'b>, encoding: Encoding) -> Self {
+    pub(crate) fn new(window: &'a mut Window<'b>, encoding: Encoding) -> Self {
         Self { window, encoding }
     }
 
-    pub(super) fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Place {
         match self.encoding {
             Encoding::Text => Place::Line(self.window.line_number()),
             _ => Place::Byte(self.window.offset()),
         }
     }
 
-    pub(super) fn error(&self, cause: impl Display) -> Error {
+    pub(crate) fn error(&self, cause: impl Display) -> Error {
         self.place().error(cause)
     }
 
-    pub(super) fn unexpected(&self, word: &str, expected: &str) -> Error {
+    pub(crate) fn unexpected(&self, word: &str, expected: &str) -> Error {
         self.place().unexpected(word, expected)
     }
 
     /// Passes blanks and `#` comments, and says whether a word follows.
     #[inline]
-    pub(super) fn has_word(&mut self) -> Result<bool> {
+    pub(crate) fn has_word(&mut self) -> Result<bool> {
         while self.window.skip_blanks()? {
             if !self.window.rest().starts_with(b"#") {
                 return Ok(true);
@@ -93,7 +93,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
         str::from_utf8(&self.window.rest()[..len]).unwrap_or("?")
     }
 
-    pub(super) fn word(&mut self) -> Result<String> {
+    pub(crate) fn word(&mut self) -> Result<String> {
         let len = self.word_len()?;
         let word = self.peek(len).to_owned();
         self.window.advance(len);
@@ -101,7 +101,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// The next word whose first byte `starts` accepts. Those before it are passed over.
-    pub(super) fn next_keyword(&mut self, starts: impl Fn(u8) -> bool) -> Result<Option<String>> {
+    pub(crate) fn next_keyword(&mut self, starts: impl Fn(u8) -> bool) -> Result<Option<String>> {
         while self.has_word()? {
             if starts(self.window.rest()[0]) {
                 return self.word().map(Some);
@@ -118,7 +118,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// Passes the next word if it is this one, in any letter case.
-    pub(super) fn accept(&mut self, keyword: &str) -> Result<bool> {
+    pub(crate) fn accept(&mut self, keyword: &str) -> Result<bool> {
         // Binary data may start with bytes that look like blanks.
         if self.encoding == Encoding::Text {
             self.has_word()?;
@@ -132,7 +132,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// Whether another word follows on this line.
-    pub(super) fn line_goes_on(&mut self) -> Result<bool> {
+    pub(crate) fn line_goes_on(&mut self) -> Result<bool> {
         let next = self.ahead()?.iter().find(|byte| !b" \t".contains(byte));
         Ok(next.is_some_and(|byte| !b"\r\n#".contains(byte)))
     }
@@ -142,7 +142,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
         Ok(&rest[..rest.len().min(LOOKAHEAD)])
     }
 
-    pub(super) fn expect(&mut self, keyword: &str) -> Result<()> {
+    pub(crate) fn expect(&mut self, keyword: &str) -> Result<()> {
         match self.word()? {
             word if word.eq_ignore_ascii_case(keyword) => Ok(()),
             word => Err(self.unexpected(&word, keyword)),
@@ -150,7 +150,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// Refuses a number after the last of the rows that a section has declared.
-    pub(super) fn end_rows(&mut self, count: usize, things: &str) -> Result<()> {
+    pub(crate) fn end_rows(&mut self, count: usize, things: &str) -> Result<()> {
         if self.encoding == Encoding::Text && self.has_word()? {
             let len = self.word_len()?;
             if parse_number(&self.window.rest()[..len]).is_some() {
@@ -161,33 +161,33 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// The rest of the line, without its blanks.
-    pub(super) fn line(&mut self) -> Result<String> {
+    pub(crate) fn line(&mut self) -> Result<String> {
         let len = self.window.line_len()?;
         let line = String::from_utf8_lossy(self.window.advance(len).trim_ascii()).into_owned();
         self.skip_line().map(|_| line)
     }
 
     /// Says whether the line had a break, just after which binary data starts.
-    pub(super) fn skip_line(&mut self) -> Result<bool> {
+    pub(crate) fn skip_line(&mut self) -> Result<bool> {
         self.window.skip_line()
     }
 
     /// A count that is written as text, even in a binary file.
-    pub(super) fn count(&mut self) -> Result<usize> {
+    pub(crate) fn count(&mut self) -> Result<usize> {
         let word = self.word()?;
         word.parse().map_err(|_| self.unexpected(&word, "a whole number from 0"))
     }
 
     /// The next few bytes.
     #[inline]
-    pub(super) fn take(&mut self, len: usize) -> Result<&[u8]> {
+    pub(crate) fn take(&mut self, len: usize) -> Result<&[u8]> {
         if self.window.fill(len)?.len() < len {
             return Err(Error::Cut);
         }
         Ok(self.window.advance(len))
     }
 
-    pub(super) fn skip_bytes(&mut self, mut len: usize) -> Result<()> {
+    pub(crate) fn skip_bytes(&mut self, mut len: usize) -> Result<()> {
         while len > 0 {
             let held = self.window.fill(1)?.len().clamp(1, len);
             len -= self.take(held)?.len();
@@ -196,7 +196,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// Takes the byte order from an integer 1, by which a binary file shows it.
-    pub(super) fn detect_byte_order(&mut self) -> Result<()> {
+    pub(crate) fn detect_byte_order(&mut self) -> Result<()> {
         self.encoding = match self.take(4)? {
             [1, 0, 0, 0] => Encoding::LittleEndian,
             [0, 0, 0, 1] => Encoding::BigEndian,
@@ -207,7 +207,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
 
     /// Any number, which has the type `stored` if the file is binary.
     #[inline]
-    pub(super) fn number(&mut self, stored: SampleType) -> Result<f64> {
+    pub(crate) fn number(&mut self, stored: SampleType) -> Result<f64> {
         let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
         let bits = match self.encoding {
             Encoding::Text => {
@@ -242,11 +242,11 @@ impl<'a, 'b> Scanner<'a, 'b> {
     }
 
     /// Memory is taken as the numbers come, so `count` need not be trusted.
-    pub(super) fn numbers(&mut self, stored: SampleType, count: usize) -> Result<Vec<f64>> {
+    pub(crate) fn numbers(&mut self, stored: SampleType, count: usize) -> Result<Vec<f64>> {
         (0..count).map(|_| self.number(stored)).collect()
     }
 
-    pub(super) fn skip(&mut self, stored: SampleType, count: usize) -> Result<()> {
+    pub(crate) fn skip(&mut self, stored: SampleType, count: usize) -> Result<()> {
         match self.encoding {
             // Not parsed, since programs spell the NaN in a field in many ways.
             Encoding::Text => (0..count).try_for_each(|_| self.skip_word()),
@@ -254,26 +254,26 @@ impl<'a, 'b> Scanner<'a, 'b> {
         }
     }
 
-    pub(super) fn index(&mut self, stored: SampleType) -> Result<usize> {
+    pub(crate) fn index(&mut self, stored: SampleType) -> Result<usize> {
         let number = self.number(stored)?;
         as_index(number).ok_or_else(|| self.error(format!("{number} is not a whole number from 0")))
     }
 
-    pub(super) fn finite(&mut self, stored: SampleType) -> Result<f64> {
+    pub(crate) fn finite(&mut self, stored: SampleType) -> Result<f64> {
         match self.number(stored)? {
             number if number.is_finite() => Ok(number),
             number => Err(self.error(format!("{number} is not a finite number"))),
         }
     }
 
-    pub(super) fn point(&mut self, stored: SampleType) -> Result<[f64; 3]> {
+    pub(crate) fn point(&mut self, stored: SampleType) -> Result<[f64; 3]> {
         Ok([self.finite(stored)?, self.finite(stored)?, self.finite(stored)?])
     }
 }
 
 /// Also reads Fortran's `1.5D+00`.
 #[inline]
-fn parse_number(word: &[u8]) -> Option<f64> {
+pub(crate) fn parse_number(word: &[u8]) -> Option<f64> {
     // Most of a mesh is indices, which need none of a float parser's care.
     if word.len() < 10 && word.iter().all(u8::is_ascii_digit) {
         return Some(word.iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0')).into());
@@ -282,7 +282,7 @@ fn parse_number(word: &[u8]) -> Option<f64> {
     word.parse().or_else(|_| word.replace(['d', 'D'], "e").parse()).ok()
 }
 
-pub(super) fn as_index(number: f64) -> Option<usize> {
+pub(crate) fn as_index(number: f64) -> Option<usize> {
     let index = number as usize;
     (index as f64 == number && index < usize::MAX).then_some(index)
 }

@@ -1,0 +1,7 @@
+//! OBJ surfaces.
+
+#![no_main]
+
+use gpuvision_fuzz::{read_surface, with_files};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| with_files(&[("a.obj", data)], read_surface));
