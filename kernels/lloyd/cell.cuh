@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lloyd/polyhedron.cuh"
-#include "lloyd/tree.cuh"
+#include "lloyd/sites.cuh"
 
 // The first shell of neighbours ends at this share of the mean squared distance in the site's leaf.
 constexpr double FIRST_SHELL = 0.45;
@@ -15,20 +15,6 @@ constexpr u32 NEAR_SHELLS = 3;
 constexpr u32 MOST_NEAR_BATCHES = 10;
 // Then the first shell starts again, this many times smaller.
 constexpr double CROWDED_SHRINK = 1024;
-
-// `SitesRef` in gpu/kernels.rs. A site's place on the curve is its rank, which names its walls.
-struct Sites {
-  Tree<Site> tree;
-  // Each rank's place in the input.
-  const u32* indices;
-  double heaviest;
-  // The greatest weight under each of the tree's boxes.
-  const double* heaviest_in;
-  // The most that a cell's radius counts for in its walls' slack.
-  double slack_size;
-  Enclosure enclosure;
-  u32 is_weighted, is_periodic;
-};
 
 // Up to a warp's worth of sites that wait to be tried, in shared memory.
 struct Candidates {
@@ -79,7 +65,7 @@ struct Cell {
     shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
     const auto is_in_reach = [&](const Bounds& node) {
       const double distance = node.distance_squared(viewpoint);
-      return distance < reach() && (!is_weighted() || may_be_cut_by(distance, heaviest_in(node)));
+      return distance < reach() && (!is_weighted() || may_be_cut_by(distance, sites.heaviest_under(node)));
     };
     const auto visit = [&](u32 leaf) { return batches < MOST_NEAR_BATCHES && visit_leaf(leaf); };
 #pragma unroll 1
@@ -109,7 +95,10 @@ struct Cell {
   __device__ Plane bisector(Name name) const {
     const Site other = sites.tree.items[name.rank];
     Vec normal = other.position - site.position;
-    if (is_periodic()) normal = normal + sites.enclosure.offset(name.image);
+    if (is_periodic()) {
+      normal = normal + sites.enclosure.offset(name.image);
+      if (squared(normal) <= sites.enclosure.coincident * sites.enclosure.coincident) normal = {};
+    }
     return {normal, (dot(normal, normal + centre() * 2) + (site.weight - other.weight)) / 2};
   }
 
@@ -118,7 +107,7 @@ struct Cell {
   // Whether a site in the box could be nearer to some vertex than this one.
   __device__ bool wants(const Bounds& bounds) const {
     const Bounds box = bounds.relative_to(origin + (viewpoint - site.position));
-    const double advantage = heaviest_in(bounds) - site.weight;
+    const double advantage = sites.heaviest_under(bounds) - site.weight;
     bool is_threatened = false;
     shape.for_each_vertex([&](Vec vertex) {
       is_threatened |=
@@ -148,11 +137,7 @@ struct Cell {
 
   __device__ bool is_periodic() const { return NAMED && sites.is_periodic; }
 
-  __device__ double heaviest_in(const Bounds& node) const {
-    return sites.heaviest_in[&node - sites.tree.boxes];
-  }
-
-  // Whether the wall of a site of this weight, at this squared distance or more, could be as near as a vertex.
+  // Whether the wall of a site of this weight, at this squared distance or more, could reach a vertex.
   __device__ bool may_be_cut_by(double distance, double weight) const {
     distance = distance > span ? distance : span;
     const double lead = distance - (weight - site.weight);
@@ -164,7 +149,7 @@ struct Cell {
   template <typename Search>
   __device__ __forceinline__ bool search_images(Search search) {
     Images images{};
-    if (is_periodic()) images = sites.enclosure.images_within(site.position, sqrt(reach()));
+    if (is_periodic()) images = sites.enclosure.images_near(site.position, sqrt(reach()), 0);
     image = {}, viewpoint = site.position;
 #pragma unroll 1
     while (search()) {
@@ -174,8 +159,8 @@ struct Cell {
     return false;
   }
 
-  // Once the cell lies within the shells, few sites can still cut it, and one more takes them all. So it does
-  // when a leaf of coincident sites gives no scale.
+  // Once the cell lies within the shells, few sites can still cut it, and one more takes them all. So it
+  // does when a leaf of coincident sites gives no scale.
   __device__ void end_shell() {
     try_candidates();
     shell_start = shell_end;
@@ -193,8 +178,8 @@ struct Cell {
     __syncwarp();
 
     // A coincident site has no normal, and its weight or else its index decides.
-    if (__any_sync(ALL_LANES,
-                   own_slack == 0 && own_wall.offset == 0 && sites.indices[other.rank] < sites.indices[rank])) {
+    if (__any_sync(ALL_LANES, own_slack == 0 && own_wall.offset == 0 &&
+                                  sites.indices[other.rank] < sites.indices[rank])) {
       outcome = Cut::LEFT_NOTHING;
       return false;
     }

@@ -14,6 +14,8 @@ struct Image {
 
   __device__ i32 steps(u32 slab) const { return i8(bytes >> 8 * slab); }
 
+  __device__ Vec steps() const { return {double(steps(0)), double(steps(1)), double(steps(2))}; }
+
   // Whether it is the site itself, or one of the images whose walls its cell starts with.
   __device__ bool is_in_enclosure() const { return abs(steps(0)) + abs(steps(1)) + abs(steps(2)) <= 1; }
 };
@@ -44,23 +46,24 @@ struct Slab {
 struct Enclosure {
   Slab slabs[3];
   Vec centre;
-  double size;
+  double size, coincident;
 
   __device__ Vec offset(Vec steps) const {
     return slabs[0].normal * steps.x + slabs[1].normal * steps.y + slabs[2].normal * steps.z;
   }
 
-  __device__ Vec offset(Image image) const {
-    return offset(Vec{double(image.steps(0)), double(image.steps(1)), double(image.steps(2))});
-  }
+  __device__ Vec offset(Image image) const { return offset(image.steps()); }
 
-  __device__ Vec wrapped(Vec point) const {
+  __device__ Vec wrapped(Vec point) const { return point - offset(periods(point)); }
+
+  // How many periods a point is from the centre.
+  __device__ Vec periods(Vec point) const {
     // Not `dot`: the host counts the periods too, and must round the same way.
-    const auto periods = [step = point - centre](const Slab& slab) {
+    const auto along = [step = point - centre](const Slab& slab) {
       const double at = slab.edge.x * step.x + slab.edge.y * step.y + slab.edge.z * step.z;
       return slab.is_periodic() ? floor(at + (0.5 + PERIOD_ROUNDING)) : 0;
     };
-    return point - offset(Vec{periods(slabs[0]), periods(slabs[1]), periods(slabs[2])});
+    return {along(slabs[0]), along(slabs[1]), along(slabs[2])};
   }
 
   // The point, brought back along the edges if it is beyond a side.
@@ -84,15 +87,18 @@ struct Enclosure {
     return corner;
   }
 
-  // The images of the tree that may lie within a distance of a point.
-  __device__ Images images_within(Vec point, double distance) const {
+  // The images of the tree that may lie within a distance of a point, and may matter to a place within
+  // `spread` of it.
+  __device__ Images images_near(Vec point, double distance, double spread) const {
     Images images{};
 #pragma unroll
     for (u32 axis = 0; axis < 3; ++axis) {
       const Slab& slab = slabs[axis];
       const double at = dot(slab.edge, point - centre);
       const double reach = fma(distance, slab.edge_length, 0.5 + 2 * PERIOD_ROUNDING);
-      const auto steps = [&](double periods) { return max(min(__double2int_rz(periods), i32(slab.most_steps)), 0); };
+      const double farther = slab.is_periodic() && spread > 0 ? ceil(spread * slab.edge_length) : 0;
+      const i32 most = min(__double2int_rz(slab.most_steps + farther), 127);
+      const auto steps = [&](double periods) { return max(min(__double2int_rz(periods), most), 0); };
       images.low.bytes |= Image::along(axis, -steps(reach - at)).bytes;
       images.high.bytes |= Image::along(axis, steps(reach + at)).bytes;
     }

@@ -49,6 +49,8 @@ struct alignas(16) Bounds {
 
   __device__ Bounds with(Vec point) const { return with(Bounds{point, point}); }
 
+  __device__ Vec centre() const { return (low + high) * 0.5; }
+
   __device__ double size() const { return largest(high - low); }
 
   __device__ Bounds relative_to(Vec origin) const { return {low - origin, high - origin}; }

@@ -29,6 +29,10 @@ struct Integrals {
             boundary_area + other.boundary_area};
   }
 
+  __device__ Integrals times(double factor) const {
+    return {volume * factor, mass * factor, moment * factor, energy * factor, boundary_area * factor};
+  }
+
   __device__ Integrals summed_over_warp() const {
     return {warp_sum(volume), warp_sum(mass), warp_sum(moment), warp_sum(energy), warp_sum(boundary_area)};
   }

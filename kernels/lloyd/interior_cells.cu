@@ -13,7 +13,7 @@ KERNEL find_clearances(const __grid_constant__ Solid solid, const __grid_constan
   if (lane_index() == 0) clearances[leaf] = is_clear ? clearance : 0;
 }
 
-CELL_KERNEL(32)
+WARP_KERNEL(32)
 integrate_interior_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
                          const __grid_constant__ Work work, const double* clearances) {
   integrate_interior<false, 64>(solid, sites, work, clearances);

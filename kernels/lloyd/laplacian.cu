@@ -80,7 +80,9 @@ KERNEL start_solving(System system, double* sizes) {
 KERNEL multiply(System system, double* curvatures) {
   const double* direction = system.direction;
   double curvature = 0;
-  const auto flow = [&](u64 site, Wall wall) { return wall.size * (direction[site] - direction[wall.neighbor]); };
+  const auto flow = [&](u64 site, Wall wall) {
+    return wall.size * (direction[site] - direction[wall.neighbor]);
+  };
   system.for_each_row(flow, [&](u64 site, double flows) {
     system.product[site] = system.stiffness * direction[site] + flows;
     curvature += direction[site] * system.product[site];

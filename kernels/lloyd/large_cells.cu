@@ -3,7 +3,7 @@
 #include "lloyd/work.cuh"
 
 // `memory` has `slots` slots for each block, and the blocks take turns at the tasks.
-CELL_KERNEL(1)
+WARP_KERNEL(1)
 integrate_large_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
                       const __grid_constant__ Work work, double* memory, u32 slots) {
   for (u32 item = blockIdx.x; item < work.task_count; item += gridDim.x) {

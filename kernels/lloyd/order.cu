@@ -1,6 +1,5 @@
 // Orders the sites along a Hilbert curve and builds their tree, as in hilbert.rs and tree.rs.
-#include "lloyd/enclosure.cuh"
-#include "lloyd/tree.cuh"
+#include "lloyd/sites.cuh"
 
 // The bits of each coordinate in one key.
 constexpr u32 BITS = 21;
@@ -30,7 +29,8 @@ struct Curve {
   }
 };
 
-KERNEL wrap_sites(const Vec* positions, u32 count, const __grid_constant__ Enclosure enclosure, Vec* wrapped) {
+KERNEL wrap_sites(const Vec* positions, u32 count, const __grid_constant__ Enclosure enclosure,
+                  Vec* wrapped) {
   const u64 site = thread_index();
   if (site < count) wrapped[site] = enclosure.wrapped(positions[site]);
 }

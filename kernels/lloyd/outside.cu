@@ -1,7 +1,7 @@
 // Finds the sites that lie outside the solid, and brings them to its surface.
 #include "lloyd/enclosure.cuh"
 #include "lloyd/integrals.cuh"
-#include "lloyd/tree.cuh"
+#include "lloyd/solid.cuh"
 
 struct NearestOnSurface {
   const Tree<Triangle>& surface;
@@ -33,17 +33,19 @@ KERNEL find_outside_mesh(const __grid_constant__ Solid solid, const Integrals* c
                          Vec* sites, u32* outside) {
   const u64 site = thread_index() / WARP_LANES;
   if (site >= count || !is_in_doubt(cells[site], task) || solid.contains(sites[site], Vec{})) return;
-  if (lane_index() == 0) atomicAdd(outside, 1);
-  if (task != Outside::BRING_IN) return;
   NearestOnSurface nearest{solid.surface, sites[site]};
   solid.surface.search_around(nearest.point, nearest);
   __syncwarp();
-  if (lane_index() == 0) sites[site] = nearest.point + nearest.step;
+  const bool is_on_it =
+      solid.body == Body::SURFACE && length(nearest.step) <= TOLERANCE * solid.bounds.size();
+  if (is_on_it || lane_index() != 0) return;
+  atomicAdd(outside, 1);
+  if (task == Outside::BRING_IN) sites[site] = nearest.point + nearest.step;
 }
 
 // A thread a site.
-KERNEL find_outside_box(const __grid_constant__ Enclosure box, const Integrals* cells, u32 count, Outside task,
-                        Vec* sites, u32* outside) {
+KERNEL find_outside_box(const __grid_constant__ Enclosure box, const Integrals* cells, u32 count,
+                        Outside task, Vec* sites, u32* outside) {
   const u64 site = thread_index();
   if (site >= count || !is_in_doubt(cells[site], task)) return;
   const Vec clamped = box.clamped(sites[site]);

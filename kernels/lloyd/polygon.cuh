@@ -22,16 +22,17 @@ __device__ inline Polygon measure_face(const Polyhedron<true>& shape, u32 start,
   const Vec hub = shape.position(start_of(start));
   Vec previous{}, from{}, first_edge{}, last_edge{}, normal{};
   u32 edges = 0, half_edge = start;
-  bool has_edge = false;
   do {
     half_edge = after(shape.twins[half_edge]);
     const Vec corner = shape.position(start_of(half_edge)) - hub, edge = corner - from;
     normal = normal + cross(previous, corner);
     previous = corner;
     if (squared(edge) > least) {
-      edges += turns(last_edge, edge);
-      if (!has_edge) first_edge = edge;
-      from = corner, last_edge = edge, has_edge = true;
+      // A straight stretch goes by its longest edge, since a short one has little direction.
+      const bool is_turn = turns(last_edge, edge);
+      if (is_turn || squared(edge) > squared(last_edge)) last_edge = edge;
+      edges += is_turn, from = corner;
+      if (edges == 0) first_edge = last_edge;
     }
   } while (half_edge != start);
   return {length(normal) / 2, edges + turns(last_edge, first_edge)};
@@ -46,7 +47,9 @@ __device__ inline double share_below(const Vec (&heights)[4]) {
 #pragma unroll 1
   for (const Vec& at : heights) {
     if (at.x <= 0 && at.y <= 0 && at.z <= 0) continue;
-    const auto height = [&](double2 point) { return fma(point.x, at.y - at.x, fma(point.y, at.z - at.x, at.x)); };
+    const auto height = [&](double2 point) {
+      return fma(point.x, at.y - at.x, fma(point.y, at.z - at.x, at.x));
+    };
     u32 kept = 0;
     for (u32 place = 0; place < count; ++place) {
       const double2 from = corners[place], to = corners[place + 1 < count ? place + 1 : 0];
@@ -68,20 +71,28 @@ __device__ inline double share_below(const Vec (&heights)[4]) {
   return share;
 }
 
-// The area of a triangle's part in a tet, from `origin` in a cell of this radius. Only its corners' heights
-// decide, and two tets give them exactly opposite ones over a shared face, so even a triangle in that face
-// counts once. One in a face of the surface is that surface, and no wall.
-__device__ inline double area_in_tet(Vec a, Vec b, Vec c, const Tet& tet, Vec origin, double radius) {
+// A bit for each of four planes of which a wall within its slack is inside, or outside. At the others its
+// heights decide, however small they are.
+struct Flush {
+  u32 inside, outside;
+};
+
+// The area of a triangle's part below the four planes `side(index)`, in a cell of this radius. Only its
+// corners' heights decide, and two tets give them exactly opposite ones over a shared face, so even a
+// triangle in that face counts once.
+template <typename Side>
+__device__ double area_below(Vec a, Vec b, Vec c, Side side, Flush flush, double radius) {
   const Vec up = normal_of(a, b, c);
   Vec heights[4];
   bool is_excluded = false;
 #pragma unroll 1
-  for (u32 face = 0; face < 4 && !is_excluded; ++face) {
-    const Plane plane = tet.plane(face, origin);
-    const Vec at = heights[face] = {plane.height(a), plane.height(b), plane.height(c)};
+  for (u32 index = 0; index < 4 && !is_excluded; ++index) {
+    const Plane plane = side(index);
+    const Vec at{plane.height(a), plane.height(b), plane.height(c)};
+    const bool is_flush = (flush.inside | flush.outside) >> index & 1 && largest(at) <= plane.slack(radius);
     const bool has_the_tie = largest(at) == 0 && dot(plane.normal, up) > 0;
-    is_excluded = (at.x >= 0 && at.y >= 0 && at.z >= 0 && !has_the_tie) ||
-                  (tet.surface_faces >> face & 1 && largest(at) <= plane.slack(radius));
+    is_excluded = is_flush ? flush.outside >> index & 1 : at.x >= 0 && at.y >= 0 && at.z >= 0 && !has_the_tie;
+    heights[index] = is_flush ? Vec{} : at;
   }
   return is_excluded ? 0 : share_below(heights) * length(up) / 2;
 }

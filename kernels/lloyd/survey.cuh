@@ -44,7 +44,7 @@ struct Survey {
   double least_area;
   Detail detail;
 
-  // `inside` is what tets left of each face, or null, and `surface` the area of their surface in the cell.
+  // `inside` is what the solid left of each face, or null, and `surface` the area of its surface in the cell.
   // Returns this lane's share of the area on the enclosure's sides.
   __device__ double take(const Cell<true>& cell, const Faces& faces, const double* inside,
                          double surface) const {

@@ -71,37 +71,3 @@ struct Tree {
     return walk(choose, next, [&](u32 leaf) { return search.visit_leaf(leaf); });
   }
 };
-
-struct alignas(16) Site {
-  Vec position;
-  double weight;
-};
-
-// `SolidRef` in gpu/kernels.rs.
-struct Solid {
-  Tree<Tet> tets;
-  Tree<Triangle> surface;
-  Bounds bounds;
-  // Then its tets are not used.
-  u32 is_box;
-
-  // Whether the point at `origin + offset` is inside or on it.
-  __device__ bool contains(Vec origin, Vec offset) const {
-    const Bounds around = Bounds{offset, offset}.grown(TOLERANCE * bounds.size());
-    return !tets.for_each_leaf([&](const Bounds& box) { return box.relative_to(origin).overlaps(around); },
-                               [&](u32 leaf) {
-                                 const Tet* tet = tets.item_of_lane(leaf);
-                                 return !__any_sync(ALL_LANES, tet && tet->contains(origin, offset));
-                               });
-  }
-
-  // Whether a box, in coordinates from `origin`, is clear of the surface and inside it.
-  __device__ bool encloses(Vec origin, const Bounds& box) const {
-    const auto meets = [&](const Bounds& other) { return other.relative_to(origin).overlaps(box); };
-    const bool is_clear = surface.for_each_leaf(meets, [&](u32 leaf) {
-      const Triangle* triangle = surface.item_of_lane(leaf);
-      return !__any_sync(ALL_LANES, triangle && meets(triangle->bounds()));
-    });
-    return is_clear && contains(origin, (box.low + box.high) * 0.5);
-  }
-};

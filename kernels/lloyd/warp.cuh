@@ -6,6 +6,10 @@
 
 #include "lloyd/geometry.cuh"
 
+// A block is one warp, so a slow cell holds no other's memory, and the compiler knows that all lanes
+// have the same task. That many blocks should fit on a multiprocessor.
+#define WARP_KERNEL(blocks) extern "C" __global__ __launch_bounds__(WARP_LANES, blocks) void
+
 // Calls `visit(item)` in every lane until each item under `count`, which is not 0, has had one. The last
 // turn's items can pass it.
 template <typename Visit>

@@ -1,17 +1,13 @@
 // The tasks of the kernels that integrate over cells, and the two ways to do one.
 #pragma once
 
-#include "lloyd/clip.cuh"
-
-// A block is one warp, so a slow cell holds no other's memory, and the compiler knows that all lanes
-// have the same task. That many blocks should fit on a multiprocessor.
-#define CELL_KERNEL(blocks) extern "C" __global__ __launch_bounds__(WARP_LANES, blocks) void
+#include "lloyd/shadows.cuh"
 
 // For the cell, a piece of it and its walls: `SLOT_DOUBLES` in gpu/kernels.rs.
 constexpr u32 SLOT_DOUBLES = Polyhedron<true>::SLOT_DOUBLES + Piece::SLOT_DOUBLES + Outline::SLOT_DOUBLES;
 static_assert(SLOT_DOUBLES == 18);
 
-// `WorkRef` in gpu/kernels.rs. Task `rank * shares + share` is one share of one cell's tets.
+// `WorkRef` in gpu/kernels.rs. Task `rank * shares + share` is one share of one cell's tets or triangles.
 struct Work {
   // The tasks to do, or null for all in order.
   const u32* tasks;
@@ -34,27 +30,9 @@ struct Work {
 
 __shared__ Candidates candidates;
 
-// This lane's share. Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a
-// corner at 0, and with the constant factors left to the end.
-template <bool NAMED>
-__device__ Integrals integrate_whole(const Polyhedron<NAMED>& shape) {
-  const Vec apex = shape.first_vertex();
-  double volume = 0, energy = 0;
-  Vec moment{};
-  shape.for_each_triangle([&](Vec a, Vec b, Vec c) {
-    a = a - apex, b = b - apex, c = c - apex;
-    const double determinant = dot(cross(a, b), c);
-    const Vec sum = a + b + c;
-    volume += determinant;
-    moment = moment + sum * determinant;
-    energy = fma(squared(sum) + squared(a) + squared(b) + squared(c), determinant, energy);
-  });
-  volume *= 1.0 / 6;
-  return Integrals{volume, volume, moment * (1.0 / 24), energy * (1.0 / 120)}.about(apex * -1);
-}
-
-// A cell that is plain to build and that no tet cuts; any other is left. Without NAMED the solid must be a
-// mesh, with no weights and no survey. A random cell has 27 vertices, and needs some more slots on the way.
+// A cell that is plain to build and that no tet or triangle cuts; any other is left. Without NAMED the solid
+// must be a mesh, with no weights and no survey. A random cell has 27 vertices, and needs some more slots on
+// the way.
 template <bool NAMED, u32 SLOTS>
 __device__ __forceinline__ void integrate_interior(const Solid& solid, const Sites& sites, const Work& work,
                                                    const double* clearances) {
@@ -64,7 +42,7 @@ __device__ __forceinline__ void integrate_interior(const Solid& solid, const Sit
   Integrals sums{};
   if (cell.outcome != Cut::LEFT_NOTHING) {
     if (cell.outcome == Cut::OVERFLOWED || cell.is_uncertain()) return work.leave(task);
-    if (!(NAMED && solid.is_box) && cell.radius >= clearances[task / WARP_LANES] &&
+    if (!(NAMED && solid.body == Body::BOX) && cell.radius >= clearances[task / WARP_LANES] &&
         !solid.encloses(cell.origin, bounds_of(cell)))
       return work.leave(task);
     double on_sides = 0;
@@ -93,17 +71,20 @@ __device__ __forceinline__ void integrate_any(const Solid& solid, const Sites& s
   Integrals sums{};
   const double* inside = nullptr;
   const bool is_surveyed = work.survey.detail != Detail::NONE;
-  if (solid.is_box) {
+  if (solid.body == Body::BOX) {
     sums = integrate_whole(cell.shape);
   } else {
     double* const for_piece = memory + u64(slots) * Polyhedron<true>::SLOT_DOUBLES;
     Piece piece(for_piece, slots);
     const Outline outline(cell, faces, for_piece + u64(slots) * Piece::SLOT_DOUBLES);
-    if (!add_clipped(sums, solid, outline, piece, task % work.shares, work.shares, is_surveyed))
-      return work.leave(task);
+    const u32 share = task % work.shares;
+    const bool fits = solid.body == Body::TETS
+                          ? add_tets(sums, solid, outline, piece, share, work.shares, is_surveyed)
+                          : Shadows{outline, piece, sums, is_surveyed}.add(solid, share, work.shares);
+    if (!fits) return work.leave(task);
     inside = outline.inside;
   }
-  if (solid.is_box || (is_surveyed && from_lane(warp_sum(sums.volume), 0) > 0))
+  if (solid.body == Body::BOX || (is_surveyed && from_lane(warp_sum(sums.volume), 0) > 0))
     sums.boundary_area += work.survey.take(cell, faces, inside, warp_sum(sums.boundary_area));
   work.finish(task, cell.centre(), sums);
 }

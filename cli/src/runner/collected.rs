@@ -40,7 +40,7 @@ impl Collected {
         for (table, rows) in self.0.iter().zip(rows).filter(|(table, _)| table.sink.is_some()) {
             ensure!(
                 table.header == rows.header,
-                "its table has other columns than the earlier inputs have in {}; put {{stem}} in that path, or write JSON Lines",
+                "its table has other columns than the earlier inputs have in {}; put {{stem}} or {{frame}} in that path, or write JSON Lines",
                 table.path.display()
             );
         }

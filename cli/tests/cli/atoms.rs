@@ -97,6 +97,15 @@ fn beside_a_mesh_the_box_is_unused_with_a_warning() {
 }
 
 #[test]
+fn a_title_that_only_speaks_of_a_lattice_and_rows_with_no_species_are_read() {
+    let sandbox = with_dumps();
+    for title in ["Lattice=fcc a=3.6", "Lattice=\"2 0 0 0 2 0 0 0 2\""] {
+        sandbox.write("a.xyz", format!("1\n{title}\n0.5 0.25 1\n"));
+        assert_eq!(sandbox.run("lloyd ring.tet a.xyz -n 0 --allow-outside"), "1\n0.5 0.25 1.0\n");
+    }
+}
+
+#[test]
 fn arguments_that_make_no_job_say_what_is_missing() {
     let sandbox = with_dumps();
     for (arguments, cause) in [

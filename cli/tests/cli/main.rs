@@ -15,4 +15,5 @@ mod pipelines;
 mod recipes;
 mod round_trips;
 mod sandbox;
+mod surfaces;
 mod watershed;

@@ -43,7 +43,8 @@ pub struct Circle {
     pub coverage: f64,
     /// The inside against the outside.
     pub polarity: Polarity,
-    /// Half the difference of the half axes, times the cosine and the sine of twice [`Self::angle`].
+    /// Half the difference of the half axes, times the cosine and the sine of twice
+    /// [`Self::angle`].
     pub(crate) stretch: [f64; 2],
 }
 

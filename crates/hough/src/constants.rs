@@ -19,8 +19,8 @@ pub(crate) const STAIRCASE_LEEWAY: f32 = 1.5;
 
 // Levels
 
-/// The least radius that a level is shrunk for. Below it, any faint blob is round there; on levels that
-/// were shrunk twice, and for ellipses, that holds below [`PROVEN_RADIUS`].
+/// The least radius that a level is shrunk for. Below it, any faint blob is round there; on levels
+/// that were shrunk twice, and for ellipses, that holds below [`PROVEN_RADIUS`].
 pub(crate) const LEAST_COARSE_RADIUS: f32 = 4.5;
 
 /// What shows only once a picture is shrunk to so few pixels is its shading, as from a lens.
@@ -42,7 +42,8 @@ pub(crate) const SEEN_A_RUN: f32 = 0.02;
 pub(crate) const CIRCLE_GRADIENTS: f32 = 7.0;
 pub(crate) const ELLIPSE_GRADIENTS: f32 = 12.0;
 
-/// The rays of a run along one chain: the fewest that can show a bend, and half a loose outline's radius.
+/// The rays of a run along one chain: the fewest that can show a bend, and half a loose outline's
+/// radius.
 pub(crate) const EXACT_RAYS: u32 = 3;
 pub(crate) const LOOSE_RAYS: u32 = 5;
 
@@ -57,7 +58,8 @@ pub(crate) const WIDEST_STROKE: f32 = 5.0;
 /// A side with so much less strength than the other, half its slope, is the halo of sharpening.
 pub(crate) const HALO_STRENGTH: f32 = 16.0;
 
-/// Loose outlines that share this much of their area are one thing, as the sides of a thick wall are.
+/// Loose outlines that share this much of their area are one thing, as the sides of a thick wall
+/// are.
 pub(crate) const SAME_THING: f32 = 0.4;
 
 // Ellipses
@@ -78,16 +80,16 @@ pub(crate) const PARTNER_TRIES: usize = 4;
 /// A fit seldom changes a proposal's radius by more than this factor.
 pub(crate) const GROWTH: f32 = 1.6;
 
-/// The gradient filter's half width. It is how far from a thin stroke's middle the gradient is steepest,
-/// and no edge bends much more sharply.
+/// The gradient filter's half width. It is how far from a thin stroke's middle the gradient is
+/// steepest, and no edge bends much more sharply.
 pub(crate) const FLANK: f32 = 2.0;
 pub(crate) const MAX_CURVATURE: f32 = 0.8 / FLANK;
 
 /// The pull toward a circle that outweighs the noise of an arc's points, in square pixels.
 pub(crate) const NOISE_STIFFNESS: f32 = 0.1;
 
-/// That on a loose outline, for the square of its edges' stray over its radius: one over the variance of
-/// things' elongation.
+/// That on a loose outline, for the square of its edges' stray over its radius: one over the
+/// variance of things' elongation.
 pub(crate) const PULL: f32 = 12.0;
 
 /// The share of the tolerance by which a loose outline's edges stray, until that is measured.

@@ -27,8 +27,8 @@ pub const CONCENTRICS: Words<Concentric> = &[
 /// The most samples that share a GPU's launches.
 pub(crate) const GROUP_SAMPLES: usize = 1 << 27;
 
-/// How many frames of so many samples to gather for one call. Those that have to go up are taken a few
-/// at a time, so that one call's copies overlap another's kernels.
+/// How many frames of so many samples to gather for one call. Those that have to go up are taken a
+/// few at a time, so that one call's copies overlap another's kernels.
 pub fn frames_together(samples: u64, are_on_gpu: bool) -> usize {
     let fitting = |total: usize| (total / samples.max(1) as usize).max(1);
     if are_on_gpu {
@@ -114,8 +114,8 @@ pub struct Circles {
 }
 
 impl Circles {
-    /// The table of each frame's circles. The frames have one type and shape, and the means are taken
-    /// where they lie.
+    /// The table of each frame's circles. The frames have one type and shape, and the means are
+    /// taken where they lie.
     pub fn of_frames(
         frames: &[View],
         found: Vec<Vec<Circle>>,

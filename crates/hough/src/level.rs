@@ -38,7 +38,8 @@ pub(crate) fn in_picture(levels: &[Level], outline: &Outline) -> [f64; 2] {
 }
 
 /// Minus the logarithm of the number of false alarms (Desolneux, Moisan and Morel): of so many
-/// `outlines`, how many would succeed in the share `seen` of their `trials`, if each did by `chance`?
+/// `outlines`, how many would succeed in the share `seen` of their `trials`, if each did by
+/// `chance`?
 pub(crate) fn evidence(trials: f64, seen: f64, chance: f64, outlines: f64) -> f64 {
     // Chernoff's bound on the binomial tail.
     let surprise =

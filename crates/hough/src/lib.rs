@@ -3,8 +3,8 @@
 //! This is the gradient Hough transform on a pyramid, used only to propose. Each proposal is fitted
 //! to sub-pixel edges at the finest level that shows it clearly, and is accepted if long arcs of it
 //! are seen and chance would not have aligned them. Ellipses and outlines that are not exact are
-//! proposed by chains of edges instead. Both devices do the same arithmetic in the same order, so they
-//! find the same.
+//! proposed by chains of edges instead. Both devices do the same arithmetic in the same order, so
+//! they find the same.
 //!
 //! ```
 //! use gpuvision_hough::{Detector, Device, Options};

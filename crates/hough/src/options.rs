@@ -36,8 +36,8 @@ pub enum Concentric {
 pub struct Options {
     /// What to look for.
     pub shape: Shape,
-    /// The share of its radius by which an outline may stray from that shape, up to 0.5. With 0, the
-    /// default, it strays no more than that of an exact thing does in a photograph.
+    /// The share of its radius by which an outline may stray from that shape, up to 0.5. With 0,
+    /// the default, it strays no more than that of an exact thing does in a photograph.
     pub tolerance: f64,
     /// The least radius: 3 by default, which is also about the least that can be found.
     pub min_radius: f64,

@@ -20,8 +20,8 @@ pub(crate) fn direction(ray: u32, rays: u32) -> [f32; 2] {
     DIRECTIONS[(ray * (MAX_RAYS / rays)) as usize]
 }
 
-/// The same, half a step on. None then lies on a diagonal, where a transposed picture would be walked
-/// the other way.
+/// The same, half a step on. None then lies on a diagonal, where a transposed picture would be
+/// walked the other way.
 pub(crate) fn ray_direction(ray: u32, rays: u32) -> [f32; 2] {
     direction(2 * ray + 1, 2 * rays)
 }

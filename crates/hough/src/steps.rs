@@ -21,8 +21,8 @@ pub(crate) trait Steps {
 
     fn load<'a>(&self, frames: &'a [View]) -> Result<Self::Picture<'a>>;
 
-    /// The picture as floats at each of these sizes. A sample that is not finite becomes the mean of
-    /// its finite neighbours, if most are.
+    /// The picture as floats at each of these sizes. A sample that is not finite becomes the mean
+    /// of its finite neighbours, if most are.
     fn shrink<'a>(&self, picture: Self::Picture<'a>, sizes: &[Size]) -> Result<Self::Pyramid<'a>>;
 
     /// For each level of each frame in turn, a histogram of the power of a lattice of gradients.
@@ -49,6 +49,7 @@ pub(crate) trait Steps {
     /// Each frame's as one list.
     fn upload_proposals(&self, proposals: Vec<Vec<Outline>>) -> Result<Self::List<Outline>>;
 
-    /// Each frame's proposals that prove to be round, each fitted at the finest level that shows it.
+    /// Each frame's proposals that prove to be round, each fitted at the finest level that shows
+    /// it.
     fn fit(&self, edges: &Self::Edges, proposals: Self::List<Outline>) -> Result<Vec<Vec<Fit>>>;
 }

@@ -1,8 +1,8 @@
 //! What a cell starts as, and where its neighbours' images lie. `kernels/lloyd/enclosure.cuh` has
 //! the same types.
 //!
-//! A cell starts as the part that three slabs share. A slab lies between two sides of a box, or else
-//! between the site's walls with its own images along one period.
+//! A cell starts as the part that three slabs share. A slab lies between two sides of a box, or
+//! else between the site's walls with its own images along one period.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3};
@@ -15,7 +15,7 @@ const MARGIN: f64 = 1.0 / 1024.0;
 
 /// The share of a period that rounding may amount to. A site this near the end of one counts as at
 /// the start of the next, where it meets any that it is the image of.
-const ROUNDING: f64 = 1e-6;
+const PERIOD_ROUNDING: f64 = 1e-6;
 
 /// So many steps along each slab's period, and padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -50,7 +50,8 @@ impl Image {
 struct Slab {
     /// The period, or else a unit vector.
     normal: DVec3,
-    /// Along the other two slabs; its product with the normal is 1. That with a step counts periods.
+    /// Along the other two slabs; its product with the normal is 1. That with a step counts
+    /// periods.
     edge: DVec3,
     edge_length: f64,
     /// In products with the normal.
@@ -73,6 +74,8 @@ pub(crate) struct Enclosure {
     pub(crate) centre: DVec3,
     /// The longest side of the solid's bounds.
     pub(crate) size: f64,
+    /// Sites this near are one. Wrapping rounds, so a site's image may just miss another.
+    pub(crate) coincident: f64,
 }
 
 impl Enclosure {
@@ -85,7 +88,7 @@ impl Enclosure {
             half_width: half_widths[axis],
             most_steps: 0.0,
         });
-        Self { slabs, centre: bounds.centre(), size: bounds.size() }
+        Self { slabs, centre: bounds.centre(), size: bounds.size(), coincident: 0.0 }
     }
 
     pub(crate) fn of(lattice: &Lattice, bounds: &Bounds) -> Self {
@@ -103,9 +106,10 @@ impl Enclosure {
 
         let slabs = [0, 1, 2].map(|axis| {
             let edge = edges.row(axis);
-            // Two cells that meet lie in their enclosures, and their sites are under a period apart.
+            // Two cells that meet lie in their enclosures, and their sites are under a period
+            // apart.
             let reach = (0..3).map(|other| edge.dot(edges.row(other)).abs() * half_widths[other]);
-            let most_steps = (2.0 * reach.sum::<f64>() + 1.0 + ROUNDING).floor();
+            let most_steps = (2.0 * reach.sum::<f64>() + 1.0 + PERIOD_ROUNDING).floor();
             Slab {
                 normal: normals[axis],
                 edge,
@@ -114,7 +118,9 @@ impl Enclosure {
                 most_steps: if periodic[axis] { most_steps } else { 0.0 },
             }
         });
-        Self { slabs, centre: lattice.place(DVec3::splat(0.5)), size: bounds.size() }
+        let farthest = bounds.low.abs().max(bounds.high.abs()).max_element();
+        let coincident = if lattice.is_periodic() { 8.0 * f64::EPSILON * farthest } else { 0.0 };
+        Self { slabs, centre: lattice.place(DVec3::splat(0.5)), size: bounds.size(), coincident }
     }
 
     pub(crate) fn is_periodic(&self) -> bool {
@@ -134,7 +140,8 @@ impl Enclosure {
 
     /// How many periods a point is from the centre. Both devices round this the same way.
     pub(crate) fn periods(&self, point: DVec3) -> DVec3 {
-        let along = |slab: Slab| (slab.edge.dot(point - self.centre) + (0.5 + ROUNDING)).floor();
+        let along =
+            |slab: Slab| (slab.edge.dot(point - self.centre) + (0.5 + PERIOD_ROUNDING)).floor();
         self.slabs.map(|slab| if slab.is_periodic() { along(slab) } else { 0.0 }).into()
     }
 
@@ -170,16 +177,26 @@ impl Enclosure {
         std::array::from_fn(|corner| a[corner & 1] + b[corner >> 1 & 1] + c[corner >> 2])
     }
 
-    /// The images of the tree that may lie within a distance of a point; itself first.
-    pub(crate) fn images_within(
+    /// A slab's period, or else the step along its edge from its middle to a side.
+    pub(crate) fn span(&self, slab: usize) -> DVec3 {
+        let Slab { normal, edge, half_width, .. } = self.slabs[slab];
+        if self.repeats_along(slab) { normal } else { edge * half_width }
+    }
+
+    /// The images of the tree that may lie within a distance of a point, itself first, and may
+    /// matter to a place within `spread` of it.
+    pub(crate) fn images_near(
         &self,
         point: DVec3,
         distance: f64,
+        spread: f64,
     ) -> impl Iterator<Item = Image> + use<> {
         let [a, b, c] = self.slabs.map(|slab| {
             let at = slab.edge.dot(point - self.centre);
-            let reach = distance * slab.edge_length + (0.5 + 2.0 * ROUNDING);
-            let [ahead, behind] = [reach + at, reach - at].map(|it| it.min(slab.most_steps) as i8);
+            let reach = distance * slab.edge_length + (0.5 + 2.0 * PERIOD_ROUNDING);
+            let farther = if slab.is_periodic() { (spread * slab.edge_length).ceil() } else { 0.0 };
+            let most = (slab.most_steps + farther).min(i8::MAX.into());
+            let [ahead, behind] = [reach + at, reach - at].map(|it| it.min(most) as i8);
             (0..=ahead.max(0)).chain(-behind.max(0)..0)
         });
         a.flat_map(move |a| b.clone().map(move |b| (a, b)))

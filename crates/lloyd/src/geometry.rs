@@ -9,6 +9,8 @@ pub(crate) const TOLERANCE: f64 = 1e-12;
 /// Beyond this, the fifth powers in a cell's energy could overflow.
 pub(crate) const MAX_COORDINATE: f64 = 1e50;
 
+pub(crate) type Triangle = [DVec3; 3];
+
 /// A box with sides along the axes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -34,6 +36,11 @@ impl Bounds {
 
     pub(crate) fn centre(&self) -> DVec3 {
         (self.low + self.high) / 2.0
+    }
+
+    /// From the centre to a corner.
+    pub(crate) fn radius(&self) -> f64 {
+        self.low.distance(self.high) / 2.0
     }
 
     /// The longest side.
@@ -74,6 +81,11 @@ pub(crate) struct Plane {
 }
 
 impl Plane {
+    #[inline]
+    pub(crate) fn through(point: DVec3, normal: DVec3) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
     #[inline]
     pub(crate) fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
@@ -133,6 +145,11 @@ impl Tet {
     #[inline]
     pub(crate) fn face(&self, face: usize) -> [DVec3; 3] {
         FACES[face].map(|corner| self.corners[corner])
+    }
+
+    pub(crate) fn outward_face(&self, face: usize) -> Triangle {
+        let [a, b, c] = self.face(face);
+        if face.is_multiple_of(2) == (self.orientation > 0) { [a, b, c] } else { [a, c, b] }
     }
 
     pub(crate) fn on_surface(&self, face: usize) -> bool {

@@ -46,6 +46,18 @@ impl Integrals {
         }
     }
 
+    /// So many times those over the volume, and no boundary.
+    pub(crate) fn bulk_times(self, factor: f64) -> Self {
+        let Self { volume, mass, moment, energy, .. } = self;
+        Self {
+            volume: volume * factor,
+            mass: mass * factor,
+            moment: moment * factor,
+            energy: energy * factor,
+            boundary_area: 0.0,
+        }
+    }
+
     /// The same integrals with positions counted from `point`.
     pub(crate) fn about(self, point: DVec3) -> Self {
         let energy = self.energy + point.dot(point * self.mass - 2.0 * self.moment);

@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DMat3, DVec3};
 
-use crate::geometry::{MAX_COORDINATE, TOLERANCE};
+use crate::geometry::{Bounds, MAX_COORDINATE, TOLERANCE};
 use crate::{Error, require};
 
 /// A box with less than this share of an upright one's volume is flat.
@@ -32,6 +32,10 @@ impl Lattice {
         let has_volume = self.volume() > FLATNESS * lengths.iter().product::<f64>();
         require(has_volume && lengths.iter().all(|&it| it >= 1.0 / MAX_COORDINATE), || {
             format!("the box has no volume: its edges are {:?}", self.vectors)
+        })?;
+        let farthest = DVec3::from(self.origin).abs().max_element();
+        require(lengths.iter().all(|&length| length > FLATNESS * farthest), || {
+            format!("the box is too far from the origin for its size: it is at {:?}", self.origin)
         })
     }
 
@@ -48,6 +52,11 @@ impl Lattice {
     /// Its columns are the edges.
     pub(crate) fn edges(&self) -> DMat3 {
         DMat3::from_cols_array_2d(&self.vectors)
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        let fractions = |corner: u32| [0, 1, 2].map(|axis| f64::from(corner >> axis & 1)).into();
+        Bounds::around((0..8).map(|corner| self.place(fractions(corner))))
     }
 
     pub(crate) fn volume(&self) -> f64 {
@@ -73,6 +82,13 @@ impl Lattice {
                 *site = (at - self.edges() * periods(*site)).into();
             }
         }
+    }
+
+    /// The step from a point to its image in the box. One on a side, or within rounding of it, goes
+    /// to the lower of the two.
+    pub(crate) fn way_in(&self) -> impl Fn(DVec3) -> DVec3 {
+        let (periods, edges) = (self.periods(), self.edges());
+        move |point| -(edges * periods((point + edges * DVec3::splat(1e-10)).into()))
     }
 
     /// How many times a point is past the box along each edge that repeats.

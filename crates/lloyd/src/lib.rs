@@ -1,22 +1,24 @@
-//! Voronoi cells in a box, periodic or not, or clipped to a tet mesh, and their relaxation, on a GPU or the CPU.
+//! Voronoi cells in a box, a closed surface or a tet mesh, and their relaxation, on a GPU or the
+//! CPU.
 //!
 //! A site's cell is the part of the solid that is nearer to it than to any other site. Each cell is
 //! built alone, in `f64`, by cutting a box with the bisectors of as many neighbours as it takes,
-//! and is then cut against any tets. Every evaluation checks that the cells sum to the solid's
-//! volume.
+//! and is then cut against any tets or triangles. Every evaluation checks that the cells sum to the
+//! solid's volume.
 //!
 //! ```
 //! use gpuvision_lloyd::{Device, Options, Relaxer, Solid};
 //!
-//! let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-//! let solid = Solid::new(&corners, &[[0, 1, 2, 3]])?;
-//! let relaxed = Relaxer::new(Device::Cpu)?.run(&solid, &solid.sample(20, 0), &Options::default())?;
+//! let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]; let solid =
+//! Solid::new(&corners, &[[0, 1, 2, 3]])?; let relaxed = Relaxer::new(Device::Cpu)?.run(&solid,
+//! &solid.sample(20, 0), &Options::default())?;
 //!
 //! let volume: f64 = relaxed.cells.iter().map(|cell| cell.volume).sum();
 //! assert!((volume - 1.0 / 6.0).abs() < 1e-14);
 //! # Ok::<(), gpuvision_lloyd::Error>(())
 //! ```
 
+mod complex;
 mod cpu;
 mod diagram;
 mod enclosure;
@@ -26,23 +28,24 @@ mod geometry;
 mod gpu;
 mod hilbert;
 mod integrals;
+mod joining;
 mod lattice;
 mod lbfgs;
 mod neighbors;
 mod options;
 mod relax;
-mod sample;
 mod section;
 mod solid;
 mod steps;
-mod surface;
 mod survey;
 mod tree;
 mod volumes;
+mod voxels;
 
 use std::ops::ControlFlow;
 
-pub use diagram::{Diagram, Surfaces};
+pub use complex::{Edges, Polyhedra, Surfaces};
+pub use diagram::Diagram;
 use gpuvision_cuda::Gpu;
 pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
 pub use gpuvision_samples::SampleType;
@@ -51,6 +54,7 @@ pub use neighbors::Neighbors;
 pub use options::{Method, Options};
 pub use solid::Solid;
 pub use survey::Faces;
+pub use voxels::Labels;
 
 /// The most sites or tets: their indices must fit 31 bits.
 const MAX_COUNT: usize = i32::MAX as usize;
@@ -116,6 +120,9 @@ pub struct Progress<'a> {
     pub rms_move: f64,
     /// The sites, if [`Options::show_sites`] is set.
     pub sites: Option<&'a [[f64; 3]]>,
+    /// Whether it only repeats the last figures, or zeros, so that a long fit of
+    /// [`Options::volumes`] can be stopped. To stop the first is an error.
+    pub is_repeated: bool,
 }
 
 /// Why the cells could not be found.
@@ -189,8 +196,8 @@ impl Relaxer {
         Ok(self.relax(solid, sites, options, &mut progress)?.0)
     }
 
-    /// As [`Self::run_with_progress`] for sites of shape `(1, n, 3)` that may lie on a GPU. They are
-    /// checked on the host. It also returns the final sites where this device has them.
+    /// As [`Self::run_with_progress`] for sites of shape `(1, n, 3)` that may lie on a GPU. They
+    /// are checked on the host. It also returns the final sites where this device has them.
     pub fn run_view(
         &mut self,
         solid: &Solid,
@@ -205,6 +212,21 @@ impl Relaxer {
             )));
         }
         self.relax(solid, front::numbers(sites)?.as_chunks().0, options, &mut progress)
+    }
+
+    /// The cells of these sites in cubic voxels of this side, from the lowest corner of the solid's
+    /// bounds: as many as have their centres in those.
+    pub fn label(
+        &mut self,
+        solid: &Solid,
+        sites: &[[f64; 3]],
+        weights: Option<&[f64]>,
+        voxel: f64,
+    ) -> Result<Labels, Error> {
+        match &self.gpu {
+            Some(gpu) => voxels::label(gpu, solid, sites, weights, voxel),
+            None => voxels::label(&cpu::Cpu, solid, sites, weights, voxel),
+        }
     }
 
     fn relax(

@@ -113,6 +113,13 @@ pub(crate) fn run<S: Steps>(
     Ok((relaxation, steps.deliver(best.sites)))
 }
 
+impl Progress<'_> {
+    fn of(iteration: u32, totals: &Totals) -> Self {
+        let rms_move = (totals.squared_shifts / totals.cells.max(1.0)).sqrt();
+        Self { iteration, energy: totals.energy, rms_move, sites: None, is_repeated: false }
+    }
+}
+
 impl<S: Steps> Run<'_, '_, S> {
     /// The best diagram, the number of iterations, and whether they converged.
     fn iterate(
@@ -123,7 +130,9 @@ impl<S: Steps> Run<'_, '_, S> {
         let (steps, options) = (self.steps, self.options);
         let mut history =
             History::new(if options.method == Method::Lbfgs { REMEMBERED_STEPS } else { 0 });
-        let (mut best, mut iterations) = (self.evaluate(sites, None)?, 0);
+        let stopped = || Error::Volumes("the run was stopped before it had the volumes".to_owned());
+        let (mut best, mut iterations) =
+            (self.evaluate(sites, None, progress)?.ok_or_else(stopped)?, 0);
         let converged = loop {
             let goes_on = self.report(iterations, &best, progress)?.is_continue()
                 && iterations < options.iterations;
@@ -133,7 +142,8 @@ impl<S: Steps> Run<'_, '_, S> {
             }
             let cells = &best.evaluation.cells;
             let mut moved = history.next_sites(steps, &best.sites, cells, &best.gradient)?;
-            // A site that is held at the surface never reaches its centroid, so its real move counts.
+            // A site that is held at the surface never reaches its centroid, so its real move
+            // counts.
             if options.keep_inside
                 && steps.outside(self.on_device, cells, &mut moved, Outside::BringIn)? > 0
                 && history.is_empty()
@@ -143,7 +153,9 @@ impl<S: Steps> Run<'_, '_, S> {
                     break true;
                 }
             }
-            let trial = self.evaluate(moved, best.fitted.as_deref())?;
+            let Some(trial) = self.evaluate(moved, Some((iterations, &best)), progress)? else {
+                break false;
+            };
             iterations += 1;
             // A site that is thrown so far that its cell is empty would never come back.
             let is_better =
@@ -168,11 +180,22 @@ impl<S: Steps> Run<'_, '_, S> {
         self.options.iterations == 0 && self.fitter.is_none()
     }
 
-    /// `guess` is where a fit of the weights starts.
-    fn evaluate(&mut self, sites: Vectors<S>, guess: Option<&[f64]>) -> Result<Diagram<S>, Error> {
+    /// A fit of the weights starts from those of the `last` iteration. `None` if it is stopped.
+    fn evaluate(
+        &mut self,
+        sites: Vectors<S>,
+        last: Option<(u32, &Diagram<S>)>,
+        progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Option<Diagram<S>>, Error> {
         let steps = self.steps;
         let (weights, fitted, evaluation) = if let Some(fitter) = &self.fitter {
-            let fit = fitter.fit(&sites, guess)?;
+            let (iteration, totals) = last.map(|(it, last)| (it, last.totals)).unwrap_or_default();
+            let waiting = Progress { is_repeated: true, ..Progress::of(iteration, &totals) };
+            let guess = last.and_then(|(_, last)| last.fitted.as_deref());
+            let Some(fit) = fitter.fit(&sites, guess, &mut || progress(waiting).is_continue())?
+            else {
+                return Ok(None);
+            };
             (Rc::new(fit.weights), Some(fit.values), fit.evaluation)
         } else {
             let survey = match self.is_one_evaluation() {
@@ -187,7 +210,7 @@ impl<S: Steps> Run<'_, '_, S> {
         self.volume_error = self.volume_error.max((ratio - 1.0).abs());
         if (ratio - 1.0).abs() <= MOST_VOLUME_ERROR {
             let gradient = steps.gradient(&evaluation.cells)?;
-            Ok(Diagram { sites, weights, fitted, evaluation, gradient, totals })
+            Ok(Some(Diagram { sites, weights, fitted, evaluation, gradient, totals }))
         } else {
             Err(Error::VolumeMismatch(ratio))
         }
@@ -200,8 +223,7 @@ impl<S: Steps> Run<'_, '_, S> {
         progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Error> {
         let sites = self.options.show_sites.then(|| self.shown(sites)).transpose()?;
-        let (energy, rms_move) = (totals.energy, (totals.squared_shifts / totals.cells).sqrt());
-        Ok(progress(Progress { iteration, energy, rms_move, sites: sites.as_deref() }))
+        Ok(progress(Progress { sites: sites.as_deref(), ..Progress::of(iteration, totals) }))
     }
 
     /// The sites as users get them. Until then they stay unwrapped, so that their moves are small.

@@ -1,77 +1,45 @@
-//! A plane section through a solid, as pixels.
+//! A plane section through a solid, as one slice of voxels.
 
 use glam::DVec3;
-use ndarray::Array2;
-use rayon::prelude::*;
+use ndarray::{Array2, Array3, Axis};
 
 use crate::Solid;
+use crate::cpu::{Sites, voxels};
+use crate::voxels::Voxels;
 
-pub(crate) struct Section {
-    /// The centre of the top left pixel, and the steps to the right and down.
-    corner: DVec3,
-    right: DVec3,
-    down: DVec3,
-    inside: Array2<bool>,
+struct Section {
+    axis: usize,
+    pixels: Voxels,
+    inside: Array3<u32>,
+    area: f64,
 }
 
-impl Section {
-    /// Of the planes along the axes through the middle of the box, or else through the largest tet,
-    /// the one that cuts the most.
-    pub(crate) fn through(solid: &Solid, pixels: usize) -> Self {
-        let best_at = |point: DVec3| {
-            let sections = [0, 1, 2]
-                .into_par_iter()
-                .map(|axis| Self::across(solid, axis, point[axis], pixels));
-            sections.max_by(|a, b| a.area().total_cmp(&b.area())).expect("there are three axes")
-        };
-        let middle = best_at(solid.bounds.centre());
-        if middle.area() == 0.0 { best_at(solid.inner_point()) } else { middle }
-    }
+/// In the plane along the axes that cuts the most: through the middle of the solid's bounds, or
+/// else through a point inside it.
+pub(crate) fn draw(solid: &Solid, sites: &Sites, pixels: usize) -> Array2<u32> {
+    let best_at = |point: DVec3| {
+        let sections = [0, 1, 2].into_iter().map(|axis| across(solid, axis, point[axis], pixels));
+        sections.max_by(|a, b| a.area.total_cmp(&b.area)).expect("there are three axes")
+    };
+    let middle = Some(best_at(solid.bounds.centre())).filter(|section| section.area > 0.0);
+    let Section { axis, pixels, mut inside, .. } =
+        middle.unwrap_or_else(|| best_at(solid.inner_point()));
+    voxels::name(sites, &pixels, &mut inside);
+    // A picture's rows run down.
+    let mut picture = inside.index_axis_move(Axis(2 - axis), 0);
+    picture.invert_axis(Axis(0));
+    picture.as_standard_layout().into_owned()
+}
 
-    fn across(solid: &Solid, axis: usize, at: f64, pixels: usize) -> Self {
-        let ([x, y], sides) =
-            ([[1, 2], [0, 2], [0, 1]][axis], solid.bounds.high - solid.bounds.low);
-        let pixel = sides[x].max(sides[y]) / pixels.max(1) as f64;
-        let (height, width) =
-            [y, x].map(|axis| ((sides[axis] / pixel).round() as usize).max(1)).into();
-        let (right, down) = (DVec3::AXES[x] * pixel, DVec3::AXES[y] * -pixel);
-        let mut corner = solid.bounds.centre()
-            - right * ((width - 1) as f64 / 2.0)
-            - down * ((height - 1) as f64 / 2.0);
-        corner[axis] = at;
+fn across(solid: &Solid, axis: usize, at: f64, pixels: usize) -> Section {
+    let mut sides = solid.bounds.high - solid.bounds.low;
+    sides[axis] = 0.0;
+    let side = sides.max_element() / pixels.max(1) as f64;
+    let counts = (sides / side).round().max(DVec3::ONE);
+    let mut first_centre = solid.bounds.centre() - (counts - 1.0) * (side / 2.0);
+    first_centre[axis] = at;
 
-        let mut section = Self { corner, right, down, inside: Array2::default((height, width)) };
-        for tet in &solid.tets.items {
-            let bounds = tet.bounds().relative_to(corner);
-            if bounds.low[axis] <= 0.0 && 0.0 <= bounds.high[axis] {
-                let span = |from: f64, to: f64, count: usize| {
-                    (from / pixel) as usize..count.min((to / pixel) as usize + 2)
-                };
-                for row in span(-bounds.high[y], -bounds.low[y], height) {
-                    for column in span(bounds.low[x], bounds.high[x], width) {
-                        section.inside[(row, column)] |=
-                            tet.contains(corner, right * column as f64 + down * row as f64);
-                    }
-                }
-            }
-        }
-        section
-    }
-
-    fn area(&self) -> f64 {
-        self.inside.iter().filter(|&&inside| inside).count() as f64 * self.right.length_squared()
-    }
-
-    /// `label` of each pixel's centre inside the solid, and 0 outside.
-    pub(crate) fn paint(&self, label: impl Fn(DVec3) -> u32 + Sync) -> Array2<u32> {
-        let labels = (0..self.inside.len()).into_par_iter().map(|pixel| {
-            let (row, column) = (pixel / self.inside.ncols(), pixel % self.inside.ncols());
-            if self.inside[(row, column)] {
-                label(self.corner + self.right * column as f64 + self.down * row as f64)
-            } else {
-                0
-            }
-        });
-        Array2::from_shape_vec(self.inside.dim(), labels.collect()).expect("a label a pixel")
-    }
+    let pixels = Voxels::new(solid, first_centre, side, counts.as_uvec3().into());
+    let inside = voxels::inside(solid, &pixels);
+    Section { axis, pixels, area: f64::from(inside.sum()) * side * side, inside }
 }

@@ -7,6 +7,7 @@ use gpuvision_cuda::{DeviceArray, Gpu, Result};
 use crate::Solid;
 use crate::integrals::{Integrals, Totals};
 use crate::survey::{Census, Survey, Wall};
+use crate::voxels::Voxels;
 
 /// A point or a step for each site.
 pub(crate) type Vectors<S> = <S as Steps>::Array<DVec3>;
@@ -81,6 +82,16 @@ pub(crate) trait Steps {
     /// The changes of weight by which the cells would gain these volumes, to first order. The walls
     /// are couplings, and each site is also coupled to a fixed weight by `stiffness`.
     fn solve(&self, walls: &Evaluation<Self>, stiffness: f64, gains: &[f64]) -> Result<Vec<f64>>;
+
+    /// For each voxel in the solid, 1 more than the index of the first site that is nearest to its
+    /// centre; else 0.
+    fn label(
+        &self,
+        solid: &Self::Solid<'_>,
+        sites: &Vectors<Self>,
+        weights: &Weights<Self::Array<f64>>,
+        voxels: &Voxels,
+    ) -> Result<DeviceArray<u32>>;
 
     fn totals(&self, cells: &Cells<Self>, weights: &Self::Array<f64>) -> Result<Totals>;
 

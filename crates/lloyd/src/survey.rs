@@ -1,4 +1,5 @@
-//! The cells' faces and walls, as a device records them. `kernels/lloyd/survey.cuh` has the same types.
+//! The cells' faces and walls, as a device records them. `kernels/lloyd/survey.cuh` has the same
+//! types.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -40,8 +41,8 @@ impl Survey {
         Self { detail, least_area: 0.0 }
     }
 
-    /// The most that a cell's radius counts for in its walls' slack. To tell twins' walls apart, the
-    /// slack must be little more than the rounding of the vertices, which the enclosure sets.
+    /// The most that a cell's radius counts for in its walls' slack. To tell twins' walls apart,
+    /// the slack must be little more than the rounding of the vertices, which the enclosure sets.
     pub(crate) fn slack_size(&self, solid_size: f64) -> f64 {
         if self.detail == Detail::None { f64::INFINITY } else { 4e-3 * solid_size }
     }

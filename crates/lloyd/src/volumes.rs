@@ -1,9 +1,12 @@
-//! The weights that give each cell a chosen volume, by the damped Newton method of Kitagawa, Mérigot
-//! and Thibert, Convergence of a Newton algorithm for semi-discrete optimal transport (2019).
+//! The weights that give each cell a chosen volume, by the damped Newton method of Kitagawa,
+//! Mérigot and Thibert, Convergence of a Newton algorithm for semi-discrete optimal transport
+//! (2019).
 
 use glam::DVec3;
-use rayon::prelude::*;
 
+use crate::geometry::Bounds;
+use crate::joining::weld;
+use crate::solid::sum_in_chunks;
 use crate::steps::{Evaluation, Steps, Vectors, Weights};
 use crate::survey::{Detail, Survey};
 use crate::{Error, Solid};
@@ -11,17 +14,20 @@ use crate::{Error, Solid};
 /// A step's equations are solved until their residual is this share of what it was.
 pub(crate) const SOLVER_TOLERANCE: f64 = 1e-3;
 
-/// It gives up after this many steps in a row that gain under a thousandth, or on one that has been
-/// halved this often.
+/// It gives up after this many steps in a row that gain under a thousandth.
 const PATIENCE: u32 = 30;
+const MOST_HALVINGS: i32 = 50;
+
+/// With a cell under this share of its target, a start from other weights is tried.
+const CRAMPED: f64 = 1e-3;
 
 /// The most steps of conjugate gradients. Without rounding, one a site would do.
 pub(crate) fn most_solver_steps(sites: usize) -> usize {
     (2 * sites + 32).min(20_000)
 }
 
-/// Whether the residual is looked at after this step. On a GPU that is a wait; the CPU does the same,
-/// so that both stop at the same weights. A small system may be solved in the first few.
+/// Whether the residual is looked at after this step. On a GPU that is a wait; the CPU does the
+/// same, so that both stop at the same weights. A small system may be solved in the first few.
 pub(crate) fn is_checked(step: usize) -> bool {
     step.is_power_of_two() || step.is_multiple_of(16)
 }
@@ -29,8 +35,7 @@ pub(crate) fn is_checked(step: usize) -> bool {
 /// Each share of the solid's volume.
 pub(crate) fn targets(shares: &[f64], solid: &Solid) -> Vec<f64> {
     let largest = shares.iter().copied().fold(0.0, f64::max);
-    let total: f64 =
-        shares.chunks(1024).map(|some| some.iter().map(|it| it / largest).sum::<f64>()).sum();
+    let total = sum_in_chunks(shares, |share| share / largest);
     shares.iter().map(|share| share / largest / total * solid.volume()).collect()
 }
 
@@ -57,21 +62,32 @@ pub(crate) struct Fit<S: Steps> {
 }
 
 impl<S: Steps> Fit<S> {
-    /// A fall in any of these is progress. A tight cluster's cells grow long before the others shrink.
+    /// A fall in any of these is progress. A tight cluster's cells grow long before the others
+    /// shrink.
     fn errors(&self) -> [f64; 3] {
         [self.residual, self.worst, 1.0 / self.least]
     }
 }
 
 impl<S: Steps> Fitter<'_, '_, S> {
-    pub(crate) fn fit(&self, sites: &Vectors<S>, guess: Option<&[f64]>) -> Result<Fit<S>, Error> {
+    /// `None` if `goes_on` stops it, which it asks before each step.
+    pub(crate) fn fit(
+        &self,
+        sites: &Vectors<S>,
+        guess: Option<&[f64]>,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Fit<S>>, Error> {
         let mut fit = self.start(sites, guess)?;
         // The equations are singular where a cell vanishes.
         let floor = fit.least.min(1.0) / 2.0;
         let (mut length, mut record, mut idle) = (1.0_f64, fit.errors(), 0);
         while fit.worst > self.tolerance {
+            if !goes_on() {
+                return Ok(None);
+            }
             let step = self.steps.solve(&fit.evaluation, self.stiffness(&fit), &fit.shortfalls)?;
-            let mut lengths = (0..PATIENCE).map(move |halvings| length / f64::from(1 << halvings));
+            let mut lengths =
+                (0..MOST_HALVINGS).map(move |halvings| length * 0.5_f64.powi(halvings));
             fit = loop {
                 length = lengths.next().ok_or_else(|| self.stalled(&fit))?;
                 let moved = fit.values.iter().zip(&step).map(|(at, step)| at + length * step);
@@ -94,7 +110,7 @@ impl<S: Steps> Fitter<'_, '_, S> {
                 return Err(self.stalled(&fit));
             }
         }
-        Ok(fit)
+        Ok(Some(fit))
     }
 
     /// It bounds the step between bodies that no cell joins yet, and must stay well under the
@@ -107,46 +123,46 @@ impl<S: Steps> Fitter<'_, '_, S> {
 
     /// Weights under which no cell is empty.
     fn start(&self, sites: &Vectors<S>, guess: Option<&[f64]>) -> Result<Fit<S>, Error> {
-        let scaled = guess.into_iter().flat_map(|guess| {
-            [1.0, 0.5].map(|scale| guess.iter().map(|weight| scale * weight).collect())
-        });
-        for weights in scaled.chain([vec![0.0; self.targets.len()]]) {
-            let fit = self.evaluate(sites, weights)?;
+        for (guess, scale) in guess.into_iter().flat_map(|guess| [(guess, 1.0), (guess, 0.5)]) {
+            let fit = self.evaluate(sites, guess.iter().map(|weight| scale * weight).collect())?;
             if fit.least > 0.0 {
                 return Ok(fit);
             }
         }
+        let plain = self.evaluate(sites, vec![0.0; self.targets.len()])?;
+        if plain.least > CRAMPED {
+            return Ok(plain);
+        }
 
-        let positions = self.steps.download(sites)?;
-        self.check_apart(&positions)?;
-        // These weights give the cells that the sites would have if drawn toward a point inside.
         let enclosure = &self.solid.enclosure;
-        let focus = enclosure.across_periods(self.solid.inner_point());
-        let spread = |&site: &DVec3| enclosure.across_periods(site).distance_squared(focus);
-        let mut scale = 0.9;
-        while scale > 1e-9 {
-            let weights = positions.iter().map(|site| (1.0 - scale) * spread(site));
-            let fit = self.evaluate(sites, weights.collect())?;
-            if fit.least > 0.0 {
-                return Ok(fit);
+        let wrapped: Vec<DVec3> =
+            self.steps.download(sites)?.into_iter().map(|it| enclosure.wrapped(it)).collect();
+        check_apart(&wrapped, enclosure.coincident)?;
+        // The cells that the sites would have, scaled about `from` and then moved by `shift`.
+        let as_if = |points: &[DVec3], from: DVec3, scale: f64, shift: DVec3| {
+            let weight =
+                |&point: &DVec3| (point - from).dot((point - from) * (1.0 - scale) - 2.0 * shift);
+            self.evaluate(sites, points.iter().map(weight).collect())
+        };
+        let (own, room) = (Bounds::around(wrapped.iter().copied()), self.solid.bounds);
+        let filling = 0.9 * ((room.high - room.low) / (own.high - own.low)).min_element().min(1e15);
+        let spread =
+            as_if(&wrapped, own.centre(), filling, -enclosure.across_periods(own.centre()))?;
+        let mut best = if spread.least > plain.least { spread } else { plain };
+
+        let across: Vec<DVec3> =
+            wrapped.iter().map(|&site| enclosure.across_periods(site)).collect();
+        let (focus, mut scale) = (enclosure.across_periods(self.solid.inner_point()), 0.9);
+        while best.least <= 0.0 {
+            if scale < 1e-9 {
+                let cause =
+                    "no weights give every site a cell: some nearly coincide, or lie far outside";
+                return Err(Error::Sites(cause.to_owned()));
             }
+            best = as_if(&across, focus, scale, DVec3::ZERO)?;
             scale *= scale.max(0.5);
         }
-        let cause = "no weights give every site a cell: some nearly coincide, or lie far outside";
-        Err(Error::Sites(cause.to_owned()))
-    }
-
-    fn check_apart(&self, sites: &[DVec3]) -> Result<(), Error> {
-        // Adding 0 makes -0 the same as 0.
-        let place = |site| (self.solid.enclosure.wrapped(site) + 0.0).to_array().map(f64::to_bits);
-        let mut places: Vec<_> = sites.iter().map(|&site| place(site)).zip(0_u32..).collect();
-        places.par_sort_unstable();
-        match places.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some(&[(_, first), (_, second)]) => Err(Error::Sites(format!(
-                "sites {first} and {second} coincide, so no weights give both a volume"
-            ))),
-            _ => Ok(()),
-        }
+        Ok(best)
     }
 
     fn evaluate(&self, sites: &Vectors<S>, mut values: Vec<f64>) -> Result<Fit<S>, Error> {
@@ -180,5 +196,16 @@ impl<S: Steps> Fitter<'_, '_, S> {
             "the volumes do not converge, and one is still off by {:.1e} of its target: {cause}",
             fit.worst
         ))
+    }
+}
+
+fn check_apart(sites: &[DVec3], tolerance: f64) -> Result<(), Error> {
+    match (0..).zip(weld(sites, tolerance)).find(|(site, same)| site != same) {
+        Some((site, same)) => Err(Error::Sites(format!(
+            "sites {} and {} coincide, so no weights give both a volume",
+            same.min(site),
+            same.max(site)
+        ))),
+        None => Ok(()),
     }
 }

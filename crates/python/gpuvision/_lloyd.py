@@ -31,6 +31,9 @@ class Cells:
         If they were asked for, the columns `site`, `neighbor` and `area` of each wall. In a
         periodic box, it is with the neighbour's position plus `shift_x`, `shift_y` and `shift_z`
         of the box's vectors.
+    labels
+        If `voxel` was given, a volume by z, y and x from the lowest corner of the solid's bounds:
+        the index of the site whose cell holds each centre, plus 1, or 0 outside the solid.
     """
 
     sites: Result = field(repr=False)
@@ -39,12 +42,14 @@ class Cells:
     converged: bool
     energy: float
     neighbors: Table | None = field(repr=False)
+    labels: Result | None = field(default=None, repr=False)
 
 
 def lloyd(
     sites: Array | int,
     *,
     mesh: tuple[Array, Array] | None = None,
+    surface: tuple[Array, Array] | None = None,
     box: Sequence[float] | None = None,
     lattice: Sequence[float] | Array | None = None,
     periodic: str | None = None,
@@ -63,10 +68,11 @@ def lloyd(
     faces: bool = False,
     neighbors: bool = False,
     min_face_area: float = 0.0,
+    voxel: float | None = None,
     device: str | None = None,
     threads: int | None = None,
 ) -> Cells:
-    """Measure Voronoi cells in a box or a tet mesh, and spread their sites evenly.
+    """Measure Voronoi cells in a box, a surface or a tet mesh, and spread their sites evenly.
 
     Parameters
     ----------
@@ -74,10 +80,12 @@ def lloyd(
         Of shape (n, 3), or the number of random ones to start from.
     mesh
         The solid: its vertices, of shape (n, 3), and its tets, as four indices from 0 each.
+    surface
+        Or a closed surface around it: its vertices, and its triangles as three indices each.
     box
-        A box in its place: (lx, ly, lz) from the origin, or (xlo, xhi, ylo, yhi, zlo, zhi).
+        Or a box: (lx, ly, lz) from the origin, or (xlo, xhi, ylo, yhi, zlo, zhi).
     lattice
-        A slanted box: its three vectors from the origin, as rows or one after another.
+        Or a slanted box: its three vectors from the origin, as rows or one after another.
     periodic
         The box's vectors along which it repeats, such as "xyz" or "z". By default "none".
     seed
@@ -104,13 +112,15 @@ def lloyd(
     method
         Move each site to its centroid, or all by quasi-Newton steps, of which it takes fewer.
     keep_inside
-        A site that would leave a mesh that is not convex goes to the mesh's nearest point.
+        A site that would leave a solid that is not convex goes to its nearest point.
     faces
         Also count each cell's faces, and how many have 3 to 7 edges, or more: its Voronoi index.
     neighbors
         Also list the pairs of sites whose cells share a wall.
     min_face_area
         Leave smaller faces out of both.
+    voxel
+        Also give the cells as `labels`, in cubic voxels of this side.
     device, threads
         See `help(gpuvision)`.
 

@@ -5,7 +5,7 @@ use gpuvision_dispatch::check_room;
 use gpuvision_interface::{Columns, Mistake, require};
 use gpuvision_lloyd::front::{self, BoxParts, Cells, METHODS, Pairs, Shares};
 use gpuvision_lloyd::{Error, Lattice, Options, Relaxation, Relaxer, Solid};
-use ndarray::Array2;
+use ndarray::{Array2, Array3};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -23,6 +23,7 @@ struct Job {
     shape: Shape,
     start: Start,
     seed: u64,
+    voxel: Option<f64>,
     radii: Option<Vec<f64>>,
     shares: Option<Shares>,
     options: Options,
@@ -32,6 +33,7 @@ struct Job {
 
 enum Shape {
     Mesh { vertices: Vec<f64>, corners: Vec<f64>, density: Option<Vec<f64>> },
+    Surface { vertices: Vec<f64>, corners: Vec<f64> },
     Box(Lattice),
 }
 
@@ -44,6 +46,7 @@ struct Outcome {
     relaxed: Relaxation,
     table: Columns,
     neighbors: Option<Columns>,
+    labels: Option<Array3<i32>>,
     warnings: Vec<String>,
 }
 
@@ -52,11 +55,15 @@ struct Outcome {
 pub(crate) fn lloyd<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>> {
     let py = keywords.py();
     let (job, running) = Job::new(&keywords)?;
-    let Outcome { relaxed, table, neighbors, warnings } =
+    let Outcome { relaxed, table, neighbors, labels, warnings } =
         running.interruptible(py, |running, interrupt| job.run(running, interrupt))?;
     warn(py, warnings)?;
     let (fields, sites) = (PyDict::new(py), Array2::from(relaxed.sites).into_pyarray(py));
-    fields.set_item("sites", helper(py, "like")?.call1((keywords.object("sites")?, sites))?)?;
+    let like_sites =
+        |array: Bound<'py, PyAny>| helper(py, "like")?.call1((keywords.object("sites")?, array));
+    fields.set_item("sites", like_sites(sites.into_any())?)?;
+    let labels = labels.map(|labels| like_sites(labels.into_pyarray(py).into_any()));
+    fields.set_item("labels", labels.transpose()?)?;
     fields.set_item("table", into_dict(py, table)?)?;
     fields.set_item("iterations", relaxed.iterations)?;
     fields.set_item("converged", relaxed.converged)?;
@@ -79,21 +86,30 @@ fn options(keywords: &Keywords) -> PyResult<Options> {
     Ok(options)
 }
 
-/// The box, unless there is a mesh.
+/// The box, unless there is a mesh or a surface.
 fn lattice(keywords: &Keywords) -> PyResult<Option<Lattice>> {
     let rows = keywords.get::<Vec<[f64; 3]>>("lattice").map(|rows| Some(rows.concat()));
     let vectors: Option<Vec<f64>> = rows.or_else(|_| keywords.get("lattice"))?;
     let (ends, periodic): (Option<Vec<f64>>, Option<String>) =
         (keywords.get("box")?, keywords.get("periodic")?);
     let parts = BoxParts::of_options(ends.as_deref(), vectors.as_deref(), periodic.as_deref());
-    let (parts, has_mesh) = (parts.map_err(raised)?, !keywords.object("mesh")?.is_none());
-    if !has_mesh && parts.shape.is_none() {
-        return Err(PyTypeError::new_err("a solid is needed: give `mesh`, `box` or `lattice`"));
+    let is_given = |name| keywords.object(name).map(|value| !value.is_none());
+    let (parts, has_tets, has_surface) =
+        (parts.map_err(raised)?, is_given("mesh")?, is_given("surface")?);
+    if !has_tets && !has_surface && parts.shape.is_none() {
+        return Err(PyTypeError::new_err(
+            "a solid is needed: give `mesh`, `surface`, `box` or `lattice`",
+        ));
     }
-    let is_for_mesh = !keywords.object("density")?.is_none() || keywords.get("rescale_mesh")?;
-    require(!has_mesh || parts.is_empty(), "`mesh` excludes `box`, `lattice` and `periodic`")
-        .and(require(has_mesh || !is_for_mesh, "`density` and `rescale_mesh` are for a mesh"))
-        .map_err(raised)?;
+    let solids = [has_tets, has_surface, !parts.is_empty()].into_iter().filter(|&it| it).count();
+    let is_rescaled: bool = keywords.get("rescale_mesh")?;
+    require(
+        solids == 1,
+        "`mesh` and `surface` exclude each other, `box`, `lattice` and `periodic`",
+    )
+    .and(require(has_tets || !is_given("density")?, "`density` is for a mesh of tets"))
+    .and(require(parts.is_empty() || !is_rescaled, "`rescale_mesh` is not for a box"))
+    .map_err(raised)?;
     Ok(parts.over(BoxParts::default()))
 }
 
@@ -118,10 +134,12 @@ impl Job {
             return Err(wrong_value("seed", "it is for a count of sites, or lognormal volumes"));
         }
         let (lattice, mut mesh) = (lattice(keywords)?, Vec::new());
+        let has_tets = !keywords.object("mesh")?.is_none();
         if lattice.is_none() {
-            let [vertices, tets] = keywords.get("mesh")?;
-            mesh.push(Array::take("mesh", vertices, Form::Rows(3))?);
-            mesh.push(Array::take("mesh", tets, Form::Rows(4))?);
+            let (name, corners) = if has_tets { ("mesh", 4) } else { ("surface", 3) };
+            let [vertices, elements] = keywords.get(name)?;
+            mesh.push(Array::take(name, vertices, Form::Rows(3))?);
+            mesh.push(Array::take(name, elements, Form::Rows(corners))?);
         }
         let list = |name| keywords.array_if_given(name, Form::List);
         let volumes = if shares.is_none() { list("volumes")? } else { None };
@@ -143,11 +161,15 @@ impl Job {
         };
         let if_given = |array: &Option<Array>| array.as_ref().map(numbers).transpose();
         let mut options = options(keywords)?;
-        front::check(&options, count).map_err(raised)?;
+        let voxel = keywords.get("voxel")?;
+        front::check(&options, count, voxel).map_err(raised)?;
         (options.weights, options.volumes) = (if_given(&weights)?, if_given(&volumes)?);
         let job = Self {
             shape: match lattice {
                 Some(lattice) => Shape::Box(lattice),
+                None if !has_tets => {
+                    Shape::Surface { vertices: numbers(&mesh[0])?, corners: numbers(&mesh[1])? }
+                }
                 None => Shape::Mesh {
                     vertices: numbers(&mesh[0])?,
                     corners: numbers(&mesh[1])?,
@@ -156,6 +178,7 @@ impl Job {
             },
             start: if_given(&sites)?.map_or(Start::Random(count.unwrap_or_default()), Start::Sites),
             seed,
+            voxel,
             radii: if_given(&radii)?,
             shares,
             options,
@@ -183,14 +206,32 @@ impl Job {
         if !self.allow_outside {
             front::check_frame(&sites, solid, self.rescale_mesh).map_err(blame)?;
         }
-        let relaxed = running.dispatch(front::cost(solid, sites.len(), &options), |device| {
-            Relaxer::new(device)?
-                .run_with_progress(solid, &sites, &options, |_| interrupt.flow())
-                .map_err(blame)
-        })?;
+        let cost =
+            front::cost_with_labels(front::cost(solid, sites.len(), &options), solid, self.voxel);
+        let (relaxed, labels) =
+            running.dispatch(cost.map_err(|it| Mistake(it.to_string()))?, |device| {
+                let mut relaxer = Relaxer::new(device)?;
+                let relaxed = relaxer
+                    .run_with_progress(solid, &sites, &options, |_| interrupt.flow())
+                    .map_err(blame)?;
+                let weights = front::final_weights(&relaxed, &options);
+                let labels =
+                    self.voxel.map(|side| relaxer.label(solid, &relaxed.sites, weights, side));
+                let labels =
+                    labels.transpose()?.map(|labels| labels.values.download()).transpose()?;
+                Ok((relaxed, labels))
+            })?;
         Ok(Outcome {
             table: Columns::of(&Cells { relaxed: &relaxed, solid }),
             neighbors: relaxed.neighbors.as_ref().map(|walls| Columns::of(&Pairs { walls, solid })),
+            // There are under 2^31 sites.
+            labels: labels.map(|labels| {
+                Array3::from_shape_vec(
+                    labels.dim(),
+                    bytemuck::cast_vec(labels.into_raw_vec_and_offset().0),
+                )
+                .expect("it spans them")
+            }),
             warnings: front::warnings(&relaxed, solid),
             relaxed,
         })
@@ -199,19 +240,30 @@ impl Job {
 
 impl Shape {
     fn into_solid(self, is_rescaled: bool) -> Result<Solid> {
-        let (vertices, corners, density) = match self {
-            Self::Box(lattice) => {
-                return Solid::from_lattice(lattice).map_err(|it| blamed("box", it));
-            }
-            Self::Mesh { vertices, corners, density } => (vertices, corners, density),
+        let points = |numbers: Vec<f64>| {
+            let mut vertices = numbers.as_chunks().0.to_vec();
+            is_rescaled.then(|| front::rescale(&mut vertices));
+            vertices
         };
-        if let Some(odd) = corners.iter().find(|&&corner| f64::from(corner as u32) != corner) {
-            let cause = anyhow!("a tet has the corner {odd}, which is no vertex's index");
-            return Err(blamed("mesh", cause));
+        match self {
+            Self::Box(lattice) => Solid::from_lattice(lattice).map_err(|it| blamed("box", it)),
+            Self::Surface { vertices, corners } => {
+                Solid::from_surface(&points(vertices), indices(&corners, "surface")?.as_chunks().0)
+                    .map_err(|error| blamed("surface", error))
+            }
+            Self::Mesh { vertices, corners, density } => {
+                let tets = indices(&corners, "mesh")?;
+                front::solid_of_tets(&points(vertices), tets.as_chunks().0, density.as_deref())
+                    .map_err(blame)
+            }
         }
-        let corners: Vec<u32> = corners.iter().map(|&corner| corner as u32).collect();
-        let (vertices, tets) = (vertices.as_chunks().0.to_vec(), corners.as_chunks().0);
-        front::solid(vertices, tets, density.as_deref(), is_rescaled).map_err(blame)
+    }
+}
+
+fn indices(corners: &[f64], keyword: &'static str) -> Result<Vec<u32>> {
+    match corners.iter().find(|&&corner| f64::from(corner as u32) != corner) {
+        Some(odd) => Err(blamed(keyword, anyhow!("the corner {odd} is no vertex's index"))),
+        None => Ok(corners.iter().map(|&corner| corner as u32).collect()),
     }
 }
 

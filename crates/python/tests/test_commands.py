@@ -150,6 +150,18 @@ def test_lloyd_takes_radii_and_a_mesh_leaves_cut_cells_without_an_index(device):
     assert np.isnan(gv.lloyd(2, mesh=samples.TET, faces=True, **keywords).table["n4"]).all()
 
 
+def test_lloyd_in_a_surface_with_labels(command, tmp_path, device):
+    vertices, triangles = np.eye(4, 3), np.array([[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]])
+    lines = [f"v {x} {y} {z}" for x, y, z in vertices]
+    lines += [f"f {a} {b} {c}" for a, b, c in triangles + 1]
+    (tmp_path / "one.obj").write_text("\n".join(lines))
+    command("lloyd one.obj --count 9 -n 0 --table cells.csv --labels cells.npy --voxel 0.1")
+    cells = gv.lloyd(9, surface=(vertices, triangles), iterations=0, voxel=0.1, device=device)
+    assert_same_table(cells.table, (tmp_path / "cells.csv").read_text(), 1e-9)
+    assert cells.labels.dtype == np.int32
+    assert_array_equal(cells.labels, np.load(tmp_path / "cells.npy"))
+
+
 def test_evolve_and_its_resumption(command, tmp_path, device):
     picture = samples.discs()
     command("evolve picture.npy -n 4 --effort fast -o a.svg -o a.json", picture=picture)
@@ -164,7 +176,7 @@ def test_evolve_and_its_resumption(command, tmp_path, device):
 # The options about files, outputs and batches.
 NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
 skip_existing jobs quiet verbose help frame frames channel count cells trace snapshots outlines
-homography raw_file output_size contacts columns"""
+homography raw_file output_size contacts columns polyhedra edges"""
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,8 @@ def python(text):
         (gv.lloyd, 5, {"box": (1, 1, 1), "volumes": "even"}, ValueError, "volumes"),
         (gv.lloyd, 2, {"box": (1, 1, 1), "volumes": [1, 0]}, ValueError, "volumes"),
         (gv.lloyd, 2, {"box": (1, 1, 1), "radii": [1, -1]}, ValueError, "radii"),
+        (gv.lloyd, 2, {"surface": (np.eye(3), [[0, 1, 2]])}, ValueError, "surface"),
+        (gv.lloyd, 2, {"box": (1, 1, 1), "voxel": 1e-5}, ValueError, "voxel"),
         (gv.evolve, EYE, {"resume": "{}"}, ValueError, "resume"),
     ],
 )

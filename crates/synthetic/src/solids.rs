@@ -1,6 +1,6 @@
 //! Tet meshes, and sites in the unit cube.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use ndarray::indices;
 use rand::RngExt;
@@ -53,6 +53,48 @@ pub fn bent_bar(side: usize) -> Mesh {
         [0.5 + (0.25 + 0.5 * y) * cos, 0.5 + (0.25 + 0.5 * y) * sin, *z]
     });
     (bent.collect(), tets)
+}
+
+/// Vertices, and three of their indices for each triangle.
+pub type Surface = (Vec<Point>, Vec<[u32; 3]>);
+
+/// The faces that only one tet has, turned outward.
+pub fn skin((vertices, tets): Mesh) -> Surface {
+    let mut faces = BTreeMap::new();
+    for [a, b, c, d] in tets {
+        let [u, v, w] = [b, c, d]
+            .map(|end| [0, 1, 2].map(|it| vertices[end as usize][it] - vertices[a as usize][it]));
+        let minor =
+            |it: usize| u[(it + 1) % 3] * v[(it + 2) % 3] - u[(it + 2) % 3] * v[(it + 1) % 3];
+        let [a, b] =
+            if (0..3).map(|it| minor(it) * w[it]).sum::<f64>() > 0.0 { [a, b] } else { [b, a] };
+        for face in [[a, c, b], [a, b, d], [b, c, d], [a, d, c]] {
+            let mut name = face;
+            name.sort_unstable();
+            if faces.remove(&name).is_none() {
+                faces.insert(name, face);
+            }
+        }
+    }
+    (vertices, faces.into_values().collect())
+}
+
+/// A ring with a wavy tube in the unit cube, in `4 rounds²` triangles.
+pub fn wavy_ring(rounds: u32) -> Surface {
+    let steps = || (0..2 * rounds).flat_map(|along| (0..rounds).map(move |around| (along, around)));
+    let vertex = |(along, around): (u32, u32)| {
+        let [turn, twist] =
+            [along, 2 * around].map(|it| std::f64::consts::PI * f64::from(it) / f64::from(rounds));
+        let tube = 0.15 + 0.02 * (7.0 * turn + 3.0 * twist).sin();
+        let radius = 0.32 + tube * twist.cos();
+        [0.5 + radius * turn.cos(), 0.5 + radius * turn.sin(), 0.5 + tube * twist.sin()]
+    };
+    let quad = |(along, around): (u32, u32)| {
+        let at =
+            |on: u32, round: u32| (along + on) % (2 * rounds) * rounds + (around + round) % rounds;
+        [[at(0, 0), at(1, 0), at(1, 1)], [at(0, 0), at(1, 1), at(0, 1)]]
+    };
+    (steps().map(vertex).collect(), steps().flat_map(quad).collect())
 }
 
 /// Independent, uniform points.

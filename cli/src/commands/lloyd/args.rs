@@ -14,10 +14,10 @@ use crate::args::{RunArgs, one_of};
 use crate::frames::Frames;
 use crate::output::format_names;
 
-/// Measure Voronoi cells in a box or a tet mesh, and spread their sites evenly
+/// Measure Voronoi cells in a box, a surface or a tet mesh, and spread their sites evenly
 #[derive(clap::Args)]
 #[command(override_usage = "\
-gpuvision lloyd [OPTIONS] <MESH> <SITES|--count N>
+gpuvision lloyd [OPTIONS] <SOLID> <SITES|--count N>
        gpuvision lloyd [OPTIONS] [--box ...|--lattice ...] <SITES|--count N>")]
 #[command(after_help = "\
 Examples:
@@ -25,17 +25,18 @@ Examples:
   gpuvision lloyd --box 1,1,1 --periodic xyz --count 10000 --volumes lognormal:0.8 \\
       -o grains.xyz --table grains.csv
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
-  gpuvision lloyd mesh.tet --count 100000 --method lbfgs -o sites.csv --table cells.csv
+  gpuvision lloyd part.stl --count 20000 --method lbfgs --keep-inside \
+      -o particles.xyz --polyhedra cells.vtu
   gpuvision lloyd mesh.msh sites.csv -n 0 --weights weights.txt \\
       --cells cells.vtu --neighbors pairs.csv")]
 pub(in crate::commands) struct Args {
-    /// The solid, as a mesh of tets: .tet, .mesh, .meshb, .msh, .node, .vtk or .vtu. Leave it out
-    /// for a box
-    #[arg(value_name = "MESH", required_unless_present = "count")]
+    /// A closed surface: .stl, .obj or .ply; or a mesh of tets: .tet, .mesh, .meshb, .msh, .node,
+    /// .vtk or .vtu. Leave it out for a box
+    #[arg(value_name = "SOLID")]
     pub(super) first: Option<PathBuf>,
 
-    /// The sites to start from: .xyz, .csv, .ply or .npy, or with their own box a LAMMPS .dump or an
-    /// extended .xyz; - is standard input
+    /// The sites to start from: .xyz, .csv, .ply or .npy, or with their own box a LAMMPS .dump or
+    /// an extended .xyz; - is standard input
     #[arg(value_name = "SITES", conflicts_with = "count")]
     pub(super) second: Option<PathBuf>,
 
@@ -96,8 +97,8 @@ pub(in crate::commands) struct Args {
     )]
     pub(super) volumes: Option<PathBuf>,
 
-    /// A density for each vertex of the mesh, linear in each tet: a file of numbers, or the name of
-    /// a point field of the mesh
+    /// A density for each vertex of a tet mesh, linear in each tet: a file of numbers, or the name
+    /// of a point field of the mesh
     #[arg(long, value_name = "FILE|NAME", help_heading = "Input")]
     pub(super) density: Option<PathBuf>,
 
@@ -126,7 +127,7 @@ pub(in crate::commands) struct Args {
     #[arg(long, default_value = "lloyd", value_parser = one_of(METHODS), help_heading = "Relaxation")]
     method: Method,
 
-    /// A site that would leave a mesh that is not convex goes to the mesh's nearest point
+    /// A site that would leave a solid that is not convex goes to its nearest point
     #[arg(long, help_heading = "Relaxation")]
     keep_inside: bool,
 
@@ -154,7 +155,25 @@ pub(in crate::commands) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) cells: Option<PathBuf>,
 
-    /// Each pair of sites whose cells share a wall, with its area and any periodic shift, .csv or .jsonl
+    /// The final cells as a conforming mesh of polyhedra, with the site of each
+    #[arg(long, value_name = "FILE.vtu", help_heading = "Output")]
+    pub(super) polyhedra: Option<PathBuf>,
+
+    /// The cells' edges inside the solid and their walls' traces on it, as lines: .vtu or .obj
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) edges: Option<PathBuf>,
+
+    /// The final cells as voxels, each with its site's index plus 1, or 0 outside: .nii, .nii.gz,
+    /// .nrrd, .tif or .npy
+    #[arg(long, value_name = "FILE", requires = "voxel", help_heading = "Output")]
+    pub(super) labels: Option<PathBuf>,
+
+    /// The side of those voxels
+    #[arg(long, value_name = "S", requires = "labels", help_heading = "Output")]
+    pub(super) voxel: Option<f64>,
+
+    /// Each pair of sites whose cells share a wall, with its area and any periodic shift, .csv or
+    /// .jsonl
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) neighbors: Option<PathBuf>,
 

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use gpuvision_batch::Item;
 use gpuvision_dispatch::check_room;
 use gpuvision_formats::atoms::{self, Atoms, Labels};
-use gpuvision_formats::{mesh, numbers};
+use gpuvision_formats::{mesh, numbers, surface};
+use gpuvision_interface::Cost;
 use gpuvision_lloyd::front::{self, BoxParts};
 use gpuvision_lloyd::{Error, Options, Solid};
 
@@ -22,6 +23,7 @@ pub(super) struct Input {
     /// The columns that go on to the table, with their names there.
     pub(super) carried: Vec<(&'static str, Labels)>,
     pub(super) has_unused_box: bool,
+    pub(super) cost: Cost,
 }
 
 /// The files that serve every frame.
@@ -35,14 +37,9 @@ pub(super) struct Shared {
 
 impl Request<'_> {
     pub(super) fn read_shared(&self) -> Result<Shared> {
-        let solid = |path| {
-            let (mesh, density) = read_mesh(path, self.args.density.as_deref())?;
-            front::solid(mesh.vertices, &mesh.tets, density.as_deref(), self.args.rescale_mesh)
-                .map_err(|error| self.blame(error, path.into()))
-        };
         let numbers = |path: Option<&Path>| path.map(|it| numbers::read(it).about(it)).transpose();
         Ok(Shared {
-            mesh: self.mesh.map(solid).transpose()?.map(Arc::new),
+            mesh: self.mesh.map(|path| self.read_solid(path)).transpose()?.map(Arc::new),
             weights: numbers(self.args.weights.as_deref())?,
             radii: numbers(self.radii)?,
             volumes: numbers(self.volumes)?,
@@ -75,9 +72,27 @@ impl Request<'_> {
         }
         options.check_sites(&sites).map_err(blame)?;
 
+        let cost = front::cost(&solid, sites.len(), &options);
+        let cost = front::cost_with_labels(cost, &solid, args.voxel).map_err(blame)?;
+
         let carried = [("id", atoms.ids), ("type", atoms.types)].into_iter();
         let carried = carried.filter_map(|(name, labels)| Some((name, labels?))).collect();
-        Ok(Input { solid, sites, options, carried, has_unused_box })
+        Ok(Input { solid, sites, options, carried, has_unused_box, cost })
+    }
+
+    fn read_solid(&self, path: &Path) -> Result<Solid> {
+        let framed = |mut vertices: Vec<[f64; 3]>| {
+            self.args.rescale_mesh.then(|| front::rescale(&mut vertices));
+            vertices
+        };
+        let solid = if surface::is_surface_name(path) {
+            let surface = surface::read(path).about(path)?;
+            Solid::from_surface(&framed(surface.vertices), &surface.triangles)
+        } else {
+            let (mesh, density) = read_mesh(path, self.args.density.as_deref())?;
+            front::solid_of_tets(&framed(mesh.vertices), &mesh.tets, density.as_deref())
+        };
+        solid.map_err(|error| self.blame(error, path.into()))
     }
 
     fn solid_of(&self, atoms: &Atoms, item: Item) -> Result<Solid> {

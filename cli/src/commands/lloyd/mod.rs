@@ -3,6 +3,7 @@
 mod args;
 mod carried;
 mod input;
+mod products;
 mod request;
 mod snapshots;
 
@@ -11,39 +12,24 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gpuvision_batch::Item;
-use gpuvision_formats::table::Origin;
-use gpuvision_formats::{image, points, polygons, table};
-use gpuvision_interface::{Cost, Table, as_flags, counted};
-use gpuvision_lloyd::front::{self, Cells, Pairs, TRACE_COLUMNS, Trace};
-use gpuvision_lloyd::{Device, Diagram, Error, Progress, Relaxation, Relaxer, Surfaces};
+use gpuvision_interface::{Cost, as_flags, counted};
+use gpuvision_lloyd::front::{self, Trace};
+use gpuvision_lloyd::{Device, Error, Labels, Progress, Relaxation, Relaxer};
 use serde_json::json;
 
 pub(super) use self::args::Args;
-use self::carried::Carried;
 use self::input::{Input, Shared};
+use self::products::{Product, outputs};
 use self::request::Request;
 use self::snapshots::Snapshots;
 use crate::args::Inputs;
 use crate::console::Console;
-use crate::failure::{Usage, flagged};
+use crate::failure::flagged;
 use crate::job::{Done, Job, Summary};
-use crate::output::{Output, check_format_is_used, format_of, main_paths};
+use crate::output::Output;
 use crate::reading::{Reading, Source};
-
-/// The longer side of each half of the preview.
-const PREVIEW_PIXELS: usize = 640;
-
-#[derive(Clone, Copy)]
-enum Product {
-    Sites(points::Format),
-    Table(table::Format),
-    Cells(polygons::Format),
-    Neighbors(table::Format),
-    Trace(table::Format),
-    Preview,
-}
 
 struct Lloyd<'a> {
     request: Request<'a>,
@@ -56,6 +42,7 @@ struct Lloyd<'a> {
 struct Outcome {
     relaxed: Relaxation,
     trace: Trace,
+    labels: Option<Labels>,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
@@ -71,69 +58,6 @@ pub(super) fn run(args: &Args) -> Result<()> {
     });
     let job = Lloyd { trajectory: trajectory.transpose()?, request, outputs, snapshots };
     crate::runner::run(&job, Inputs::single(name), &args.run)
-}
-
-fn outputs(args: &Args) -> Result<Vec<Output<Product>>> {
-    let origin = Origin { file: None, frame: args.frames.map(|frames| frames.first) };
-    let mut outputs = Vec::new();
-    // The input decides on the columns of the first two.
-    if let Some(path) = &args.table {
-        outputs.push(Output::table(path, None, origin, &[], Product::Table)?);
-    }
-    if let Some(path) = &args.cells {
-        let format = format_of(path, polygons::Format::EXTENSIONS, "vtu")?;
-        outputs.push(Output::file(path, Product::Cells(format)));
-    }
-    if let Some(path) = &args.neighbors {
-        outputs.push(Output::table(path, None, origin, &[], Product::Neighbors)?);
-    }
-    if let Some(path) = &args.preview {
-        outputs.push(Output::preview(path, Product::Preview)?);
-    }
-    if let Some(path) = &args.trace {
-        outputs.push(Output::table(path, None, origin, TRACE_COLUMNS, Product::Trace)?);
-    }
-    // Standard output could hold the sites of only one frame.
-    let paths = match args.frames {
-        Some(_) => args.output.clone(),
-        None => main_paths(&args.output, "-", args.run.paths_with(&outputs)),
-    };
-    let advice = "--frames needs an output, such as --table FILE or -o 'sites/{frame}.xyz'";
-    ensure!(!paths.is_empty() || args.run.paths_with(&outputs).count() > 0, Usage::of(advice));
-    check_format_is_used(args.format.as_deref(), &paths)?;
-    for (place, path) in paths.iter().enumerate() {
-        let on_stream = args.format.as_deref().unwrap_or("xyz");
-        let format = format_of(path, points::Format::EXTENSIONS, on_stream)?;
-        outputs.insert(place, Output::file(path, Product::Sites(format)));
-    }
-    Ok(outputs)
-}
-
-impl Done<'_, Lloyd<'_>> {
-    fn origin(&self) -> Origin<'static> {
-        Origin { file: None, frame: self.item.frame() }
-    }
-
-    fn cells(&self) -> impl Table {
-        let cells = Cells { relaxed: &self.outcome.relaxed, solid: &self.input.solid };
-        Carried { cells, labels: &self.input.carried }
-    }
-
-    fn pairs(&self) -> impl Table {
-        let walls = self.outcome.relaxed.neighbors.as_deref().unwrap_or_default();
-        Pairs { walls, solid: &self.input.solid }
-    }
-
-    fn first_diagram(&self) -> Result<Diagram<'_>, Error> {
-        let Input { solid, sites, options, .. } = &self.input;
-        Diagram::new(solid, sites, options.weights.as_deref())
-    }
-
-    fn last_diagram(&self) -> Result<Diagram<'_>, Error> {
-        let Relaxation { sites, weights, .. } = &self.outcome.relaxed;
-        let weights = weights.as_ref().or(self.input.options.weights.as_ref());
-        Diagram::new(&self.input.solid, sites, weights.map(Vec::as_slice))
-    }
 }
 
 impl Job for Lloyd<'_> {
@@ -161,7 +85,7 @@ impl Job for Lloyd<'_> {
     }
 
     fn cost(&self, input: &Input) -> Cost {
-        front::cost(&input.solid, input.sites.len(), &input.options)
+        input.cost
     }
 
     fn compute(&self, device: Device, input: &Input, console: &Console) -> Result<Outcome> {
@@ -170,7 +94,9 @@ impl Job for Lloyd<'_> {
         let relaxed =
             relaxer.run_with_progress(&input.solid, &input.sites, &input.options, |progress| {
                 let Progress { iteration, energy, sites, .. } = progress;
-                trace.push(progress, started.elapsed().as_secs_f64());
+                if !progress.is_repeated {
+                    trace.push(progress, started.elapsed().as_secs_f64());
+                }
                 if let (Some(snapshots), Some(sites), 1..) = (&self.snapshots, sites, iteration) {
                     written = snapshots.write(iteration, sites);
                 }
@@ -187,16 +113,19 @@ impl Job for Lloyd<'_> {
             Error::Device(_) => error.into(),
             _ => flagged(error),
         })?;
-        written.map(|()| Outcome { relaxed, trace })
+        written?;
+        let (voxel, weights) =
+            (self.request.args.voxel, front::final_weights(&relaxed, &input.options));
+        let labels = voxel.map(|side| relaxer.label(&input.solid, &relaxed.sites, weights, side));
+        let mut labels = labels.transpose()?;
+        if let Some(Labels { values, .. }) = &mut labels {
+            crate::labels::settle(values, input.cost.needs, true)?;
+        }
+        Ok(Outcome { relaxed, trace, labels })
     }
 
     fn header(&self, product: Product, done: &Done<Self>) -> Option<Vec<u8>> {
-        let of = |format, table: &dyn Table| table::header(format, done.origin(), &table.columns());
-        match product {
-            Product::Table(format) => Some(of(format, &done.cells())),
-            Product::Neighbors(format) => Some(of(format, &done.pairs())),
-            _ => None,
-        }
+        done.header_of(product)
     }
 
     fn write(
@@ -205,26 +134,7 @@ impl Job for Lloyd<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let (Outcome { relaxed, trace }, origin) = (&done.outcome, done.origin());
-        match product {
-            Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
-            Product::Table(format) => table::write_rows(out, format, origin, &done.cells())?,
-            Product::Neighbors(format) => table::write_rows(out, format, origin, &done.pairs())?,
-            Product::Trace(format) => table::write_rows(out, format, origin, trace)?,
-            Product::Cells(format) => {
-                let Surfaces { points, corners, ends, sites, .. } =
-                    done.last_diagram()?.surfaces()?;
-                polygons::write(out, format, &points, &corners, &ends, &sites)?;
-            }
-            Product::Preview => {
-                let [start, end] = [done.first_diagram()?, done.last_diagram()?]
-                    .map(|it| it.section(PREVIEW_PIXELS));
-                let both =
-                    gpuvision_preview::labels::outlined_in_a_row(&[start.view(), end.view()]);
-                image::write_png(out, both.view())?;
-            }
-        }
-        Ok(())
+        done.write(product, out)
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {

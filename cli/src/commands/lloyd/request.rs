@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use gpuvision_batch::is_dash;
 use gpuvision_formats::atoms::{self, Wanted};
-use gpuvision_formats::mesh;
+use gpuvision_formats::{mesh, surface};
 use gpuvision_lloyd::front::{self, BoxParts, Shares};
 
 use super::Args;
@@ -13,6 +13,7 @@ use crate::failure::Usage;
 
 pub(super) struct Request<'a> {
     pub(super) args: &'a Args,
+    /// Of tets or of a surface.
     pub(super) mesh: Option<&'a Path>,
     /// Without them there is a count.
     pub(super) sites: Option<&'a Path>,
@@ -26,7 +27,7 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub(super) fn new(args: &'a Args) -> Result<Self> {
-        front::check(&args.options(), args.count).map_err(Usage::mistake)?;
+        front::check(&args.options(), args.count, args.voxel).map_err(Usage::mistake)?;
         let box_parts = args.box_parts().map_err(Usage::mistake)?;
         let (mesh, sites) = match (args.first.as_deref(), args.second.as_deref(), args.count) {
             (mesh, None, Some(_)) => (mesh, None),
@@ -51,8 +52,12 @@ impl<'a> Request<'a> {
         let is_drawn = args.count.is_some() || self.shares.is_some_and(Shares::is_random);
         let is_of_sites =
             args.frames.is_some() || args.columns.is_some() || self.wanted.radii.is_some();
-        let lacks_sites = mesh.is_none() && sites.is_some_and(mesh::is_mesh_name);
+        // A .ply may be either.
+        let is_solid = |path| mesh::is_mesh_name(path) || surface::is_surface_name(path);
+        let lacks_sites =
+            mesh.is_none() && sites.is_some_and(|it| is_solid(it) && !atoms::is_sites_name(it));
         let faults = [
+            (sites.is_none() && args.count.is_none(), "give a file of sites, or --count N"),
             (lacks_sites, "a mesh needs a file of sites after it, or --count N"),
             (
                 mesh.is_some() && !box_parts.is_empty(),
@@ -60,8 +65,8 @@ impl<'a> Request<'a> {
                  sites', or there is --count N",
             ),
             (
-                mesh.is_some_and(atoms::is_dump_name) && sites.is_none(),
-                "a dump has its own sites, so leave out --count",
+                mesh.is_some_and(|it| atoms::is_sites_name(it) && !is_solid(it)) && sites.is_none(),
+                "the file is one of sites, so leave out --count",
             ),
             (
                 mesh.is_none() && sites.is_none() && box_parts.shape.is_none(),
@@ -70,6 +75,10 @@ impl<'a> Request<'a> {
             (
                 mesh.is_none() && (args.density.is_some() || args.rescale_mesh),
                 "--density and --rescale-mesh are for a mesh",
+            ),
+            (
+                mesh.is_some_and(surface::is_surface_name) && args.density.is_some(),
+                "--density needs a mesh of tets, not a surface",
             ),
             (
                 sites.is_none() && is_of_sites,
@@ -86,8 +95,8 @@ impl<'a> Request<'a> {
         Ok(())
     }
 
-    /// What the run is called in messages and in `{stem}`: the file that has the frames, or else the
-    /// first.
+    /// What the run is called in messages and in `{stem}`: the file that has the frames, or else
+    /// the first.
     pub(super) fn name(&self) -> &'a Path {
         let mesh = self.mesh.filter(|_| self.args.frames.is_none());
         mesh.or(self.sites).unwrap_or(Path::new("box"))

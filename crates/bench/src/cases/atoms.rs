@@ -62,10 +62,13 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn evaluate(case: &Case, places: &[On], count: usize, options: &Options) -> Result<()> {
+pub(super) fn periodic_cube() -> Result<Solid> {
     let vectors = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-    let solid = Solid::from_lattice(Lattice { origin: [0.0; 3], vectors, periodic: [true; 3] })?;
-    let sites = uniform(count, 1);
+    Ok(Solid::from_lattice(Lattice { origin: [0.0; 3], vectors, periodic: [true; 3] })?)
+}
+
+fn evaluate(case: &Case, places: &[On], count: usize, options: &Options) -> Result<()> {
+    let (solid, sites) = (periodic_cube()?, uniform(count, 1));
     case.kernels(places, Relaxer::new, |relaxer| {
         let found = relaxer.run(&solid, &sites, options)?;
         Ok((found.timings, format!("volume off by {:.0e}", found.volume_error)))

@@ -100,7 +100,12 @@ fn save(case: &Case, (vertices, tets): Mesh, sites: &[[f64; 3]]) -> Result<()> {
     case.save("mesh.tet", |file| mesh::write_tet(file, &mesh::Mesh { vertices, tets }))
 }
 
-fn evaluate(case: &Case, places: &[On], solid: &Solid, sites: &[[f64; 3]]) -> Result<()> {
+pub(super) fn evaluate(
+    case: &Case,
+    places: &[On],
+    solid: &Solid,
+    sites: &[[f64; 3]],
+) -> Result<()> {
     case.kernels(places, Relaxer::new, |relaxer| {
         let found = relaxer.run(solid, sites, &moving(0))?;
         Ok((found.timings, format!("volume off by {:.0e}", found.volume_error)))

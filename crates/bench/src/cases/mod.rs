@@ -11,6 +11,7 @@ mod hough;
 mod lanecc;
 mod lloyd;
 mod objects;
+mod surfaces;
 mod watershed;
 
 use anyhow::Result;
@@ -25,6 +26,7 @@ pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     objects::run,
     lloyd::run,
     atoms::run,
+    surfaces::run,
     watershed::run,
     lanecc::run,
     hough::run,

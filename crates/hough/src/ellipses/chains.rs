@@ -66,8 +66,8 @@ fn choose(edges: &EdgeMap, first: usize, choices: &mut [[u32; 2]]) {
     }
 }
 
-/// The chain of edges that choose each other, if this is its first in raster order. Going both ways in
-/// turn meets an earlier edge soon, if there is one.
+/// The chain of edges that choose each other, if this is its first in raster order. Going both ways
+/// in turn meets an earlier edge soon, if there is one.
 fn chain_from(edges: &EdgeMap, choices: &[[u32; 2]], first: u32) -> Option<Vec<u32>> {
     let step = |from: u32, way: usize| {
         let to = choices[from as usize][way];

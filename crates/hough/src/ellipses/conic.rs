@@ -5,8 +5,8 @@ use super::plane::{between, dot, length};
 use crate::constants::NOISE_STIFFNESS;
 use crate::least_squares::{self, TERMS};
 
-/// Solves `x² + y² = dx + ey + f + g(x² - y²) + 2hxy` by least squares, which does not depend on how
-/// the axes lie. A short arc cannot fix `g` and `h`, so they are pulled toward a circle's 0.
+/// Solves `x² + y² = dx + ey + f + g(x² - y²) + 2hxy` by least squares, which does not depend on
+/// how the axes lie. A short arc cannot fix `g` and `h`, so they are pulled toward a circle's 0.
 pub(super) fn through(points: &[[f32; 2]], stiffness: f32) -> Option<Ellipse> {
     let count = points.len() as f32;
     let mean = |axis: usize| points.iter().map(|point| point[axis]).sum::<f32>() / count;

@@ -65,8 +65,8 @@ impl EdgeMap {
         Self { size, points, present, firsts, words_a_row }
     }
 
-    /// Visits the numbers of the edges from `(x - reach, y)` to `(x + reach, y)`, around a pixel of the
-    /// level.
+    /// Visits the numbers of the edges from `(x - reach, y)` to `(x + reach, y)`, around a pixel of
+    /// the level.
     #[inline(always)]
     pub(super) fn along_row(&self, [x, y]: [i32; 2], reach: i32, mut visit: impl FnMut(u32)) {
         let [left, right] = [(x - reach).max(0), (x + reach).min(self.size.width as i32 - 1)];

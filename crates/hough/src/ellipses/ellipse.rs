@@ -2,8 +2,9 @@
 
 use super::plane::{between, dot, length};
 
-/// The unit circle under the symmetric matrix `[[r + p, q], [q, r - p]]`, for the radius `r` and the
-/// stretch `[p, q]`. A point of it is linear in all five numbers, and a circle is no special case.
+/// The unit circle under the symmetric matrix `[[r + p, q], [q, r - p]]`, for the radius `r` and
+/// the stretch `[p, q]`. A point of it is linear in all five numbers, and a circle is no special
+/// case.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ellipse {
     pub(super) centre: [f32; 2],

@@ -1,7 +1,7 @@
 //! From edges to ellipses, and to outlines that are not exact.
 //!
-//! Votes along single normals do not meet in an ellipse's centre, so this follows the edges instead.
-//! That is work for the host, whichever device found them.
+//! Votes along single normals do not meet in an ellipse's centre, so this follows the edges
+//! instead. That is work for the host, whichever device found them.
 
 mod arcs;
 mod chains;

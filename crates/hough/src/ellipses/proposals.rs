@@ -20,8 +20,8 @@ pub(super) fn of_single(arcs: &[&Arc]) -> Vec<Proposal> {
     long.map(|arc| Proposal { ellipse: arc.ellipse, is_dark: arc.is_dark }).collect()
 }
 
-/// For each arc, the ellipse that it shares with a shorter one that faces it; the larger that looks from
-/// here, the better.
+/// For each arc, the ellipse that it shares with a shorter one that faces it; the larger that looks
+/// from here, the better.
 pub(super) fn of_pairs(sheet: &Sheet, arcs: &[&Arc]) -> Vec<Proposal> {
     let bows: Vec<_> = arcs.iter().map(|arc| Bow::new(sheet, arc)).collect();
     let mut all = Neighbours::new(sheet.level.size, arcs.len());

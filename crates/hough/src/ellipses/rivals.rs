@@ -11,7 +11,8 @@ use crate::constants::{RAYS, SAME_EDGE, SAME_THING};
 use crate::neighbours::Neighbours;
 use crate::outline::{direction, ray_direction};
 
-/// Each find in turn, the best first, takes the edges on its outline. Those left with too few are dropped.
+/// Each find in turn, the best first, takes the edges on its outline. Those left with too few are
+/// dropped.
 pub(super) fn winners<'a>(
     finest: &Sheet,
     finds: &'a [Find],
@@ -38,7 +39,8 @@ pub(super) fn winners<'a>(
     finds.into_iter().zip(stays).filter_map(|(find, stays)| stays.then_some(find)).collect()
 }
 
-/// For each find, the earlier ones that it may touch. It is the larger of two that looks for the other.
+/// For each find, the earlier ones that it may touch. It is the larger of two that looks for the
+/// other.
 fn betters_in_reach(finest: &Sheet, finds: &[&Find]) -> Vec<Vec<usize>> {
     let reach = |find: &&Find| find.ellipse.half_axes()[0] + find.half_stroke;
     let reaches: Vec<_> = finds.iter().map(reach).collect();

@@ -37,8 +37,8 @@ impl Sheet<'_> {
         }
     }
 
-    /// Whether outlines may be deformed. Any edge then seems to follow one for a while, so only long runs
-    /// of one polarity count.
+    /// Whether outlines may be deformed. Any edge then seems to follow one for a while, so only
+    /// long runs of one polarity count.
     pub(super) fn is_loose(&self) -> bool {
         self.options.tolerance > 0.0
     }
@@ -55,8 +55,8 @@ impl Sheet<'_> {
             .min(LOOSEST_TURN)
     }
 
-    /// How hard an outline resists stretching, if its edges stray by this share of [`Self::max_miss`].
-    /// The more they stray, the less a long fit says.
+    /// How hard an outline resists stretching, if its edges stray by this share of
+    /// [`Self::max_miss`]. The more they stray, the less a long fit says.
     pub(super) fn stiffness(&self, stray: f32) -> f32 {
         match self.options.shape {
             Shape::Circle => RIGID,

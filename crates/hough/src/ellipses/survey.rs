@@ -68,9 +68,9 @@ impl Survey {
         WHOLE * share(self.framed).max(0.5)
     }
 
-    /// A third, and more of an exact outline the rougher and the more broken it is, and of a loose one the
-    /// longer it is, as it may be two things side by side. A small one must be whole, as blur rounds every
-    /// corner into a short arc.
+    /// A third, and more of an exact outline the rougher and the more broken it is, and of a loose
+    /// one the longer it is, as it may be two things side by side. A small one must be whole, as
+    /// blur rounds every corner into a short arc.
     fn share_needed(&self, sheet: &Sheet, runs: u32) -> f32 {
         let least = if sheet.is_loose() {
             ((LEAST_SEEN + self.ellipse.elongation()).min(WHOLE) * share(self.framed))

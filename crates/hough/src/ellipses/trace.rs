@@ -76,7 +76,8 @@ pub(super) fn trace(
         }
         trace.framed |= 1 << ray;
         let (best, mut least) = (&mut trace.hits[ray as usize], f32::MAX);
-        // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer axis.
+        // A slanted walk could slip between the pixels of a thin edge, so it keeps to the nearer
+        // axis.
         let slant = length([across, down]) / across.abs().max(down.abs());
         let (pixel, reach) =
             ([(x + 0.5) as i32, (y + 0.5) as i32], (search.max_miss * slant + 1.5) as i32);

@@ -76,7 +76,8 @@ impl Cuda {
             let mut means = self.gpu.alloc(circles.len() * channels)?;
             let grid = Grid::new(circles.len(), Grid::BLOCK_THREADS).in_layers(channels as u32);
             let size = Size { width: width as u32, height: height as u32 };
-            // SAFETY: there is a block and a mean for each circle and channel, and chords end at the frame.
+            // SAFETY: there is a block and a mean for each circle and channel, and chords end at
+            // the frame.
             unsafe {
                 self.kernels.find_means(grid, samples.as_argument(), size, &circles, &mut means)?
             };
@@ -86,8 +87,8 @@ impl Cuda {
         Ok(all)
     }
 
-    /// The items that `launch` pushes, and how many they are. If they are more than `capacity`, it runs
-    /// again with room.
+    /// The items that `launch` pushes, and how many they are. If they are more than `capacity`, it
+    /// runs again with room.
     fn gather<T: Pod>(
         &self,
         capacity: usize,
@@ -214,7 +215,8 @@ impl Steps for Cuda {
         let accumulators = bands.iter().map(|band| edges.sizes[band.level as usize].padded());
         let (grid, bands) = (tiles(accumulators, VOTE_TILE, edges.frames), self.gpu.upload(bands)?);
         let guess = edges.frames * edges.sizes[0].pixels() / PIXELS_A_CENTRE;
-        // SAFETY: each block finds its band, each band names a level, and the list checks its own capacity.
+        // SAFETY: each block finds its band, each band names a level, and the list checks its own
+        // capacity.
         let (items, len) = self.gather(guess, |centres| unsafe {
             self.kernels.find_centres(grid, edges.as_argument(), &bands, centres)
         })?;
@@ -241,7 +243,8 @@ impl Steps for Cuda {
     fn fit(&self, edges: &Edges, proposals: List<Outline>) -> Result<Vec<Vec<Fit>>> {
         let (levels, directions) = (edges.as_argument(), &edges.directions);
         let (grid, count) = (proposals.warps(), proposals.len as u64);
-        // SAFETY: each proposal names one of the frames and levels, and the table has `MAX_RAYS` directions.
+        // SAFETY: each proposal names one of the frames and levels, and the table has `MAX_RAYS`
+        // directions.
         let (fits, len) = self.gather::<OfFrame<Fit, u64>>(proposals.len, |fits| unsafe {
             self.kernels.fit_outlines(grid, levels, directions, &proposals.items, count, fits)
         })?;

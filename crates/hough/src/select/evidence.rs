@@ -81,8 +81,8 @@ fn shows_its_shape(&Fit { outline, strength, .. }: &Fit) -> bool {
 }
 
 /// A third of what the frame leaves. It is more for a small circle, as blur rounds every corner
-/// into a short arc. It is half unless two thirds of the arcs are seen to curve, since the sides of a
-/// polygon around a circle follow it for up to that much.
+/// into a short arc. It is half unless two thirds of the arcs are seen to curve, since the sides of
+/// a polygon around a circle follow it for up to that much.
 fn coverage_needed(fit: &Fit) -> f64 {
     let (framed, whole) = (f64::from(fit.framed) / f64::from(RAYS), f64::from(WHOLE));
     let arc =

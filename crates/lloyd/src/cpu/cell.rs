@@ -9,7 +9,7 @@ use super::points::Block;
 use super::polyhedron::{Cut, Name, Polyhedron};
 use super::sites::{Site, Sites};
 use crate::enclosure::Image;
-use crate::geometry::{Plane, TOLERANCE};
+use crate::geometry::{Bounds, Plane, TOLERANCE};
 use crate::solid::stop_if;
 use crate::tree::{FAN, Search, nearest_first};
 
@@ -31,7 +31,7 @@ pub(super) struct Cell<'a> {
     /// The greatest squared distance from the site to a vertex.
     span: f64,
     /// No site at this squared distance or more can cut the cell.
-    security: f64,
+    pub(super) security: f64,
     /// The squared distances of the sites that are tried now.
     shell: Range<f64>,
     /// The image of the tree that is searched now, and the site less its offset.
@@ -93,7 +93,7 @@ impl<'a> Cell<'a> {
             cell.shell.start *= 1.0 - 1e-9;
         }
         while cell.shell.start < cell.security {
-            for image in enclosure.images_within(site.position, cell.reach().sqrt()) {
+            for image in enclosure.images_near(site.position, cell.reach().sqrt(), 0.0) {
                 cell.image = image;
                 cell.viewpoint = site.position - enclosure.offset(image.steps());
                 sites.tree.search_around(cell.viewpoint, &mut cell).continue_value()?;
@@ -103,8 +103,8 @@ impl<'a> Cell<'a> {
         Some(cell)
     }
 
-    /// Once the cell lies within the shells, few sites can still cut it, and one more takes them all.
-    /// So it does when a leaf of coincident sites gives no scale.
+    /// Once the cell lies within the shells, few sites can still cut it, and one more takes them
+    /// all. So it does when a leaf of coincident sites gives no scale.
     fn next_shell(&mut self) {
         let end = self.shell.end;
         let is_last = end == 0.0 || end > self.span;
@@ -148,8 +148,8 @@ impl<'a> Cell<'a> {
         self.security = (self.span.sqrt() + (self.span + advantage).sqrt()).powi(2);
     }
 
-    /// Whether the wall of a site of this weight, at this squared distance or more, could be as near
-    /// as a vertex.
+    /// Whether the wall of a site of this weight, at this squared distance or more, could be as
+    /// near as a vertex.
     #[inline]
     fn may_be_cut_by(&self, distance: f64, weight: f64) -> bool {
         let distance = distance.max(self.span);
@@ -158,33 +158,28 @@ impl<'a> Cell<'a> {
     }
 
     /// The points that are nearer to this site than to the other.
-    #[inline]
-    fn bisector(&self, other: Name) -> Plane {
+    #[inline(always)]
+    pub(super) fn bisector(&self, other: Name) -> Plane {
         let normal = self.sites.arm(&self.site, other);
         let offset = normal.dot(normal + 2.0 * self.centre())
             + (self.site.weight - self.sites.named(other).weight);
         Plane { normal, offset: offset / 2.0 }
     }
 
-    /// The sites across its walls.
-    fn neighbors(&mut self) -> Vec<Name> {
+    pub(super) fn walls(&mut self) -> impl Iterator<Item = Plane> {
         let mut names = Vec::with_capacity(FAN);
         self.shape.for_each_face(|name, _| names.extend((name != Name::SIDE).then_some(name)));
-        names
+        names.into_iter().map(|name| self.bisector(name))
     }
 
-    pub(super) fn walls(&mut self) -> impl Iterator<Item = Plane> {
-        self.neighbors().into_iter().map(|name| self.bisector(name))
-    }
-
-    /// Moves each wall inward by this share of the distance between its sites, or of the cell's
-    /// radius if that is less. Breaks if nothing is left.
-    pub(super) fn draw_walls_in(&mut self, share: f64) -> ControlFlow<()> {
-        self.neighbors().into_iter().try_for_each(|name| {
-            let mut wall = self.bisector(name);
-            wall.offset -= share * wall.normal.length() * wall.normal.length().min(self.radius);
-            stop_if(self.shape.cut(wall, 0.0, name) == Cut::LeftNothing)
-        })
+    /// Whether a site of this weight, in a box from the origin, could be nearer to some vertex than
+    /// this one.
+    pub(super) fn is_threatened_from(&self, bounds: &Bounds, weight: f64) -> bool {
+        let centre = self.centre();
+        let threat = |block: &Block| {
+            block.distance_squared(centre) * (1.0 + TOLERANCE) - block.gap_squared(bounds)
+        };
+        self.shape.slots().greatest(threat) >= self.site.weight - weight
     }
 }
 
@@ -193,20 +188,13 @@ impl Search for Cell<'_> {
         self.security.min(self.shell.end)
     }
 
-    /// Whether a site in the box could be nearer to some vertex than this one. It keeps the search
-    /// short for a cell that reaches far through empty space.
+    /// It keeps the search short for a cell that reaches far through empty space.
     fn wants(&self, level: usize, node: usize) -> bool {
         let (bounds, heaviest) =
             (&self.sites.tree.levels[level][node], self.sites.heaviest_in[level][node]);
-        if !self.may_be_cut_by(bounds.distance_squared(self.viewpoint), heaviest) {
-            return false;
-        }
-        let centre = self.centre();
-        let bounds = bounds.relative_to(self.origin + (self.viewpoint - self.site.position));
-        let threat = |block: &Block| {
-            block.distance_squared(centre) * (1.0 + TOLERANCE) - block.gap_squared(&bounds)
-        };
-        self.shape.slots().greatest(threat) >= self.site.weight - heaviest
+        let origin = self.origin + (self.viewpoint - self.site.position);
+        self.may_be_cut_by(bounds.distance_squared(self.viewpoint), heaviest)
+            && self.is_threatened_from(&bounds.relative_to(origin), heaviest)
     }
 
     /// Breaks if nothing is left of the cell.

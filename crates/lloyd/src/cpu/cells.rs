@@ -1,33 +1,33 @@
 //! The integrals over every site's cell, and its faces.
 
-use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Cpu;
 use super::cell::Cell;
 use super::census::{self, Inside};
-use super::clip::{Outline, Overlap, Piece, add_pyramid};
+use super::clip::{Outline, Overlap, add_piece, add_tet, integrate_uniform};
 use super::nearby::Nearby;
-use super::polygon::{area, fan};
-use super::polyhedron::{Name, Polyhedron};
+use super::polygon::Sides;
+use super::polyhedron::Polyhedron;
+use super::shadows::Shadows;
 use super::sites::Sites;
-use crate::Solid;
 use crate::geometry::{Plane, Tet};
 use crate::integrals::Integrals;
+use crate::solid::{Body, Solid};
 use crate::steps::Evaluation;
 use crate::survey::{Census, Detail, Survey, Wall};
 
-/// With fewer sites than this, several tasks share each cell's tets.
+/// With fewer sites than this, several tasks share each cell's tets or triangles.
 const LEAST_TASKS: usize = 64;
 
 /// What a thread keeps from one cell to the next.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     pub(super) nearby: Nearby,
     pub(super) cell: Polyhedron,
-    pub(super) piece: Polyhedron,
-    pub(super) walls: Vec<(Plane, f64)>,
-    pub(super) last_tet: usize,
+    piece: Polyhedron,
+    walls: Vec<(Plane, f64)>,
+    last_tet: usize,
     inside: Inside,
 }
 
@@ -42,8 +42,7 @@ struct Batch {
 
 pub(crate) fn evaluate(solid: &Solid, sites: &Sites, survey: Survey) -> Evaluation<Cpu> {
     let (count, is_surveyed) = (sites.tree.items.len(), survey.detail != Detail::None);
-    let shares =
-        if is_surveyed { 1 } else { (LEAST_TASKS / count).clamp(1, solid.tets.levels[0].len()) };
+    let shares = if is_surveyed { 1 } else { (LEAST_TASKS / count).clamp(1, solid.leaves()) };
     let batches = (0..count * shares).into_par_iter().fold(Batch::default, |mut batch, task| {
         let share = [task % shares, shares];
         let (part, census) = integrate(solid, sites, task / shares, share, survey, &mut batch);
@@ -68,6 +67,11 @@ pub(crate) fn evaluate(solid: &Solid, sites: &Sites, survey: Survey) -> Evaluati
         }
         walls.extend(batch.walls);
     }
+    // Shadows that cancel can leave less than nothing.
+    cells
+        .iter_mut()
+        .filter(|cell| cell.volume <= 0.0)
+        .for_each(|cell| *cell = Integrals::default());
     Evaluation { cells, censuses, walls }
 }
 
@@ -87,26 +91,17 @@ fn integrate(
     else {
         return Default::default();
     };
-    let outline = solid.lattice.is_none().then(|| Outline::around(&cell));
+    let outline = solid.lattice().is_none().then(|| Outline::around(&cell));
     let outline =
         outline.filter(|it| !(solid.is_uniform && it.is_interior(solid, &mut scratch.last_tet)));
 
     let (mut sums, mut clipped) = (Integrals::default(), None);
     if let Some(outline) = outline {
+        let outline = outline.with_walls(&mut cell, &mut scratch.walls);
         scratch.inside.clear();
-        outline.with_walls(&mut cell, &mut scratch.walls).for_each_tet(
-            solid,
-            |leaf| leaf % shares == share,
-            |tet, overlap| {
-                if overlap == Overlap::Whole {
-                    return add_tet(&mut sums, tet, cell.origin);
-                }
-                add_piece(&mut sums, &cell, tet, &mut scratch.piece);
-                if is_surveyed {
-                    scratch.inside.add(&mut cell, tet);
-                }
-            },
-        );
+        let inside = is_surveyed.then_some(&mut scratch.inside);
+        let clip = if solid.body == Body::Tets { in_tets } else { in_surface };
+        sums = clip(solid, &mut cell, &outline, [share, shares], &mut scratch.piece, inside);
         clipped = Some((&scratch.inside, sums.boundary_area));
     } else if share == 0 {
         sums = integrate_uniform(cell.shape);
@@ -116,39 +111,45 @@ fn integrate(
     (sums.about(cell.centre()), census.unwrap_or_default())
 }
 
-/// Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a corner at 0.
-fn integrate_uniform(shape: &mut Polyhedron) -> Integrals {
-    let apex = shape.vertices().next().unwrap_or_default();
-    let (mut volume, mut moment, mut energy, mut boundary_area) = (0.0, DVec3::ZERO, 0.0, 0.0);
-    shape.for_each_face(|name, face| {
-        if name == Name::SIDE {
-            boundary_area += area(face);
+fn in_tets(
+    solid: &Solid,
+    cell: &mut Cell,
+    outline: &Outline,
+    share: [usize; 2],
+    piece: &mut Polyhedron,
+    mut inside: Option<&mut Inside>,
+) -> Integrals {
+    let mut sums = Integrals::default();
+    let add = |tet: &Tet, overlap| {
+        if overlap == Overlap::Whole {
+            return add_tet(&mut sums, tet, cell.origin);
         }
-        for [a, b, c] in fan(face).map(|corners| corners.map(|corner| corner - apex)) {
-            let (determinant, sum) = (a.cross(b).dot(c), a + b + c);
-            volume += determinant;
-            moment += sum * determinant;
-            energy += (sum * sum + a * a + b * b + c * c).element_sum() * determinant;
+        let sides = Sides::of(tet, cell.origin, cell.radius);
+        add_piece(&mut sums, cell, tet, &sides.planes, piece);
+        if let Some(inside) = &mut inside {
+            inside.add(cell, |corners| sides.area_inside(corners));
         }
-    });
-    let (volume, moment, energy) = (volume / 6.0, moment / 24.0, energy / 120.0);
-    Integrals { volume, mass: volume, moment, energy, boundary_area }.about(-apex)
+    };
+    outline.for_each(&solid.tets, |tet| tet.corners, share, add);
+    sums
 }
 
-fn add_tet(sums: &mut Integrals, tet: &Tet, origin: DVec3) {
-    sums.add_simplex(tet.volume(), tet.corners.map(|corner| corner - origin), tet.densities);
-    sums.boundary_area +=
-        (0..4).filter(|&face| tet.on_surface(face)).map(|face| area(&tet.face(face))).sum::<f64>();
-}
-
-fn add_piece(sums: &mut Integrals, cell: &Cell, tet: &Tet, shape: &mut Polyhedron) {
-    let Some(mut piece) = Piece::cut(cell, cell.radius, tet, shape) else { return };
-    let (apex, density) =
-        (piece.shape.vertices().next().unwrap_or_default(), tet.density(cell.origin));
-    piece.for_each_face(|face, on_surface| {
-        add_pyramid(sums, apex, face, &density);
-        if on_surface {
-            sums.boundary_area += area(face);
-        }
-    });
+fn in_surface(
+    solid: &Solid,
+    cell: &mut Cell,
+    outline: &Outline,
+    share: [usize; 2],
+    piece: &mut Polyhedron,
+    mut inside: Option<&mut Inside>,
+) -> Integrals {
+    let mut shadows = Shadows::new(cell);
+    if share[0] == 0 {
+        let winding = solid.surface.winding(cell.origin + shadows.viewpoint);
+        shadows.add_cell(cell, winding.into(), inside.as_deref_mut());
+    }
+    let add = |triangle: &_, overlap| {
+        shadows.add_triangle(cell, (triangle, overlap), piece, inside.as_deref_mut())
+    };
+    outline.for_each(&solid.surface, |&triangle| triangle, share, add);
+    shadows.sums
 }

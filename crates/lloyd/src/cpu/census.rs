@@ -1,15 +1,16 @@
 //! Counts a cell's faces and lists its walls.
 
+use glam::DVec3;
+
 use super::cell::Cell;
-use super::polygon::{Sides, area, edge_count, fan};
+use super::polygon::{area, edge_count};
 use super::polyhedron::Name;
-use crate::geometry::Tet;
 use crate::survey::{Census, Detail, Survey, Wall};
 
-/// An edge under this share of its cell's radius comes of rounding, as where more than four cells of
-/// a crystal meet; eight decimals in a file stay under it. So does a wall with only this share of its
-/// area in the solid.
-const ROUNDING: f64 = 1e-7;
+/// An edge under this share of its cell's radius comes of rounding, as where more than four cells
+/// of a crystal meet; eight decimals in a file stay under it. So does a wall with only this share
+/// of its area in the solid.
+const FACE_ROUNDING: f64 = 1e-7;
 
 /// A mesh's surface only touches a cell if its area there is under this many squared radii.
 const TOUCH: f64 = 1e-11;
@@ -23,17 +24,17 @@ impl Inside {
         self.0.clear();
     }
 
-    pub(super) fn add(&mut self, cell: &mut Cell, tet: &Tet) {
-        let (sides, mut face) = (Sides::of(tet, cell.origin, cell.radius), 0);
+    pub(super) fn add(&mut self, cell: &mut Cell, area: impl Fn(&[DVec3]) -> f64) {
+        let mut face = 0;
         cell.shape.for_each_face(|_, corners| {
             self.0.resize(self.0.len().max(face + 1), 0.0);
-            self.0[face] += fan(corners).map(|triangle| sides.area_inside(triangle)).sum::<f64>();
+            self.0[face] += area(corners);
             face += 1;
         });
     }
 }
 
-/// `clipped` is what tets left of the cell's faces, and the area of their surface in it.
+/// `clipped` is what the solid left of the cell's faces, and the area of its surface in it.
 pub(super) fn take(
     cell: &mut Cell,
     clipped: Option<(&Inside, f64)>,
@@ -53,8 +54,8 @@ pub(super) fn take(
             let couples = name != Name::SIDE && sites.named(name).index != site.index;
             (couples && area > 0.0).then(|| area / (2.0 * sites.arm(&site, name).length()))
         } else {
-            let edges = edge_count(corners, ROUNDING * radius);
-            let counts = edges >= 3 && area > ROUNDING * whole && area >= least_area;
+            let edges = edge_count(corners, FACE_ROUNDING * radius);
+            let counts = edges >= 3 && area > FACE_ROUNDING * whole && area >= least_area;
             if counts {
                 census.index[edges.min(8) - 3] += 1;
             }

@@ -5,20 +5,19 @@ use std::ops::ControlFlow;
 use glam::DVec3;
 
 use super::cell::Cell;
-use super::polygon::fan;
+use super::polygon::{area, fan};
 use super::polyhedron::{Cut, Name, Polyhedron};
 use crate::Solid;
 use crate::geometry::{Bounds, Plane, TOLERANCE, Tet, determinant};
 use crate::integrals::Integrals;
 use crate::solid::stop_if;
+use crate::tree::Tree;
 
-/// A cell counts as touching a tet or the surface within this share of its radius, far beyond any rounding.
+/// A cell counts as touching a tet or the surface within this share of its radius, far beyond any
+/// rounding.
 const CLEARANCE: f64 = 1e-9;
 
-/// The face of a piece that face 0 of its tet made; the other three follow. Walls have lower ranks.
-pub(super) const TET_FACE: u32 = 1 << 31;
-
-/// Where a tet lies.
+/// Where a tet or a triangle lies.
 #[derive(PartialEq)]
 pub(super) enum Overlap {
     None,
@@ -71,16 +70,15 @@ impl<'a> Outline<'a> {
             && solid.contains(self.origin, self.bounds.centre(), hint)
     }
 
-    fn overlap(&self, tet: &Tet) -> Overlap {
-        let corners = tet.corners.map(|corner| corner - self.origin);
+    fn overlap<const N: usize>(&self, corners: [DVec3; N]) -> Overlap {
+        let corners = corners.map(|corner| corner - self.origin);
         if !Bounds::around(corners).overlaps(&self.bounds) {
             return Overlap::None;
         }
         let mut overlap = Overlap::Whole;
         for (wall, clearance) in self.walls {
-            let heights = corners.map(|corner| wall.height(corner));
-            if heights.iter().any(|height| *height >= -clearance) {
-                if heights.iter().all(|height| height > clearance) {
+            if corners.iter().any(|&corner| wall.height(corner) >= -clearance) {
+                if corners.iter().all(|&corner| wall.height(corner) > *clearance) {
                     return Overlap::None;
                 }
                 overlap = Overlap::Partial;
@@ -89,76 +87,81 @@ impl<'a> Outline<'a> {
         overlap
     }
 
-    /// Visits the tets that may meet the cell, in the leaves that `takes_leaf` picks.
-    pub(super) fn for_each_tet(
+    /// Visits the tets or triangles that may meet the cell, in every `shares`-th leaf.
+    pub(super) fn for_each<T: Copy + Send + Sync, const N: usize>(
         &self,
-        solid: &Solid,
-        takes_leaf: impl Fn(usize) -> bool,
-        mut visit: impl FnMut(&Tet, Overlap),
+        tree: &Tree<T>,
+        corners: impl Fn(&T) -> [DVec3; N],
+        [share, shares]: [usize; 2],
+        mut visit: impl FnMut(&T, Overlap),
     ) {
-        let _ = solid.tets.for_each_leaf(
-            |bounds| self.may_meet(bounds),
-            |leaf| {
-                let tets = solid.tets.leaf(leaf).iter().filter(|_| takes_leaf(leaf));
-                tets.map(|tet| (tet, self.overlap(tet)))
-                    .filter(|(_, overlap)| *overlap != Overlap::None)
-                    .for_each(|(tet, overlap)| visit(tet, overlap));
-                ControlFlow::Continue(())
-            },
-        );
+        let visit_leaf = |leaf| {
+            for item in tree.leaf(leaf).iter().filter(|_| leaf % shares == share) {
+                match self.overlap(corners(item)) {
+                    Overlap::None => {}
+                    overlap => visit(item, overlap),
+                }
+            }
+            ControlFlow::Continue(())
+        };
+        let _ = tree.for_each_leaf(|bounds| self.may_meet(bounds), visit_leaf);
     }
 }
 
-/// The part of a cell in one tet.
-pub(super) struct Piece<'a> {
-    pub(super) shape: &'a mut Polyhedron,
-    /// The tet's faces on the solid's surface, each with its slack.
-    surface: [Option<(Plane, f64)>; 4],
+/// Makes `piece` the cell's part below four planes, and says whether there is any.
+pub(super) fn cut_piece(cell: &Cell, planes: &[Plane; 4], piece: &mut Polyhedron) -> bool {
+    piece.copy_from(cell.shape);
+    planes.iter().all(|&it| piece.cut(it, it.slack(cell.radius), Name::SIDE) != Cut::LeftNothing)
 }
 
-impl<'a> Piece<'a> {
-    /// `None` if they do not meet. The planes have the slack of a shape of this size.
-    pub(super) fn cut(
-        cell: &Cell,
-        size: f64,
-        tet: &Tet,
-        shape: &'a mut Polyhedron,
-    ) -> Option<Self> {
-        let planes = [0, 1, 2, 3]
-            .map(|face| tet.plane(face, cell.origin))
-            .map(|plane| (plane, plane.slack(size)));
-        shape.copy_from(cell.shape);
-        let meets = (TET_FACE..).zip(planes).all(|(rank, (plane, slack))| {
-            shape.cut(plane, slack, Name { rank, ..Name::SIDE }) != Cut::LeftNothing
-        });
-        meets.then(|| Self {
-            shape,
-            surface: [0, 1, 2, 3].map(|face| tet.on_surface(face).then_some(planes[face])),
-        })
-    }
-
-    /// Calls `visit` with each face's corners, and whether it lies on the solid's surface.
-    /// A wall can too, so the corners decide that and not the name.
-    pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(&[DVec3], bool)) {
-        let surface = &self.surface;
-        self.shape.for_each_face(|_, corners| {
-            let holds_face = |(plane, slack): &(Plane, f64)| {
-                corners.iter().all(|&corner| plane.height(corner) >= -slack)
-            };
-            visit(corners, surface.iter().flatten().any(holds_face));
-        });
-    }
+/// Whether a face of a piece lies in one of its planes. A wall can, so the corners decide.
+pub(super) fn lies_on(face: &[DVec3], plane: &Plane, radius: f64) -> bool {
+    face.iter().all(|&corner| plane.height(corner) >= -plane.slack(radius))
 }
 
-/// Adds the pyramid from `apex` to a face.
-#[inline]
-pub(super) fn add_pyramid(
+/// Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a corner at 0.
+pub(super) fn integrate_uniform(shape: &mut Polyhedron) -> Integrals {
+    let apex = shape.vertices().next().unwrap_or_default();
+    let (mut volume, mut moment, mut energy, mut boundary_area) = (0.0, DVec3::ZERO, 0.0, 0.0);
+    shape.for_each_face(|name, face| {
+        if name == Name::SIDE {
+            boundary_area += area(face);
+        }
+        for [a, b, c] in fan(face).map(|corners| corners.map(|corner| corner - apex)) {
+            let (determinant, sum) = (a.cross(b).dot(c), a + b + c);
+            volume += determinant;
+            moment += sum * determinant;
+            energy += (sum * sum + a * a + b * b + c * c).element_sum() * determinant;
+        }
+    });
+    let (volume, moment, energy) = (volume / 6.0, moment / 24.0, energy / 120.0);
+    Integrals { volume, mass: volume, moment, energy, boundary_area }.about(-apex)
+}
+
+pub(super) fn add_tet(sums: &mut Integrals, tet: &Tet, origin: DVec3) {
+    sums.add_simplex(tet.volume(), tet.corners.map(|corner| corner - origin), tet.densities);
+    sums.boundary_area +=
+        (0..4).filter(|&face| tet.on_surface(face)).map(|face| area(&tet.face(face))).sum::<f64>();
+}
+
+/// Adds the cell's part in a tet that has these planes.
+pub(super) fn add_piece(
     sums: &mut Integrals,
-    apex: DVec3,
-    face: &[DVec3],
-    density: impl Fn(DVec3) -> f64,
+    cell: &Cell,
+    tet: &Tet,
+    planes: &[Plane; 4],
+    piece: &mut Polyhedron,
 ) {
-    for corners in fan(face).map(|[a, b, c]| [apex, a, b, c]) {
-        sums.add_simplex(determinant(corners) * (1.0 / 6.0), corners, corners.map(&density));
+    if !cut_piece(cell, planes, piece) {
+        return;
     }
+    let (apex, density) = (piece.vertices().next().unwrap_or_default(), tet.density(cell.origin));
+    piece.for_each_face(|_, face| {
+        for corners in fan(face).map(|[a, b, c]| [apex, a, b, c]) {
+            sums.add_simplex(determinant(corners) * (1.0 / 6.0), corners, corners.map(&density));
+        }
+        if (0..4).any(|side| tet.on_surface(side) && lies_on(face, &planes[side], cell.radius)) {
+            sums.boundary_area += area(face);
+        }
+    });
 }

@@ -4,13 +4,15 @@ mod cell;
 mod cells;
 mod census;
 mod clip;
-mod faces;
 mod laplacian;
 mod nearby;
 mod points;
 mod polygon;
 mod polyhedron;
+mod shadows;
 mod sites;
+mod touching;
+pub(crate) mod voxels;
 
 use std::iter::Sum;
 
@@ -19,13 +21,15 @@ use glam::DVec3;
 use gpuvision_cuda::{DeviceArray, Gpu, Result};
 use rayon::prelude::*;
 
-pub(crate) use self::cells::evaluate;
-pub(crate) use self::faces::{Face, map_cells};
+pub(crate) use self::cells::{Scratch, evaluate};
+pub(crate) use self::polyhedron::Name;
 pub(crate) use self::sites::Sites;
+pub(crate) use self::touching::touching;
 use crate::Solid;
 use crate::integrals::{Integrals, Totals};
 use crate::steps::{Evaluation, Outside, Steps, Weights};
 use crate::survey::Survey;
+use crate::voxels::Voxels;
 
 /// Sums are taken in chunks of this size whatever the threads, so that they round the same way.
 const CHUNK: usize = 4096;
@@ -97,6 +101,18 @@ impl Steps for Cpu {
 
     fn solve(&self, walls: &Evaluation<Self>, stiffness: f64, gains: &[f64]) -> Result<Vec<f64>> {
         Ok(laplacian::solve(&walls.censuses, &walls.walls, stiffness, gains))
+    }
+
+    fn label(
+        &self,
+        solid: &&Solid,
+        sites: &Vec<DVec3>,
+        weights: &Weights<Vec<f64>>,
+        grid: &Voxels,
+    ) -> Result<DeviceArray<u32>> {
+        let mut labels = voxels::inside(solid, grid);
+        voxels::name(&Sites::new(solid, sites, weights), grid, &mut labels);
+        Ok(DeviceArray::on_host(labels.into_raw_vec_and_offset().0, grid.dim()))
     }
 
     fn totals(&self, cells: &Vec<Integrals>, weights: &Vec<f64>) -> Result<Totals> {

@@ -43,9 +43,9 @@ impl Nearby {
         let reach = REACH * 2.0 * spread / own.len() as f64;
 
         self.names.clear();
-        let farthest = reach.sqrt() + bounds.low.distance(bounds.centre());
+        let farthest = reach.sqrt() + bounds.radius();
         let listed =
-            sites.enclosure.images_within(bounds.centre(), farthest).try_for_each(|image| {
+            sites.enclosure.images_near(bounds.centre(), farthest, 0.0).try_for_each(|image| {
                 let bounds = bounds.relative_to(sites.enclosure.offset(image.steps()));
                 let is_in_reach = |other: &Bounds| bounds.gap_squared(other) < reach;
                 sites.tree.for_each_leaf(is_in_reach, |leaf| {
@@ -82,6 +82,7 @@ impl Nearby {
 
     /// The sites at these squared distances from the centre. The first shell, of which
     /// most sites cut, comes nearest first.
+    #[inline]
     pub(super) fn shell(&mut self, Range { start, end }: Range<f64>) -> impl Iterator<Item = Name> {
         self.in_shell.resize(self.in_reach.len(), 0);
         let (keys, mut count) = (self.in_shell.as_mut_slice(), 0);

@@ -22,46 +22,67 @@ pub(super) fn edge_count(corners: &[DVec3], rounding: f64) -> usize {
     let turns = |a: DVec3, b: DVec3| {
         a.cross(b).length_squared() > least * a.length_squared().max(b.length_squared())
     };
-    let (mut from, mut first, mut last, mut count) = (corners[0], None, DVec3::ZERO, 0);
+    let (mut from, mut first, mut last, mut count) = (corners[0], DVec3::ZERO, DVec3::ZERO, 0);
     for &corner in corners[1..].iter().chain(&corners[..1]) {
         let edge = corner - from;
         if edge.length_squared() > least {
-            count += usize::from(turns(last, edge));
-            first.get_or_insert(edge);
-            (from, last) = (corner, edge);
+            // A straight stretch goes by its longest edge, since a short one has little direction.
+            let is_turn = turns(last, edge);
+            last =
+                if is_turn || edge.length_squared() > last.length_squared() { edge } else { last };
+            (count, from) = (count + usize::from(is_turn), corner);
+            first = if count == 0 { last } else { first };
         }
     }
-    count + usize::from(turns(last, first.unwrap_or_default()))
+    count + usize::from(turns(last, first))
 }
 
-/// The planes of a tet, which measure the parts of walls in it.
+/// Where a wall is that lies in a plane, within its slack.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Flush {
+    /// As the heights say, however small they are.
+    Either,
+    Inside,
+    Outside,
+}
+
+/// The planes of a tet or a shadow, which measure the parts of a cell's walls in it.
 pub(super) struct Sides {
-    planes: [Plane; 4],
-    /// A wall this near a face of the surface is that surface, and no wall.
-    surface_slacks: [Option<f64>; 4],
+    pub(super) planes: [Plane; 4],
+    pub(super) flush: [Flush; 4],
+    /// The cell's.
+    pub(super) radius: f64,
 }
 
 impl Sides {
-    /// In coordinates from `origin`, for a cell of this radius.
+    /// In coordinates from `origin`. A wall that lies in the surface is no wall.
     pub(super) fn of(tet: &Tet, origin: DVec3, radius: f64) -> Self {
-        let planes = [0, 1, 2, 3].map(|face| tet.plane(face, origin));
-        let slack = |face: usize| tet.on_surface(face).then(|| planes[face].slack(radius));
-        Self { planes, surface_slacks: [0, 1, 2, 3].map(slack) }
+        let flush = |face| if tet.on_surface(face) { Flush::Outside } else { Flush::Either };
+        Self {
+            planes: [0, 1, 2, 3].map(|face| tet.plane(face, origin)),
+            flush: [0, 1, 2, 3].map(flush),
+            radius,
+        }
     }
 
-    /// The area of a triangle's part inside. Only its corners' heights decide, and two tets give
-    /// them exactly opposite ones over a shared face, so even a triangle in that face counts once.
-    pub(super) fn area_inside(&self, triangle: [DVec3; 3]) -> f64 {
-        let heights = self.planes.map(|plane| DVec3::from(triangle.map(|it| plane.height(it))));
-        let up = normal(triangle);
-        let excludes = |face: usize| {
-            let (heights, plane) = (heights[face], self.planes[face]);
-            let has_the_tie = heights == DVec3::ZERO && plane.normal.dot(up) > 0.0;
-            heights.min_element() >= 0.0 && !has_the_tie
-                || self.surface_slacks[face].is_some_and(|it| heights.abs().max_element() <= it)
-        };
-        if (0..4).any(excludes) {
-            return 0.0;
+    pub(super) fn area_inside(&self, corners: &[DVec3]) -> f64 {
+        fan(corners).map(|triangle| self.part_of(triangle)).sum()
+    }
+
+    /// Only its corners' heights decide, and two tets give them exactly opposite ones over a shared
+    /// face, so even a triangle in that face counts once.
+    fn part_of(&self, triangle @ [a, b, c]: [DVec3; 3]) -> f64 {
+        let (up, mut heights) = (normal(triangle), [DVec3::ZERO; 4]);
+        for ((plane, flush), heights) in self.planes.iter().zip(self.flush).zip(&mut heights) {
+            let at = DVec3::new(plane.height(a), plane.height(b), plane.height(c));
+            let is_flush =
+                flush != Flush::Either && at.abs().max_element() <= plane.slack(self.radius);
+            let has_the_tie = at == DVec3::ZERO && plane.normal.dot(up) > 0.0;
+            match is_flush {
+                true if flush == Flush::Inside => {}
+                false if at.min_element() < 0.0 || has_the_tie => *heights = at,
+                _ => return 0.0,
+            }
         }
 
         // In shares of the two edges from the first corner.

@@ -17,13 +17,13 @@ use crate::geometry::Plane;
 /// What made a face: for a wall, an image of the site of this rank.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(8))]
-pub(super) struct Name {
-    pub(super) rank: u32,
-    pub(super) image: Image,
+pub(crate) struct Name {
+    pub(crate) rank: u32,
+    pub(crate) image: Image,
 }
 
 impl Name {
-    /// A side of the enclosure.
+    /// A side of the enclosure, or any other face that is no wall.
     pub(super) const SIDE: Self = Self { rank: u32::MAX, image: Image::ITSELF };
 }
 
@@ -114,13 +114,14 @@ impl Polyhedron {
 
     /// Keeps what is below the plane, and names the new face. A vertex within `slack` is on the
     /// plane.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cut(&mut self, plane: Plane, slack: f64, name: Name) -> Cut {
         let heights = self.slots.blocks().iter().map(|block| block.height(plane));
         let above = heights.fold(f64x4::ZERO, |any, height| any | height.simd_gt(slack));
         if above.any() { self.remove_above(plane, slack, name) } else { Cut::Missed }
     }
 
+    #[inline(never)]
     fn remove_above(&mut self, plane: Plane, slack: f64, name: Name) -> Cut {
         let heights = &mut self.scratch.heights;
         heights.clear();
@@ -188,6 +189,7 @@ impl Polyhedron {
 
     /// Calls `visit` with each face's name and vertices, which turn anticlockwise seen from
     /// outside.
+    #[inline(always)]
     pub(super) fn for_each_face(&mut self, mut visit: impl FnMut(Name, &[DVec3])) {
         let Scratch { unseen, corners, .. } = &mut self.scratch;
         unseen.clear();

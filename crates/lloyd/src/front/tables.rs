@@ -67,7 +67,7 @@ impl Table for Cells<'_> {
         let mut columns = CELL_COLUMNS.to_vec();
         if self.relaxed.faces.is_some() {
             // In a mesh, some cells have no index.
-            let kind = if self.solid.lattice.is_some() { Integer } else { Float };
+            let kind = if self.solid.lattice().is_some() { Integer } else { Float };
             columns.extend(FACE_COLUMNS);
             columns.extend(INDEX_NAMES.map(|name| (name, kind)));
         }

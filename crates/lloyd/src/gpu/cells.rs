@@ -11,7 +11,7 @@ use crate::steps::Evaluation;
 use crate::survey::{Detail, Survey};
 use crate::tree::FAN;
 
-/// With fewer sites than this, several warps share each cell's tets.
+/// With fewer sites than this, several warps share each cell's tets or triangles.
 const LEAST_TASKS: usize = 8192;
 
 /// The vertex slots of the first launch in global memory; each later one has `GROWTH` times as
@@ -77,7 +77,7 @@ fn cells(
 ) -> Result<Buffer<Integrals>> {
     let is_surveyed = survey.detail != Detail::None;
     let (gpu, kernels, count) = (&cuda.gpu, &cuda.kernels, sites.indices.len());
-    let most_shares = if is_surveyed { 1 } else { solid.tets.items.len().div_ceil(FAN) };
+    let most_shares = if is_surveyed { 1 } else { solid.leaves };
     let shares = (LEAST_TASKS / count).clamp(1, most_shares);
     let parts = gpu.alloc(count * shares)?;
 
@@ -101,10 +101,11 @@ fn cells(
 
     let (solid_ref, sites_ref) = (solid.as_argument(), sites.as_argument(survey));
     // SAFETY: the trees outlive the launches, each task has a part and a place in `left`, a
-    // polyhedron and the walls stop at their capacity, and each warp of a large launch has its slots.
+    // polyhedron and the walls stop at their capacity, and each warp of a large launch has its
+    // slots.
     let mut is_done = unsafe {
         let interior = |work: WorkRef| {
-            let leaves = if solid.lattice.is_some() { 0 } else { count.div_ceil(FAN) };
+            let leaves = if solid.is_box() { 0 } else { count.div_ceil(FAN) };
             let mut clearances = gpu.alloc(leaves)?;
             kernels.find_clearances(
                 Grid::covering(leaves * FAN),
@@ -113,7 +114,7 @@ fn cells(
                 leaves as u32,
                 &mut clearances,
             )?;
-            let launch = match is_surveyed || solid.lattice.is_some() || sites.is_weighted {
+            let launch = match is_surveyed || solid.is_box() || sites.is_weighted {
                 true => super::Kernels::survey_interior_cells,
                 false => super::Kernels::integrate_interior_cells,
             };

@@ -27,14 +27,14 @@ pub(super) struct TreeRef {
     pub(super) level_starts: [u32; MAX_LEVELS + 1],
 }
 
-/// `Solid` in `tree.cuh`.
+/// `Solid` in `solid.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct SolidRef {
     pub(super) tets: TreeRef,
     pub(super) surface: TreeRef,
     pub(super) bounds: Bounds,
-    pub(super) is_box: u32,
+    pub(super) body: u32,
     pub(super) padding: [u32; 3],
 }
 

@@ -4,6 +4,7 @@ mod cells;
 mod kernels;
 mod laplacian;
 mod trees;
+mod voxels;
 
 use std::iter::Sum;
 
@@ -17,6 +18,7 @@ use crate::integrals::{Integrals, Totals};
 use crate::steps::{Evaluation, Outside, Steps, Weights};
 use crate::survey::Survey;
 use crate::tree::FAN;
+use crate::voxels::Voxels;
 
 /// The most blocks of a sum. It does not depend on the GPU, so neither does the rounding.
 const SUM_BLOCKS: usize = 512;
@@ -103,6 +105,18 @@ impl Steps for Cuda {
         laplacian::solve(&self.gpu, walls, stiffness, gains)
     }
 
+    fn label(
+        &self,
+        solid: &Solid,
+        sites: &Vectors,
+        weights: &Weights<Buffer<f64>>,
+        grid: &Voxels,
+    ) -> Result<DeviceArray<u32>> {
+        let labels =
+            voxels::label(&self.gpu, solid, &Sites::new(self, solid, sites, weights)?, grid)?;
+        Ok(DeviceArray::on_gpu(labels, grid.dim()))
+    }
+
     fn totals(&self, cells: &Buffer<Integrals>, weights: &Buffer<f64>) -> Result<Totals> {
         // SAFETY: here and below, every array of a run has an entry for each site.
         self.sum(cells.len(), |grid, count, sums| unsafe {
@@ -161,7 +175,7 @@ impl Steps for Cuda {
         let outside = &mut self.gpu.zeros(1)?;
         // SAFETY: as in `totals`, and the solid outlives the launch.
         unsafe {
-            if solid.lattice.is_some() {
+            if solid.is_box() {
                 let grid = Grid::covering(sites.len());
                 kernels.find_outside_box(
                     grid,

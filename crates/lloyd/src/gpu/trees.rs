@@ -6,16 +6,16 @@ use gpuvision_cuda::{Buffer, Gpu, Grid, Result};
 
 use super::Cuda;
 use super::kernels::{Site, SitesRef, SolidRef, TreeRef};
-use crate::Lattice;
 use crate::enclosure::Enclosure;
 use crate::geometry::{Bounds, Tet};
 use crate::hilbert::{BITS, Curve};
+use crate::solid::Body;
 use crate::steps::Weights;
 use crate::survey::Survey;
 use crate::tree::{self, level_sizes};
 
-pub(super) struct Tree<T> {
-    pub(super) items: Buffer<T>,
+struct Tree<T> {
+    items: Buffer<T>,
     boxes: Buffer<Bounds>,
 }
 
@@ -38,19 +38,24 @@ impl<T: Pod> Tree<T> {
 }
 
 pub(crate) struct Solid {
-    pub(super) tets: Tree<Tet>,
+    tets: Tree<Tet>,
     surface: Tree<[DVec3; 3]>,
     bounds: Bounds,
     pub(super) enclosure: Enclosure,
-    pub(super) lattice: Option<Lattice>,
+    pub(super) body: Body,
+    pub(super) leaves: usize,
     pub(super) is_uniform: bool,
 }
 
 impl Solid {
     pub(super) fn upload(gpu: &Gpu, solid: &crate::Solid) -> Result<Self> {
         let (tets, surface) = (Tree::upload(gpu, &solid.tets)?, Tree::upload(gpu, &solid.surface)?);
-        let crate::Solid { bounds, enclosure, lattice, is_uniform, .. } = *solid;
-        Ok(Self { tets, surface, bounds, enclosure, lattice, is_uniform })
+        let crate::Solid { bounds, enclosure, body, is_uniform, .. } = *solid;
+        Ok(Self { tets, surface, bounds, enclosure, body, leaves: solid.leaves(), is_uniform })
+    }
+
+    pub(super) fn is_box(&self) -> bool {
+        matches!(self.body, Body::Box(_))
     }
 
     pub(super) fn as_argument(&self) -> SolidRef {
@@ -58,7 +63,11 @@ impl Solid {
             tets: self.tets.as_argument(),
             surface: self.surface.as_argument(),
             bounds: self.bounds,
-            is_box: self.lattice.is_some().into(),
+            body: match self.body {
+                Body::Tets => 0,
+                Body::Box(_) => 1,
+                Body::Surface => 2,
+            },
             padding: [0; 3],
         }
     }

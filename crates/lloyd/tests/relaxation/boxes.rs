@@ -92,6 +92,21 @@ fn an_atom_on_both_sides_of_a_box_has_one_cell() {
     assert_eq!(between, [([0, 1], [0, 0, 0]), ([0, 1], [1, 0, 0])]);
 }
 
+/// A cell of an fcc crystal with its 14 atoms, whose images miss each other by rounding.
+pub(crate) fn repeated_atoms() -> (Solid, Vec<Point>) {
+    let (places, vectors) = ([0.1, 1.9075, 3.715], UNIT.map(|it| it.map(|at| (3.715 - 0.1) * at)));
+    let atoms = ndarray::indices([3; 3]).into_iter().filter(|(x, y, z)| (x + y + z) % 2 == 0);
+    let solid = Solid::from_lattice(Lattice { origin: [0.1; 3], vectors, periodic: [true; 3] });
+    (solid.unwrap(), atoms.map(|(x, y, z)| [places[x], places[y], places[z]]).collect())
+}
+
+#[test]
+fn images_that_differ_by_rounding_coincide() {
+    let (solid, atoms) = repeated_atoms();
+    let found = relax(&solid, &atoms, surveyed);
+    assert_eq!((found.empty_cells, found.neighbors.unwrap().len()), (10, 24));
+}
+
 #[test]
 fn only_sites_that_move_are_wrapped_and_shifts_follow_them() {
     let (slab, edges) = (boxed(TILTED, "xy"), DMat3::from_cols_array_2d(&TILTED));

@@ -54,6 +54,18 @@ fn crystals_have_their_index_when_turned_and_when_saved_with_nine_decimals() {
 }
 
 #[test]
+fn coarser_rounding_adds_small_faces_but_loses_no_large_one() {
+    let askew = boxed(turned(&UNIT).try_into().unwrap(), "xyz");
+    let (sites, _) = &crystals(5)[2];
+    for scale in [1e6, 1e7, 1e8] {
+        let saved: Vec<_> =
+            turned(sites).iter().map(|it| it.map(|at| (at * scale).round() / scale)).collect();
+        let found = relax(&askew, &saved, |o| (o.faces, o.min_face_area) = (true, 1e-4));
+        assert!(found.faces.unwrap().iter().all(|faces| faces.count == 12), "{scale}");
+    }
+}
+
+#[test]
 fn a_box_and_its_mesh_have_the_same_walls_but_only_the_boxs_sides_are_faces() {
     for sites in [solids::uniform(400, 1), solids::grid(4)] {
         let [in_box, in_mesh] =

@@ -6,7 +6,9 @@ use gpuvision_synthetic::solids::{self, cube, turned};
 use crate::cases::degenerate;
 use crate::faces::{assert_twins_keep_their_walls, crystals};
 use crate::volumes::shares;
-use crate::{Point, SLIVER, TILTED, UNIT, assert_close, boxed, options, solid, surveyed};
+use crate::{
+    Point, SLIVER, TILTED, UNIT, assert_close, boxed, nested, options, shell, solid, surveyed,
+};
 
 struct Devices([Relaxer; 2]);
 
@@ -144,7 +146,7 @@ fn a_tiny_job_agrees() {
     let moving = options(|o| (o.iterations, o.method) = (2, Method::Lbfgs));
     devices.assert_agree(&cube, &solids::uniform(70, 1), &moving);
     devices.assert_agree(&cube, &solids::centre_and_shell(60, 1), &options(|_| {}));
-    for solid in [cube, boxed(TILTED, "xy")] {
+    for solid in [cube, boxed(TILTED, "xy"), shell(solids::cube(1))] {
         devices.assert_agree(&solid, &solid.sample(20, 1), &options(|o| fitted(o, 20)));
     }
 }
@@ -191,9 +193,31 @@ fn the_faces_of_crystals_and_of_large_cells_agree() {
         devices.assert_agree(&upright, &sites, &options(surveyed));
         devices.assert_agree(&askew, &turned(&sites), &options(surveyed));
     }
+    let (offset, repeated) = crate::boxes::repeated_atoms();
+    devices.assert_agree(&offset, &repeated, &options(surveyed));
     for solid in [upright, boxed(UNIT, "x"), solid(cube(2))] {
         devices.assert_agree(&solid, &solids::centre_and_shell(700, 1), &options(surveyed));
         devices.assert_agree(&solid, &solids::clusters(3000, 3, 1e-2, 1), &options(surveyed));
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn cells_in_surfaces_agree() {
+    let (mut devices, (vertices, triangles)) = (Devices::open(), solids::wavy_ring(50));
+    for solid in [Solid::from_surface(&vertices, &triangles).unwrap(), shell(nested())] {
+        let random = [1, 30, 20_000].map(|count| solids::uniform(count, 1));
+        for sites in random.into_iter().chain([solids::grid(7), solids::centre_and_shell(300, 1)]) {
+            devices.assert_agree(&solid, &sites, &options(|_| {}));
+            devices.assert_agree(&solid, &sites, &options(surveyed));
+        }
+        let sites = solid.sample(100, 1);
+        devices.assert_agree(
+            &solid,
+            &sites,
+            &options(|o| (o.iterations, o.keep_inside) = (2, true)),
+        );
+        devices.assert_agree(&solid, &sites, &options(|o| fitted(o, 100)));
     }
 }
 

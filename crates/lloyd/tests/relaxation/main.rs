@@ -6,17 +6,33 @@ mod cases;
 mod definition;
 mod faces;
 mod gpu;
+mod labels;
 mod moving;
+mod polyhedra;
 mod shapes;
+mod surfaces;
 mod volumes;
 
 use gpuvision_lloyd::{Device, Lattice, Options, Relaxation, Relaxer, Solid};
-use gpuvision_synthetic::solids::Mesh;
+use gpuvision_synthetic::solids::{Mesh, cubes, skin};
 
 type Point = [f64; 3];
 
 fn solid((vertices, tets): Mesh) -> Solid {
     Solid::new(&vertices, &tets).unwrap()
+}
+
+/// The same solid, from its surface.
+fn shell(mesh: Mesh) -> Solid {
+    let (vertices, triangles) = skin(mesh);
+    Solid::from_surface(&vertices, &triangles).unwrap()
+}
+
+/// A hollow body, loose in the cavity of another.
+fn nested() -> Mesh {
+    let layer =
+        |centre: Point| centre.iter().map(|at| (7.0 * (at - 0.5).abs()).round() as u32).max();
+    cubes(7, |centre| matches!(layer(centre), Some(1 | 3)))
 }
 
 const UNIT: [Point; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];

@@ -40,18 +40,24 @@ fn a_site_with_no_cell_has_no_neighbours() {
 }
 
 #[test]
-fn each_surface_is_closed_and_holds_its_cells_volume() {
+fn each_surface_is_closed_by_convex_polygons_and_holds_its_cells_volume() {
     let bar = solid(solids::bent_bar(2));
     let random = [5, 2000].map(|count| (bar.clone(), bar.sample(count, 1)));
-    // Where a tet's face nearly holds a cell's edge, two pieces may split that edge at different
-    // points.
-    let watertight = [true, true, false, false, true, true];
-    for ((solid, sites), is_watertight) in grids().into_iter().chain(random).zip(watertight) {
+    for (solid, sites) in grids().into_iter().chain(random) {
         let surfaces = Diagram::new(&solid, &sites, None).unwrap().surfaces().unwrap();
         let (mut enclosed, mut edges, mut start) = (vec![0.0; sites.len()], HashMap::new(), 0);
         for (&end, &site) in surfaces.ends.iter().zip(&surfaces.sites) {
             let polygon = &surfaces.corners[std::mem::replace(&mut start, end)..end];
             let at = |corner: u32| DVec3::from(surfaces.points[corner as usize]);
+            let fan: Vec<DVec3> = polygon
+                .windows(2)
+                .map(|it| (at(it[0]) - at(polygon[0])).cross(at(it[1]) - at(polygon[0])))
+                .collect();
+            let up = fan.iter().sum::<DVec3>().normalize_or_zero();
+            assert!(
+                fan.iter().all(|triangle| triangle.dot(up) > -1e-10),
+                "a polygon is not convex"
+            );
             for (&a, &b) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
                 enclosed[site as usize] += at(polygon[0]).dot(at(a).cross(at(b))) / 6.0;
                 *edges.entry((a.min(b), a.max(b))).or_insert(0) += if a < b { 1 } else { -1 };
@@ -62,11 +68,7 @@ fn each_surface_is_closed_and_holds_its_cells_volume() {
             relax(&solid, &sites, |_| {}).cells.iter().map(|cell| cell.volume),
             1e-11,
         );
-        assert!(
-            !is_watertight || edges.values().all(|&unmatched| unmatched == 0),
-            "{} sites",
-            sites.len()
-        );
+        assert!(edges.values().all(|&unmatched| unmatched == 0), "{} sites", sites.len());
     }
 }
 

@@ -1,5 +1,7 @@
 //! Weights that are fitted to volumes.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use gpuvision_lloyd::{Device, Method, Options, Relaxation, Relaxer, Solid};
 use gpuvision_synthetic::solids;
 
@@ -47,6 +49,7 @@ fn sites_may_be_clustered_or_outside_and_the_solid_in_parts() {
     assert_fits(&ends, &ends.sample(80, 1), |_| {});
     for solid in [boxed(UNIT, ""), boxed(UNIT, "y"), solid(solids::cube(2))] {
         assert_fits(&solid, &scaled(0.01, 0.0), |_| {});
+        assert_fits(&solid, &scaled(1e-5, 0.3), |_| {});
         assert_fits(&solid, &scaled(3.0, -1.0), |_| {});
     }
 }
@@ -57,6 +60,20 @@ fn moving_sites_lower_the_energy_and_keep_their_volumes() {
     let energies = [(0, Method::Lloyd), (20, Method::Lloyd), (20, Method::Lbfgs)]
         .map(|moves| assert_fits(&solid, &sites, |o| (o.iterations, o.method) = moves).energy);
     assert!(energies.is_sorted_by(|a, b| a > b), "{energies:?}");
+}
+
+#[test]
+fn a_fit_can_be_stopped() {
+    let options = options(|o| (o.volumes, o.iterations) = (Some(shares(50)), 9));
+    let stopped_after = |evaluations: usize| {
+        let (solid, sites, mut seen) = (boxed(UNIT, "xyz"), solids::uniform(50, 1), 0);
+        Relaxer::new(Device::Cpu).unwrap().run_with_progress(&solid, &sites, &options, |progress| {
+            seen += usize::from(!progress.is_repeated);
+            if progress.is_repeated && seen == evaluations { Break(()) } else { Continue(()) }
+        })
+    };
+    assert!(stopped_after(0).unwrap_err().to_string().contains("stopped"));
+    assert_eq!(stopped_after(2).unwrap().iterations, 1);
 }
 
 #[test]

@@ -11,7 +11,7 @@ const NONE: usize = usize::MAX;
 ///
 /// A flat tet on the surface is peeled off: the faces under it become the surface, since it has no
 /// volume to carry them.
-pub(crate) fn surface_faces(tets: &[[u32; 4]], is_flat: &[bool]) -> Result<Vec<u32>, Error> {
+pub(super) fn surface_faces(tets: &[[u32; 4]], is_flat: &[bool]) -> Result<Vec<u32>, Error> {
     // Face `f` of tet `t` is number `4 t + f`.
     let corners_of = |face: usize| FACES[face % 4].map(|corner| tets[face / 4][corner]);
     let mut faces: Vec<([u32; 3], usize)> =
