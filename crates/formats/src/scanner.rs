@@ -275,7 +275,7 @@ impl<'a, 'b> Scanner<'a, 'b> {
 #[inline]
 pub(crate) fn parse_number(word: &[u8]) -> Option<f64> {
     // Most of a mesh is indices, which need none of a float parser's care.
-    if word.len() < 10 && word.iter().all(u8::is_ascii_digit) {
+    if (1..10).contains(&word.len()) && word.iter().all(u8::is_ascii_digit) {
         return Some(word.iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0')).into());
     }
     let word = str::from_utf8(word).ok()?;

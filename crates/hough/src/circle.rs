@@ -76,7 +76,7 @@ impl Circle {
     }
 
     /// The point of the outline that a unit vector stands for. Equal angles give equal sectors.
-    pub fn point(&self, [cos, sin]: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn point(&self, [cos, sin]: [f64; 2]) -> [f64; 2] {
         let [p, q] = self.stretch;
         [self.x + (self.radius + p) * cos + q * sin, self.y + q * cos + (self.radius - p) * sin]
     }

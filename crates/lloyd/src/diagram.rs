@@ -25,7 +25,7 @@ impl<'a> Diagram<'a> {
         weights: Option<&[f64]>,
     ) -> Result<Self, Error> {
         solid.check_sites(sites, weights)?;
-        let weights = Weights::upload(&Cpu, weights.unwrap_or(&vec![0.0; sites.len()]))?;
+        let weights = Weights::upload_given(&Cpu, weights, sites.len())?;
         let positions: Vec<DVec3> = cast_slice(sites).to_vec();
         Ok(Self { solid, sites: Sites::new(solid, &positions, &weights), positions })
     }

@@ -118,8 +118,8 @@ impl Enclosure {
                 most_steps: if periodic[axis] { most_steps } else { 0.0 },
             }
         });
-        let farthest = bounds.low.abs().max(bounds.high.abs()).max_element();
-        let coincident = if lattice.is_periodic() { 8.0 * f64::EPSILON * farthest } else { 0.0 };
+        let coincident =
+            if lattice.is_periodic() { 8.0 * f64::EPSILON * bounds.farthest() } else { 0.0 };
         Self { slabs, centre: lattice.place(DVec3::splat(0.5)), size: bounds.size(), coincident }
     }
 

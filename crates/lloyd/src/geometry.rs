@@ -48,6 +48,11 @@ impl Bounds {
         (self.high - self.low).max_element()
     }
 
+    /// The greatest magnitude of any coordinate, with which rounding grows.
+    pub(crate) fn farthest(&self) -> f64 {
+        self.low.abs().max(self.high.abs()).max_element()
+    }
+
     #[inline]
     pub(crate) fn relative_to(&self, origin: DVec3) -> Self {
         Self { low: self.low - origin, high: self.high - origin }

@@ -9,9 +9,9 @@
 //! ```
 //! use gpuvision_lloyd::{Device, Options, Relaxer, Solid};
 //!
-//! let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]; let solid =
-//! Solid::new(&corners, &[[0, 1, 2, 3]])?; let relaxed = Relaxer::new(Device::Cpu)?.run(&solid,
-//! &solid.sample(20, 0), &Options::default())?;
+//! let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+//! let solid = Solid::new(&corners, &[[0, 1, 2, 3]])?;
+//! let relaxed = Relaxer::new(Device::Cpu)?.run(&solid, &solid.sample(20, 0), &Options::default())?;
 //!
 //! let volume: f64 = relaxed.cells.iter().map(|cell| cell.volume).sum();
 //! assert!((volume - 1.0 / 6.0).abs() < 1e-14);

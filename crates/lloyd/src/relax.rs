@@ -62,10 +62,8 @@ pub(crate) fn run<S: Steps>(
 
     let mut stopwatch = Stopwatch::start(steps.gpu())?;
     let on_device = &steps.upload_solid(solid)?;
-    let given_weights = Rc::new(Weights::upload(
-        steps,
-        options.weights.as_ref().unwrap_or(&vec![0.0; start.len()]),
-    )?);
+    let given_weights =
+        Rc::new(Weights::upload_given(steps, options.weights.as_deref(), start.len())?);
     let sites = steps.upload(cast_slice::<_, DVec3>(start))?;
     stopwatch.uploaded()?;
 
@@ -87,7 +85,7 @@ pub(crate) fn run<S: Steps>(
         let surveyed = steps.evaluate(on_device, &best.sites, &best.weights, options.survey())?;
         best.evaluation = Evaluation { cells: best.evaluation.cells, ..surveyed };
     }
-    let Evaluation { cells, censuses, walls } = best.evaluation;
+    let (Evaluation { cells, censuses, walls }, volume_error) = (best.evaluation, run.volume_error);
     let task = if best.weights.differ() { Outside::Count } else { Outside::CountAtSurface };
     let outside_sites = steps.outside(on_device, &cells, &mut best.sites, task)?;
     stopwatch.computed()?;
@@ -101,13 +99,13 @@ pub(crate) fn run<S: Steps>(
         neighbors: walls.map(|walls| neighbors::list(solid, &sites, &censuses, &walls)),
         sites: cast_vec(sites),
         weights: best.fitted,
-        target_volumes: target_volumes.clone(),
+        target_volumes,
         iterations,
         converged,
         energy: best.totals.energy,
         empty_cells: start.len() - best.totals.cells as usize,
         outside_sites,
-        volume_error: run.volume_error,
+        volume_error,
         timings: stopwatch.downloaded()?,
     };
     Ok((relaxation, steps.deliver(best.sites)))

@@ -27,6 +27,18 @@ impl<Array> Weights<Array> {
         Ok(Self { values: steps.upload(values)?, lightest, heaviest })
     }
 
+    /// Those that were given, or else 0 for each of `count` sites.
+    pub(crate) fn upload_given<S: Steps<Array<f64> = Array>>(
+        steps: &S,
+        given: Option<&[f64]>,
+        count: usize,
+    ) -> Result<Self> {
+        match given {
+            Some(values) => Self::upload(steps, values),
+            None => Self::upload(steps, &vec![0.0; count]),
+        }
+    }
+
     pub(crate) fn differ(&self) -> bool {
         self.lightest < self.heaviest
     }

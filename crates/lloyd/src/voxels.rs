@@ -100,7 +100,7 @@ pub(crate) fn label<S: Steps>(
     let voxels = Voxels::over(solid, side)?;
     let mut stopwatch = Stopwatch::start(steps.gpu())?;
     let (on_device, positions) = (steps.upload_solid(solid)?, steps.upload(cast_slice(sites))?);
-    let weights = Weights::upload(steps, weights.unwrap_or(&vec![0.0; sites.len()]))?;
+    let weights = Weights::upload_given(steps, weights, sites.len())?;
     stopwatch.uploaded()?;
     let values = steps.label(&on_device, &positions, &weights, &voxels)?;
     stopwatch.computed()?;

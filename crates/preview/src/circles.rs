@@ -53,7 +53,12 @@ mod tests {
     fn the_outline_is_drawn_and_the_inside_left() {
         let mut picture = Array3::from_elem((20, 20, 1), 4000_u16);
         picture[(19, 19, 0)] = 0;
-        let canvas = outlined(&picture.into(), &[[2.0, 10.0, 9.0, 8.0, 90.0]]);
+        let picture = picture.into();
+        let canvas = outlined(&picture, &[[2.0, 10.0, 8.0, 8.0, 0.0]]);
+        assert_eq!(canvas.slice(s![10, 10, ..]).to_vec(), GREEN);
+        assert_eq!(canvas.slice(s![10, 6, ..]).to_vec(), [255; 3]);
+
+        let canvas = outlined(&picture, &[[2.0, 10.0, 9.0, 8.0, 90.0]]);
         assert!(canvas.slice(s![10, 10, ..]).iter().zip(GREEN).all(|(a, b)| a.abs_diff(b) <= 1));
         assert_eq!(canvas.slice(s![10, 6, ..]).to_vec(), [255; 3]);
     }

@@ -3,6 +3,7 @@
 use super::{Atoms, Labels, Lattice, Wanted};
 use crate::error::{Result, invalid};
 use crate::points::columns::point;
+use crate::scanner::parse_number;
 use crate::text::{Dialect, Gathered, Lines, Row, is_gap, is_garbled, is_number};
 
 /// The name of each column that has one of its own, and where that column is.
@@ -118,7 +119,7 @@ impl Layout {
 
 /// A finite number, which may have Fortran's `D` for an `E`.
 pub(super) fn number(text: &str) -> Option<f64> {
-    text.replace(['d', 'D'], "e").parse().ok().filter(|number: &f64| number.is_finite())
+    parse_number(text.as_bytes()).filter(|number| number.is_finite())
 }
 
 pub(super) fn radius(row: &Row, column: usize) -> Result<f64> {

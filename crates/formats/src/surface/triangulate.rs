@@ -3,9 +3,9 @@
 //! Ear clippers drop corners on a straight stretch, which opens a closed surface. A constrained
 //! Delaunay triangulation keeps them, and makes no sliver of them.
 
-use std::array;
 use std::collections::{HashMap, HashSet};
 
+use glam::DVec3;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use crate::error::{Result, contain_panics, invalid};
@@ -15,11 +15,9 @@ const MAX_CORNERS: usize = 1 << 16;
 /// A polygon that is so much narrower than long may be a line, rounded to single precision.
 const LINE_WIDTH: f64 = 1e-6;
 
-type Vector = [f64; 3];
-
 /// Adds the polygon's triangles, of which there are none if it has under three corners.
 pub(super) fn triangulate(
-    vertices: &[Vector],
+    vertices: &[[f64; 3]],
     polygon: &[u32],
     triangles: &mut Vec<[u32; 3]>,
 ) -> Result<()> {
@@ -29,7 +27,7 @@ pub(super) fn triangulate(
             vertices.len()
         ));
     }
-    let point = |corner: u32| vertices[corner as usize];
+    let point = |corner: u32| DVec3::from(vertices[corner as usize]);
     match *polygon {
         [] | [_] | [_, _] => {}
         [a, b, c] => triangles.push([a, b, c]),
@@ -45,7 +43,10 @@ pub(super) fn triangulate(
             let cut = contain_panics(|| Ok(fill(&flatten(&points))))?
                 .or_else(|| is_line(&points).then(|| fan(points.len()).collect()))
                 .ok_or_else(|| {
-                    invalid!("it crosses or touches itself; it starts at {:?}", points[0])
+                    invalid!(
+                        "it crosses or touches itself; it starts at {:?}",
+                        points[0].to_array()
+                    )
                 })?;
             triangles.extend(cut.iter().map(|triangle| triangle.map(|corner| polygon[corner])));
         }
@@ -54,9 +55,9 @@ pub(super) fn triangulate(
 }
 
 /// Programs cut a quad from its first corner, and so do we unless that gives a fold or a sliver.
-fn is_first_diagonal_fit([a, b, c, d]: [Vector; 4]) -> bool {
-    let normal = cross(minus(c, a), minus(d, b));
-    let size = |triangle| dot(area(triangle), normal);
+fn is_first_diagonal_fit([a, b, c, d]: [DVec3; 4]) -> bool {
+    let normal = (c - a).cross(d - b);
+    let size = |triangle| area(triangle).dot(normal);
     size([a, b, c]).min(size([a, c, d])) >= 0.01 * size([a, b, d]).min(size([b, c, d]))
 }
 
@@ -64,19 +65,19 @@ fn fan(corners: usize) -> impl Iterator<Item = [usize; 3]> {
     (2..corners).map(|corner| [0, corner - 1, corner])
 }
 
-fn fan_areas(points: &[Vector]) -> impl Iterator<Item = Vector> {
+fn fan_areas(points: &[DVec3]) -> impl Iterator<Item = DVec3> {
     fan(points.len()).map(|triangle| area(triangle.map(|corner| points[corner])))
 }
 
-fn is_line(points: &[Vector]) -> bool {
-    let spokes = points.iter().map(|&point| minus(point, points[0]));
-    let squared_length = spokes.map(|spoke| dot(spoke, spoke)).fold(0.0, f64::max);
-    fan_areas(points).all(|area| dot(area, area).sqrt() <= LINE_WIDTH * squared_length)
+fn is_line(points: &[DVec3]) -> bool {
+    let squared_length =
+        points.iter().map(|point| point.distance_squared(points[0])).fold(0.0, f64::max);
+    fan_areas(points).all(|area| area.length() <= LINE_WIDTH * squared_length)
 }
 
 /// Drops the axis nearest to the normal, which rounds nothing. The corners then run anticlockwise.
-fn flatten(points: &[Vector]) -> Vec<Point2<f64>> {
-    let normal = fan_areas(points).fold([0.0; 3], |sum, it| array::from_fn(|at| sum[at] + it[at]));
+fn flatten(points: &[DVec3]) -> Vec<Point2<f64>> {
+    let normal: DVec3 = fan_areas(points).sum();
     let axis = (0..3).max_by(|&a, &b| normal[a].abs().total_cmp(&normal[b].abs())).unwrap_or(0);
     let [u, v] = if normal[axis] > 0.0 { [1, 2] } else { [2, 1] }.map(|step| (axis + step) % 3);
     points.iter().map(|point| spade::mitigate_underflow(Point2::new(point[u], point[v]))).collect()
@@ -134,18 +135,6 @@ fn fill(outline: &[Point2<f64>]) -> Option<Vec<[usize; 3]>> {
 type Edge<'a> = spade::handles::DirectedEdgeHandle<'a, Point2<f64>, (), spade::CdtEdge<()>, ()>;
 
 /// Twice the triangle's area, along its normal.
-fn area([a, b, c]: [Vector; 3]) -> Vector {
-    cross(minus(b, a), minus(c, a))
-}
-
-fn minus(a: Vector, b: Vector) -> Vector {
-    array::from_fn(|axis| a[axis] - b[axis])
-}
-
-fn dot(a: Vector, b: Vector) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn cross(a: Vector, b: Vector) -> Vector {
-    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i] * b[j] - a[j] * b[i])
+fn area([a, b, c]: [DVec3; 3]) -> DVec3 {
+    (b - a).cross(c - a)
 }

@@ -92,7 +92,7 @@ fn near_triangles(
     planes: &[u32],
 ) -> Vec<u32> {
     let around = Bounds::around(hull.iter().map(|edge| space.position(edge.end)));
-    let margin = TOLERANCE * (1.0 + around.low.abs().max(around.high.abs()).max_element());
+    let margin = TOLERANCE * (1.0 + around.farthest());
     let may_meet = |bounds: &Bounds| {
         let [low, high] = [bounds.low, bounds.high].map(|corner| (corner - site) * scene.scale);
         let bounds = Bounds { low, high }.grown(margin);

@@ -61,8 +61,7 @@ struct Scene<'a> {
 
 impl Complex {
     pub(crate) fn new(solid: &Solid, sites: &Sites, positions: &[DVec3]) -> Result<Self, Error> {
-        let farthest = solid.bounds.low.abs().max(solid.bounds.high.abs()).max_element();
-        let hair = (HAIR[0] * solid.bounds.size()).max(HAIR[1] * farthest);
+        let hair = (HAIR[0] * solid.bounds.size()).max(HAIR[1] * solid.bounds.farthest());
         let skin = &Skin::of(solid, hair);
         let traced = |sites: &Sites, goes_on| {
             let indices: Vec<u32> = sites.tree.items.iter().map(|site| site.index).collect();

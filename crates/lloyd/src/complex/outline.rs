@@ -63,8 +63,8 @@ impl<'a> Sheet<'a> {
         let up: DVec3 = loops.iter().flat_map(|corners| sides(corners)).map(cone).sum();
         let up = up.normalize_or(DVec3::Z);
         // Askew, so that a grid's corners do not tie for the leftmost.
-        let right =
-            (0.8 * up.any_orthonormal_pair().0 + 0.37 * up.any_orthonormal_pair().1).normalize();
+        let (first, second) = up.any_orthonormal_pair();
+        let right = (0.8 * first + 0.37 * second).normalize();
         Self { points, origin, axes: [right, up.cross(right)], tolerance }
     }
 

@@ -115,11 +115,10 @@ impl<'a> Cell<'a> {
     fn cut_by(&mut self, names: impl Iterator<Item = Name>) -> ControlFlow<()> {
         let (mut is_trimmed, size) = (false, self.radius.min(self.slack_size));
         for name in names {
-            let index = self.sites.named(name).index;
-            if index == self.site.index && name.image.is_in_enclosure() {
+            if self.is_own(name) {
                 continue;
             }
-            let wall = self.bisector(name);
+            let (wall, index) = (self.bisector(name), self.sites.named(name).index);
             // A coincident site has no normal, and its weight or else its index decides.
             stop_if(wall.normal == DVec3::ZERO && wall.offset == 0.0 && index < self.site.index)?;
             let cut = self.shape.cut(wall, wall.slack(size), name);
@@ -155,6 +154,12 @@ impl<'a> Cell<'a> {
         let distance = distance.max(self.span);
         let lead = distance - (weight - self.site.weight);
         lead * lead.abs() <= 4.0 * distance * self.span
+    }
+
+    /// Whether this is the cell's site itself, and not another site or an image.
+    #[inline]
+    pub(super) fn is_own(&self, name: Name) -> bool {
+        self.sites.named(name).index == self.site.index && name.image.is_in_enclosure()
     }
 
     /// The points that are nearer to this site than to the other.

@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::{CHUNK, sum_pairs};
+use super::{CHUNK, for_each_site, sum_pairs};
 use crate::survey::{Census, Wall};
 use crate::volumes::{SOLVER_TOLERANCE, is_checked, most_solver_steps};
 
@@ -23,22 +23,23 @@ pub(super) fn solve(
     let renamed = |wall: &Wall| Wall { neighbor: ranks[wall.neighbor as usize], ..*wall };
     let walls: Vec<Wall> = walls.par_iter().map(renamed).collect();
     let rows: Vec<&[Wall]> = order.par_iter().map(|&site| censuses[site].walls(&walls)).collect();
-    let solution = solve_rows(&rows, stiffness, for_each(gains.len(), |rank| gains[order[rank]]));
-    for_each(gains.len(), |site| solution[ranks[site] as usize])
+    let solution =
+        solve_rows(&rows, stiffness, for_each_site(gains.len(), |rank| gains[order[rank]]));
+    for_each_site(gains.len(), |site| solution[ranks[site] as usize])
 }
 
 fn solve_rows(rows: &[&[Wall]], stiffness: f64, gains: Vec<f64>) -> Vec<f64> {
     let count = gains.len();
     let diagonal =
-        for_each(count, |site| stiffness + rows[site].iter().map(|it| it.size).sum::<f64>());
+        for_each_site(count, |site| stiffness + rows[site].iter().map(|it| it.size).sum::<f64>());
     let size_of = |residual: &[f64]| -> f64 { sum_pairs(residual, &diagonal, |r, d| r * r / d) };
 
     let (mut solution, mut residual) = (vec![0.0; count], gains);
-    let mut direction = for_each(count, |site| residual[site] / diagonal[site]);
+    let mut direction = for_each_site(count, |site| residual[site] / diagonal[site]);
     let mut size = size_of(&residual);
     let enough = size * SOLVER_TOLERANCE.powi(2);
     for step in 1..=most_solver_steps(count) {
-        let product = for_each(count, |site| {
+        let product = for_each_site(count, |site| {
             let flow =
                 |wall: &Wall| wall.size * (direction[site] - direction[wall.neighbor as usize]);
             stiffness * direction[site] + rows[site].iter().map(flow).sum::<f64>()
@@ -56,10 +57,6 @@ fn solve_rows(rows: &[&[Wall]], stiffness: f64, gains: Vec<f64>) -> Vec<f64> {
         });
     }
     solution
-}
-
-fn for_each(count: usize, value: impl Fn(usize) -> f64 + Sync + Send) -> Vec<f64> {
-    (0..count).into_par_iter().with_min_len(CHUNK).map(value).collect()
 }
 
 fn update(values: &mut [f64], new: impl Fn(usize, f64) -> f64 + Sync + Send) {

@@ -49,11 +49,8 @@ fn sum_pairs<A: Sync, B: Sync, T: Sum + Send>(
         .sum()
 }
 
-fn for_each_site(
-    count: usize,
-    vector: impl Fn(usize) -> DVec3 + Sync + Send,
-) -> Result<Vec<DVec3>> {
-    Ok((0..count).into_par_iter().with_min_len(CHUNK).map(vector).collect())
+fn for_each_site<T: Send>(count: usize, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+    (0..count).into_par_iter().with_min_len(CHUNK).map(value).collect()
 }
 
 impl Steps for Cpu {
@@ -120,21 +117,21 @@ impl Steps for Cpu {
     }
 
     fn gradient(&self, cells: &Vec<Integrals>) -> Result<Vec<DVec3>> {
-        for_each_site(cells.len(), |site| -2.0 * cells[site].moment)
+        Ok(for_each_site(cells.len(), |site| -2.0 * cells[site].moment))
     }
 
     fn precondition(&self, cells: &Vec<Integrals>, vectors: &Vec<DVec3>) -> Result<Vec<DVec3>> {
-        for_each_site(cells.len(), |site| {
+        Ok(for_each_site(cells.len(), |site| {
             if cells[site].mass > 0.0 {
                 vectors[site] / (2.0 * cells[site].mass)
             } else {
                 DVec3::ZERO
             }
-        })
+        }))
     }
 
     fn add_scaled(&self, a: &Vec<DVec3>, factor: f64, b: &Vec<DVec3>) -> Result<Vec<DVec3>> {
-        for_each_site(a.len(), |site| a[site] + factor * b[site])
+        Ok(for_each_site(a.len(), |site| a[site] + factor * b[site]))
     }
 
     fn move_sites(
@@ -143,9 +140,9 @@ impl Steps for Cpu {
         cells: &Vec<Integrals>,
         ascent: &Vec<DVec3>,
     ) -> Result<Vec<DVec3>> {
-        for_each_site(sites.len(), |site| {
+        Ok(for_each_site(sites.len(), |site| {
             if cells[site].mass > 0.0 { sites[site] - ascent[site] } else { sites[site] }
-        })
+        }))
     }
 
     fn dot(&self, a: &Vec<DVec3>, b: &Vec<DVec3>) -> Result<f64> {

@@ -42,8 +42,7 @@ struct Touching<'a> {
 
 impl Touching<'_> {
     fn try_site(&mut self, name: Name) {
-        if self.cell.sites.named(name).index == self.cell.site.index && name.image.is_in_enclosure()
-        {
+        if self.cell.is_own(name) {
             return;
         }
         let wall = self.cell.bisector(name);

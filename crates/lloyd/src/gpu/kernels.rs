@@ -14,7 +14,7 @@ use crate::survey::{Census, Wall};
 pub(super) const MAX_LEVELS: usize = 6;
 pub(super) const SLOT_DOUBLES: usize = 18;
 
-/// `Site` in `tree.cuh`: a position, then a weight.
+/// `Site` in `sites.cuh`: a position, then a weight.
 pub(super) type Site = [f64; 4];
 
 /// `Tree` in `tree.cuh`.
@@ -38,7 +38,7 @@ pub(super) struct SolidRef {
     pub(super) padding: [u32; 3],
 }
 
-/// `Sites` in `cell.cuh`.
+/// `Sites` in `sites.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct SitesRef {
