@@ -81,3 +81,15 @@ pub fn keep_freed_frames() {
         mallopt(M_TRIM_THRESHOLD, 8 * LARGEST_BLOCK);
     }
 }
+
+/// Has glibc hand back the freed pages between blocks that are still in use. Large arrays never
+/// reuse those.
+pub fn return_freed_pages() {
+    #[cfg(target_env = "gnu")]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(spared: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}

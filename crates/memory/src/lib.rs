@@ -4,7 +4,7 @@ mod allocator;
 mod fallible;
 mod free;
 
-pub use allocator::{Allocator, keep_freed_frames, prefer_huge_pages};
+pub use allocator::{Allocator, keep_freed_frames, prefer_huge_pages, return_freed_pages};
 pub use fallible::attempt;
 pub use free::free_bytes;
 

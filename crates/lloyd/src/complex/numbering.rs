@@ -116,5 +116,6 @@ fn number(scene: &Scene, mut batches: Vec<Batch>, size: usize) -> Result<Numbere
         points.extend(batch.owned.items.iter().map(|&(_, position)| position));
     }
     points.extend(strays);
+    gpuvision_memory::return_freed_pages();
     Ok((shapes, points))
 }

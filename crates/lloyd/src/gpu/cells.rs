@@ -13,6 +13,9 @@ use crate::tree::FAN;
 
 /// With fewer sites than this, several warps share each cell's tets or triangles.
 const LEAST_TASKS: usize = 8192;
+/// So they do where a surface is much finer than the cells. Each triangle costs a cut, and a few
+/// cells have most of them.
+const TASKS_A_LEAF: usize = 2;
 
 /// The vertex slots of the first launch in global memory; each later one has `GROWTH` times as
 /// many.
@@ -50,7 +53,8 @@ pub(super) fn evaluate(
     let mut room = if lists_walls { WALLS_A_CELL * count + 1024 } else { 0 };
     loop {
         let censuses = gpu.zeros(if detail == Detail::None { 0 } else { count })?;
-        let (walls, asked_for) = (gpu.alloc(room)?, gpu.zeros(lists_walls.into())?);
+        // The gaps between the cells' walls come down with them.
+        let (walls, asked_for) = (gpu.zeros(room)?, gpu.zeros(lists_walls.into())?);
         let survey_ref = SurveyRef {
             censuses: censuses.ptr(),
             walls: walls.ptr(),
@@ -78,7 +82,8 @@ fn cells(
     let is_surveyed = survey.detail != Detail::None;
     let (gpu, kernels, count) = (&cuda.gpu, &cuda.kernels, sites.indices.len());
     let most_shares = if is_surveyed { 1 } else { solid.leaves };
-    let shares = (LEAST_TASKS / count).clamp(1, most_shares);
+    let for_triangles = if solid.is_surface() { TASKS_A_LEAF * solid.leaves } else { 0 };
+    let shares = (LEAST_TASKS.max(for_triangles) / count).clamp(1, most_shares);
     let parts = gpu.alloc(count * shares)?;
 
     // Runs a launch on the listed tasks, or on all, and lists those that it left.

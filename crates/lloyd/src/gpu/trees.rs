@@ -54,6 +54,10 @@ impl Solid {
         Ok(Self { tets, surface, bounds, enclosure, body, leaves: solid.leaves(), is_uniform })
     }
 
+    pub(super) fn is_surface(&self) -> bool {
+        matches!(self.body, Body::Surface)
+    }
+
     pub(super) fn is_box(&self) -> bool {
         matches!(self.body, Body::Box(_))
     }
