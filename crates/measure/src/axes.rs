@@ -1,13 +1,13 @@
 //! The ellipsoid with a region's second moments.
 
-use gpuvision_regions::{Frame, Shape};
+use gpuvision_regions::{Frame, Moments};
 
 /// Jacobi's method converges quadratically, and needs about four.
 const MOST_SWEEPS: usize = 12;
 
 /// Its full axes, from the longest. A picture has no middle one.
-pub(crate) fn lengths(Frame { lattice, spacing }: Frame, shape: &Shape) -> [f64; 3] {
-    let covariance = shape.covariance();
+pub(crate) fn lengths(Frame { lattice, spacing }: Frame, moments: &Moments) -> [f64; 3] {
+    let covariance = moments.covariance();
     let scaled = [0, 1, 2].map(|a| [0, 1, 2].map(|b| covariance[a][b] * (spacing[a] * spacing[b])));
     let mut variances = eigenvalues(scaled).map(|variance| variance.max(0.0));
     variances.sort_by(|a, b| b.total_cmp(a));

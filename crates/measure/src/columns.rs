@@ -7,7 +7,7 @@ use gpuvision_interface::Mistake;
 use gpuvision_regions::{Brightness, Frame, Shape};
 use rayon::prelude::*;
 
-use self::Read::{Bool, Float, Integer};
+use self::Read::{Bool, Count, Float, Integer};
 use crate::{Columns, Values};
 
 /// What has been found of each region. A list that no column needs stays empty.
@@ -16,7 +16,7 @@ pub(crate) struct Facts {
     to_world: Option<[[f64; 4]; 3]>,
     /// The label of each number, from 0.
     pub(crate) names: Vec<u32>,
-    pub(crate) shapes: Vec<Shape>,
+    pub(crate) bodies: Vec<Body>,
     pub(crate) axes: Vec<[f64; 3]>,
     pub(crate) surfaces: Vec<f64>,
     pub(crate) deepest: Vec<f64>,
@@ -24,19 +24,36 @@ pub(crate) struct Facts {
     pub(crate) channels: BTreeMap<usize, Vec<Brightness>>,
 }
 
+pub(crate) struct Body {
+    pub(crate) voxels: u64,
+    pub(crate) centroid: [f64; 3],
+    pub(crate) lower: [u32; 3],
+    pub(crate) upper: [u32; 3],
+}
+
+impl Body {
+    pub(crate) fn of(shape: &Shape) -> Self {
+        let (voxels, centroid) = (shape.voxels().into(), shape.centroid());
+        Self { voxels, centroid, lower: shape.lower(), upper: shape.upper() }
+    }
+}
+
 impl Facts {
     pub(crate) fn new(frame: Frame, to_world: Option<[[f64; 4]; 3]>, names: Vec<u32>) -> Self {
-        let (shapes, axes, surfaces, deepest, neighbors, channels) = Default::default();
-        Self { frame, to_world, names, shapes, axes, surfaces, deepest, neighbors, channels }
+        let (bodies, axes, surfaces, deepest, neighbors, channels) = Default::default();
+        Self { frame, to_world, names, bodies, axes, surfaces, deepest, neighbors, channels }
     }
 
     fn world(&self, row: usize) -> [f64; 3] {
-        self.to_world
-            .map_or([f64::NAN; 3], |rows| Frame::in_world(rows, self.shapes[row].centroid()))
+        self.to_world.map_or([f64::NAN; 3], |rows| Frame::in_world(rows, self.bodies[row].centroid))
+    }
+
+    fn touches_border(&self, row: usize) -> bool {
+        self.frame.touches_border(self.bodies[row].lower, self.bodies[row].upper)
     }
 
     fn sphericity(&self, row: usize) -> f64 {
-        let diameter = self.frame.diameter(&self.shapes[row]);
+        let diameter = self.frame.diameter(self.bodies[row].voxels);
         PI * diameter.powi(self.frame.lattice.dimensions() as i32 - 1) / self.surfaces[row]
     }
 }
@@ -56,6 +73,7 @@ pub(crate) enum Need {
 #[derive(Clone, Copy)]
 enum Read {
     Integer(fn(&Facts, usize) -> u32),
+    Count(fn(&Facts, usize) -> u64),
     Float(fn(&Facts, usize) -> f64),
     Bool(fn(&Facts, usize) -> bool),
     Value(usize, OfBrightness),
@@ -66,19 +84,19 @@ type OfBrightness = fn(&Brightness) -> f64;
 #[rustfmt::skip]
 const OF_SHAPE: &[(&str, Need, Read)] = &[
     ("label", Need::Name, Integer(|all, row| all.names[row + 1])),
-    ("voxels", Need::Shape, Integer(|all, row| all.shapes[row].voxels())),
-    ("volume", Need::Shape, Float(|all, row| all.frame.volume(&all.shapes[row]))),
-    ("centroid_x", Need::Shape, Float(|all, row| all.shapes[row].centroid()[0])),
-    ("centroid_y", Need::Shape, Float(|all, row| all.shapes[row].centroid()[1])),
-    ("centroid_z", Need::Shape, Float(|all, row| all.shapes[row].centroid()[2])),
-    ("min_x", Need::Shape, Integer(|all, row| all.shapes[row].lower()[0])),
-    ("min_y", Need::Shape, Integer(|all, row| all.shapes[row].lower()[1])),
-    ("min_z", Need::Shape, Integer(|all, row| all.shapes[row].lower()[2])),
-    ("max_x", Need::Shape, Integer(|all, row| all.shapes[row].upper()[0])),
-    ("max_y", Need::Shape, Integer(|all, row| all.shapes[row].upper()[1])),
-    ("max_z", Need::Shape, Integer(|all, row| all.shapes[row].upper()[2])),
-    ("touches_border", Need::Shape, Bool(|all, row| all.frame.touches_border(&all.shapes[row]))),
-    ("diameter", Need::Shape, Float(|all, row| all.frame.diameter(&all.shapes[row]))),
+    ("voxels", Need::Shape, Count(|all, row| all.bodies[row].voxels)),
+    ("volume", Need::Shape, Float(|all, row| all.frame.volume(all.bodies[row].voxels))),
+    ("centroid_x", Need::Shape, Float(|all, row| all.bodies[row].centroid[0])),
+    ("centroid_y", Need::Shape, Float(|all, row| all.bodies[row].centroid[1])),
+    ("centroid_z", Need::Shape, Float(|all, row| all.bodies[row].centroid[2])),
+    ("min_x", Need::Shape, Integer(|all, row| all.bodies[row].lower[0])),
+    ("min_y", Need::Shape, Integer(|all, row| all.bodies[row].lower[1])),
+    ("min_z", Need::Shape, Integer(|all, row| all.bodies[row].lower[2])),
+    ("max_x", Need::Shape, Integer(|all, row| all.bodies[row].upper[0])),
+    ("max_y", Need::Shape, Integer(|all, row| all.bodies[row].upper[1])),
+    ("max_z", Need::Shape, Integer(|all, row| all.bodies[row].upper[2])),
+    ("touches_border", Need::Shape, Bool(Facts::touches_border)),
+    ("diameter", Need::Shape, Float(|all, row| all.frame.diameter(all.bodies[row].voxels))),
     ("world_x", Need::Shape, Float(|all, row| all.world(row)[0])),
     ("world_y", Need::Shape, Float(|all, row| all.world(row)[1])),
     ("world_z", Need::Shape, Float(|all, row| all.world(row)[2])),
@@ -129,12 +147,25 @@ impl Selection {
         self.0.iter().any(|&(_, own, _)| own == need)
     }
 
+    pub(crate) fn needs_shapes(&self) -> bool {
+        [Need::Shape, Need::Axes, Need::Surface].into_iter().any(|need| self.needs(need))
+    }
+
+    /// Leaves out the columns that have this need.
+    pub(crate) fn without(mut self, need: Need) -> Self {
+        self.0.retain(|&(_, own, _)| own != need);
+        self
+    }
+
     pub(crate) fn table(&self, facts: &Facts) -> Columns {
         let rows = || 0..facts.names.len() - 1;
         let column = |(name, _, read): &(String, Need, Read)| {
             let values = match *read {
                 Integer(read) => {
                     Values::Integers(rows().map(|row| read(facts, row).into()).collect())
+                }
+                Count(read) => {
+                    Values::Integers(rows().map(|row| read(facts, row) as i64).collect())
                 }
                 Float(read) => floats(rows().map(|row| read(facts, row))),
                 Bool(read) => Values::Bools(rows().map(|row| read(facts, row)).collect()),

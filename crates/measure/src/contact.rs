@@ -47,17 +47,48 @@ impl Contact {
     fn numbers(&self) -> [usize; 2] {
         [self.pair >> 32, self.pair & u64::from(u32::MAX)].map(|number| number as usize)
     }
+}
 
-    fn count(&self) -> i64 {
-        self.faces.iter().copied().map(i64::from).sum()
+/// A contact between two labels, in a volume of any size.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Wall {
+    pub(crate) labels: [u32; 2],
+    positions: [u64; 3],
+    faces: [u64; 3],
+    throat: f64,
+}
+
+impl Wall {
+    /// `name` gives a region's label by its number.
+    pub(crate) fn new(contact: &Contact, name: impl Fn(usize) -> u32) -> Self {
+        let Contact { positions, throat, faces, .. } = *contact;
+        Self { labels: contact.numbers().map(name), positions, faces: faces.map(u64::from), throat }
+    }
+
+    pub(crate) fn moved(self, by: [u32; 3]) -> Self {
+        let position = |axis: usize| self.positions[axis] + u64::from(by[axis]) * self.count();
+        Self { positions: [0, 1, 2].map(position), ..self }
+    }
+
+    /// Its throat is not known in parts.
+    pub(crate) fn add(&mut self, other: &Self) {
+        for axis in 0..3 {
+            self.positions[axis] += other.positions[axis];
+            self.faces[axis] += other.faces[axis];
+        }
+    }
+
+    fn count(&self) -> u64 {
+        self.faces.iter().sum()
     }
 
     fn area(&self, frame: Frame) -> f64 {
-        (0..3).map(|axis| f64::from(self.faces[axis]) * (frame.voxel() / frame.spacing[axis])).sum()
+        (0..3).map(|axis| self.faces[axis] as f64 * (frame.voxel() / frame.spacing[axis])).sum()
     }
 
     fn centroid(&self, axis: usize) -> f64 {
-        (self.positions[axis] as f64 - f64::from(self.faces[axis]) / 2.0) / self.count() as f64
+        (self.positions[axis] as f64 - self.faces[axis] as f64 / 2.0) / self.count() as f64
     }
 }
 
@@ -68,21 +99,20 @@ pub(crate) fn neighbors(contacts: &[Contact], regions: u32) -> Vec<u32> {
     counts
 }
 
-/// `names` has the label of each number.
-pub(crate) fn table(contacts: &[Contact], frame: Frame, names: &[u32]) -> Columns {
-    let all = || contacts.iter();
-    let labels =
-        |side: usize| Values::Integers(all().map(|it| names[it.numbers()[side]].into()).collect());
+pub(crate) fn table(walls: &[Wall], frame: Frame, has_throats: bool) -> Columns {
+    let all = || walls.iter();
+    let labels = |side: usize| Values::Integers(all().map(|it| it.labels[side].into()).collect());
     let centroids = |axis| floats(all().map(|it| it.centroid(axis)));
     let columns: [(&str, &(dyn Fn() -> Values + Sync)); 8] = [
         ("label", &|| labels(0)),
         ("neighbor", &|| labels(1)),
-        ("faces", &|| Values::Integers(all().map(Contact::count).collect())),
+        ("faces", &|| Values::Integers(all().map(|it| it.count() as i64).collect())),
         ("area", &|| floats(all().map(|it| it.area(frame)))),
         ("centroid_x", &|| centroids(0)),
         ("centroid_y", &|| centroids(1)),
         ("centroid_z", &|| centroids(2)),
         ("throat_radius", &|| floats(all().map(|it| it.throat.sqrt()))),
     ];
-    Columns::new(columns.par_iter().map(|(name, values)| ((*name).to_owned(), values())).collect())
+    let wanted = columns[..columns.len() - usize::from(!has_throats)].par_iter();
+    Columns::new(wanted.map(|(name, values)| ((*name).to_owned(), values())).collect())
 }

@@ -20,7 +20,7 @@ pub fn empty_tables(options: &Options, has_image: bool) -> Result<[Columns; 2], 
         None,
         vec![0],
     ));
-    Ok([regions, contact::table(&[], frame, &[])])
+    Ok([regions, contact::table(&[], frame, true)])
 }
 
 /// The tables come on top of the memory, and are not known before the work.

@@ -21,6 +21,8 @@ mod cpu;
 pub mod front;
 mod gpu;
 mod options;
+#[doc(hidden)]
+pub mod parts;
 mod steps;
 mod surface;
 

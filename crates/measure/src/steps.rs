@@ -8,8 +8,8 @@ use gpuvision_regions::{
 };
 use rayon::prelude::*;
 
-use crate::columns::{Facts, Need, Selection};
-use crate::contact::{self, Contact};
+use crate::columns::{Body, Facts, Need, Selection};
+use crate::contact::{self, Contact, Wall};
 use crate::surface::{Crofton, Entries};
 use crate::{Channel, Error, Labelled, Measurements, Options, axes};
 
@@ -77,33 +77,24 @@ pub(crate) fn run<S: Steps>(
     let labels = steps.load(input.labels)?;
     stopwatch.uploaded()?;
 
-    let (regions, names) = match steps.number(labels)? {
-        Numbered::Labels(regions, names) => (regions, steps.download(names)?),
-        Numbered::Invalid(voxel) => {
-            return Err(Error::Labels(format!(
-                "labels {}",
-                not_a_label(input.labels, lattice, voxel)?
-            )));
-        }
-    };
+    let (regions, names) = number(steps, lattice, input, labels)?;
     let mut facts = Facts::new(frame, input.to_world, names);
-    if selection.needs(Need::Shape) || selection.needs(Need::Axes) || selection.needs(Need::Surface)
-    {
-        facts.shapes = steps.shapes(lattice, &regions)?;
-    }
+    let shapes = selection.needs_shapes().then(|| steps.shapes(lattice, &regions)).transpose()?;
+    let shapes = shapes.unwrap_or_default();
     if selection.needs(Need::Surface) {
         let crofton = Crofton::new(frame);
         facts.surfaces =
-            steps.entries(lattice, &regions)?.iter().map(|it| crofton.surface(it)).collect();
+            steps.entries(lattice, &regions)?.iter().map(|it| crofton.surface(it.0)).collect();
     }
-    let (shapes, mut lengths) = (&facts.shapes, Vec::new());
+    let (mut bodies, mut lengths) = Default::default();
     rayon::in_place_scope(|scope| {
         // The host finds the axes while a GPU sums the values.
-        if selection.needs(Need::Axes) {
-            scope.spawn(|_| {
-                lengths = shapes.par_iter().map(|shape| axes::lengths(frame, shape)).collect()
-            });
-        }
+        scope.spawn(|_| {
+            bodies = shapes.par_iter().map(Body::of).collect();
+            if selection.needs(Need::Axes) {
+                lengths = shapes.par_iter().map(|it| axes::lengths(frame, &it.moments())).collect();
+            }
+        });
         let wanted = input
             .channels
             .iter()
@@ -114,7 +105,7 @@ pub(crate) fn run<S: Steps>(
         }
         Result::Ok(())
     })?;
-    facts.axes = lengths;
+    (facts.bodies, facts.axes) = (bodies, lengths);
 
     let needs_squares = options.contacts || selection.needs(Need::Depth);
     let squares = needs_squares.then(|| steps.squares(frame, &regions.labels)).transpose()?;
@@ -127,15 +118,33 @@ pub(crate) fn run<S: Steps>(
             steps.contacts(lattice, &regions, squares.as_ref().filter(|_| options.contacts))?;
         facts.neighbors = contact::neighbors(&contacts, regions.count);
     }
+    let walls = || -> Vec<_> {
+        contacts.par_iter().map(|it| Wall::new(it, |number| facts.names[number])).collect()
+    };
     let (regions, contacts) = rayon::join(
         || selection.table(&facts),
-        || options.contacts.then(|| contact::table(&contacts, frame, &facts.names)),
+        || options.contacts.then(|| contact::table(&walls(), frame, true)),
     );
     stopwatch.computed()?;
     Ok(Measurements { regions, contacts, timings: stopwatch.downloaded()? })
 }
 
-fn brightness<S: Steps>(
+/// The regions by number, and the label of each number from 0.
+pub(crate) fn number<S: Steps>(
+    steps: &S,
+    lattice: Lattice,
+    input: &Labelled,
+    labels: S::Samples<'_>,
+) -> std::result::Result<(Regions<Labels<S>>, Vec<u32>), Error> {
+    match steps.number(labels)? {
+        Numbered::Labels(regions, names) => Ok((regions, steps.download(names)?)),
+        Numbered::Invalid(voxel) => {
+            Err(Error::Labels(format!("labels {}", not_a_label(input.labels, lattice, voxel)?)))
+        }
+    }
+}
+
+pub(crate) fn brightness<S: Steps>(
     steps: &S,
     lattice: Lattice,
     regions: &Regions<Labels<S>>,

@@ -38,8 +38,8 @@ impl Crofton {
         }))
     }
 
-    pub(crate) fn surface(&self, Entries(counts): &Entries) -> f64 {
-        self.0.iter().zip(counts).map(|(each, &count)| each * f64::from(count)).sum()
+    pub(crate) fn surface(&self, entries: [impl Into<i64>; LINES]) -> f64 {
+        self.0.iter().zip(entries).map(|(each, count)| each * count.into() as f64).sum()
     }
 }
 

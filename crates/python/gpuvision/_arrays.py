@@ -109,6 +109,11 @@ def like(first: Foreign, array: NDArray[Any]) -> Foreign:
     return array
 
 
+def on_host(array: Foreign) -> NDArray[Any]:
+    """Return a NumPy or CuPy array as NumPy's."""
+    return np.asarray(array.get() if _library_of(array, "cupy", "ndarray") else array)
+
+
 def _library_of(array: Foreign, library: str, kind: str) -> Foreign:
     module = sys.modules.get(library)
     return module if isinstance(array, getattr(module, kind, ())) else None

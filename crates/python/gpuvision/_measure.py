@@ -1,6 +1,7 @@
 """The size, shape, brightness and contacts of labelled regions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from . import _native
 from ._types import Array, Table
@@ -45,12 +46,7 @@ def measure(
     >>> {name: values.tolist() for name, values in table.items()}
     {'label': [7, 9], 'voxels': [2, 1], 'mean_0': [1.5, 4.0]}
     """
-    columns = [columns] if isinstance(columns, str) else columns
-    if image is None:
-        image = []
-    elif not isinstance(image, list | tuple) or (image and _is_part(image[0], labels, axes)):
-        image = [image]  # type: ignore[assignment]
-    return _native.measure(locals())
+    return _native.measure(listed(locals()))
 
 
 def contacts(
@@ -82,6 +78,19 @@ def contacts(
     [[4, 7], [9, 9], [1, 2]]
     """
     return _native.contacts(locals())
+
+
+def listed(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Return the keywords of `measure` with a list of images, and of columns if any are named."""
+    labels, image, columns, axes = (keywords[it] for it in ("labels", "image", "columns", "axes"))
+    if image is None:
+        image = []
+    elif not isinstance(image, list | tuple) or (image and _is_part(image[0], labels, axes)):
+        image = [image]
+    return keywords | {
+        "image": image,
+        "columns": [columns] if isinstance(columns, str) else columns,
+    }
 
 
 def _is_part(item: object, labels: object, axes: str | None) -> bool:

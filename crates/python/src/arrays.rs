@@ -221,11 +221,13 @@ impl<'py> Keywords<'py> {
         let Some(letters) = self.get::<Option<String>>("axes")? else {
             return self.array(name, form);
         };
+        Array::laid_out(name, self.object(name)?, |shape| Self::layout(&letters, form, shape))
+    }
+
+    pub(crate) fn layout(letters: &str, form: Form, shape: &[usize]) -> PyResult<Layout> {
         let unfit = |cause: &str| wrong_value("axes", format!("{letters} will not do: {cause}"));
         let axes: Axes = letters.parse().map_err(unfit)?;
-        Array::laid_out(name, self.object(name)?, |shape| {
-            Layout::named(form, &axes, shape).map_err(|cause| unfit(&cause))
-        })
+        Layout::named(form, &axes, shape).map_err(|cause| unfit(&cause))
     }
 
     pub(crate) fn array_if_given(&self, name: &str, form: Form) -> PyResult<Option<Array<'py>>> {

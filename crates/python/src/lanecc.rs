@@ -23,12 +23,20 @@ use crate::running::{Running, open};
 #[pyfunction]
 pub(crate) fn label<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>> {
     let mask = keywords.first_array("mask", Form::Mask)?;
-    let form = if mask.layout.is_picture { Picture } else { Volume };
-    let (mut options, running) =
-        (options(&keywords, &mask, form)?, Running::new(&keywords, [&mask])?);
+    let (labels, shares) = labels_and_shares(&keywords, &mask)?;
+    warn_of(&keywords, &mask, &shares).map(|()| labels)
+}
+
+/// With the share of each frame that is foreground.
+pub(crate) fn labels_and_shares<'py>(
+    keywords: &Keywords<'py>,
+    mask: &Array<'py>,
+) -> PyResult<(Bound<'py, PyAny>, Vec<f64>)> {
+    let form = form_of(mask);
+    let (mut options, running) = (options(keywords, mask)?, Running::new(keywords, [mask])?);
     (options.labels, options.skip_components) = (true, true);
 
-    let (frames, (destination, mut outlet)) = (mask.frames(), Destination::of(&mask)?);
+    let (frames, (destination, mut outlet)) = (mask.frames(), Destination::of(mask)?);
     let (together, cost) = (
         if form == Picture { together(&frames[0]) } else { 1 },
         front::cost(&frames[0], form, &options),
@@ -52,15 +60,13 @@ pub(crate) fn label<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>>
             outlet.deliver(first, labels, counts.into_iter().fold(0, u32::max)).map(|()| shares)
         })
     })?;
-    warn_of(keywords.py(), &frames[0], form, &options, &shares)?;
-    destination.finish(outlet)
+    Ok((destination.finish(outlet)?, shares))
 }
 
 #[pyfunction]
 pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>> {
     let (py, mask) = (keywords.py(), keywords.first_array("mask", Form::Picture)?);
-    let (mut options, running) =
-        (options(&keywords, &mask, Picture)?, Running::new(&keywords, [&mask])?);
+    let (mut options, running) = (options(&keywords, &mask)?, Running::new(&keywords, [&mask])?);
     options.runs = true;
     let frame_size =
         keywords.get::<Option<[u32; 2]>>("frame_size")?.map(|sides| mask.layout.as_y_and_x(sides));
@@ -83,7 +89,7 @@ pub(crate) fn lanes<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyAny>>
         })
     })?;
     let (roads, shares): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-    warn_of(py, &frames[0], Picture, &options, &shares)?;
+    warn_of(&keywords, &mask, &shares)?;
     let points = |road: Road| -> Vec<_> {
         road.lanes.into_iter().map(|lane| Array2::from(lane.points).into_pyarray(py)).collect()
     };
@@ -108,20 +114,17 @@ fn explained<T>(outcome: Result<T, Error>) -> Result<T> {
 }
 
 /// Warns as of the frame that has the most foreground.
-fn warn_of(
-    py: Python,
-    frame: &View,
-    form: front::Form,
-    options: &Options,
-    shares: &[f64],
-) -> PyResult<()> {
-    warn(
-        py,
-        front::warnings(frame, form, false, options, shares.iter().copied().fold(0.0, f64::max)),
-    )
+pub(crate) fn warn_of(keywords: &Keywords, mask: &Array, shares: &[f64]) -> PyResult<()> {
+    let (options, most) = (options(keywords, mask)?, shares.iter().copied().fold(0.0, f64::max));
+    warn(keywords.py(), front::warnings(&mask.view(), form_of(mask), false, &options, most))
 }
 
-fn options(keywords: &Keywords, mask: &Array, form: front::Form) -> PyResult<Options> {
+fn form_of(mask: &Array) -> front::Form {
+    if mask.layout.is_picture { Picture } else { Volume }
+}
+
+fn options(keywords: &Keywords, mask: &Array) -> PyResult<Options> {
+    let form = form_of(mask);
     let background =
         keywords.optional("background", |keywords, name| value(name, &keywords.object(name)?))?;
     let threshold = keywords.parsed_if_given("threshold", Threshold::parse)?;

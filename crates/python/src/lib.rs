@@ -4,6 +4,7 @@
 //! knows the libraries of arrays, and this crate calls it for every array that comes or goes.
 
 mod arrays;
+mod chunks;
 mod dlpack;
 mod evolve;
 mod failure;
@@ -29,6 +30,11 @@ mod _native {
     use gpuvision_cuda::Device;
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::chunks::{
+        extent_of_chunk, flood_chunk, histogram_of_chunk, join, label_chunk, otsu_bin, plan_flood,
+        plan_table, rectangle, sum_chunk, sum_seams, table_of_sums, warn_of_flood, warn_of_mask,
+    };
     #[pymodule_export]
     use crate::dlpack::describe_capsule;
     #[pymodule_export]

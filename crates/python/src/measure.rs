@@ -14,28 +14,50 @@ use crate::tables;
 
 #[pyfunction]
 pub(crate) fn measure<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>> {
-    let mut options = Options::default();
-    options.columns = keywords.get("columns")?;
-    run(&keywords, keywords.get("image")?, &options, |found| found.regions)
+    table(&keywords, &options(&keywords, false)?, |found| found.regions)
 }
 
 #[pyfunction]
 pub(crate) fn contacts<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, PyDict>> {
-    let mut options = Options::default();
-    (options.columns, options.contacts) = (Some(Vec::new()), true);
-    run(&keywords, Vec::new(), &options, |found| found.contacts.unwrap_or_default())
+    table(&keywords, &options(&keywords, true)?, |found| found.contacts.unwrap_or_default())
 }
 
-fn run<'py>(
+pub(crate) fn options(keywords: &Keywords, of_contacts: bool) -> PyResult<Options> {
+    let mut options = Options::default();
+    options.columns = if of_contacts { Some(Vec::new()) } else { keywords.get("columns")? };
+    options.contacts = of_contacts;
+    Ok(options)
+}
+
+fn table<'py>(
     keywords: &Keywords<'py>,
-    images: Vec<Bound<'py, PyAny>>,
     options: &Options,
     table_of: fn(Measurements) -> Columns,
 ) -> PyResult<Bound<'py, PyDict>> {
     let labels = keywords.first_array("labels", Form::Volume)?;
-    let images: Vec<_> =
-        images.into_iter().map(|image| labels.overlay("image", image)).collect::<PyResult<_>>()?;
-    let arrays = || [&labels].into_iter().chain(&images);
+    let tables = each_frame(keywords, &labels, options, |mut measurer, input| {
+        measurer.run(input, options).map(table_of)
+    })?;
+    tables::of_frames(&labels, tables)
+}
+
+pub(crate) fn images<'py>(
+    keywords: &Keywords<'py>,
+    options: &Options,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    if options.contacts { Ok(Vec::new()) } else { keywords.get("image") }
+}
+
+/// What `work` makes of each frame, on the device that suits these options.
+pub(crate) fn each_frame<'py, T: Send>(
+    keywords: &Keywords<'py>,
+    labels: &Array<'py>,
+    options: &Options,
+    work: impl Fn(Measurer, &Labelled) -> Result<T, Error> + Sync,
+) -> PyResult<Vec<T>> {
+    let images = images(keywords, options)?.into_iter().map(|it| labels.overlay("image", it));
+    let images: Vec<_> = images.collect::<PyResult<_>>()?;
+    let arrays = || [labels].into_iter().chain(&images);
     let (running, stream) = (Running::new(keywords, arrays())?, arrays().find_map(Array::stream));
 
     let (views, spacing) = (labels.frames(), keywords.spacing(&labels.layout)?);
@@ -46,15 +68,13 @@ fn run<'py>(
         (input.channels, input.spacing) = (&channels[frame], spacing);
         input
     };
-    let tables = running.detached(keywords.py(), || {
+    running.detached(keywords.py(), || {
         running.dispatch_frames(views.len(), 1, front::cost(&input(0), options), |device, frame| {
-            match open(device, stream, Measurer::new, Measurer::on_stream)?
-                .run(&input(frame.start), options)
-            {
+            let measurer = open(device, stream, Measurer::new, Measurer::on_stream)?;
+            match work(measurer, &input(frame.start)) {
                 Err(error @ Error::Labels(_)) => Err(blamed("labels", error)),
-                outcome => Ok(vec![table_of(outcome?)]),
+                outcome => Ok(vec![outcome?]),
             }
         })
-    })?;
-    tables::of_frames(&labels, tables)
+    })
 }

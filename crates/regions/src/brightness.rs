@@ -75,8 +75,11 @@ impl Totals {
 }
 
 /// What is measured of the values. With none, the sum is 0 and the rest are NaN.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub struct Brightness {
+    /// Their number.
+    pub count: u64,
     /// Their mean.
     pub mean: f64,
     /// The root of their mean squared distance from that.
@@ -95,7 +98,14 @@ impl Brightness {
         let [min, max] = span.ends();
         if !(min.is_finite() && max.is_finite()) {
             let sum = if span.count == 0 { 0.0 } else { min + max };
-            return Self { mean: min + max, deviation: f64::NAN, min, max, sum };
+            return Self {
+                count: span.count.into(),
+                mean: min + max,
+                deviation: f64::NAN,
+                min,
+                max,
+                sum,
+            };
         }
         let (point, count) = (span.fixed_point(), f64::from(span.count));
         let sum = (i128::from(*high as i64) << 32) + i128::from(*low);
@@ -103,11 +113,32 @@ impl Brightness {
         let spread = (sum - i128::from(point.least) * i128::from(span.count)) as f64;
         let variance = squares as f64 / count - (spread * point.spread_factor / count).powi(2);
         Self {
+            count: span.count.into(),
             mean: sum as f64 / count / point.factor,
             deviation: variance.max(0.0).sqrt() / point.spread_factor / point.factor,
             min,
             max,
             sum: sum as f64 / point.factor,
+        }
+    }
+
+    /// Adds other values, by the update of Chan, Golub and LeVeque (1979).
+    pub fn add(&mut self, other: &Self) {
+        if self.count == 0 {
+            *self = *other;
+        } else if other.count > 0 {
+            let count = self.count + other.count;
+            let [own, more] = [self.count, other.count].map(|part| part as f64 / count as f64);
+            let step = other.mean - self.mean;
+            let within = (own.sqrt() * self.deviation).hypot(more.sqrt() * other.deviation);
+            *self = Self {
+                count,
+                mean: self.mean + more * step,
+                deviation: within.hypot((own * more).sqrt() * step),
+                min: self.min.min(other.min),
+                max: self.max.max(other.max),
+                sum: self.sum + other.sum,
+            };
         }
     }
 }

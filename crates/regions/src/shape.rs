@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use bytemuck::{Pod, Zeroable};
 use gpuvision_interface::{Mistake, is_length, require};
 
-use crate::Lattice;
+use crate::{Lattice, Moments};
 
 /// `Shape` in `kernels/regions/shape.cuh`. All zero is the empty region: the lower bounds are
 /// inverted. Positions are voxel indices `[x, y, z]`.
@@ -90,16 +90,13 @@ impl Shape {
         self.upper
     }
 
-    /// The covariance of their positions, which is taken in integers: floats would cancel far from
-    /// the origin.
-    pub fn covariance(&self) -> [[f64; 3]; 3] {
-        let (voxels, positions) = (i128::from(self.voxels), self.positions.map(i128::from));
-        let [xx, yy, zz, xy, yz, zx] = std::array::from_fn(|i| {
-            let central =
-                voxels * self.product(i) as i128 - positions[i % 3] * positions[(i + i / 3) % 3];
-            central as f64 / f64::from(self.voxels).powi(2)
-        });
-        [[xx, xy, zx], [xy, yy, yz], [zx, yz, zz]]
+    /// The sums of their positions and of the products of those.
+    pub fn moments(&self) -> Moments {
+        Moments {
+            voxels: self.voxels.into(),
+            positions: self.positions.map(i128::from),
+            products: std::array::from_fn(|i| self.product(i) as i128),
+        }
     }
 }
 
@@ -129,21 +126,20 @@ impl Frame {
         self.spacing[..self.lattice.dimensions()].iter().product()
     }
 
-    /// The volume of a shape; in a picture, its area.
-    pub fn volume(&self, shape: &Shape) -> f64 {
-        f64::from(shape.voxels) * self.voxel()
+    /// The volume of so many voxels; in a picture, their area.
+    pub fn volume(&self, voxels: u64) -> f64 {
+        voxels as f64 * self.voxel()
     }
 
-    /// The diameter of the ball or disc of its size.
-    pub fn diameter(&self, shape: &Shape) -> f64 {
-        let ratio = self.volume(shape) / PI;
+    /// The diameter of the ball or disc of their size.
+    pub fn diameter(&self, voxels: u64) -> f64 {
+        let ratio = self.volume(voxels) / PI;
         if self.lattice.depth == 1 { (4.0 * ratio).sqrt() } else { (6.0 * ratio).cbrt() }
     }
 
-    /// Whether it has a voxel in a face of the volume.
-    pub fn touches_border(&self, shape: &Shape) -> bool {
+    /// Whether the box between two voxels reaches a face of the volume.
+    pub fn touches_border(&self, lower: [u32; 3], upper: [u32; 3]) -> bool {
         let size = [self.lattice.width, self.lattice.height, self.lattice.depth];
-        (0..self.lattice.dimensions())
-            .any(|axis| shape.lower()[axis] == 0 || shape.upper[axis] == size[axis] - 1)
+        (0..self.lattice.dimensions()).any(|axis| lower[axis] == 0 || upper[axis] == size[axis] - 1)
     }
 }

@@ -28,7 +28,6 @@ pub(crate) fn run<S: Steps>(
     volume.check()?;
     options.check(volume.markers.is_some())?;
     let lattice = Lattice::new(volume.samples.dim(), options.connectivity);
-    let scale = Scale { slope: volume.slope, intercept: volume.intercept };
     let chain = Chain { steps, lattice, spacing: volume.spacing, options };
     let mut stages =
         (0..).zip(STAGES).map(|(done, stage)| Progress { done, total: STAGES.len() as u64, stage });
@@ -37,8 +36,7 @@ pub(crate) fn run<S: Steps>(
     };
 
     let mut stopwatch = Stopwatch::start(steps.gpu())?;
-    let number = Number::of(volume.samples.sample_type());
-    let input = Values { samples: steps.load(volume.samples)?, number, scale };
+    let input = Values::load(steps, volume)?;
     let mask = volume.mask.map(|mask| steps.load(mask)).transpose()?;
     let markers = volume.markers.map(|view| steps.load(view).map(|it| (view, it))).transpose()?;
     stopwatch.uploaded()?;
@@ -70,8 +68,9 @@ pub(crate) fn run<S: Steps>(
     }
 
     next_stage()?;
-    let sums =
-        input.map(|input| steps.measure(lattice, &regions, &input.samples, scale)).transpose()?;
+    let sums = input
+        .map(|input| steps.measure(lattice, &regions, &input.samples, input.scale))
+        .transpose()?;
     if let Some(names) = &names {
         steps.look_up(&mut regions.labels, names)?;
     }
@@ -121,7 +120,13 @@ struct Prepared<S: Steps> {
     value_per_sample: f64,
 }
 
-impl<S: Steps> Values<'_, S> {
+impl<'a, S: Steps> Values<'a, S> {
+    pub(crate) fn load(steps: &S, volume: &Volume<'a, View>) -> Result<Self> {
+        let scale = Scale { slope: volume.slope, intercept: volume.intercept };
+        let number = Number::of(volume.samples.sample_type());
+        Ok(Self { samples: steps.load(volume.samples)?, number, scale })
+    }
+
     pub(crate) fn computed(samples: S::Samples<'_>) -> Values<'_, S> {
         Values { samples, number: Number::Single, scale: Scale::NONE }
     }
@@ -204,9 +209,7 @@ impl<S: Steps> Chain<'_, S> {
         mask: Option<S::Samples<'_>>,
     ) -> Result<(Option<Foreground<S>>, Option<f64>)> {
         let (steps, options, Values { samples, scale, .. }) = (self.steps, self.options, values);
-        let implied =
-            (options.relief == Relief::Distance && mask.is_none()).then_some(Threshold::Otsu);
-        let threshold = options.threshold.or(implied);
+        let threshold = options.effective_threshold(mask.is_some());
         if threshold.is_none() && mask.is_none() {
             return Ok((None, None));
         }
@@ -237,10 +240,14 @@ impl<S: Steps> Chain<'_, S> {
         values.number == Number::Single && self.options.sigma == 0.0 && values.scale == Scale::NONE
     }
 
+    pub(crate) fn bins(&self, values: &Values<S>, extent: [u64; 2]) -> Bins {
+        Bins::spanning(values.number, extent, self.are_singles(values))
+    }
+
     /// `None` if there is no finite value to part.
     fn otsu(&self, values: &Values<S>, mask: &Foreground<S>) -> Result<Option<f64>> {
         let Some(extent) = self.steps.extent(&values.samples, Some(mask))? else { return Ok(None) };
-        let bins = Bins::spanning(values.number, extent, self.are_singles(values));
+        let bins = self.bins(values, extent);
         Ok(Some(bins.threshold(&self.steps.histogram(&values.samples, mask, bins)?, values.scale)))
     }
 

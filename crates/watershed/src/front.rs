@@ -71,10 +71,9 @@ pub struct Request {
 impl Request {
     /// Refuses what the library would, and options that would do nothing.
     pub fn check(&self) -> Result<(), Mistake> {
-        let Options { threshold, relief, dark, fill_holes, .. } = self.options;
-        let has_threshold = self.options.auto.is_some()
-            || threshold.is_some()
-            || (relief == Relief::Distance && !self.has_mask);
+        let Options { auto, dark, fill_holes, .. } = self.options;
+        let has_threshold =
+            auto.is_some() || self.options.effective_threshold(self.has_mask).is_some();
         self.options.check(self.has_markers)?;
         require(
             !dark || has_threshold,
@@ -111,10 +110,14 @@ impl Request {
     }
 
     pub fn warning<Labels>(&self, found: &Segmentation<Labels>) -> Option<String> {
-        let sources = found.sources;
+        self.warning_of(found.sources, found.regions)
+    }
+
+    /// Where the flood from so many sources has left so many regions.
+    pub fn warning_of(&self, sources: u32, regions: u32) -> Option<String> {
         let auto = self.options.auto.is_some();
         Some(match self.options.minima {
-            _ if found.regions == 0 && auto && !self.has_markers => "no object was found".to_owned(),
+            _ if regions == 0 && auto && !self.has_markers => "no object was found".to_owned(),
             _ if sources == 0 => "nothing was flooded: the foreground is empty, or has no marker".to_owned(),
             Minima::Deepest(wanted) if sources > wanted => format!(
                 "the foreground has {sources} separate pieces and each keeps a region, more than `regions={wanted}`"
@@ -122,7 +125,7 @@ impl Request {
             Minima::Deepest(wanted) if sources < wanted => {
                 format!("the relief has only {sources} minima, fewer than `regions={wanted}`")
             }
-            Minima::All if !auto && !self.has_markers && found.regions > A_GREAT_MANY => {
+            Minima::All if !auto && !self.has_markers && regions > A_GREAT_MANY => {
                 r#"every small dip became a region; for fewer, try `depth`, `sigma` or `relief="distance"`"#
                     .to_owned()
             }

@@ -12,6 +12,11 @@ pub(crate) struct Gaussian {
     pub(crate) weights: Vec<f64>,
 }
 
+/// How many voxels the filter reaches, where sigma is so many.
+pub(crate) fn radius(voxels: f64) -> u64 {
+    (CUT_OFF_SIGMAS * voxels + 0.5) as u64
+}
+
 /// The passes of a smoothing by `sigma`: none along an axis where it would change nothing.
 pub(crate) fn passes(axes: [Axis; 3], sigma: f64) -> Result<Vec<Gaussian>, Error> {
     let longest = axes.iter().map(|axis| axis.length).max().unwrap_or(1);
@@ -24,7 +29,7 @@ pub(crate) fn passes(axes: [Axis; 3], sigma: f64) -> Result<Vec<Gaussian>, Error
                 axis.spacing
             )));
         }
-        let radius = (CUT_OFF_SIGMAS * voxels + 0.5) as u64;
+        let radius = radius(voxels);
         if radius > 0 {
             let bell: Vec<f64> =
                 (0..=radius).map(|step| (-0.5 * (step as f64 / voxels).powi(2)).exp()).collect();

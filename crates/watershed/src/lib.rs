@@ -26,6 +26,8 @@ mod gpu;
 mod keys;
 mod options;
 mod otsu;
+#[doc(hidden)]
+pub mod parts;
 mod region;
 mod steps;
 

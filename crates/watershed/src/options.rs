@@ -148,6 +148,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The distance needs a foreground.
+    pub(crate) fn effective_threshold(&self, has_mask: bool) -> Option<Threshold> {
+        self.threshold.or((self.relief == Relief::Distance && !has_mask).then_some(Threshold::Otsu))
+    }
+
     /// Refuses what no step could make sense of.
     pub(crate) fn check(&self, has_markers: bool) -> Result<(), Mistake> {
         let sigma = self.auto.and_then(|auto| auto.sigma).unwrap_or(self.sigma);

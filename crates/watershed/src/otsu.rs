@@ -59,24 +59,29 @@ impl Bins {
     /// The value at the centre of the last bin of the lower class, for the two classes with the
     /// most variance between them.
     pub(crate) fn threshold(&self, histogram: &[u32], scale: Scale) -> f64 {
-        let mut bins: Vec<(f64, f64)> =
-            histogram.iter().enumerate().map(|(bin, &n)| (bin as f64, n.into())).collect();
+        let mut bins: Vec<_> = histogram.iter().copied().map(u64::from).enumerate().collect();
         if scale.slope < 0.0 {
             bins.reverse();
         }
-        let (voxels, sum) =
-            bins.iter().fold((0.0, 0.0), |(voxels, sum), (bin, n)| (voxels + n, sum + bin * n));
-        let (mut lower_voxels, mut lower_sum, mut best) = (0.0, 0.0, (0.0, bins[0].0));
-        for (bin, n) in bins {
-            (lower_voxels, lower_sum) = (lower_voxels + n, lower_sum + bin * n);
-            let upper_voxels = voxels - lower_voxels;
-            let variance = lower_voxels
-                * upper_voxels
-                * (lower_sum / lower_voxels - (sum - lower_sum) / upper_voxels).powi(2);
-            if variance > best.0 {
-                best = (variance, bin);
-            }
-        }
-        scale.of(self.centre(best.1 as u32))
+        scale.of(self.centre(last_of_lower_class(bins) as u32))
     }
+}
+
+/// Of some bins, each with its count.
+pub(crate) fn last_of_lower_class(bins: impl IntoIterator<Item = (usize, u64)>) -> usize {
+    let bins: Vec<_> = bins.into_iter().map(|(bin, n)| (bin as f64, n as f64)).collect();
+    let (voxels, sum) =
+        bins.iter().fold((0.0, 0.0), |(voxels, sum), (bin, n)| (voxels + n, sum + bin * n));
+    let (mut lower_voxels, mut lower_sum, mut best) = (0.0, 0.0, (0.0, bins[0].0));
+    for (bin, n) in bins {
+        (lower_voxels, lower_sum) = (lower_voxels + n, lower_sum + bin * n);
+        let upper_voxels = voxels - lower_voxels;
+        let variance = lower_voxels
+            * upper_voxels
+            * (lower_sum / lower_voxels - (sum - lower_sum) / upper_voxels).powi(2);
+        if variance > best.0 {
+            best = (variance, bin);
+        }
+    }
+    best.1 as usize
 }

@@ -19,7 +19,12 @@ impl Case<'_> {
     }
 
     /// A script prints a line for each thing that it times: name, seconds and notes, between tabs.
-    fn script(&self, script: &str, arguments: &[&str], target: Option<f64>) -> Result<()> {
+    pub(crate) fn script(
+        &self,
+        script: &str,
+        arguments: &[&str],
+        target: Option<f64>,
+    ) -> Result<()> {
         let Some(scripts) = self.bench.peers.as_ref().filter(|_| !self.bench.gpu_only) else {
             return Ok(());
         };

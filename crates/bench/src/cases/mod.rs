@@ -3,6 +3,7 @@
 mod atoms;
 mod batches;
 mod calls;
+mod chunks;
 mod commands;
 mod devices;
 mod evolve;
@@ -33,4 +34,5 @@ pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     evolve::run,
     batches::run,
     devices::run,
+    chunks::run,
 ];
