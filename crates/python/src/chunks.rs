@@ -8,7 +8,10 @@ use gpuvision_measure::parts::{Packed, Plan, Seam, Sums};
 use gpuvision_regions::cpu::UnionFind;
 use gpuvision_regions::{Connectivity, Frame, Lattice};
 use gpuvision_watershed::{Segmenter, parts};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2, PyReadonlyArray3};
+use numpy::{
+    IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3,
+    PyReadwriteArrayDyn,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyDict};
@@ -28,6 +31,18 @@ pub(crate) fn join<'py>(members: usize, pairs: PyReadonlyArray2<'py, u32>) -> Li
     let mut sets = UnionFind::new(members);
     pairs.as_array().rows().into_iter().for_each(|pair| sets.unite(pair[0], pair[1]));
     sets.into_numbers().0.into_pyarray(pairs.py())
+}
+
+/// Gives each label its entry of the table, or 0 past its end. NumPy would first copy the labels to
+/// 64 bits, which takes longer than finding them did.
+#[pyfunction]
+pub(crate) fn rename(
+    mut labels: PyReadwriteArrayDyn<u32>,
+    table: PyReadonlyArray1<u32>,
+) -> PyResult<()> {
+    let (py, table, mut labels) = (table.py(), table.as_slice()?, labels.as_array_mut());
+    py.detach(|| labels.mapv_inplace(|label| table.get(label as usize).copied().unwrap_or(0)));
+    Ok(())
 }
 
 /// The x, y, width and height of `roi`, in a picture whose `axes` have this shape.

@@ -110,6 +110,11 @@ def test_labels_widen_where_they_must():
     assert_array_equal(found, np.array([[7, 0, 2**40]]), strict=True)
 
 
+def test_a_table_may_be_misaligned():
+    table = np.frombuffer(b"." + np.array([0, 9, 7], np.int32).tobytes(), np.int32, offset=1)
+    assert renamed(np.array([[2, 0, 1]], np.int32), table).tolist() == [[7, 0, 9]]
+
+
 @pytest.mark.parametrize(
     ("shape", "keywords"),
     [

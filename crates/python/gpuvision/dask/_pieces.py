@@ -14,8 +14,6 @@ from ._tasks import Chunk, Index, Named, Place, moved
 
 Numbers: TypeAlias = NDArray[np.int64]
 
-# NumPy first copies its indices to 64 bits. So many stay in the cache.
-RENAMED_AT_ONCE = 1 << 16
 # A fingerprint takes the voxels that are so far apart along each axis.
 FINGERPRINT_STEP = 7
 
@@ -70,14 +68,11 @@ def boxes(labels: Chunk, place: Place, keywords: Mapping[str, Any]) -> Numbers:
 
 def renamed(labels: Chunk, table: NDArray[Any]) -> Chunk:
     """Return each label's entry. The labels are overwritten where that saves a copy."""
-    if not isinstance(labels, np.ndarray):
+    if not isinstance(labels, np.ndarray) or table.itemsize > labels.itemsize:
         return like(labels, table)[labels]
-    is_reused = labels.flags.c_contiguous and labels.dtype == table.dtype
-    result = labels if is_reused else np.empty(labels.shape, table.dtype)
-    rows = -(-RENAMED_AT_ONCE // labels[0].size)
-    for first in range(0, len(labels), rows):
-        table.take(labels[first : first + rows], out=result[first : first + rows], mode="clip")
-    return result
+    # A table that came over a network may begin at any byte.
+    _native.rename(labels.view(np.uint32), np.require(table, requirements="A").view(np.uint32))
+    return np.ascontiguousarray(labels).view(table.dtype)
 
 
 def fingerprint(blocks: Named) -> list[int]:
