@@ -17,14 +17,14 @@ pub(crate) struct FrameArgs {
     #[arg(long, value_name = "T", conflicts_with = "frames", help_heading = "Input")]
     frame: Option<usize>,
 
-    /// What the axes of a TIFF or NPY are, slowest first, in the letters t, z, c, y and x
+    /// What the axes of a TIFF, an NPY or a plain Zarr are, slowest first, in the letters t, z, c, y and x
     #[arg(long, value_name = "LETTERS", help_heading = "Input")]
     axes: Option<Axes>,
 }
 
 impl FrameArgs {
     pub(crate) fn selection(&self, channel: Option<usize>) -> Selection {
-        Selection { frame: self.frame, channel, axes: self.axes }
+        Selection { frame: self.frame, channel, axes: self.axes, ..Selection::default() }
     }
 
     /// One that has the columns which lead each table.

@@ -4,8 +4,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use gpuvision_batch::Item;
+use anyhow::{Result, bail};
+use gpuvision_batch::{FolderSink, Item};
 use gpuvision_cuda::Device;
 use gpuvision_formats::table::{self, Origin};
 use gpuvision_interface::{Column, Cost, Table};
@@ -27,6 +27,8 @@ pub(crate) trait Job: Sync {
     const INPUTS_AT_ONCE: usize = usize::MAX;
     /// Whether a signal lets `compute` stop early and its result be written.
     const FINISHES_ON_SIGNAL: bool = false;
+    /// Whether it can work on a part of a volume that is too large.
+    const TAKES_PARTS: bool = false;
 
     /// How its inputs are opened, if they may have frames.
     fn reading(&self) -> Option<&Reading> {
@@ -87,6 +89,11 @@ pub(crate) trait Job: Sync {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()>;
+
+    /// Writes the labels of an output that [is a Zarr](Output::is_zarr).
+    fn write_zarr(&self, _done: &Done<Self>, _out: &FolderSink) -> Result<()> {
+        bail!("this command has no labels")
+    }
 
     fn summary(&self, done: &Done<Self>) -> Summary;
 }

@@ -9,6 +9,7 @@ mod frames;
 mod job;
 mod labels;
 mod output;
+mod parts;
 mod reading;
 mod runner;
 mod signals;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use gpuvision_batch::{Pattern, is_dash, is_stream};
-use gpuvision_formats::table;
+use gpuvision_formats::{labels, table};
 use gpuvision_interface::Column;
 
 use crate::failure::Usage;
@@ -16,17 +16,39 @@ pub(crate) struct Output<P> {
     pub(crate) product: P,
     /// What precedes the rows, if the product is rows that several inputs can share a file for.
     pub(crate) header: Option<Vec<u8>>,
+    /// Whether it is labels in a Zarr, which is a folder.
+    pub(crate) is_zarr: bool,
 }
 
 impl<P> Output<P> {
     /// A file that holds one input's product.
     pub(crate) fn file(path: &Path, product: P) -> Self {
-        Self { pattern: path.into(), product, header: None }
+        Self { pattern: path.into(), product, header: None, is_zarr: false }
+    }
+
+    /// Labels in the format of their extension; on a stream, in the one named `on_stream`.
+    pub(crate) fn labels(
+        path: &Path,
+        on_stream: &str,
+        product: impl Fn(labels::Format) -> P,
+    ) -> Result<Self> {
+        // A shell completes the name of a folder with a slash.
+        let bare = path.components().as_path();
+        let path = if format_of(bare, &[("zarr", ())], "").is_ok() { bare } else { path };
+        let format = format_of(path, labels::Format::EXTENSIONS, on_stream)?;
+        let is_zarr = format == labels::Format::Zarr;
+        ensure!(
+            !(is_zarr && is_stream(path)),
+            Usage::of(
+                "a Zarr is a folder, and cannot go to a stream; give it a name, as in labels.zarr"
+            )
+        );
+        Ok(Self { is_zarr, ..Self::file(path, product(format)) })
     }
 
     /// Rows after a header.
     pub(crate) fn rows(path: &Path, product: P, header: Vec<u8>) -> Self {
-        Self { pattern: path.into(), product, header: Some(header) }
+        Self { pattern: path.into(), product, header: Some(header), is_zarr: false }
     }
 
     /// A table in the format of its extension; on a stream, in `stream_format` or else CSV.

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use gpuvision_formats::labels::{self, Format};
-use gpuvision_formats::volume::Selection;
+use gpuvision_formats::volume::{Roi, Selection};
 use gpuvision_formats::{Film, Input, Purpose, Request, mesh, surface};
 
 /// Parts an input into the two files of a format that has two.
@@ -53,9 +53,10 @@ pub fn read_volume(path: &Path) {
         return;
     }
     read_frames(path);
+    read_part(path, Selection::default());
     let _ = Input::open(path, Purpose::Overlay.of_whole()).and_then(|it| it.volume());
     for (frame, channel) in [(Some(0), None), (None, Some(1)), (Some(1), Some(0))] {
-        let Ok(found) = gpuvision_formats::read_volume(path, Selection { frame, channel, axes: None }) else { continue };
+        let Ok(found) = gpuvision_formats::read_volume(path, Selection { frame, channel, ..Selection::default() }) else { continue };
         let (depth, height, width) = found.samples.dim();
         assert!(depth * height * width > 0);
         let regions = ndarray::Array3::zeros((depth.min(2), 1, 1));
@@ -64,6 +65,16 @@ pub fn read_volume(path: &Path) {
             let _ = labels::write(std::io::sink(), format, regions.view(), &found.geometry);
         }
     }
+}
+
+/// Reads a few voxels, and carries their place into other formats.
+pub fn read_part(path: &Path, selection: Selection) {
+    let roi = Some(Roi::Solid { corner: [1, 1, 0], size: [2, 1, 1] });
+    let Ok(found) = gpuvision_formats::read_volume(path, Selection { roi, ..selection }) else { return };
+    assert_eq!(found.samples.dim(), (1, 1, 2));
+    let regions = ndarray::Array3::ones((1, 1, 2));
+    labels::write(std::io::sink(), Format::Nifti, regions.view(), &found.geometry).unwrap();
+    labels::write_zarr(|_, _| Ok(()), regions.view(), &found.geometry).unwrap();
 }
 
 /// Reads the first frames as pictures, masks and volumes, by the file's axes and by others.

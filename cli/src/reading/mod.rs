@@ -19,6 +19,7 @@ pub(crate) use self::take::Take;
 use self::track::Part;
 use crate::failure::About;
 use crate::frames::{FrameArgs, Frames};
+use crate::parts::{self, PartArgs};
 
 pub(crate) struct Reading {
     pub(crate) frames: Option<Frames>,
@@ -81,6 +82,12 @@ impl Reading {
         Self { frames: Some(frames), request, beside: Vec::new(), atoms: Some(wanted) }
     }
 
+    /// Reads only this level and this box of each item, and of the files beside it.
+    pub(crate) fn of_part(mut self, PartArgs { level, roi }: PartArgs) -> Self {
+        (self.request.selection.level, self.request.selection.roi) = (level, roi);
+        self
+    }
+
     /// Also reads these files with each item.
     pub(crate) fn with_beside<'p>(
         mut self,
@@ -88,10 +95,13 @@ impl Reading {
         purpose: Purpose,
     ) -> Result<Self> {
         let mut request = Request { purpose, ..self.request };
-        request.selection.channel = None;
+        (request.selection.channel, request.selection.is_level_optional) = (None, true);
         let beside =
             paths.into_iter().map(|path| Beside::new(path, request, self.frames.is_some()));
-        self.beside = beside.collect::<Result<_>>()?;
+        self.beside = beside.collect::<Result<_>>().map_err(parts::advised)?;
+        // Labels that were found at one level are measured in that level of their images.
+        self.request.selection.is_level_optional =
+            purpose == Purpose::Channels && !self.beside.is_empty();
         Ok(self)
     }
 

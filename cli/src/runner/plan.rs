@@ -36,9 +36,12 @@ impl<'a, J: Job> Plan<'a, J> {
         let mut claims = Claims::new(read.chain(items().flat_map(|item| job.companions(item))));
 
         plan.check_frames_are_apart()?;
-        let collecting = plan.tables(plan.any_item(), Scope::Run).map(|(path, _)| (path, true));
-        let own = items().flat_map(|item| plan.own_paths(item)).map(|path| (path, false));
-        for (path, collects) in collecting.chain(own) {
+        let collecting =
+            plan.tables(plan.any_item(), Scope::Run).map(|(path, _)| (path, true, false));
+        let own = items()
+            .flat_map(|item| plan.own_paths(item))
+            .map(|(path, is_zarr)| (path, false, is_zarr));
+        for (path, collects, is_zarr) in collecting.chain(own) {
             if skip_existing && (collects || is_stream(&path)) {
                 let cause = "--skip-existing would lose the skipped inputs' results here; put {stem} in every output's path";
                 return Err(Usage::of(cause)).about(&path);
@@ -47,7 +50,12 @@ impl<'a, J: Job> Plan<'a, J> {
                 Conflict::Unwritable(cause) => Error::from(cause),
                 conflict => Usage::of(conflict),
             };
-            claims.claim(&path).map_err(usage).about(&path)?;
+            if is_zarr {
+                claims.claim_folder(&path).map_err(usage).about(&path)?;
+                crate::labels::check_replaceable(&path).about(&path)?;
+            } else {
+                claims.claim(&path).map_err(usage).about(&path)?;
+            }
         }
         let is_done =
             |item: Item| (!item.is_frame || plan.has_film_tables(item)) && plan.exists(item);
@@ -72,10 +80,11 @@ impl<'a, J: Job> Plan<'a, J> {
         item: Item,
     ) -> impl Iterator<Item = Output<Content<J::Product>>> + use<J> {
         let products = self.job.outputs(item).into_iter();
-        let products = products.map(|Output { pattern, product, header }| Output {
+        let products = products.map(|Output { pattern, product, header, is_zarr }| Output {
             pattern,
             product: Content::Product(product),
             header,
+            is_zarr,
         });
         let report = self.report.map(|path| Output::rows(path, Content::Report, Vec::new()));
         products.chain(report).filter(|output| output.pattern.as_path() != Path::new("/dev/null"))
@@ -91,9 +100,10 @@ impl<'a, J: Job> Plan<'a, J> {
         outputs.map(move |output| (output.pattern.of(item), output.header.unwrap_or_default()))
     }
 
-    /// Its outputs beside those that the whole run shares.
-    pub(super) fn own_paths(&self, item: Item) -> impl Iterator<Item = PathBuf> {
-        self.tables(item, Scope::Film).chain(self.tables(item, Scope::Item)).map(|(path, _)| path)
+    /// Its outputs beside those that the whole run shares, and whether each is a Zarr.
+    pub(super) fn own_paths(&self, item: Item) -> impl Iterator<Item = (PathBuf, bool)> {
+        let own = self.outputs(item).filter(move |it| it.scope(item.is_frame) != Scope::Run);
+        own.map(move |output| (output.pattern.of(item), output.is_zarr))
     }
 
     /// Whether `--skip-existing` passes over a frame. A table of its whole input would lack its rows.
@@ -110,7 +120,7 @@ impl<'a, J: Job> Plan<'a, J> {
 
     fn exists(&self, item: Item) -> bool {
         let paths = || self.own_paths(item);
-        self.skip_existing && paths().next().is_some() && paths().all(|path| path.exists())
+        self.skip_existing && paths().next().is_some() && paths().all(|(path, _)| path.exists())
     }
 
     fn has_film_tables(&self, item: Item) -> bool {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Error, Result};
-use gpuvision_batch::{Item, Sink, is_stream};
+use gpuvision_batch::{FolderSink, Item, Sink, is_stream};
 use gpuvision_cuda::{Device, DeviceError};
 use gpuvision_dispatch::{Dispatcher, device_error, gpu_advice};
 use gpuvision_interface::{Cost, as_flags};
@@ -20,7 +20,7 @@ use crate::failure::{About, is_closed_pipe};
 use crate::job::{Done, Job, Summary};
 use crate::output::Scope;
 use crate::reading::Source;
-use crate::signals;
+use crate::{labels, parts, signals};
 
 pub(super) struct Worker<'a, J: Job> {
     pub(super) plan: &'a Plan<'a, J>,
@@ -82,7 +82,8 @@ impl<'a, J: Job> Worker<'a, J> {
             let (done, device, read) = done?;
             self.finish(done, device, read, compute)
         });
-        parents.into_iter().zip(finished).collect()
+        let advised = |error| if J::TAKES_PARTS { parts::advised(error) } else { error };
+        parents.into_iter().zip(finished.into_iter().map(|it| it.map_err(advised))).collect()
     }
 
     /// Inputs that fail together are tried alone, so that one does not spoil the rest.
@@ -104,7 +105,9 @@ impl<'a, J: Job> Worker<'a, J> {
             self.dispatcher.run(cost, |device| job.compute_all(device, inputs, self.console));
         computed.map_err(|error| match device_error(&error) {
             Some(DeviceError::OutOfMemory) => {
-                Error::from(DeviceError::OutOfMemory).context(as_flags(&gpu_advice(cost.needs)))
+                let mut advice = as_flags(&gpu_advice(cost.needs));
+                advice.extend(J::TAKES_PARTS.then(|| format!("; {}", parts::ADVICE)));
+                Error::from(DeviceError::OutOfMemory).context(advice)
             }
             _ => error,
         })
@@ -154,7 +157,7 @@ impl<'a, J: Job> Worker<'a, J> {
         finished: &mut Finished,
         report: impl Fn() -> Value,
     ) -> Result<()> {
-        let (item, mut sinks) = (done.item, Vec::new());
+        let (item, mut sinks, mut folders) = (done.item, Vec::new(), Vec::new());
         for output in self.plan.outputs(item) {
             let path = output.pattern.of(item);
             let write = |out: &mut (dyn Write + Send)| match output.product {
@@ -177,13 +180,22 @@ impl<'a, J: Job> Worker<'a, J> {
                 rows.push(Rows { header, bytes });
             } else {
                 item.frame().map_or(Ok(()), |_| self.plan.check_frame(item, &path))?;
-                match fill(&path, &header, write).about(&path) {
-                    Err(error) if is_closed_pipe(&error) => {}
-                    sink => sinks.push((sink?, path.clone())),
+                if output.is_zarr {
+                    let folder = FolderSink::create(&path).about(&path)?;
+                    self.plan.job.write_zarr(done, &folder).about(&path)?;
+                    folders.push((folder, path.clone()));
+                } else {
+                    match fill(&path, &header, write).about(&path) {
+                        Err(error) if is_closed_pipe(&error) => {}
+                        sink => sinks.push((sink?, path.clone())),
+                    }
                 }
             }
             finished.files.push(path);
         }
+        // The plan has not seen a later frame's, nor what has appeared since.
+        folders.iter().try_for_each(|(_, path)| labels::check_replaceable(path).about(path))?;
+        folders.into_iter().try_for_each(|(folder, path)| folder.commit().about(&path))?;
         sinks.into_iter().try_for_each(|(sink, path)| sink.commit().about(&path))
     }
 }

@@ -20,6 +20,9 @@ pub enum Conflict {
         "two results would be written there; give each its own path (in a batch, with {{stem}} and {{dir}})"
     )]
     Twice,
+    /// It lies in a folder that is another output, or is such a folder.
+    #[error("one result would be written inside another; give each its own place")]
+    Nested,
     /// The file system would refuse it.
     #[error(transparent)]
     Unwritable(#[from] io::Error),
@@ -36,13 +39,16 @@ fn file_id(path: &Path) -> Option<FileId> {
 pub struct Claims {
     inputs: HashSet<FileId>,
     outputs: HashSet<PathBuf>,
+    /// The outputs that are folders, and the folders that any output lies in.
+    folders: HashSet<PathBuf>,
+    parents: HashSet<PathBuf>,
 }
 
 impl Claims {
     /// Protects these inputs. One that is missing needs no protection, and fails when it is read.
     pub fn new(inputs: impl IntoIterator<Item = PathBuf>) -> Self {
         let inputs = inputs.into_iter().filter_map(|input| file_id(&input)).collect();
-        Self { inputs, outputs: HashSet::new() }
+        Self { inputs, outputs: HashSet::new(), folders: HashSet::new(), parents: HashSet::new() }
     }
 
     /// Whether this is one of the inputs.
@@ -57,6 +63,32 @@ impl Claims {
             true => return Ok(()),
             false => writable(output)?,
         };
+        if path.is_dir() && !is_dash(&path) {
+            return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
+        }
+        self.reserve(path)
+    }
+
+    /// Reserves the path of an output that is a folder, with all that is in it.
+    pub fn claim_folder(&mut self, output: &Path) -> Result<(), Conflict> {
+        let path = writable(output)?;
+        if self.parents.contains(&path) {
+            return Err(Conflict::Nested);
+        }
+        self.reserve(path.clone())?;
+        self.folders.insert(path);
+        Ok(())
+    }
+
+    fn reserve(&mut self, path: PathBuf) -> Result<(), Conflict> {
+        for parent in path.ancestors().skip(1) {
+            if self.folders.contains(parent) {
+                return Err(Conflict::Nested);
+            }
+            if !self.parents.insert(parent.to_owned()) {
+                break;
+            }
+        }
         if self.is_input(&path) {
             return Err(Conflict::IsInput);
         }
@@ -66,9 +98,6 @@ impl Claims {
 
 fn writable(output: &Path) -> io::Result<PathBuf> {
     let path = resolve(output)?;
-    if path.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    }
     let folder =
         path.ancestors().skip(1).find(|folder| folder.exists()).ok_or(io::ErrorKind::NotFound)?;
     if !folder.is_dir() {
@@ -114,5 +143,14 @@ mod tests {
         assert!(matches!(claims.claim(&at("link/new/./output")), Err(Conflict::Twice)));
         assert!(matches!(claims.claim(&at("input/output")), Err(Conflict::Unwritable(_))));
         assert!(matches!(claims.claim(&at("link")), Err(Conflict::Unwritable(_))));
+    }
+
+    #[test]
+    fn no_output_lies_in_a_folder_that_is_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let (at, mut claims) = (|name: &str| folder.path().join(name), Claims::new([]));
+        claims.claim_folder(&at("a.zarr")).and_then(|()| claims.claim(&at("b.zarr/c/d"))).unwrap();
+        assert!(matches!(claims.claim(&at("a.zarr/c/d")), Err(Conflict::Nested)));
+        assert!(matches!(claims.claim_folder(&at("b.zarr")), Err(Conflict::Nested)));
     }
 }

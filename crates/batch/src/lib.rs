@@ -2,7 +2,7 @@
 //!
 //! A [`Pattern`] names each input's outputs, [`Claims`] refuses those that would collide before any
 //! work is done, [`in_order`] overlaps the inputs' work and hands on their results in order, and a
-//! [`Sink`] puts a file under its name only when it is whole.
+//! [`Sink`] or a [`FolderSink`] gives an output its name only when it is whole.
 //!
 //! ```
 //! use std::path::Path;
@@ -12,6 +12,7 @@
 //! ```
 
 mod claims;
+mod folder;
 mod item;
 mod order;
 mod pattern;
@@ -21,6 +22,7 @@ mod unfinished;
 use std::path::Path;
 
 pub use claims::{Claims, Conflict};
+pub use folder::FolderSink;
 pub use item::Item;
 pub use order::{Queued, in_order};
 pub use pattern::Pattern;

@@ -67,7 +67,8 @@ fn stem(input: &Path) -> OsString {
     if is_dash(input) {
         return "stdin".into();
     }
-    if input.is_dir() {
+    let is_zarr = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zarr"));
+    if input.is_dir() && !is_zarr {
         // `.` and `..` have a name only once they are resolved.
         let resolved = input.canonicalize().unwrap_or_default();
         return input.file_name().or(resolved.file_name()).unwrap_or_default().to_owned();
@@ -104,6 +105,14 @@ mod tests {
                 Path::new("scan.01")
             );
         }
+    }
+
+    #[test]
+    fn a_zarr_loses_its_extension_as_a_file_does() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("scan.zarr")).unwrap();
+        let stem = Pattern::from("{stem}").of(&folder.path().join("scan.zarr/"));
+        assert_eq!(stem, Path::new("scan"));
     }
 
     #[test]

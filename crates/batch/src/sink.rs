@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::claims::resolve;
 use crate::is_dash;
-use crate::unfinished::Unfinished;
+use crate::unfinished::{Unfinished, create_file};
 
 const BUFFER_BYTES: usize = 1 << 18;
 
@@ -74,7 +74,7 @@ impl Rename {
     fn start(destination: PathBuf) -> io::Result<(File, Self)> {
         let folder = destination.parent().ok_or(io::ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        let (file, temporary) = Unfinished::create_in(folder)?;
+        let (file, temporary) = Unfinished::create_in(folder, create_file)?;
         let rename = Self { temporary, destination };
         if let Ok(old) = fs::metadata(&rename.destination) {
             // Some file systems have no permissions to set.

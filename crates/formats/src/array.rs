@@ -1,12 +1,14 @@
 //! Samples that lie back to back along named axes, as in NIfTI, NRRD, NPY and Y4M.
 
+use std::io::{Read, Seek};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use gpuvision_samples::{Samples, with_samples};
 use ndarray::Array3;
 
 use crate::error::{Error, Result};
-use crate::model::{Axis, Geometry, Image, Request, Scale, Unmixed, Volume, check_picture};
+use crate::model::{Axis, Geometry, Image, Part, Request, Scale, Unmixed, Volume, check_picture};
 use crate::raster::{self, Dim, Kind, SampleType};
 use crate::source::{Source, Stream};
 use crate::wide_file::SHARED_READ_BYTES;
@@ -86,6 +88,37 @@ impl Data {
         Ok(samples)
     }
 
+    /// The samples within a range along each axis of an array of this shape, in memory.
+    fn cut(&self, shape: &[usize], ranges: &[Range<usize>]) -> Result<Self> {
+        let end = self.skip.saturating_add(self.bytes(raster::product(shape)));
+        // The axes behind the last one that is cut lie back to back.
+        let last = (0..shape.len()).rfind(|&axis| ranges[axis].len() < shape[axis]).unwrap_or(0);
+        let step = |axis: usize| self.bytes(raster::product(&shape[axis + 1..]));
+        let lens: Vec<_> = ranges.iter().map(Range::len).collect();
+        let len = self.bytes(raster::product(&lens));
+        let starts = ndarray::indices(&lens[..last]).into_iter().map(|index| {
+            let at = |axis: usize| ranges[axis].start + if axis < last { index[axis] } else { 0 };
+            (0..=last).map(|axis| at(axis) as u64 * step(axis)).sum::<u64>()
+        });
+
+        let mut stream = self.source.stream_from(self.start, self.gzipped)?;
+        raster::check_fits(end, stream.capacity)?;
+        let (mut bytes, mut file) = (raster::zeroed::<u8>(len)?, self.source.reader()?);
+        let mut position = 0;
+        file.seek_relative(self.start as i64)?;
+        for (run, start) in bytes.chunks_mut(lens[last] * step(last) as usize).zip(starts) {
+            let gap = self.skip + start - position;
+            if self.gzipped {
+                stream.skip(gap).and_then(|()| Ok(stream.reader.read_exact(run)?))?;
+            } else {
+                file.seek_relative(gap as i64).and_then(|()| file.read_exact(run))?;
+            }
+            position += gap + run.len() as u64;
+        }
+        stream.finish()?;
+        Ok(Self { source: bytes.into(), start: 0, gzipped: false, skip: 0, ..self.clone() })
+    }
+
     fn stream(&self, first: u64) -> Result<Stream> {
         let before = self.skip.saturating_add(self.bytes(first));
         let (seek, skip) = if self.gzipped { (0, before) } else { (before, 0) };
@@ -143,16 +176,35 @@ impl Array {
     }
 
     pub(crate) fn unmixed(&self, mut request: Request) -> Result<Unmixed> {
-        let dim @ (depth, height, width) = self.dim()?;
+        let whole = (self.len(Axis::Z), self.len(Axis::Y), self.len(Axis::X));
+        let part = Part::new(whole, request.selection.roi)?;
         let (frame, mut channel) = (request.frame(self.len(Axis::Frame))?, 0);
         if self.components == 1 || self.len(Axis::Channel) != 1 {
             channel = request.channel(self.len(Axis::Channel))?;
             request.selection.channel = None;
         }
-        let pixels =
-            self.part(Some(frame), Some(channel), (depth, height * width, self.components))?;
+        let (depth, height, width) = part.dim();
+        let dim = (depth, height * width, self.components);
+        let pixels = match part.is_whole() {
+            true => self.part(Some(frame), Some(channel), dim)?,
+            false => self.cut(part, frame, channel)?.part(None, None, dim)?,
+        };
         let pixels = request.pick_channel(pixels, true)?;
-        Ok(Unmixed { pixels, dim, scale: self.scale, geometry: self.geometry.clone() })
+        Ok(Unmixed { scale: self.scale, ..part.holding(pixels, self.geometry.clone()) })
+    }
+
+    /// A part of one channel of one frame, for which no more memory is taken than it needs.
+    fn cut(&self, part: Part, frame: usize, channel: usize) -> Result<Self> {
+        let range = |axis| {
+            let index = if axis == Axis::Frame { frame } else { channel };
+            part.range(axis).unwrap_or(index..index + 1)
+        };
+        let axes = self.axes.iter().map(|&(axis, len)| (len, range(axis)));
+        let (shape, ranges): (Vec<_>, Vec<_>) =
+            axes.chain([(self.components, 0..self.components)]).unzip();
+        let data = self.data.cut(&shape, &ranges).map_err(|error| self.data.blamed(error))?;
+        let axes = self.axes.iter().map(|&(axis, _)| (axis, range(axis).len())).collect();
+        Ok(Self { axes, data, ..self.clone() })
     }
 
     /// The samples of one frame or all and one channel or all, in the order of [`Axis`], as `dim`.
@@ -186,8 +238,13 @@ impl Array {
 
     /// Each frame as an array of its own.
     pub(crate) fn into_frames(mut self) -> Result<Frames> {
-        let (count, _) = (self.len(Axis::Frame), self.dim()?);
+        let count = self.len(Axis::Frame);
         let is_slowest = self.axes.iter().find(|(_, len)| *len != 1) == Some(&(Axis::Frame, count));
+        match self.dim() {
+            // A part may be cut from a frame that stays in its file.
+            Err(Error::Points(_)) if is_slowest && !self.data.gzipped => {}
+            checked => checked.map(drop)?,
+        }
         if !is_slowest {
             let dim = (count, 1, self.frame_len() as usize);
             self.data = Data::of(&self.part(None, None, dim)?);

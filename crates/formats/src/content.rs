@@ -6,10 +6,11 @@ use std::sync::Arc;
 use crate::array::Array;
 use crate::error::{Error, Result, invalid};
 use crate::image::Encoded;
-use crate::model::{Axis, Geometry, Image, Purpose, Request, Unmixed};
+use crate::model::{Geometry, Image, Part, Purpose, Request, Unmixed};
 use crate::source::Source;
 use crate::stream::{self, Pictures, Tape, Y4m, sequel};
 use crate::tiff::{Stack, Tiff};
+use crate::zarr::Store;
 use crate::{nifti, npy, nrrd, tiff};
 
 /// A file that has been opened.
@@ -23,6 +24,7 @@ pub(crate) enum Content {
     Picture(Encoded),
     Array(Box<Array>),
     Stack(Arc<Stack>),
+    Store(Arc<Store>),
 }
 
 /// Frames that can only be taken in order.
@@ -35,11 +37,12 @@ pub(crate) enum Reel {
 pub fn read_picture(path: &Path) -> Result<Image> {
     let request = Purpose::Picture.of_whole();
     let (content, request) = Opened::new(path, request)?.select(request)?;
-    content.picture(request)
+    content.picture(request).map(|(image, _)| image)
 }
 
 impl Opened {
     pub(crate) fn new(path: &Path, request: Request) -> Result<Self> {
+        request.level(1)?;
         if nifti::is_data_file(path) {
             return with_own_axes(nifti::open_by_data_file(path)?, request).map(Self::Whole);
         }
@@ -103,16 +106,7 @@ fn recognise(path: &Path, source: Source, request: Request) -> Result<Content> {
 
 /// An array whose header says what its axes are, and gives them a place in space.
 fn with_own_axes(array: Array, request: Request) -> Result<Content> {
-    let is_long = |axis: &&Axis| array.len(**axis) > 1;
-    let own = array.axes.iter().map(|(axis, _)| axis).filter(is_long);
-    match request.selection.axes {
-        Some(given) if !request.is_beside_another() && !own.eq(given.iter().filter(is_long)) => {
-            Err(invalid!(
-                "its header names other axes than --axes {given}, which is for TIFF and NPY"
-            ))
-        }
-        _ => Ok(array.into()),
-    }
+    request.check_own_axes(&array.axes).map(|()| array.into())
 }
 
 impl From<Array> for Content {
@@ -124,19 +118,27 @@ impl From<Array> for Content {
 impl From<Tiff> for Content {
     fn from(tiff: Tiff) -> Self {
         match tiff {
-            Tiff::Stack(stack) => Self::Stack(stack.into()),
-            Tiff::Array(array) => array.into(),
+            Tiff::Stack(stack) => Self::Stack(stack),
+            Tiff::Array(array) => Self::Array(array),
         }
     }
 }
 
 impl Content {
-    pub(crate) fn picture(&self, request: Request) -> Result<Image> {
-        match self {
+    /// The requested part of a picture, and which that is.
+    pub(crate) fn picture(&self, request: Request) -> Result<(Image, Part)> {
+        let mut image = match self {
             Self::Picture(encoded) => encoded.decode(),
             Self::Array(array) => array.picture(request),
             Self::Stack(stack) => stack.picture(request),
+            Self::Store(store) => return store.picture(request),
+        }?;
+        let (height, width, _) = image.samples.dim();
+        let part = Part::new((1, height, width), request.selection.roi)?;
+        if !part.is_whole() {
+            image.samples = part.of_slice(&image.samples)?;
         }
+        Ok((image, part))
     }
 
     pub(crate) fn unmixed(&self, request: Request) -> Result<Unmixed> {
@@ -144,6 +146,7 @@ impl Content {
             Self::Picture(encoded) => request.slice_of(encoded.decode()?, Geometry::flat()),
             Self::Array(array) => array.unmixed(request),
             Self::Stack(stack) => stack.unmixed(request),
+            Self::Store(store) => store.unmixed(request),
         }
     }
 }

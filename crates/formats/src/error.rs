@@ -7,6 +7,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 
+use gpuvision_samples::MAX_POINTS;
+
 /// The result of reading or writing a file.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -37,6 +39,9 @@ pub enum Error {
          | gpuvision COMMAND - --frames all"
     )]
     Video(&'static str, &'static str),
+    /// A picture or volume of this size has more points than an index can count.
+    #[error("its size, {0}, is over the limit of {MAX_POINTS} points")]
+    Points(String),
     /// The system refused this many bytes.
     #[error("not enough memory: {} MB are needed", .0.div_ceil(1_000_000))]
     Memory(u64),
@@ -59,9 +64,7 @@ pub(crate) use invalid;
 impl Error {
     /// A decoder's complaint, on one line.
     pub(crate) fn undecodable(format: &str, cause: impl Display) -> Self {
-        let cause = cause.to_string();
-        let words: Vec<_> = cause.split_whitespace().collect();
-        invalid!("not a readable {format} file: {}", words.join(" "))
+        invalid!("not a readable {format} file: {}", one_line(cause))
     }
 
     /// How many channels there are, if that is what is wrong.
@@ -73,10 +76,25 @@ impl Error {
         }
     }
 
-    pub(crate) fn in_companion(self, path: &Path) -> Self {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        Self::Companion { name, cause: Box::new(self) }
+    /// Whether a smaller part of the same file might be read.
+    pub fn is_too_large(&self) -> bool {
+        match self {
+            Self::Companion { cause, .. } => cause.is_too_large(),
+            _ => matches!(self, Self::Points(_) | Self::Memory(_)),
+        }
     }
+
+    pub(crate) fn in_companion(self, path: &Path) -> Self {
+        self.in_member(path.file_name().unwrap_or(path.as_os_str()).display())
+    }
+
+    pub(crate) fn in_member(self, name: impl Display) -> Self {
+        Self::Companion { name: name.to_string(), cause: Box::new(self) }
+    }
+}
+
+pub(crate) fn one_line(cause: impl Display) -> String {
+    cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// For reading only: writers wrap theirs in [`Error::Write`].

@@ -11,6 +11,7 @@ use crate::folder::Folder;
 use crate::input::{Input, Place, is_folder};
 use crate::model::{Axis, Request};
 use crate::tiff::Stack;
+use crate::zarr::Store;
 
 /// Yields each frame in turn, and nothing after an error. A file that has no frames is one.
 ///
@@ -28,6 +29,7 @@ enum Track {
     Reel(Reel),
     Array(Box<Frames>),
     Stack(Arc<Stack>, Range<usize>),
+    Store(Arc<Store>, Range<usize>),
     Members(std::vec::IntoIter<PathBuf>),
     Lone(Option<Place>),
 }
@@ -38,7 +40,7 @@ impl Film {
         // Axes are guessed as they are when one frame is picked.
         let picking = request.at_frame(Some(0));
         let track = match is_folder(path).then(|| Folder::open(path, picking)).transpose()? {
-            Some(Folder::Set(set)) => Track::of((*set).into(), request)?,
+            Some(Folder::Whole(content)) => Track::of(content, request)?,
             Some(Folder::Slices(paths)) => Track::Lone(Some(Place::Slices(paths))),
             Some(Folder::Frames(paths)) => Track::Members(paths.into_iter()),
             None => match Opened::new(path, picking)? {
@@ -49,7 +51,7 @@ impl Film {
         let (count, is_live) = match &track {
             Track::Reel(reel) => (None, reel.is_pipe()),
             Track::Array(frames) => (Some(frames.count), false),
-            Track::Stack(_, frames) => (Some(frames.len()), false),
+            Track::Stack(_, frames) | Track::Store(_, frames) => (Some(frames.len()), false),
             Track::Members(paths) => (Some(paths.len()), false),
             Track::Lone(_) => (Some(1), false),
         };
@@ -88,7 +90,7 @@ impl Film {
         Ok(match &mut self.track {
             Some(Track::Reel(reel)) => reel.has_more()?,
             Some(Track::Array(frames)) => frames.has_more(),
-            Some(Track::Stack(_, frames)) => !Range::is_empty(frames),
+            Some(Track::Stack(_, frames) | Track::Store(_, frames)) => !Range::is_empty(frames),
             Some(Track::Members(paths)) => paths.len() > 0,
             Some(Track::Lone(place)) => place.is_some(),
             None => false,
@@ -123,6 +125,12 @@ impl Track {
                 let frames = 0..stack.len(Axis::Frame);
                 Self::Stack(stack, frames)
             }
+            Content::Store(store) if store.len(Axis::Frame) > 1 => {
+                // What is wrong with every frame is said once.
+                store.part(request)?;
+                let frames = 0..store.len(Axis::Frame);
+                Self::Store(store, frames)
+            }
             content => Self::Lone(Some(Place::File(content))),
         })
     }
@@ -130,6 +138,7 @@ impl Track {
     fn may_have_hidden_frames(&self) -> bool {
         match self {
             Self::Lone(Some(Place::File(Content::Stack(stack)))) => stack.may_be_film(),
+            Self::Lone(Some(Place::File(Content::Store(store)))) => store.may_be_film(),
             Self::Lone(Some(Place::File(Content::Array(array)))) => {
                 array.full_scale.is_some() && array.len(Axis::Z) > 1
             }
@@ -146,6 +155,11 @@ impl Track {
                 stack.check_frame(frame, request)?;
                 request = request.at_frame(Some(frame));
                 Some(Place::File(Content::Stack(stack.clone())))
+            }
+            Self::Store(store, frames) => {
+                let Some(frame) = frames.next() else { return Ok(None) };
+                request = request.at_frame(Some(frame));
+                Some(Place::File(Content::Store(store.clone())))
             }
             Self::Members(paths) => paths.next().map(Place::Member),
             Self::Lone(place) => place.take(),

@@ -1,36 +1,39 @@
-//! A folder of pictures as the slices of a volume, or as frames.
+//! What a folder holds: a Zarr, or pictures as the slices of a volume or as frames.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gpuvision_samples::with_samples;
-
-use crate::content::read_picture;
+use crate::content::{Content, read_picture};
 use crate::error::{Error, Result, invalid};
-use crate::model::{Axis, Geometry, Request, Unmixed};
-use crate::raster::{self, SampleType};
+use crate::model::{Axis, Geometry, Part, Request, Unmixed};
+use crate::raster::SampleType;
 use crate::source::{self, Source};
-use crate::tiff::{self, Tiff};
+use crate::tiff;
+use crate::zarr::{Store, is_zarr};
 
 const SLICE_EXTENSIONS: [&str; 13] =
     ["png", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "pnm", "pbm", "pgm", "ppm", "pam", "npy"];
 
 pub(crate) enum Folder {
-    /// The files of one OME-TIFF.
-    Set(Box<Tiff>),
+    /// A Zarr, or the files of one OME-TIFF.
+    Whole(Content),
     Slices(Vec<PathBuf>),
     Frames(Vec<PathBuf>),
 }
 
 impl Folder {
     pub(crate) fn open(folder: &Path, request: Request) -> Result<Self> {
+        if is_zarr(folder) {
+            return Ok(Self::Whole(Content::Store(Store::open(folder, request)?.into())));
+        }
         let paths = list_slices(folder)?;
-        let path = paths.first().ok_or_else(|| invalid!("the folder has no pictures to stack"))?;
+        let path = paths.first().ok_or_else(|| no_pictures(folder))?;
+        request.level(1)?;
         let source = Source::open(path).map_err(|error| error.in_companion(path))?;
         if is_tiff(&source)?
             && let Some(set) = tiff::open_set(&source, &paths, request)?
         {
-            return Ok(Self::Set(Box::new(set)));
+            return Ok(Self::Whole(set.into()));
         }
         let axis = match request.selection.axes.as_deref() {
             Some([axis @ (Axis::Frame | Axis::Z), Axis::Y, Axis::X, ..]) => *axis,
@@ -43,25 +46,29 @@ impl Folder {
     }
 }
 
+fn no_pictures(folder: &Path) -> Error {
+    let mut members = fs::read_dir(folder).into_iter().flatten().flatten();
+    if members.any(|member| is_zarr(&member.path())) {
+        let all = folder.join("*.zarr");
+        invalid!("the folder holds Zarr stores: name them, as in {}", all.display())
+    } else if source::extension(folder).is_some_and(|extension| extension == "zarr") {
+        invalid!("the folder has no zarr.json, .zarray or .zgroup, and no pictures to stack")
+    } else {
+        invalid!("the folder has no pictures to stack")
+    }
+}
+
 pub(crate) fn read_slices(paths: &[PathBuf], mut request: Request) -> Result<Unmixed> {
     request.selection.axes = None;
+    let roi = request.selection.roi.take();
     let first = read_slice(&paths[0], request).map_err(|error| error.in_companion(&paths[0]))?;
-    let ((_, height, width), (.., channels)) = (first.dim, first.pixels.dim());
-    raster::check_points(&[width, height, paths.len()])?;
-
-    let copy_slice = |path: &Path, slot: &mut [u8]| {
-        let slice = read_slice(path, request)?;
-        check_alike(&slice, &first)?;
-        with_samples!(&slice.pixels, array => {
-            slot.copy_from_slice(bytemuck::cast_slice(&gpuvision_samples::raster_order(array)));
-        });
-        Ok(())
-    };
-    let dim = (paths.len(), height * width, channels);
-    let pixels = SampleType::of(&first.pixels).stacked(dim, |z, slot| {
-        copy_slice(&paths[z], slot).map_err(|error: Error| error.in_companion(&paths[z]))
+    let part = Part::new((paths.len(), first.dim.1, first.dim.2), roi)?;
+    let pixels = part.of_slices(&first.pixels, |z| {
+        let slice = read_slice(&paths[z], request);
+        let alike = slice.and_then(|slice| check_alike(&slice, &first).map(|()| slice.pixels));
+        alike.map_err(|error| error.in_companion(&paths[z]))
     })?;
-    Ok(Unmixed { pixels, dim: (paths.len(), height, width), ..first })
+    Ok(Unmixed { scale: first.scale, ..part.holding(pixels, first.geometry) })
 }
 
 fn is_tiff(source: &Source) -> Result<bool> {

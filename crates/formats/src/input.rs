@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use gpuvision_samples::{Samples, with_samples};
+use gpuvision_samples::{MAX_POINTS, Samples, with_samples};
 
 use crate::content::{Content, Opened, read_picture};
 use crate::error::{Result, invalid};
 use crate::folder::{self, Folder};
-use crate::model::{Geometry, Image, Purpose, Request, Selection, Volume};
+use crate::model::{Axis, Geometry, Image, Purpose, Request, Selection, Volume};
 use crate::raster::{self, SampleType};
+use crate::zarr::{self, is_zarr};
 use crate::{nifti, nrrd};
 
-/// A file, a folder of slices or one frame of either. Each method is for the [`Purpose`] that it
+/// A file, a Zarr, a folder of slices or one frame of any. Each method is for the [`Purpose`] that it
 /// names.
 pub struct Input {
     pub(crate) place: Place,
@@ -29,7 +30,7 @@ pub(crate) enum Place {
 pub struct Mask {
     /// Its samples are indexed `(z, y, x)` in a volume, where a colour is `0xRRGGBB`.
     pub image: Image,
-    /// Whether it has more than one slice.
+    /// Whether the file has more than one slice.
     pub is_volume: bool,
     /// Whether its samples stand for colours in that way, and so have no order.
     pub has_colour_codes: bool,
@@ -44,6 +45,9 @@ pub fn read_volume(path: &Path, selection: Selection) -> Result<Volume> {
 
 /// The other files that are opened for this path.
 pub fn companions(path: &Path) -> Vec<PathBuf> {
+    if is_folder(path) && is_zarr(path) {
+        return zarr::enclosing(path);
+    }
     folder::list_slices(path).unwrap_or_else(|_| {
         nifti::companion(path).or_else(|| nrrd::companion(path)).into_iter().collect()
     })
@@ -61,7 +65,7 @@ impl Input {
             return Ok(Self { place: Place::File(content), request });
         }
         let place = match Folder::open(path, request)? {
-            Folder::Set(set) => Place::File((*set).into()),
+            Folder::Whole(content) => Place::File(content),
             Folder::Slices(paths) => Place::Slices(paths),
             Folder::Frames(mut paths) => {
                 Place::Member(paths.swap_remove(request.frame(paths.len())?))
@@ -76,6 +80,10 @@ impl Input {
             Place::File(Content::Picture(encoded)) => encoded.samples,
             Place::File(Content::Array(array)) => Some(array.frame_len()),
             Place::File(Content::Stack(stack)) => Some(stack.frame_len()),
+            Place::File(Content::Store(store)) => {
+                let (depth, height, width) = store.part(self.request).ok()?.dim();
+                Some(raster::product(&[depth, height, width, store.len(Axis::Channel)]))
+            }
             Place::Slices(_) | Place::Member(_) => None,
         }
     }
@@ -83,7 +91,7 @@ impl Input {
     /// [`Purpose::Picture`].
     pub fn picture(&self) -> Result<Image> {
         match &self.place {
-            Place::File(content) => content.picture(self.request),
+            Place::File(content) => content.picture(self.request).map(|(image, _)| image),
             Place::Slices(_) => Err(invalid!("a folder of slices is not a picture")),
             Place::Member(path) => in_member(path, self.request, Self::picture),
         }
@@ -114,10 +122,16 @@ impl Input {
         let (is_picture, full_scale, geometry) = match &self.place {
             Place::File(Content::Picture(_)) => (true, None, Geometry::flat()),
             Place::File(Content::Array(array)) => {
-                (array.is_picture(), array.full_scale, Geometry::flat())
+                // A picture is read whole before it is cut, and a volume of one slice is not.
+                let is_huge_part =
+                    self.request.selection.roi.is_some() && array.frame_len() > MAX_POINTS;
+                (array.is_picture() && !is_huge_part, array.full_scale, Geometry::flat())
             }
             Place::File(Content::Stack(stack)) => {
                 (stack.is_picture(), stack.full_scale(), stack.geometry())
+            }
+            Place::File(Content::Store(store)) => {
+                (store.is_picture(), Some(store.full_scale()), Geometry::flat())
             }
             Place::Slices(paths) => (
                 false,
@@ -126,20 +140,20 @@ impl Input {
             ),
             Place::Member(path) => return in_member(path, self.request, Self::mask),
         };
-        if is_picture && self.request.prefers_picture() {
-            return Ok(Mask {
-                image: self.picture()?,
-                is_volume: false,
-                has_colour_codes: false,
-                geometry,
-            });
+        if let (Place::File(content), true) =
+            (&self.place, is_picture && self.request.prefers_picture())
+        {
+            let (image, part) = content.picture(self.request)?;
+            let geometry = geometry.of_part(part);
+            return Ok(Mask { image, is_volume: false, has_colour_codes: false, geometry });
         }
 
         let volume = self.read(self.request)?;
         let full_scale = full_scale.filter(|_| volume.scale.is_none());
         let Volume { mut samples, geometry, .. } = volume.with_scale_applied();
         let (depth, height, width) = samples.dim();
-        if depth == 1 {
+        let is_volume = geometry.whole_dim().map_or(depth, |(slices, ..)| slices) > 1;
+        if !is_volume {
             samples = with_samples!(samples, array => raster::into_raster_order(array, (height, width, 1))?);
         }
         let of_type = SampleType::of(&samples).full_scale();
@@ -148,7 +162,7 @@ impl Input {
             full_scale: full_scale.map_or(of_type, |white| white.min(of_type)),
             ..Image::new(samples)
         };
-        Ok(Mask { image, is_volume: depth > 1, has_colour_codes, geometry })
+        Ok(Mask { image, is_volume, has_colour_codes, geometry })
     }
 
     fn read(&self, request: Request) -> Result<Volume> {

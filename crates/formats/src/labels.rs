@@ -11,6 +11,7 @@ use crate::model::Geometry;
 use crate::raster::{self, Bytes, Kind, SampleType, Voxels};
 use crate::volume;
 pub use crate::volume::format::Format;
+pub use crate::zarr::{is_our_zarr, write_zarr};
 
 /// Writes labels indexed `(z, y, x)`. Those of a flat geometry get two axes.
 pub fn write(

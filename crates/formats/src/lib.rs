@@ -51,6 +51,7 @@ mod tiff;
 mod vtu;
 mod wide_file;
 mod window;
+mod zarr;
 
 pub use content::read_picture;
 pub use error::{Error, Result};
@@ -59,3 +60,4 @@ pub use folder::is_slice_name;
 pub use input::{Input, Mask, companions, read_volume};
 pub use model::{Purpose, Request};
 pub use text::read_text;
+pub use zarr::is_zarr;

@@ -8,7 +8,7 @@ use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
 
 use crate::array::{Array, Data};
 use crate::error::{Error, Result, contain_panics, invalid};
-use crate::model::{Axis, Purpose, Request};
+use crate::model::{Axis, Purpose, Request, Roi};
 use crate::raster::{self, Kind, SampleType, Voxels};
 use crate::source::{Source, Stream};
 use crate::stream::sequel;
@@ -79,15 +79,23 @@ impl Npy {
     }
 }
 
-fn guess_axes(shape: &[usize], request: Request) -> Result<&'static [Axis]> {
+/// What the axes of an array of this shape are, where nothing names them.
+pub(crate) fn guess_axes(shape: &[usize], request: Request) -> Result<&'static [Axis]> {
     use Axis::{Channel, Frame, X, Y, Z};
     let Request { selection, purpose } = request;
     let is_film = request.unnamed_axis() == Frame;
     let wants_channel = selection.channel.is_some() || purpose == Purpose::Channels;
+    let is_cut_flat = matches!(selection.roi, Some(Roi::Flat(_)));
     Ok(match *shape {
         [_, _] => &[Y, X],
         [_, _, 1..=4] if request.prefers_picture() => &[Y, X, Channel],
         [_, _, 2..=4] if selection.channel.is_some() => &[Y, X, Channel],
+        // Only a picture has a rectangle cut from it.
+        [(2..), _, _]
+            if purpose == Purpose::Channels && is_cut_flat && selection.frame.is_none() =>
+        {
+            &[Y, X, Channel]
+        }
         [_, _, _] if is_film => &[Frame, Y, X],
         [_, _, _] => &[Z, Y, X],
         [1, 1, _, _] => &[Frame, Z, Y, X],

@@ -152,7 +152,7 @@ pub(crate) fn check_points(sides: &[usize]) -> Result<()> {
     match product(sides) {
         0 => Err(invalid!("its size is {}, so it holds nothing", size())),
         1..=MAX_POINTS => Ok(()),
-        _ => Err(invalid!("its size, {}, is over the limit of {MAX_POINTS} points", size())),
+        _ => Err(Error::Points(size())),
     }
 }
 

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use gpuvision_interface::Mistake;
+use gpuvision_formats::volume::Roi;
+use gpuvision_interface::{Mistake, require};
 use gpuvision_lanecc::front::{self, Form, Threshold};
-use gpuvision_lanecc::{Options, Rect, Value};
+use gpuvision_lanecc::{Options, Value};
 use gpuvision_regions::Neighbours;
 
 use super::lanes::LaneArgs;
-use crate::args::{BatchArgs, RunArgs, TableArgs, list_of, roi};
+use crate::args::{BatchArgs, RunArgs, TableArgs, list_of};
 use crate::frames::FrameArgs;
+use crate::parts::PartArgs;
 
 /// Label and measure the connected components of a picture or a volume, and find its lane lines
 #[derive(clap::Args)]
@@ -29,6 +31,9 @@ pub(crate) struct Args {
     /// The channel of a file that has several, from 0
     #[arg(long, value_name = "C", help_heading = "Input")]
     pub(super) channel: Option<usize>,
+
+    #[command(flatten)]
+    part: PartArgs,
 
     /// The stored value that is not foreground; R,G,B for a colour [default: 0]
     #[arg(long, value_name = "V", value_parser = value, allow_hyphen_values = true, help_heading = "Foreground")]
@@ -51,10 +56,6 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = Neighbours::parse, help_heading = "Components")]
     connectivity: Option<Neighbours>,
 
-    /// Label this rectangle of a picture only; coordinates stay those of the whole image
-    #[arg(long, value_name = "X,Y,W,H", value_parser = roi, help_heading = "Components")]
-    pub(super) roi: Option<Rect>,
-
     /// Drop the components with fewer pixels
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Components")]
     min_area: u32,
@@ -70,7 +71,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) table: TableArgs,
 
-    /// The label image: .tif, .npy, .nii, .nii.gz or .nrrd, or a 16-bit .png if the labels fit
+    /// The label image: .tif, .npy, .nii, .nii.gz, .nrrd or .zarr, or a 16-bit .png if the labels fit
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) labels: Option<PathBuf>,
 
@@ -93,6 +94,20 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    /// What is read. A rectangle is left to the algorithm, whose labels keep the picture's size.
+    pub(super) fn part(&self) -> Result<PartArgs, Mistake> {
+        let roi = self.part.roi.filter(|roi| matches!(roi, Roi::Solid { .. }));
+        require(
+            roi.is_none() || !self.wants_runs(),
+            "outlines and lanes are for pictures, and take `roi` as X,Y,W,H",
+        )?;
+        Ok(PartArgs { roi, ..self.part })
+    }
+
+    fn wants_runs(&self) -> bool {
+        self.outlines.is_some() || self.lanes.are_wanted()
+    }
+
     /// For a mask in which `full_scale` is white.
     pub(super) fn options(&self, form: Form, full_scale: f64) -> Result<Options, Mistake> {
         let mut options = Options::default();
@@ -100,11 +115,15 @@ impl Args {
         options.ignored.clone_from(&self.ignore);
         options.by_value = self.by_value;
         front::set_counts(&mut options, form, self.connectivity, self.largest)?;
-        options.roi = self.roi;
+        if let Some(Roi::Flat(rectangle)) = self.part.roi {
+            let rule = "this is a 3D volume: `roi` takes six numbers, X,Y,Z,W,H,D";
+            require(form == Form::Picture, rule)?;
+            options.roi = Some(rectangle);
+        }
         options.min_area = self.min_area;
         options.min_extent = self.min_extent;
         options.labels = self.labels.is_some() || self.preview.is_some();
-        options.runs = self.outlines.is_some() || self.lanes.are_wanted();
+        options.runs = self.wants_runs();
         Ok(options)
     }
 }

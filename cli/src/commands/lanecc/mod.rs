@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use gpuvision_batch::Item;
+use gpuvision_batch::{FolderSink, Item};
 use gpuvision_formats::volume::Geometry;
 use gpuvision_formats::{Purpose, image, labels, table};
 use gpuvision_interface::{Cost, Table, as_flags, counted};
@@ -27,9 +27,10 @@ use serde_json::json;
 pub(super) use self::args::Args;
 use self::lanes::Lanes;
 use crate::console::Console;
-use crate::failure::{About, flagged};
+use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, format_of};
+use crate::parts::InWhole;
 use crate::reading::{Reading, Source};
 use crate::volumes;
 
@@ -83,8 +84,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let lanes = args.lanes.resolve()?;
     let mut outputs: Vec<_> = lanes.outputs(Product::Lanes).collect();
     if let Some(path) = &args.labels {
-        let format = format_of(path, labels::Format::EXTENSIONS, "npy")?;
-        outputs.push(Output::file(path, Product::Labels(format)));
+        outputs.push(Output::labels(path, "npy", Product::Labels)?);
     }
     if let Some(path) = &args.outlines {
         format_of(path, &[("jsonl", ())], "jsonl")?;
@@ -100,7 +100,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
         front::COLUMNS,
         Product::Table,
     )?;
-    let reading = Reading::new(&args.frames, args.channel, Purpose::Mask);
+    let part = args.part().map_err(Usage::mistake)?;
+    let reading = Reading::new(&args.frames, args.channel, Purpose::Mask).of_part(part);
     crate::runner::run(&Lanecc { args, reading, lanes, outputs }, args.batch.resolve()?, &args.run)
 }
 
@@ -144,6 +145,8 @@ impl Job for Lanecc<'_> {
     type Product = Product;
     type Input = Mask;
     type Outcome = Found;
+
+    const TAKES_PARTS: bool = true;
 
     fn reading(&self) -> Option<&Reading> {
         Some(&self.reading)
@@ -234,7 +237,7 @@ impl Job for Lanecc<'_> {
                     }
                     Found::Volume(found) => &BodyTable(&mask.image.samples, &found.bodies),
                 };
-                done.write_rows(out, format, table)?;
+                done.write_rows(out, format, &InWhole::new(table, &mask.geometry))?;
             }
             (Product::Labels(format), _) => {
                 crate::labels::write(out, format, found.labels()?, mask.dim(), &mask.geometry)?
@@ -252,6 +255,11 @@ impl Job for Lanecc<'_> {
             }
         }
         Ok(())
+    }
+
+    fn write_zarr(&self, done: &Done<Self>, out: &FolderSink) -> Result<()> {
+        let Done { input: mask, outcome: found, .. } = done;
+        crate::labels::write_zarr(out, found.labels()?, mask.dim(), &mask.geometry)
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {

@@ -164,7 +164,7 @@ pub(in crate::commands) struct Args {
     pub(super) edges: Option<PathBuf>,
 
     /// The final cells as voxels, each with its site's index plus 1, or 0 outside: .nii, .nii.gz,
-    /// .nrrd, .tif or .npy
+    /// .nrrd, .tif, .npy or .zarr
     #[arg(long, value_name = "FILE", requires = "voxel", help_heading = "Output")]
     pub(super) labels: Option<PathBuf>,
 

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use gpuvision_batch::Item;
+use gpuvision_batch::{FolderSink, Item};
 use gpuvision_interface::{Cost, as_flags, counted};
 use gpuvision_lloyd::front::{self, Trace};
 use gpuvision_lloyd::{Device, Error, Labels, Progress, Relaxation, Relaxer};
@@ -135,6 +135,11 @@ impl Job for Lloyd<'_> {
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
         done.write(product, out)
+    }
+
+    fn write_zarr(&self, done: &Done<Self>, out: &FolderSink) -> Result<()> {
+        let (values, geometry) = done.labels()?;
+        crate::labels::write_zarr(out, values, values.dim(), &geometry)
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {

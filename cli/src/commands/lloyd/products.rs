@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
+use gpuvision_cuda::DeviceArray;
 use gpuvision_formats::table::Origin;
 use gpuvision_formats::volume::Geometry;
 use gpuvision_formats::{image, labels, lines, points, polygons, table};
@@ -54,8 +55,7 @@ pub(super) fn outputs(args: &Args) -> Result<Vec<Output<Product>>> {
         ));
     }
     if let Some(path) = &args.labels {
-        let format = format_of(path, labels::Format::EXTENSIONS, "nii.gz")?;
-        outputs.push(Output::file(path, Product::Labels(format)));
+        outputs.push(Output::labels(path, "nii.gz", Product::Labels)?);
     }
     if let Some(path) = &args.neighbors {
         outputs.push(Output::table(path, None, origin, &[], Product::Neighbors)?);
@@ -93,7 +93,7 @@ impl Done<'_, Lloyd<'_>> {
     }
 
     pub(super) fn write(&self, product: Product, out: &mut (dyn Write + Send)) -> Result<()> {
-        let (Outcome { relaxed, trace, labels }, origin) = (&self.outcome, self.origin());
+        let (Outcome { relaxed, trace, .. }, origin) = (&self.outcome, self.origin());
         match product {
             Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
             Product::Table(format) => table::write_rows(out, format, origin, &self.cells())?,
@@ -121,15 +121,8 @@ impl Done<'_, Lloyd<'_>> {
                 lines::write(out, format, &points, &segments)?;
             }
             Product::Labels(format) => {
-                let Labels { values, first_centre, voxel, .. } =
-                    labels.as_ref().context("there are no labels")?;
-                crate::labels::write(
-                    out,
-                    format,
-                    values,
-                    values.dim(),
-                    &Geometry::placed(*first_centre, *voxel),
-                )?;
+                let (values, geometry) = self.labels()?;
+                crate::labels::write(out, format, values, values.dim(), &geometry)?;
             }
             Product::Preview => {
                 let [start, end] = [self.first_diagram()?, self.last_diagram()?]
@@ -140,6 +133,12 @@ impl Done<'_, Lloyd<'_>> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn labels(&self) -> Result<(&DeviceArray<u32>, Geometry)> {
+        let Labels { values, first_centre, voxel, .. } =
+            self.outcome.labels.as_ref().context("there are no labels")?;
+        Ok((values, Geometry::placed(*first_centre, *voxel)))
     }
 
     fn origin(&self) -> Origin<'static> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::args::{BatchArgs, RunArgs, TableArgs};
 use crate::frames::FrameArgs;
+use crate::parts::PartArgs;
 use crate::volumes::Spacing;
 
 /// Measure the size, shape, brightness and contacts of labelled regions
@@ -26,6 +27,9 @@ pub(crate) struct Args {
     /// The channel that holds the labels, in a file that has several, from 0
     #[arg(long, value_name = "C", help_heading = "Input")]
     pub(super) channel: Option<usize>,
+
+    #[command(flatten)]
+    pub(super) part: PartArgs,
 
     /// The voxel's size; X,Y will do for a picture [default: the labels', else the first image's]
     #[arg(long, value_name = "X,Y,Z", value_parser = Spacing::parse, help_heading = "Input")]

@@ -20,6 +20,7 @@ use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::Output;
+use crate::parts::InWhole;
 use crate::reading::{Reading, Source};
 use crate::volumes;
 
@@ -67,7 +68,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         &regions.columns(),
         Product::Regions,
     )?;
-    let reading = Reading::new(&args.frames, args.channel, Purpose::Regions);
+    let reading = Reading::new(&args.frames, args.channel, Purpose::Regions).of_part(args.part);
     let reading = reading.with_beside(&args.image, Purpose::Channels)?;
     let job = Measure { args, options, reading, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
@@ -77,6 +78,8 @@ impl Job for Measure<'_> {
     type Product = Product;
     type Input = Scene;
     type Outcome = Measurements;
+
+    const TAKES_PARTS: bool = true;
 
     fn reading(&self) -> Option<&Reading> {
         Some(&self.reading)
@@ -119,13 +122,15 @@ impl Job for Measure<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        let found = &done.outcome;
+        let (found, geometry) = (&done.outcome, &done.input.geometry);
         match product {
-            Product::Regions(format) => done.write_rows(out, format, &found.regions)?,
+            Product::Regions(format) => {
+                done.write_rows(out, format, &InWhole::new(&found.regions, geometry))?
+            }
             Product::Contacts(format) => done.write_rows(
                 out,
                 format,
-                found.contacts.as_ref().unwrap_or(&Columns::default()),
+                &InWhole::new(found.contacts.as_ref().unwrap_or(&Columns::default()), geometry),
             )?,
             Product::Preview => image::write_png(out, done.input.with_input(preview)?.view())?,
         }

@@ -43,8 +43,9 @@ fn channels_of<'a>(image: &'a Overlay, labels: Dim) -> Vec<Channel<'a>> {
 
 impl Scene {
     pub(super) fn read(item: Item, opened: Opened, spacing: Option<Spacing>) -> Result<Self> {
-        let Volume { samples: labels, geometry: own, .. } = opened.input.volume().about(item)?;
-        let images = opened.overlays;
+        let (volume, images) = (opened.input.volume().about(item)?, opened.overlays);
+        images.iter().try_for_each(|image| image.check_cut_like(&volume))?;
+        let Volume { samples: labels, geometry: own, .. } = volume;
         let mut warnings: Vec<_> =
             images.iter().filter_map(|image| image.misplaced_in(&own)).collect();
         let says_nothing = !own.is_calibrated() && own.to_world().is_none();

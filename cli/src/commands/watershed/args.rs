@@ -11,13 +11,14 @@ use gpuvision_watershed::{Relief, Threshold};
 use crate::args::{BatchArgs, RunArgs, one_of};
 use crate::frames::FrameArgs;
 use crate::output::format_names;
+use crate::parts::PartArgs;
 use crate::volumes::Spacing;
 
 /// Split a volume or a picture into regions by watershed
 #[derive(clap::Args)]
 #[command(after_help = "\
-An input is NIfTI, a TIFF stack, NRRD, NPY, a picture or a folder of slices. The steps run in the
-order of their options. Lengths are in the file's own unit.
+An input is NIfTI, a TIFF stack, NRRD, NPY, Zarr, a picture or a folder of slices. The steps run in
+the order of their options. Lengths are in the file's own unit.
 
 Examples:
   gpuvision watershed nuclei.tif --auto --preview nuclei.png
@@ -25,6 +26,7 @@ Examples:
   gpuvision watershed nuclei.tif --relief distance --sigma 0.35 --fill-holes --depth 0.25 \\
       --min-voxels 5000 --table nuclei.csv --preview nuclei.png
   gpuvision watershed scans/*.nii.gz --relief gradient --markers 'seeds/{stem}.nii.gz'
+  gpuvision watershed brain.ome.zarr --level 1 --roi 900,400,0,512,512,256 --auto -o part.zarr
   gpuvision watershed movie.tif --axes tyx --frames all --auto -o 'labels/{frame}.tif'")]
 pub(crate) struct Args {
     /// Find blob-like objects, such as nuclei or grains, and part those that touch. It chooses the
@@ -38,6 +40,9 @@ pub(crate) struct Args {
     /// The channel of a file that has several, from 0; without it a colour picture becomes luma
     #[arg(long, value_name = "C", help_heading = "Input")]
     pub(super) channel: Option<usize>,
+
+    #[command(flatten)]
+    pub(super) part: PartArgs,
 
     /// The voxel's size, in place of the file's; X,Y will do for a picture
     #[arg(long, value_name = "X,Y,Z", value_parser = Spacing::parse, help_heading = "Input")]
@@ -101,9 +106,9 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Clean-up")]
     lines: bool,
 
-    /// The labels: .nii, .nii.gz, .tif, .ome.tif, .nrrd, .npy, or .png for a picture; may be repeated
-    /// [default: {stem}.labels.nii.gz for NIfTI, else {stem}.labels.tif; {stem}_{frame} with
-    /// --frames]
+    /// The labels: .nii, .nii.gz, .tif, .ome.tif, .nrrd, .npy, .zarr, or .png for a picture; may be
+    /// repeated [default: {stem}.labels.nii.gz for NIfTI, {stem}.labels.zarr for Zarr, else
+    /// {stem}.labels.tif; {stem}_{frame} with --frames]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub(super) output: Vec<PathBuf>,
 

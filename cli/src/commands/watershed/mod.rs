@@ -8,8 +8,8 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gpuvision_batch::Item;
-use gpuvision_formats::{Purpose, image, labels, table, volume};
+use gpuvision_batch::{FolderSink, Item};
+use gpuvision_formats::{Purpose, image, is_zarr, labels, table, volume};
 use gpuvision_interface::Cost;
 use gpuvision_samples::{Sample, with_samples};
 use gpuvision_watershed::front::{self, Regions, Request};
@@ -22,7 +22,8 @@ use self::scan::Scan;
 use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
-use crate::output::{Output, check_format_is_used, format_of};
+use crate::output::{Output, check_format_is_used};
+use crate::parts::InWhole;
 use crate::reading::{Reading, Source};
 use crate::volumes;
 
@@ -45,15 +46,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut outputs = Vec::new();
     check_format_is_used(args.format.as_deref(), &args.output)?;
     for path in &args.output {
-        let format = match format_of(
-            path,
-            labels::Format::EXTENSIONS,
-            args.format.as_deref().unwrap_or_default(),
-        ) {
-            Err(_) if gpuvision_batch::is_stream(path) => None,
-            format => Some(format?),
-        };
-        outputs.push(Output::file(path, Product::Labels(format)));
+        let on_stream = args.format.as_deref().unwrap_or_default();
+        outputs.push(match Output::labels(path, on_stream, |it| Product::Labels(Some(it))) {
+            Err(_) if gpuvision_batch::is_stream(path) && on_stream.is_empty() => {
+                Output::file(path, Product::Labels(None))
+            }
+            output => output?,
+        });
     }
     if let Some(path) = &args.table {
         outputs.push(Output::table(
@@ -68,24 +67,27 @@ pub(super) fn run(args: &Args) -> Result<()> {
         outputs.push(Output::preview(path, Product::Preview)?);
     }
     let request = args.request().map_err(Usage::mistake)?;
-    let reading = Reading::new(&args.frames, args.channel, Purpose::Intensities);
+    let reading = Reading::new(&args.frames, args.channel, Purpose::Intensities).of_part(args.part);
     let reading = reading.with_beside(args.mask.iter().chain(&args.markers), Purpose::Overlay)?;
     let job = Watershed { args, request, reading, outputs };
     crate::runner::run(&job, args.batch.resolve()?, &args.run)
 }
 
-/// The default labels' path, which must be known before the input is read, and so goes by its name.
+/// The default labels' path, which must be known before the input is read, and so goes by a file's name.
 fn default_output(item: Item) -> Output<Product> {
     let name = item.path.to_string_lossy().to_lowercase();
     let is_nifti = [".nii", ".hdr", ".img"]
         .iter()
         .any(|extension| name.trim_end_matches(".gz").ends_with(extension));
-    let (extension, format) = match is_nifti {
-        true => ("nii.gz", labels::Format::NiftiGz),
-        false => ("tif", labels::Format::Tiff),
+    let is_zarr = is_zarr(item.path);
+    let (extension, format) = match (is_zarr, is_nifti) {
+        (true, _) => ("zarr", labels::Format::Zarr),
+        (_, true) => ("nii.gz", labels::Format::NiftiGz),
+        _ => ("tif", labels::Format::Tiff),
     };
     let stem = if item.is_frame { "{stem}_{frame}" } else { "{stem}" };
-    Output::file(Path::new(&format!("{stem}.labels.{extension}")), Product::Labels(Some(format)))
+    let path = format!("{stem}.labels.{extension}");
+    Output { is_zarr, ..Output::file(Path::new(&path), Product::Labels(Some(format))) }
 }
 
 /// The format of labels on standard output, where no extension names one.
@@ -114,6 +116,7 @@ impl Job for Watershed<'_> {
 
     /// One being read, one flooded and one written.
     const INPUTS_AT_ONCE: usize = 3;
+    const TAKES_PARTS: bool = true;
 
     fn reading(&self) -> Option<&Reading> {
         Some(&self.reading)
@@ -190,7 +193,7 @@ impl Job for Watershed<'_> {
             Product::Table(format) => {
                 let measurements = done.outcome.measurements.as_deref().unwrap_or_default();
                 let regions = Regions { measurements, to_world: geometry.to_world() };
-                done.write_rows(out, format, &regions)?;
+                done.write_rows(out, format, &InWhole::new(&regions, geometry))?;
             }
             Product::Preview => {
                 let labels = crate::labels::whole(labels, labels.dim())
@@ -203,6 +206,11 @@ impl Job for Watershed<'_> {
             }
         }
         Ok(())
+    }
+
+    fn write_zarr(&self, done: &Done<Self>, out: &FolderSink) -> Result<()> {
+        let labels = &done.outcome.labels;
+        crate::labels::write_zarr(out, labels, labels.dim(), &done.input.volume.geometry)
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {

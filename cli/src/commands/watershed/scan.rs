@@ -29,6 +29,7 @@ impl Scan {
         args: &Args,
     ) -> Result<Self> {
         let mut volume = input.volume().about(item)?;
+        overlays.iter().try_for_each(|it| it.check_cut_like(&volume))?;
         let misplaced =
             overlays.iter().filter_map(|it| it.misplaced_in(&volume.geometry)).collect();
         let mut overlays = overlays.into_iter();

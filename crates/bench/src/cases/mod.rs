@@ -13,6 +13,7 @@ mod lloyd;
 mod objects;
 mod surfaces;
 mod watershed;
+mod zarr;
 
 use anyhow::Result;
 
@@ -31,6 +32,7 @@ pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     lanecc::run,
     hough::run,
     evolve::run,
+    zarr::run,
     batches::run,
     devices::run,
 ];

@@ -8,6 +8,9 @@ pub(crate) type Affine = [[f64; 4]; 3];
 /// How far ITK lets the directions in a NIfTI file be from right angles.
 const MAX_SHEAR: f64 = 1e-4;
 
+/// What rounding to single precision leaves of no turn at all.
+const MAX_TURN: f64 = 1e-6;
+
 /// Steps along the world's own axes.
 pub(crate) fn diagonal(steps: [f64; 3], origin: [f64; 3]) -> Affine {
     array::from_fn(|row| {
@@ -29,6 +32,21 @@ pub(crate) fn with_steps(mut affine: Affine, steps: [f64; 3]) -> Affine {
         affine.iter_mut().for_each(|row| row[axis] *= stretch);
     }
     affine
+}
+
+/// The map of a part whose first voxel has these indices.
+pub(crate) fn from_corner(affine: Affine, corner: [usize; 3]) -> Affine {
+    let [x, y, z] = corner.map(|index| index as f64);
+    affine.map(|[a, b, c, origin]| [a, b, c, origin + (a * x + b * y + c * z)])
+}
+
+/// Whether each voxel axis runs along the world's of the same name, and the same way.
+pub(crate) fn is_upright(affine: Affine) -> bool {
+    let directions = with_steps(affine, [1.0; 3]);
+    let is_plain = |row: usize, axis: usize| {
+        (directions[row][axis] - f64::from(row == axis)).abs() <= MAX_TURN
+    };
+    (0..3).all(|row| (0..3).all(|axis| is_plain(row, axis)))
 }
 
 /// The map in another unit.

@@ -41,6 +41,21 @@ impl Forms {
         Some(affine::with_steps(form, self.signed(spacing)))
     }
 
+    /// Those of a part whose first voxel has these indices.
+    pub(crate) fn of_part(mut self, spacing: [f64; 3], corner: [usize; 3]) -> Self {
+        let origin = |form| affine::from_corner(form, corner).map(|row| row[3]);
+        if self.to_world(spacing).is_none() {
+            // ITK takes such a file to run along LPS, from the origin.
+            let lps = |steps, origin| affine::flip_rows(affine::diagonal(steps, origin), 2);
+            self.codes = [XForm::Unknown, XForm::ScannerAnat].map(|code| code as i32);
+            self.sform = lps(spacing, origin(affine::diagonal(self.signed(spacing), [0.0; 3])));
+            return self;
+        }
+        let offset = origin(self.qform(spacing));
+        self.quaternion_and_offset[3..].copy_from_slice(&offset);
+        Self { sform: affine::from_corner(self.sform, corner), ..self }
+    }
+
     /// The spacing as `pixdim` has it.
     pub(crate) fn signed(&self, spacing: [f64; 3]) -> [f64; 3] {
         array::from_fn(|axis| if self.reversed[axis] { -spacing[axis] } else { spacing[axis] })

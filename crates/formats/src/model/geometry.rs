@@ -2,6 +2,7 @@
 
 use super::affine::{self, Affine};
 use super::forms::Forms;
+use super::part::Part;
 use super::space::Space;
 use super::unit;
 use crate::raster::Dim;
@@ -17,6 +18,8 @@ pub struct Geometry {
     /// The spacing comes from fields of a NRRD header that ITK passes over.
     pub(crate) itk_misreads_spacing: bool,
     pub(crate) lacks_slice_step: bool,
+    /// What was read of the volume, if not all. The placement stays the whole's.
+    pub(crate) part: Option<Part>,
 }
 
 /// A place in the world in the terms of the format that gave it, so that it is written back
@@ -26,6 +29,8 @@ pub(crate) enum Placement {
     None,
     Nifti(Forms),
     Nrrd(Option<Space>),
+    /// OME-Zarr's scale and translation. Its frame has no name, and so counts as LPS.
+    Upright(Affine),
 }
 
 impl Geometry {
@@ -38,6 +43,7 @@ impl Geometry {
             placement: Placement::None,
             itk_misreads_spacing: false,
             lacks_slice_step: false,
+            part: None,
         };
         geometry.lacks_slice_step = !flat && geometry.is_calibrated() && !spacing[2].is_normal();
         geometry
@@ -74,7 +80,8 @@ impl Geometry {
     pub fn with_spacing(mut self, spacing: [f64; 3]) -> Self {
         let spacing = spacing.map(positive);
         if let Placement::Nifti(Forms { sform: map, .. })
-        | Placement::Nrrd(Some(Space { to_world: map, .. })) = &mut self.placement
+        | Placement::Nrrd(Some(Space { to_world: map, .. }))
+        | Placement::Upright(map) = &mut self.placement
         {
             *map = affine::with_steps(*map, spacing);
         }
@@ -84,17 +91,86 @@ impl Geometry {
     /// The rows of the map from voxel indices `(x, y, z, 1)` to the file's own frame, if it has
     /// one.
     pub fn to_world(&self) -> Option<[[f64; 4]; 3]> {
+        self.whole_to_world().map(|map| self.moved_to_part(map))
+    }
+
+    fn moved_to_part(&self, map: Affine) -> Affine {
+        self.part.map_or(map, |part| affine::from_corner(map, part.corner))
+    }
+
+    fn whole_to_world(&self) -> Option<Affine> {
         match &self.placement {
             Placement::None => None,
             Placement::Nifti(forms) => forms.to_world(self.spacing),
             Placement::Nrrd(space) => space.as_ref().map(|space| space.to_world),
+            Placement::Upright(map) => Some(*map),
         }
+    }
+
+    pub(crate) fn of_part(self, part: Part) -> Self {
+        Self { part: (!part.is_whole()).then_some(part), ..self }
+    }
+
+    /// The indices x, y and z that the first voxel has in the whole volume.
+    pub fn corner(&self) -> [usize; 3] {
+        self.part.map_or([0; 3], |part| part.corner)
+    }
+
+    /// The lengths of z, y and x in the whole volume, if only a part of it was read.
+    pub fn whole_dim(&self) -> Option<(usize, usize, usize)> {
+        self.part.map(|Part { whole: [x, y, z], .. }| (z, y, x))
+    }
+
+    /// That of a file which holds only the part. If the whole has no place, it lies at the origin.
+    pub(crate) fn standing_alone(&self) -> Self {
+        let placement = match self.placement.clone() {
+            whole if self.corner() == [0; 3] => whole,
+            Placement::Nifti(forms) => Placement::Nifti(forms.of_part(self.spacing, self.corner())),
+            Placement::Nrrd(Some(space)) => {
+                let to_world = self.moved_to_part(space.to_world);
+                Placement::Nrrd(Some(Space { to_world, ..space }))
+            }
+            _ => Placement::Upright(self.along_world_axes()),
+        };
+        Self { placement, part: None, ..self.clone() }
+    }
+
+    /// The whole's maps that need only a scale and a translation: its own, and the one into LPS.
+    fn upright_maps(&self) -> Vec<Affine> {
+        if let Placement::Upright(map) = self.placement {
+            return vec![map];
+        }
+        let in_lps = self.in_ras().map(|[stated, _]| affine::flip_rows(stated, 2));
+        self.whole_to_world()
+            .into_iter()
+            .chain(in_lps)
+            .filter(|&it| affine::is_upright(it))
+            .collect()
+    }
+
+    /// Whether it has a place that a scale and a translation cannot give.
+    pub(crate) fn is_turned(&self) -> bool {
+        self.whole_to_world().is_some() && self.upright_maps().is_empty()
+    }
+
+    /// Its place as a scale and a translation. A whole that has no such place lies at the origin.
+    pub(crate) fn along_world_axes(&self) -> Affine {
+        let whole = self.upright_maps().first().copied();
+        self.moved_to_part(whole.unwrap_or(affine::diagonal(self.spacing, [0.0; 3])))
     }
 
     /// Whether both put their voxels in the same places, or one has no place in the world.
     pub fn lies_on(&self, other: &Self) -> bool {
         let Some((own, others)) = self.in_ras().zip(other.in_ras()) else { return true };
         let factor = unit::conversion(self.unit.as_deref(), other.unit.as_deref()).unwrap_or(1.0);
+        let is_upright = |it: &Self| matches!(it.placement, Placement::Upright(_));
+        if is_upright(self) != is_upright(other) {
+            // OME-Zarr holds the other's numbers in either frame, and none of a volume that is turned.
+            let (own, others) = (self.upright_maps(), other.upright_maps());
+            let is_among =
+                |&it| others.iter().any(|&map| affine::are_alike(affine::scaled(it, factor), map));
+            return own.is_empty() || others.is_empty() || own.iter().any(is_among);
+        }
         // A NRRD that was made from a NIfTI holds only one of its readings.
         let readings = if self.is_nifti() == other.is_nifti() { 1 } else { 2 };
         (own.into_iter().zip(others).take(readings))
@@ -109,6 +185,7 @@ impl Geometry {
                 Some([forms.to_world(self.spacing)?, forms.to_world_in_itk(self.spacing)?])
             }
             Placement::Nrrd(space) => space.as_ref().map(|space| [space.to_ras(); 2]),
+            Placement::Upright(map) => Some([affine::flip_rows(*map, 2); 2]),
         }
     }
 

@@ -3,6 +3,7 @@
 mod forms;
 mod geometry;
 mod image;
+mod part;
 mod request;
 mod space;
 mod volume;
@@ -16,6 +17,8 @@ pub(crate) use geometry::Placement;
 pub(crate) use gpuvision_samples::Axis;
 pub use image::Image;
 pub(crate) use image::colour_of;
+pub(crate) use part::Part;
+pub use part::Roi;
 pub(crate) use request::check_picture;
 pub use request::{Purpose, Request, Selection};
 pub(crate) use space::Space;

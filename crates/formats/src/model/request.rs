@@ -5,19 +5,26 @@ use ndarray::{Array3, s};
 
 use super::geometry::Geometry;
 use super::image::Image;
+use super::part::Roi;
 use super::volume::{Unmixed, Volume};
 use crate::error::{Error, Result, invalid};
 use crate::raster::{self, Dim};
 
-/// Which part of a file with more than three axes to read, counting from 0.
+/// Which part of a file to read, counting from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
     /// The point in time.
     pub frame: Option<usize>,
     /// The channel, or the component of a colour.
     pub channel: Option<usize>,
-    /// What the axes of a TIFF, an NPY or a folder are, whatever it says or suggests.
+    /// What the axes of a TIFF, an NPY, a plain Zarr or a folder are, whatever it says or suggests.
     pub axes: Option<Axes>,
+    /// The level of a pyramid.
+    pub level: usize,
+    /// Whether a file that is no pyramid serves for any level, as it does beside one.
+    pub is_level_optional: bool,
+    /// The only voxels to read.
+    pub roi: Option<Roi>,
 }
 
 /// What is wanted of a file.
@@ -83,6 +90,23 @@ impl Request {
         }
     }
 
+    /// Refuses the user's axes if a header has named others, and has given them a place in space.
+    pub(crate) fn check_own_axes(self, own: &[(Axis, usize)]) -> Result<()> {
+        let long = own.iter().filter(|(_, len)| *len > 1).map(|(axis, _)| axis);
+        let is_long = |axis: &&Axis| long.clone().any(|it| it == *axis);
+        match self.selection.axes.filter(|_| !self.is_beside_another()) {
+            Some(given) if !long.clone().eq(given.iter().filter(is_long)) => Err(invalid!(
+                "its header names other axes than --axes {given}, which is for TIFF and NPY"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn level(self, count: usize) -> Result<usize> {
+        let serves_all = count == 1 && self.selection.is_level_optional;
+        pick("level", (!serves_all).then_some(self.selection.level), count)
+    }
+
     pub(crate) fn is_beside_another(self) -> bool {
         matches!(self.purpose, Purpose::Channels | Purpose::Overlay)
     }
@@ -128,7 +152,8 @@ impl Request {
         let pixels = if self.wants_names() { picture } else { picture.into_colours() }.samples;
         let (height, width, _) = pixels.dim();
         let pixels = self.pick_channel(pixels, true)?;
-        Ok(Unmixed { pixels, dim: (1, height, width), scale: None, geometry })
+        Unmixed { pixels, dim: (1, height, width), scale: None, geometry }
+            .cut_to(self.selection.roi)
     }
 
     /// Leaves one value on the last axis of `pixels`, or a colour that is still to be mixed. If

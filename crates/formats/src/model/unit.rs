@@ -26,6 +26,12 @@ pub(crate) fn plain(unit: &str) -> Option<&str> {
     is_unit.then(|| find(unit).map_or(unit, |(names, _)| names[0]))
 }
 
+/// A known unit's name as OME-Zarr spells it, and any other as it is.
+pub(crate) fn in_words(unit: &str) -> &str {
+    let word = find(unit).and_then(|(names, _)| names.iter().find(|name| name.ends_with("meter")));
+    word.unwrap_or(&unit)
+}
+
 /// How many of `to` make one `from`, if both are known or they are the same.
 pub(crate) fn factor(from: &str, to: &str) -> Option<f64> {
     if from == to { Some(1.0) } else { Some(10_f64.powi(find(from)?.1 - find(to)?.1)) }

@@ -23,12 +23,12 @@ fn unit_code(geometry: &Geometry) -> Unit {
 }
 
 pub(super) fn write_geometry(header: &mut Fields, geometry: &Geometry) {
-    let forms = match &geometry.placement {
-        Placement::None | Placement::Nrrd(None) => Forms::default(),
-        Placement::Nifti(forms) => forms.clone(),
-        Placement::Nrrd(Some(space)) => {
+    let forms = match (&geometry.placement, geometry.in_ras()) {
+        (Placement::Nifti(forms), _) => forms.clone(),
+        (_, None) => Forms::default(),
+        (_, Some([sform, _])) => {
             let codes = [XForm::Unknown, XForm::ScannerAnat].map(|code| code as i32);
-            Forms { codes, sform: space.to_ras(), ..Forms::default() }
+            Forms { codes, sform, ..Forms::default() }
         }
     };
     let [x, y, z] = forms.signed(geometry.spacing);

@@ -101,6 +101,7 @@ pub(super) fn geometry_fields(geometry: &Geometry, rank: usize) -> (String, usiz
     let space = match &geometry.placement {
         Placement::None => None,
         Placement::Nrrd(space) => space.clone(),
+        Placement::Upright(map) => Some(Space { name: None, to_world: *map }),
         Placement::Nifti(forms) => {
             // ITK converts a NIfTI's lengths to millimetres, and takes a NRRD's as they are.
             let factor = unit.and_then(|unit| unit::factor(unit, "mm")).unwrap_or(1.0);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gpuvision_samples::{Samples, with_samples};
 use tiff::tags::{PhotometricInterpretation as Photometric, Tag};
@@ -12,15 +13,15 @@ use super::page::{self, Layout, Page};
 use super::{description, naming, picture};
 use crate::array::{Array, Data};
 use crate::error::{Error, Result, invalid};
-use crate::model::{Axis, Geometry, Image, Request, Unmixed, check_picture};
+use crate::model::{Axis, Geometry, Image, Part, Request, Unmixed, check_picture};
 use crate::raster;
 use crate::source::Source;
 use crate::stream::sequel;
 
 pub(crate) enum Tiff {
-    Stack(Stack),
+    Stack(Arc<Stack>),
     /// One whose pages are not slices, read whole.
-    Array(Array),
+    Array(Box<Array>),
 }
 
 /// A file whose directories have been read.
@@ -99,14 +100,14 @@ impl Stack {
 
     fn named(mut self, request: Request) -> Result<Tiff> {
         let Some(axes) = naming::name_axes(&mut self.metadata, &self.pages, request)? else {
-            return Ok(Tiff::Stack(self));
+            return Ok(Tiff::Stack(self.into()));
         };
         self.check_count()?;
         let data = Data::of(&self.read_planes(0..self.metadata.plane_count())?);
         let white = self.full_scale().unwrap_or(data.sample_type.full_scale());
         let array = Array::plain(axes, data, white);
         let geometry = self.metadata.geometry(array.len(Axis::Z) == 1);
-        Ok(Tiff::Array(Array { scale: self.metadata.scale, geometry, ..array }))
+        Ok(Tiff::Array(Array { scale: self.metadata.scale, geometry, ..array }.into()))
     }
 
     pub(crate) fn len(&self, axis: Axis) -> usize {
@@ -159,7 +160,9 @@ impl Stack {
         let Layout { width, height, .. } = first.layout;
         let (mut dim, mut request) =
             ((self.len(Axis::Z), height, width), self.within_file(request));
-        raster::check_points(&[width, height, dim.0])?;
+        let roi = request.selection.roi;
+        // One page may be turned as it is read, and is cut afterwards.
+        let part = Part::new(dim, roi.filter(|_| dim.0 > 1))?;
 
         let (frame, mut channel) = (request.frame(self.len(Axis::Frame))?, 0);
         if self.len(Axis::Channel) != 1 {
@@ -177,11 +180,18 @@ impl Stack {
             }
             (dim.1, dim.2, _) = image.samples.dim();
             image.samples
-        } else {
+        } else if part.is_whole() {
             self.read_planes((0..dim.0).map(|z| metadata.plane(z, frame, channel)))?
+        } else {
+            let read = |z| self.read_planes([metadata.plane(z, frame, channel)].into_iter());
+            part.of_slices(&read(part.corner[2])?, read)?
         };
         let pixels = request.pick_channel(pixels, is_colour)?;
-        Ok(Unmixed { pixels, dim, scale: metadata.scale, geometry: self.geometry() })
+        match dim.0 {
+            1 => Unmixed { pixels, dim, scale: metadata.scale, geometry: self.geometry() }
+                .cut_to(roi),
+            _ => Ok(Unmixed { scale: metadata.scale, ..part.holding(pixels, self.geometry()) }),
+        }
     }
 
     /// One file of a set may hold one frame or channel, which then need not be picked.

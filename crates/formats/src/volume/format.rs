@@ -1,7 +1,7 @@
 //! The formats that volumes are written in, and what each cannot say.
 
 use crate::model::Geometry;
-use crate::{nifti, nrrd, tiff};
+use crate::{nifti, nrrd, tiff, zarr};
 
 /// A format for labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Format {
     Npy,
     /// 16-bit grey, for one slice of labels up to 65,535.
     Png,
+    /// OME-Zarr 0.5, which is a folder: see [`write_zarr`](crate::labels::write_zarr).
+    Zarr,
 }
 
 impl Format {
@@ -34,6 +36,7 @@ impl Format {
         ("nrrd", Self::Nrrd),
         ("npy", Self::Npy),
         ("png", Self::Png),
+        ("zarr", Self::Zarr),
     ];
 
     /// Whether its writer needs each voxel only once, in order.
@@ -44,6 +47,7 @@ impl Format {
     /// Why labels in this format may not lie on a volume of this geometry, if there is a reason.
     pub fn caveat(self, geometry: &Geometry) -> Option<String> {
         let lost = |what| Some(format!("this format cannot hold the input's {what}; .nrrd can"));
+        let geometry = &geometry.standing_alone();
         let unit = geometry.unit.as_deref();
         match self {
             Self::Nifti | Self::NiftiGz | Self::Nrrd if geometry.itk_misreads_spacing => Some(
@@ -53,6 +57,7 @@ impl Format {
             ),
             Self::Nifti | Self::NiftiGz => nifti::caveat(geometry),
             Self::Nrrd => nrrd::caveat(geometry),
+            Self::Zarr => zarr::caveat(geometry),
             _ if geometry.is_moved_or_turned() => lost("origin and orientation"),
             Self::Npy | Self::Png if geometry.spacing != [1.0; 3] => lost("spacing"),
             Self::OmeTiff if unit.is_some_and(|unit| !tiff::ome_has_unit(unit)) => lost("unit"),

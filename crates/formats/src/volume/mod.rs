@@ -9,7 +9,7 @@ use format::Format;
 use gpuvision_samples::{Samples, with_samples};
 
 use crate::error::{Error, Result, invalid};
-pub use crate::model::{Geometry, Scale, Selection, Volume};
+pub use crate::model::{Geometry, Roi, Scale, Selection, Volume};
 use crate::raster::{self, Bytes, Kind, SampleType, Voxels};
 use crate::{gzip, nifti, npy, nrrd, tiff};
 
@@ -36,6 +36,7 @@ pub(crate) fn write_voxels(
     geometry: &Geometry,
     intent: Intent,
 ) -> Result<()> {
+    let geometry = &geometry.standing_alone();
     let is_unsigned = voxels.sample_type.kind == Kind::Unsigned;
     let written = match format {
         Format::Nifti => (out.write_all(&nifti::header(voxels, geometry, intent)))
@@ -51,6 +52,7 @@ pub(crate) fn write_voxels(
         Format::OmeTiff if is_unsigned && voxels.sample_type.bytes <= 4 => {
             tiff::write(out, voxels, geometry, tiff::describe_for_ome(voxels, geometry))
         }
+        Format::Zarr => return Err(invalid!("a Zarr is a folder, and cannot go to a stream")),
         Format::Tiff | Format::OmeTiff | Format::Png => {
             return Err(invalid!("these samples can be written as .nii, .nrrd or .npy only"));
         }

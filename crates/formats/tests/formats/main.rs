@@ -18,6 +18,7 @@ mod npy;
 mod nrrd;
 mod numbers;
 mod ome;
+mod parts;
 mod ply;
 mod points;
 mod polygons;
@@ -31,6 +32,7 @@ mod trajectories;
 mod triangulation;
 mod vtk;
 mod vtu;
+mod zarr;
 
 use std::fmt::Debug;
 use std::io::{self, Write};
@@ -55,7 +57,7 @@ fn with_files<T>(files: &[(&str, &[u8])], read: impl FnOnce(&Path) -> T) -> T {
 
 fn select(bytes: &[u8], frame: Option<usize>, channel: Option<usize>) -> Result<Volume> {
     with_files(&[("volume", bytes)], |path| {
-        gpuvision_formats::read_volume(path, Selection { frame, channel, axes: None })
+        gpuvision_formats::read_volume(path, Selection { frame, channel, ..Selection::default() })
     })
 }
 

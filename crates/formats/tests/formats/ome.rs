@@ -29,7 +29,7 @@ fn read(files: &[(&str, Vec<u8>)], folder: bool, channel: Option<usize>) -> Resu
     let files: Vec<_> = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
     with_files(&files, |path| {
         let path = if folder { path.parent().unwrap() } else { path };
-        gpuvision_formats::read_volume(path, Selection { frame: None, channel, axes: None })
+        gpuvision_formats::read_volume(path, Selection { channel, ..Selection::default() })
     })
 }
 

@@ -51,7 +51,7 @@ fn slices_with_channels_need_one_picked() {
     ] {
         let files = [("1.tif", &slice[..]), ("2.tif", &slice)];
         assert_refused(read(&files), "--channel (0 to 2)");
-        let selection = Selection { frame: None, channel: Some(1), axes: None };
+        let selection = Selection { channel: Some(1), ..Selection::default() };
         let volume = with_files(&files, |path| {
             gpuvision_formats::read_volume(path.parent().unwrap(), selection)
         });
