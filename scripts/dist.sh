@@ -30,7 +30,7 @@ cp LICENSE-MIT "$doc/copyright"
 cargo tree --locked --package gpuvision --edges normal,no-proc-macro --prefix none --format '{p} {l}' |
   grep -v ' (/\| (\*)$' | sort -u | while read -r crate release licence; do
   printf '\n==== %s %s: %s\n\n' "$crate" "$release" "$licence"
-  find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate-${release#v}" -maxdepth 1 -type f \
+  find "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$crate-${release#v}" -maxdepth 2 -type f \
     \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
 done | gzip -9n >"$doc/third-party-licences.gz"
 
@@ -46,7 +46,7 @@ Version: $version
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${MAINTAINER:-The gpuvision developers}
 Installed-Size: $(du -sk "$usr" | cut -f1)
-Depends: libc6 (>= $glibc), libgcc-s1
+Depends: libc6 (>= $glibc), libgcc-s1, libstdc++6, zlib1g
 Section: science
 Priority: optional
 Description: six GPU algorithms for shell pipelines

@@ -107,7 +107,7 @@ fn parse(metadata: Value) -> Result<ArrayMetadata> {
     match (unknown, metadata.chunk_grid.name()) {
         (Some((name, _)), _) => Err(invalid!("it needs the extension {name:?} to be understood")),
         (None, "regular") => Ok(ArrayMetadata::V3(metadata)),
-        (None, grid) => Err(invalid!("its chunks lie on a {grid} grid, and not a regular one")),
+        (None, grid) => Err(invalid!("its grid of chunks is {grid:?}, and not regular")),
     }
 }
 

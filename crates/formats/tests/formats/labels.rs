@@ -10,6 +10,10 @@ use crate::{ClosedPipe, assert_refused, encode, read_volume};
 const VOLUME_FORMATS: [Format; 6] =
     [Format::Nifti, Format::NiftiGz, Format::Tiff, Format::OmeTiff, Format::Nrrd, Format::Npy];
 
+fn single_files() -> impl Iterator<Item = &'static (&'static str, Format)> {
+    Format::EXTENSIONS.iter().filter(|(_, format)| *format != Format::Zarr)
+}
+
 #[test]
 fn labels_and_spacing_come_back() {
     let labels = array![[[1, 2, 3]], [[4, 5, u32::MAX]]];
@@ -24,7 +28,7 @@ fn labels_and_spacing_come_back() {
 
 #[test]
 fn a_picture_stays_flat() {
-    for &(name, format) in Format::EXTENSIONS {
+    for &(name, format) in single_files() {
         let mut bytes = Vec::new();
         labels::write(&mut bytes, format, array![[[1], [300]]].view(), &Geometry::flat()).unwrap();
         let volume = read_volume(&bytes).unwrap();
@@ -57,7 +61,7 @@ fn the_number_of_threads_does_not_change_the_bytes() {
 fn a_closed_pipe_is_the_source_of_the_error() {
     for side in [1, 2000] {
         let labels = Array3::zeros((1, side, side));
-        for &(name, format) in Format::EXTENSIONS {
+        for &(name, format) in single_files() {
             let error =
                 labels::write(ClosedPipe, format, labels.view(), &Geometry::flat()).unwrap_err();
             let source = error.source().and_then(|source| source.downcast_ref::<io::Error>());

@@ -156,7 +156,10 @@ fn a_petabyte_gives_a_part() {
 fn metadata_that_cannot_be_used_is_refused_by_its_cause() {
     let plain = || version_2(&[4, 4], &[2, 2], "|u1");
     for (metadata, cause) in [
-        (with(plain(), "dtype", json!("<M8[s]")), "not a boolean, integer or float"),
+        (
+            with(version_2(&[4, 4], &[2, 2], "<c8"), "fill_value", json!([0, 0])),
+            "not a boolean, integer or float",
+        ),
         (with(plain(), "compressor", json!({ "id": "lzma" })), "lzma"),
         (with(plain(), "chunks", json!([1 << 20, 1 << 20])), "too large"),
         (with(plain(), "shape", json!([0, 4])), "holds nothing"),
