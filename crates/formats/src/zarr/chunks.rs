@@ -83,8 +83,12 @@ impl Chunks {
     pub(super) fn read(&self, start: &[usize], positions: Positions, dim: Dim) -> Result<Samples> {
         // No file's size vouches for the volume's, and the system would lend pages that it lacks.
         let bytes = raster::product(&[dim.0, dim.1, dim.2, self.sample_type.bytes]);
-        if bytes > SMALL_BYTES && bytes > gpuvision_memory::free_bytes() {
-            return Err(Error::Memory(bytes));
+        if bytes > SMALL_BYTES {
+            if bytes > gpuvision_memory::free_bytes() {
+                return Err(Error::Memory(bytes));
+            }
+            // Each chunk passes through buffers of its own, as each frame of a video does.
+            gpuvision_memory::keep_freed_frames();
         }
         let indices = ArrayShardedReadableExtCache::new(&self.array);
         let reader = Reader { chunks: self, positions, indices };
