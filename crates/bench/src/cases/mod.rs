@@ -14,6 +14,7 @@ mod lloyd;
 mod objects;
 mod surfaces;
 mod watershed;
+mod zarr;
 
 use anyhow::Result;
 
@@ -32,6 +33,7 @@ pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     lanecc::run,
     hough::run,
     evolve::run,
+    zarr::run,
     batches::run,
     devices::run,
     chunks::run,
