@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: check.sh [tests] [python] [repeat] [memcheck] [initcheck] [synccheck] [racecheck] [bench]   (all by default)
 # Runs in a folder that `make gpu-bundle` made, on a host with an NVIDIA driver. The step `python`
-# needs NumPy, SciPy and pytest, and tries whichever of CuPy, PyTorch and JAX are installed.
+# needs NumPy, SciPy, Dask with distributed, zarr and pytest, and tries whichever of CuPy, PyTorch and JAX are installed.
 set -uo pipefail
 cd "$(dirname "$0")" || exit
 export GPUVISION=$PWD/gpuvision GPUVISION_TESTDATA=$PWD/testdata PYTHONPATH=$PWD/python${PYTHONPATH:+:$PYTHONPATH}

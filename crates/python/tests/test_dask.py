@@ -10,6 +10,7 @@ import dask.array as da
 import numpy as np
 import pytest
 import samples
+from distributed import Client
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
 
@@ -272,9 +273,8 @@ def test_chunks_on_a_gpu_stay_there(gpu, keywords):
 
 
 @pytest.fixture
-def client(tmp_path):
-    from distributed import Client
-
+def client(tmp_path, device, monkeypatch):
+    monkeypatch.setenv("GPUVISION_DEVICE", device)
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with Client(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **local) as client:
         yield client
