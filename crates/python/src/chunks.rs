@@ -72,7 +72,7 @@ pub(crate) fn warn_of_mask(keywords: Keywords, share: f64) -> PyResult<()> {
 #[pyfunction]
 pub(crate) fn plan_flood(keywords: Keywords) -> PyResult<(bool, [u64; 3])> {
     let Flood { request, spacing: [x, y, z], .. } = Flood::new(&keywords)?;
-    parts::check(&request.options).and(Frame::check_spacing(&[x, y, z])).map_err(raised)?;
+    parts::check(&request).and(Frame::check_spacing(&[x, y, z])).map_err(raised)?;
     Ok((parts::takes_otsu(&request), [z, y, x].map(|step| parts::reach(&request.options, step))))
 }
 
@@ -113,10 +113,14 @@ pub(crate) fn flood_chunk<'py>(keywords: Keywords<'py>) -> PyResult<Bound<'py, P
     Ok(Flood::new(&keywords)?.run()?.0)
 }
 
+/// Of the regions that were found, so many were kept off the border.
 #[pyfunction]
-pub(crate) fn warn_of_flood(keywords: Keywords, regions: u64) -> PyResult<()> {
-    let regions = regions.try_into().unwrap_or(u32::MAX);
-    warn(keywords.py(), Flood::new(&keywords)?.request.warning_of(regions, regions))
+pub(crate) fn warn_of_flood(keywords: Keywords, found: u64, kept: u64) -> PyResult<()> {
+    let request = Flood::new(&keywords)?.request;
+    // Regions that were too small have left no trace.
+    let sources = found.max((request.options.min_voxels > 1).into());
+    let [sources, kept] = [sources, kept].map(|count| count.try_into().unwrap_or(u32::MAX));
+    warn(keywords.py(), request.warning_of(sources, kept))
 }
 
 /// The keyword `of_contacts` chooses the table.

@@ -176,7 +176,7 @@ def test_evolve_and_its_resumption(command, tmp_path, device):
 # The options about files, outputs and batches.
 NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
 skip_existing jobs quiet verbose help frame frames channel count cells trace snapshots outlines
-homography raw_file output_size contacts columns polyhedra edges"""
+homography raw_file output_size contacts columns polyhedra edges level"""
 
 
 @pytest.mark.parametrize(
@@ -194,4 +194,6 @@ def test_every_option_is_a_keyword(command, name, functions):
     options = re.findall(r"^ +(?:-\w, )?--([\w-]+)", command(f"{name} -h"), re.MULTILINE)
     keywords = {key for function in functions for key in inspect.signature(function).parameters}
     assert "device" in options
+    # The part of a volume is a slice.
+    keywords |= {"roi"} if name in ("watershed", "measure") else set()
     assert {option.replace("-", "_") for option in options} - keywords <= set(NOT_KEYWORDS.split())

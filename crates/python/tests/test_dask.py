@@ -216,6 +216,7 @@ def test_warnings_are_about_the_whole():
     assert [warning.filename for warning in caught] == [__file__]
     with pytest.warns(UserWarning, match="nothing was flooded"):
         gd.watershed(mask, halo=2, threshold=5)
+    assert gd.watershed(mask, halo=10, threshold=0, min_voxels=99).max().compute() == 0
 
 
 CUBE = da.ones((4, 4, 4), chunks=2)
@@ -239,6 +240,7 @@ CUBE = da.ones((4, 4, 4), chunks=2)
         (gd.watershed, CUBE, {"halo": 1.5}, TypeError, "halo"),
         (gd.watershed, CUBE, {"halo": 1, "auto": True}, ValueError, "`auto`"),
         (gd.watershed, CUBE, {"halo": 1, "regions": 3}, ValueError, "`regions`"),
+        (gd.watershed, CUBE, {"halo": 1, "markers": CUBE, "min_voxels": 2}, ValueError, "markers"),
         (gd.watershed, CUBE, {"halo": 1, "lines": True, "clear_border": True}, ValueError, "lines"),
     ],
 )
@@ -250,7 +252,7 @@ def test_mistakes_are_named(function, first, keywords, error, word):
 def test_an_input_that_changes_is_noticed():
     mask = samples.specks()
     labels = gd.label(da.zeros(mask.shape, chunks=-1).map_blocks(lambda _: mask, dtype=bool))
-    mask[:30] = False
+    mask[1:6] = False
     with pytest.raises(RuntimeError, match="changed"):
         labels.compute()
 

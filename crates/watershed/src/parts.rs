@@ -9,7 +9,7 @@ use crate::front::Request;
 use crate::steps::Steps;
 use crate::{Minima, Options, Relief, Segmenter, Threshold, View, Volume, cpu, gaussian, otsu};
 
-pub fn check(options: &Options) -> std::result::Result<(), Mistake> {
+pub fn check(Request { options, has_markers, .. }: &Request) -> std::result::Result<(), Mistake> {
     require(
         options.auto.is_none(),
         "`auto` cannot be done by chunks; give the keywords that it chooses for a part",
@@ -17,6 +17,11 @@ pub fn check(options: &Options) -> std::result::Result<(), Mistake> {
     require(
         !matches!(options.minima, Minima::Deepest(_)),
         "`regions` cannot be done by chunks; give `depth`",
+    )?;
+    // A marker's voxels may lie anywhere, and count together.
+    require(
+        !(*has_markers && options.min_voxels > 1),
+        "`markers` with `min_voxels` cannot be done by chunks",
     )?;
     require(
         !(options.lines && options.clear_border),

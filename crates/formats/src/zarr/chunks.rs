@@ -1,6 +1,6 @@
 //! Decodes the chunks that a box of an array touches, on all threads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gpuvision_samples::{MAX_POINTS, Samples};
@@ -24,6 +24,7 @@ const SMALL_BYTES: u64 = 64 << 20;
 
 /// An array of which only the metadata has been read.
 pub(super) struct Chunks {
+    folder: PathBuf,
     array: Array<FilesystemStore>,
     /// Of the pieces that are compressed one by one, which a shard holds several of.
     chunk_shape: Vec<usize>,
@@ -39,11 +40,11 @@ impl Chunks {
         let storage = Arc::new(FilesystemStore::new(folder).map_err(unreadable)?);
         contain_panics(|| {
             let array = Array::new_with_metadata(storage, "/", parse(metadata)?);
-            Self::new(array.map_err(unreadable)?)
+            Self::new(folder, array.map_err(unreadable)?)
         })
     }
 
-    fn new(array: Array<FilesystemStore>) -> Result<Self> {
+    fn new(folder: &Path, array: Array<FilesystemStore>) -> Result<Self> {
         let name = array.data_type().name_v3().unwrap_or_default();
         let kind = match name.trim_end_matches(|letter: char| letter.is_ascii_digit()) {
             "uint" | "bool" => Some(Kind::Unsigned),
@@ -72,7 +73,7 @@ impl Chunks {
             return Err(invalid!("its chunks or shards, of {stored:?}, are too large"));
         }
         let (sample_type, is_boolean) = (SampleType::new(kind, bytes), name == "bool");
-        Ok(Self { array, chunk_shape, sample_type, is_boolean })
+        Ok(Self { folder: folder.to_owned(), array, chunk_shape, sample_type, is_boolean })
     }
 
     pub(super) fn shape(&self) -> Vec<usize> {
@@ -159,7 +160,7 @@ impl Reader<'_> {
         let Chunks { array, chunk_shape, .. } = self.chunks;
         let index: Vec<_> =
             start.iter().zip(chunk_shape).map(|(at, side)| (at / side) as u64).collect();
-        let decoded = contain_panics(|| self.decode(&index));
+        let decoded = self.check_link(start).and_then(|()| contain_panics(|| self.decode(&index)));
         let Some(bytes) = decoded.map_err(|error| self.blamed(error, start))? else {
             let fill = array.fill_value().as_ne_bytes().as_chunks().0[0];
             // Pages that stay untouched take no memory.
@@ -200,13 +201,26 @@ impl Reader<'_> {
         Ok(fixed.transpose()?.map(Into::into))
     }
 
-    /// Names the file that holds a sample.
+    /// git-annex leaves such a link for a chunk that was not fetched, and `zarrs` takes it for none.
+    fn check_link(&self, sample: &[usize]) -> Result<()> {
+        match self.file_of(sample).map(|file| self.chunks.folder.join(file)) {
+            Some(path) if path.is_symlink() && !path.exists() => {
+                Err(invalid!("it is a link to a file that is missing"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn blamed(&self, error: Error, sample: &[usize]) -> Error {
+        match self.file_of(sample) {
+            Some(file) => error.in_member(format!("chunk {file}")),
+            None => error,
+        }
+    }
+
+    fn file_of(&self, sample: &[usize]) -> Option<String> {
         let array = &self.chunks.array;
         let sample: Vec<_> = sample.iter().map(|&at| at as u64).collect();
-        match array.chunk_grid().chunk_indices(&sample) {
-            Ok(Some(index)) => error.in_member(format!("chunk {}", array.chunk_key(&index))),
-            _ => error,
-        }
+        Some(array.chunk_key(&array.chunk_grid().chunk_indices(&sample).ok()??).to_string())
     }
 }

@@ -49,7 +49,7 @@ fn write(
     let sides = [0, 1, 2].map(|axis| most[axis].min(labels.shape()[axis]));
     let array =
         ArrayBuilder::new(stored(labels.shape()), stored(&sides), data_type::uint32(), 0_u32)
-            .bytes_to_bytes_codecs(vec![Arc::new(ZstdCodec::new(ZSTD_LEVEL, false))])
+            .bytes_to_bytes_codecs(vec![Arc::new(ZstdCodec::new(ZSTD_LEVEL, true))])
             .dimension_names(Some(["z", "y", "x"].into_iter().skip(first)))
             .build(Arc::new(MemoryStore::new()), "/")
             .map_err(io::Error::other)?;

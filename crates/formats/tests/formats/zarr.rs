@@ -143,6 +143,14 @@ fn a_damaged_chunk_is_named_and_only_a_part_that_touches_it_fails() {
 }
 
 #[test]
+fn a_link_to_nothing_is_no_missing_chunk() {
+    let folder = tempdir().unwrap();
+    put(folder.path(), ".zarray", version_2(&[4, 4], &[2, 2], "|u1").to_string());
+    std::os::unix::fs::symlink("unfetched", folder.path().join("1.0")).unwrap();
+    assert_refused(read(&folder), "chunk 1.0");
+}
+
+#[test]
 fn a_petabyte_gives_a_part() {
     let folder = tempdir().unwrap();
     put(folder.path(), ".zarray", version_2(&[100_000; 3], &[1, 1, 2], "|u1").to_string());

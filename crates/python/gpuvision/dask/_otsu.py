@@ -21,11 +21,21 @@ def threshold(
 ) -> float | None:
     """Return it, unless there is no finite value. The smoothing reaches so far along each axis."""
     blocks = Blocks({name: it for name, it in arrays.items() if name != "markers"}, reach)
-    extent = blocks.total(partial(_extent, keywords), _widest)
+    dtype = arrays["volume"].dtype
+    if dtype.kind in "iu" and dtype.itemsize <= 2 and not keywords["sigma"]:
+        # Each integer has a bin whatever the extent, which spares a pass.
+        ends = np.array([[np.iinfo(dtype).min, np.iinfo(dtype).max]], dtype)
+        plain = {"volume": ends, "spacing": None, "device": "cpu"}
+        extent: Extent = _native.extent_of_chunk(keywords | plain)
+    else:
+        extent = blocks.total(partial(_extent, keywords), _widest)
     if extent is None:
         return None
     values, counts = blocks.total(partial(_histogram, keywords, extent), _summed)
-    return float(values[_native.otsu_bin(counts.tolist())])
+    if not counts.any():
+        return None
+    first, last = np.flatnonzero(counts)[[0, -1]]
+    return float(values[first + _native.otsu_bin(counts[first : last + 1].tolist())])
 
 
 def _extent(keywords: dict[str, Any], place: Place, blocks: Named) -> Extent:

@@ -76,8 +76,10 @@ def renamed(labels: Chunk, table: NDArray[Any]) -> Chunk:
 
 
 def fingerprint(blocks: Named) -> list[int]:
+    """Return a checksum of some voxels, and a count that notices if sparse ones are wiped."""
     samples = [it[(slice(None, None, FINGERPRINT_STEP),) * it.ndim] for it in blocks.values()]
-    return [zlib.crc32(on_host(it).astype(np.float64).tobytes()) for it in samples]
+    checksums = [zlib.crc32(on_host(it).astype(np.float64).tobytes()) for it in samples]
+    return checksums + [int(np.count_nonzero(it)) for it in blocks.values()]
 
 
 def check_unchanged(blocks: Named, before: list[int]) -> None:

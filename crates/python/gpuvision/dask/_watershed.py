@@ -38,7 +38,9 @@ class Flooded(NamedTuple):
     """A frame's labels, and how many voxels at its seams are in a region, and disagree."""
 
     labels: da.Array
-    regions: int
+    # Before those on the border are cleared, and after.
+    found: int
+    kept: int
     compared: int
     disagreeing: int
 
@@ -79,7 +81,8 @@ def watershed(
         Each chunk is flooded with so many voxels around it, and those that `sigma` needs.
 
     The other keywords are those of `gpuvision.watershed`. Otsu's threshold and the border are the
-    whole's. `auto`, `regions`, and `lines` with `clear_border` cannot be done by chunks.
+    whole's. `auto` and `regions` cannot be done by chunks, nor `lines` with `clear_border`, nor
+    `markers` with `min_voxels`.
 
     Returns
     -------
@@ -108,7 +111,7 @@ def watershed(
         chosen = keywords if level is None else keywords | {"threshold": level}
         floods.append(_flood(Blocks(named, depths), frame[0].shape, chosen))
 
-    _native.warn_of_flood(checked, max(flood.regions for flood in floods))
+    _native.warn_of_flood(checked, *max((flood.found, flood.kept) for flood in floods))
     if disagreeing := sum(flood.disagreeing for flood in floods):
         percent = 100 * disagreeing / sum(flood.compared for flood in floods)
         shown = np.format_float_positional(percent, 2, fractional=False, trim="-")
@@ -152,6 +155,7 @@ def _flood(blocks: Blocks, shape: Sequence[int], keywords: dict[str, Any]) -> Fl
         present = np.concatenate([chunk.labels for chunk in found.values()])
         dropped = np.unique(present[is_cleared])
         regions, dtype = len(np.unique(present)), label_type(int(present.max(initial=0)))
+        kept = regions - len(dropped)
         tables = {it: np.intersect1d(found[it].labels, dropped).astype(dtype) for it in found}
     else:
         pieces = Pieces({index: chunk.greatest for index, chunk in found.items()})
@@ -160,12 +164,12 @@ def _flood(blocks: Blocks, shape: Sequence[int], keywords: dict[str, Any]) -> Fl
         is_kept = np.bincount(present, minlength=groups.max(initial=-1) + 1) > 0
         regions = int(is_kept.sum())
         is_kept[present[is_cleared]] = False
-        tables = pieces.tables(groups, is_kept)
+        kept, tables = int(is_kept.sum()), pieces.tables(groups, is_kept)
 
     notes = {it: (blocks.places[it], tables[it], found[it].fingerprint) for it in found}
     paint = partial(_paint, keywords)
     labels = blocks.lazy("watershed", paint, notes, next(iter(tables.values())).dtype)
-    return Flooded(labels, regions, compared, disagreeing)
+    return Flooded(labels, regions, kept, compared, disagreeing)
 
 
 def _are_mutual(pairs: Numbers) -> NDArray[np.bool_]:
