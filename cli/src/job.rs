@@ -23,12 +23,18 @@ pub(crate) trait Job: Sync {
     /// The algorithm's result.
     type Outcome: Send;
 
-    /// The most inputs of a batch, or groups of them, to hold in memory at once.
-    const INPUTS_AT_ONCE: usize = usize::MAX;
+    /// Why an item whose header is not the earlier ones' cannot share their file.
+    const OTHER_HEADER: &'static str = "its table has other columns than the earlier inputs have here; put {stem} or {frame} in this path, or write JSON Lines";
     /// Whether a signal lets `compute` stop early and its result be written.
     const FINISHES_ON_SIGNAL: bool = false;
     /// Whether it can work on a part of a volume that is too large.
     const TAKES_PARTS: bool = false;
+
+    /// The most inputs of a batch, or groups of them, to hold in memory at once. With 1, they are
+    /// computed in their order.
+    fn inputs_at_once(&self) -> usize {
+        usize::MAX
+    }
 
     /// How its inputs are opened, if they may have frames.
     fn reading(&self) -> Option<&Reading> {
@@ -80,6 +86,11 @@ pub(crate) trait Job: Sync {
     /// The header of a table whose columns depend on the input, in place of its output's.
     fn header(&self, _product: Self::Product, _done: &Done<Self>) -> Option<Vec<u8>> {
         None
+    }
+
+    /// What follows the last rows of a product that many items share.
+    fn footer(&self, _product: Self::Product) -> &'static [u8] {
+        &[]
     }
 
     /// Writes one product; of a table, only the rows.

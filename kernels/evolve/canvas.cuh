@@ -1,6 +1,8 @@
-// Draws the genome. A warp takes 32 neighbouring pixels of a row, and nothing is stored between rounds.
+// Draws the genome. A block takes a stretch of a row with a thread a pixel, and nothing is stored between
+// rounds.
 #pragma once
 #include "evolve/gallery.cuh"
+#include "evolve/layer.cuh"
 
 // What a shape at some depth has to work with, in one pixel.
 struct View {
@@ -21,72 +23,63 @@ __device__ inline void blend(Pixel& pixel, float3 colour, float opacity) {
   }
 }
 
-// What some sides add to the coverage of this lane's pixel. Each lane first crosses the side that it
-// brings, if it `has_side`, with one scanline.
-__device__ inline i32 coverage_by(Side side, bool has_side, i32 row, i32 column) {
-  const i32 scanline = row * GRID + i32(lane_index() % GRID);
-  const Edge edge(side);
-  const bool crosses = has_side && scanline >= edge.top && scanline < edge.bottom;
-  const i32 x = crosses ? edge.crossing(edge.cut_of(scanline)).x : 0;
+// Calls `draw(layer, opacity)` from the bottom up for each living shape, but `absent`, that may touch the
+// warp's pixels of the `strip`. The whole block calls this: it lists the shapes and crosses them with the row
+// once for all its warps.
+template <u32 THREADS, typename Draw>
+__device__ void for_each_layer(const Shape* shapes, u32 living, u32 absent, Rect strip, Draw draw) {
+  __shared__ Layer layers[THREADS];
+  __shared__ u32 warp_counts[2][THREADS / WARP_LANES];
+  const i32 column = strip.left + threadIdx.x, warp_left = column - lane_index();
 
-  i32 covered = 0;
-  for (u32 lanes = __ballot_sync(ALL_LANES, crosses); lanes != 0; lanes &= lanes - 1) {
-    const i32 left_of_it =
-        clamp(__shfl_sync(ALL_LANES, x, lowest_bit(lanes)) - column * SUBPIXELS, 0, SUBPIXELS);
-    covered += __shfl_sync(ALL_LANES, edge.sign, lowest_bit(lanes)) * left_of_it;
-  }
-  return covered;
-}
-
-// How much of this lane's pixel the outline covers.
-__device__ inline i32 coverage(const Outline& outline, i32 row, i32 column) {
-  constexpr u32 SIDES_AT_ONCE = WARP_LANES / GRID;
-  static_assert(MAX_CORNERS <= SIDES_AT_ONCE);
-  const u32 own = lane_index() / GRID;
-  i32 covered = 0;
-  if (outline.is_polygon()) {
-    covered = coverage_by(outline.side(own < outline.count ? own : 0), own < outline.count, row, column);
-  } else {
-    const Figure figure = Figure::of(outline);
-    for (u32 first = 0; first < figure.rim_count(); first += SIDES_AT_ONCE)
-      covered += coverage_by(figure.side(first + own), first + own < figure.rim_count(), row, column);
-  }
-  return clamp(covered, 0, FULL_COVERAGE);
-}
-
-// Calls `draw(colour, opacity)` for each of the shapes first..end, but `absent`, that may touch the warp's
-// pixels.
-template <typename Draw>
-__device__ void for_each_layer(const Shape* shapes, u32 first, u32 end, u32 absent, i32 row, i32 column,
-                               Draw draw) {
-  const i32 left = column - i32(lane_index());
-  const Rect strip = {left, row, left + i32(WARP_LANES), row + 1};
-  for (; first < end; first += WARP_LANES) {
-    const u32 own = first + lane_index();
-    const bool touches = own < end && own != absent && !shapes[own].bounds.within(strip).is_empty();
-    for (u32 lanes = __ballot_sync(ALL_LANES, touches); lanes != 0; lanes &= lanes - 1) {
-      const Shape& shape = shapes[first + lowest_bit(lanes)];
-      const Paint paint = shape.paint;
-      const i32 covered = coverage(shape.outline, row, column);
-      if (covered > 0) draw(paint.colour(), float(covered) * (paint.opacity() / FULL_COVERAGE));
+  const auto draw_listed = [&](u32 count) {
+    __syncthreads();
+    for (u32 place = threadIdx.x / GRID; place < count; place += THREADS / GRID)
+      layers[place].fill(shapes[layers[place].depth], strip.top);
+    __syncthreads();
+    for (u32 base = 0; base < count && warp_left < strip.right; base += WARP_LANES) {
+      const Layer* own = layers + base + lane_index();
+      const bool touches = base + lane_index() < count && own->last > warp_left * SUBPIXELS &&
+                           own->first < (warp_left + i32(WARP_LANES)) * SUBPIXELS;
+      for (u32 lanes = __ballot_sync(ALL_LANES, touches); lanes != 0; lanes &= lanes - 1) {
+        const Layer& layer = layers[base + lowest_bit(lanes)];
+        draw(layer, layer.opacity(shapes, strip.top, column));
+      }
     }
+    __syncthreads();
+  };
+
+  u32 listed = 0;
+  for (u32 base = 0, turn = 0; base < living; turn ^= 1) {
+    const u32 own = base + threadIdx.x;
+    const bool touches = own < living && own != absent && !shapes[own].bounds.within(strip).is_empty();
+    const u32 lanes = __ballot_sync(ALL_LANES, touches);
+    if (lane_index() == 0) warp_counts[turn][warp_in_block()] = __popc(lanes);
+    __syncthreads();
+    u32 before = __popc(lanes & bits_below(lane_index())), more = 0;
+    for (u32 warp = 0; warp < THREADS / WARP_LANES; ++warp) {
+      before += warp < warp_in_block() ? warp_counts[turn][warp] : 0;
+      more += warp_counts[turn][warp];
+    }
+    const bool fits = listed + more <= THREADS;
+    if (fits && touches) layers[listed + before].depth = own;
+    if (fits) listed += more, base += THREADS;
+    if (!fits || base >= living) draw_listed(listed), listed = 0;
   }
 }
 
-// The genome without the shape `absent`, seen from `depth`. Lanes may lie right of the frame.
-__device__ inline View view(const Picture& picture, const Shape* shapes, u32 living, u32 depth, u32 absent,
-                            i32 row, i32 column) {
-  const i32 width = picture.scene.frame.right, pixel = row * width + min(column, width - 1);
+// The genome without the shape `absent`, seen from `depth`, in this thread's pixel of a strip of one row.
+// The whole block calls this, and threads may lie right of the strip.
+template <u32 THREADS>
+__device__ View view(const Picture& picture, const Shape* shapes, u32 living, u32 depth, u32 absent, Rect strip) {
+  const i32 pixel = strip.top * picture.scene.frame.right + min(strip.left + i32(threadIdx.x), strip.right - 1);
   const float emphasis = picture.emphases[pixel];
-  Pixel below = picture.scene.background, residual = picture.target[pixel];
-  for_each_layer(shapes, 0, depth, absent, row, column,
-                 [&](float3 colour, float opacity) { blend(below, colour, opacity); });
-
-  Pixel drawn = below;
+  Pixel below = picture.scene.background, drawn = below, residual = picture.target[pixel];
   float transmittance = emphasis;
-  for_each_layer(shapes, depth, living, absent, row, column, [&](float3 colour, float opacity) {
-    blend(drawn, colour, opacity);
-    transmittance -= opacity * transmittance;
+  for_each_layer<THREADS>(shapes, living, absent, strip, [&](const Layer& layer, float opacity) {
+    blend(drawn, layer.colour, opacity);
+    if (layer.depth < depth) below = drawn;
+    else transmittance -= opacity * transmittance;
   });
 
   for (u32 channel = 0; channel < 4; ++channel)

@@ -1,15 +1,14 @@
-// Rectangles and ellipses, as a centre and two half axes. As in figure.rs.
+// Rectangles, ellipses and circles, as a centre and two half axes. As in figure.rs.
 #pragma once
 #include "evolve/outline.cuh"
 
-constexpr u32 ELLIPSE_SIDES = 32;
 constexpr i32 UNIT_BITS = 14;
 constexpr float ELLIPSE_REACH = 1.01f;
 
 __device__ inline i32 cosine(u32 step) {
   static constexpr i32 COSINES[] = {16437, 16121, 15186, 13667, 11623, 9132, 6290, 3207, 0};
-  const u32 folded = min(step % ELLIPSE_SIDES, ELLIPSE_SIDES - step % ELLIPSE_SIDES);
-  return folded <= ELLIPSE_SIDES / 4 ? COSINES[folded] : -COSINES[ELLIPSE_SIDES / 2 - folded];
+  const u32 folded = min(step % ROUND_SIDES, ROUND_SIDES - step % ROUND_SIDES);
+  return folded <= ROUND_SIDES / 4 ? COSINES[folded] : -COSINES[ROUND_SIDES / 2 - folded];
 }
 
 __device__ inline i32 squared_length(int2 vector) { return vector.x * vector.x + vector.y * vector.y; }
@@ -30,27 +29,29 @@ struct Figure {
     return {outline.form, points[0], points[1] - points[0], points[2] - points[0]};
   }
 
-  // Its outline, with the shorter axis set at a right angle to the longer.
+  __device__ static Outline circle(Point centre, i32 radius) {
+    return {{centre, centre + int2{radius, 0}, centre + int2{0, radius}}, 3, Form::CIRCLE};
+  }
+
+  // Its outline, with the shorter axis set at a right angle to the longer. A circle takes their mean.
   __device__ Outline squared() const {
+    if (form == Form::CIRCLE)
+      return circle(centre, __float2int_rn(sqrtf((float(squared_length(u)) + float(squared_length(v))) / 2)));
     const bool is_u_longer = squared_length(u) >= squared_length(v);
     const int2 first = is_u_longer ? u : across(v, u, -1), second = is_u_longer ? across(u, v, 1) : v;
     return {{centre, centre + first, centre + second}, 3, form};
   }
 
-  __device__ u32 rim_count() const { return form == Form::RECTANGLE ? 4 : ELLIPSE_SIDES; }
-
-  // A corner of the polygon that is drawn for it. They repeat after a whole turn.
+  // A corner of the polygon that is drawn for it.
   __device__ Point rim(u32 at) const {
     const auto sign = [](u32 at) { return (at & 2 ? -1 : 1) * (1 << UNIT_BITS); };
     const i32 along_u = form == Form::RECTANGLE ? sign(at + 1) : cosine(at);
-    const i32 along_v = form == Form::RECTANGLE ? sign(at) : cosine(at + 3 * ELLIPSE_SIDES / 4);
+    const i32 along_v = form == Form::RECTANGLE ? sign(at) : cosine(at + 3 * ROUND_SIDES / 4);
     const auto mix = [&](i32 u, i32 v) {
       return (u * along_u + v * along_v + (1 << (UNIT_BITS - 1))) >> UNIT_BITS;
     };
     return centre + int2{mix(u.x, v.x), mix(u.y, v.y)};
   }
-
-  __device__ Side side(u32 at) const { return {rim(at), rim(at + 1)}; }
 
   __device__ Rect bounds() const {
     const auto reach = [&](i32 u, i32 v) {
@@ -61,8 +62,3 @@ struct Figure {
     return pixels_between(centre + int2{-x, -y}, centre + int2{x, y});
   }
 };
-
-// The pixels that an outline can touch.
-__device__ inline Rect bounds_of(const Outline& outline) {
-  return outline.is_polygon() ? outline.polygon_bounds() : Figure::of(outline).bounds();
-}

@@ -15,23 +15,23 @@ struct Totals {
   }
 };
 
-// A thread a pixel, with each row padded to whole warps. `totals` starts at zero.
+// A thread a pixel, with each row padded to whole blocks. `totals` starts at zero.
 KERNEL measure(Gallery gallery, const Shape* __restrict__ genomes, u32 living, Totals* totals) {
   using Reduce = cub::BlockReduce<Totals, BLOCK_THREADS>;
   __shared__ Reduce::TempStorage reduce_storage;
 
   const Picture picture = gallery.own_picture();
   const Rect frame = picture.scene.frame;
-  const u32 padded_width = ceil_div<u32>(frame.right, WARP_LANES) * WARP_LANES;
-  const i32 row = u32(thread_index()) / padded_width, column = u32(thread_index()) % padded_width;
+  const u32 strips_a_row = ceil_div<u32>(frame.right, BLOCK_THREADS);
+  const i32 row = blockIdx.x / strips_a_row, left = blockIdx.x % strips_a_row * BLOCK_THREADS;
+  if (row >= frame.bottom) return;
+  const Rect strip = {left, row, min(left + i32(BLOCK_THREADS), frame.right), row + 1};
+  const auto [below, t, r] = view<BLOCK_THREADS>(picture, gallery.own(genomes), living, 0, living, strip);
   Totals own = {};
-  if (row < frame.bottom) {
-    const auto [below, t, r] = view(picture, gallery.own(genomes), living, 0, living, row, column);
-    if (column < frame.right) {
-      own = {{to_fixed(dot(r, r)), to_fixed(t * t), to_fixed(t * r.channels[0]), to_fixed(t * r.channels[1]),
-              to_fixed(t * r.channels[2])}};
-      picture.errors[row * frame.right + column] = own.terms[0];
-    }
+  if (const i32 column = left + threadIdx.x; column < frame.right) {
+    own = {{to_fixed(dot(r, r)), to_fixed(t * t), to_fixed(t * r.channels[0]), to_fixed(t * r.channels[1]),
+            to_fixed(t * r.channels[2])}};
+    picture.errors[row * frame.right + column] = own.terms[0];
   }
 
   const Totals sum = Reduce(reduce_storage).Sum(own);

@@ -7,6 +7,7 @@ constexpr i32 GRID = 1 << GRID_BITS;
 constexpr i32 SUBPIXELS = 256;
 constexpr i32 FULL_COVERAGE = GRID * SUBPIXELS;
 constexpr u32 MAX_CORNERS = 6;
+constexpr u32 ROUND_SIDES = 32;
 
 __device__ inline i32 clamp(i32 value, i32 low, i32 high) { return min(max(value, low), high); }
 
@@ -60,20 +61,25 @@ __device__ inline Rect pixels_between(Point low, Point high) {
   return {low.x >> GRID_BITS, low.y >> GRID_BITS, (high.x >> GRID_BITS) + 1, (high.y >> GRID_BITS) + 1};
 }
 
-enum class Form : u16 { POLYGON, RECTANGLE, ELLIPSE };
+enum class Form : u8 { POLYGON, RECTANGLE, ELLIPSE, CIRCLE, LINE, CURVE };
 
-// The first `count` corners, clockwise on the screen. A figure, which is a rectangle or an ellipse, has
-// three: its centre and the tips of its two half axes.
+// The first `count` corners, clockwise on the screen. A figure, which is a rectangle, an ellipse or a
+// circle, has three: its centre and the tips of its two half axes. A stroke has its two ends, and a curve
+// then its control point.
 struct Outline {
   Point corners[MAX_CORNERS];
-  u16 count;
+  u8 count;
   Form form;
+  // A stroke's, in subpixels.
+  u16 width;
 
   __device__ static Outline triangle(Point a, Point b, Point c) {
     return turn(a, b, c) < 0 ? Outline{{a, c, b}, 3} : Outline{{a, b, c}, 3};
   }
 
   __device__ bool is_polygon() const { return form == Form::POLYGON; }
+
+  __device__ bool is_stroke() const { return form >= Form::LINE; }
 
   __device__ u32 after(u32 corner) const { return corner + 1 == count ? 0 : corner + 1; }
 
@@ -88,7 +94,7 @@ struct Outline {
 
   // Whether it runs clockwise round a pixel's area or so, and does not touch itself. A whole warp
   // calls this, and each lane tests one pair of sides.
-  __device__ bool is_valid() const {
+  __device__ bool is_simple() const {
     static_assert((MAX_CORNERS - 2) * MAX_CORNERS <= WARP_LANES);
     const u32 first = lane_index() / MAX_CORNERS, second = lane_index() % MAX_CORNERS;
     const bool are_apart = second >= first + 2 && second < count - (first == 0);

@@ -5,22 +5,27 @@
 // Three lanes, a slot, share a crossing, with a part of its cells each.
 constexpr u32 WARP_SLOTS = WARP_LANES / CELL_PARTS;
 
-// A lane's share of the sums along some sides.
+// A lane's share of the sums along some sides, which several warps may share.
 struct PartialSums {
+  // This lane's slot among those of all the warps, and their number.
+  u32 slot, slots;
   i64 moments[PART_MOMENTS] = {};
+
+  __device__ PartialSums(u32 warp, u32 warps)
+      : slot(warp * WARP_SLOTS + lane_index() / CELL_PARTS), slots(warps * WARP_SLOTS) {}
 
   // By Green's theorem, the sums along all of an outline's sides add up to the moments inside it.
   __device__ void sum_along(const Table& table, Side side) {
-    if (own_slot() < WARP_SLOTS) sum_crossings(table, side, own_slot(), WARP_SLOTS);
+    if (has_slot()) sum_crossings(table, side, slot, slots);
   }
 
-  // An ellipse's sides are short, so a slot takes whole ones.
-  __device__ void sum_around(const Table& table, const Figure& figure) {
-    if (figure.form == Form::RECTANGLE) {
-      for (u32 side = 0; side < figure.rim_count(); ++side) sum_along(table, figure.side(side));
-    } else if (own_slot() < WARP_SLOTS) {
-      for (u32 side = own_slot(); side < figure.rim_count(); side += WARP_SLOTS)
-        sum_crossings(table, figure.side(side), 0, 1);
+  // A round outline's sides are short, so a slot takes whole ones.
+  __device__ void sum_around(const Table& table, const Outline& outline) {
+    if (rim_count(outline) < ROUND_SIDES) {
+      for (u32 side = 0; side < rim_count(outline); ++side) sum_along(table, rim_side(outline, side));
+    } else if (has_slot()) {
+      for (u32 side = slot; side < ROUND_SIDES; side += slots)
+        sum_crossings(table, rim_side(outline, side), 0, 1);
     }
   }
 
@@ -37,7 +42,7 @@ struct PartialSums {
   }
 
  private:
-  __device__ static u32 own_slot() { return lane_index() / CELL_PARTS; }
+  __device__ static bool has_slot() { return lane_index() < WARP_SLOTS * CELL_PARTS; }
 
   // Takes one in `every` of a side's crossings, after `skipped`.
   __device__ void sum_crossings(const Table& table, Side side, i32 skipped, i32 every) {

@@ -1,6 +1,6 @@
 // What a shape is worth, and its best paint, from nine sums over its pixels. price.rs derives them.
 #pragma once
-#include "evolve/figure.cuh"
+#include "evolve/rim.cuh"
 
 constexpr u32 MOMENTS = 9;
 constexpr float FIXED_ONE = 1 << 18;
@@ -19,6 +19,10 @@ struct Pixel {
 // T²B, T², TR, TR·B and T²|B|² in fixed point, summed over pixels and weighted by their coverage.
 struct Sums {
   i64 moments[MOMENTS];
+
+  __device__ void add(const Sums& other) {
+    for (u32 moment = 0; moment < MOMENTS; ++moment) moments[moment] += other.moments[moment];
+  }
 };
 
 __device__ inline i32 to_fixed(float value) { return __float2int_rn(value * FIXED_ONE); }
@@ -44,6 +48,14 @@ struct alignas(4) Paint {
   __device__ float opacity() const { return alpha * LEVEL; }
 };
 
+constexpr u32 MAX_INKS = 64;
+
+// The paints that shapes may take: one alpha unless it is 0, and these colours unless there are none.
+struct Paints {
+  u32 fixed_alpha, ink_count;
+  Paint inks[MAX_INKS];
+};
+
 struct Price {
   Paint paint;
   float gain;
@@ -54,9 +66,8 @@ __device__ inline float opacity_in_gamut(float below, float residual) {
   return fabsf(residual) / fmaxf(residual > 0.0f ? 0.5f - below : 0.5f + below, TINY);
 }
 
-// The best paint for an outline with these sums, and how much it lowers the squared error. Its alpha is
-// `fixed_alpha` unless that is 0.
-__device__ inline Price price(const Sums& sums, u32 fixed_alpha) {
+// The best paint for an outline with these sums, and how much it lowers the squared error.
+__device__ inline Price price(const Sums& sums, const Paints& paints, Thinness thinness) {
   const auto sum = [&](u32 moment) {
     return float(sums.moments[moment]) * (1.0f / (FIXED_ONE * FULL_COVERAGE));
   };
@@ -64,23 +75,33 @@ __device__ inline Price price(const Sums& sums, u32 fixed_alpha) {
   const float tt = fmaxf(sum(3), TINY), trb = sum(7), ttbb = sum(8);
   const float3 below = ttb / tt, residual = tr / tt;
 
-  // The best colour at an opacity, then the best opacity for that colour as it can be written.
-  const auto paint_at = [&](float opacity) -> Price {
-    Paint paint = Paint::nearest(below + residual / opacity);
+  // A colour with the best opacity for it.
+  const u32 fixed_alpha = paints.fixed_alpha;
+  const float strength = thinness.strength;
+  const auto priced = [&](Paint paint) -> Price {
     const float3 colour = paint.colour();
     const float benefit = dot(colour, tr) - trb;
-    const float contrast = fmaxf(dot(colour, colour) * tt - 2.0f * dot(colour, ttb) + ttbb, TINY);
+    const float contrast = fmaxf(dot(colour, colour) * tt - 2.0f * dot(colour, ttb) + ttbb, TINY) * strength;
     paint.alpha = fixed_alpha == 0 ? to_byte(benefit / contrast) : fixed_alpha;
-    return {paint, paint.opacity() * (2.0f * benefit - paint.opacity() * contrast)};
+    return {paint, thinness.ink * paint.opacity() * (2.0f * benefit - paint.opacity() * contrast)};
   };
-  if (fixed_alpha != 0) return paint_at(float(fixed_alpha) * LEVEL);
+  const auto better = [](Price first, Price second) { return second.gain > first.gain ? second : first; };
+  if (paints.ink_count > 0) {
+    Price best = priced(paints.inks[0]);
+    for (u32 ink = 1; ink < paints.ink_count; ++ink) best = better(best, priced(paints.inks[ink]));
+    return best;
+  }
+  // The best colour where it has this much effect, as it can be written.
+  const auto paint_at = [&](float effect) { return priced(Paint::nearest(below + residual / effect)); };
+  if (fixed_alpha != 0) return paint_at(float(fixed_alpha) * LEVEL * strength);
 
   const float spread = fmaxf(ttbb - dot(below, ttb), 0.0f), pull = OPACITY_PULL * tt;
   const float ideal =
-      fminf(fmaxf((dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull), LEAST_OPACITY), 1.0f);
+      fminf(fmaxf((dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull), LEAST_OPACITY), strength);
   // The ideal may need a colour beyond black or white, and then more opacity can do better.
   const float red = opacity_in_gamut(below.x, residual.x), green = opacity_in_gamut(below.y, residual.y);
-  const float in_gamut = fminf(fmaxf(fmaxf(red, green), opacity_in_gamut(below.z, residual.z)), 1.0f);
-  const Price first = paint_at(ideal), second = in_gamut > ideal ? paint_at(in_gamut) : first;
-  return second.gain > first.gain ? second : first;
+  const float in_gamut =
+      fminf(fmaxf(fmaxf(red, green), opacity_in_gamut(below.z, residual.z)), strength);
+  const Price first = paint_at(ideal);
+  return in_gamut > ideal ? better(first, paint_at(in_gamut)) : first;
 }

@@ -1,5 +1,7 @@
 // The genome's shapes, and a round of visits to them. round.rs describes the fields.
 #pragma once
+#include <math_constants.h>
+
 #include <cfloat>
 
 #include "evolve/price.cuh"
@@ -20,11 +22,15 @@ struct alignas(16) Shape {
   Paint paint;
   float gain;
   u32 depth;
+
+  // Whether it stays as it is, since a film's picture has not changed there.
+  __device__ bool is_settled() const { return gain == CUDART_INF_F; }
 };
 static_assert(sizeof(Shape) == 80);
 
 struct Scene {
-  Rect frame;
+  Rect frame, nursery;
+  i32 least_width, greatest_width;
   Pixel background;
   float error;
   u32 is_best;
@@ -36,33 +42,41 @@ struct Visit {
   u32 subject, depth;
   Outline ancestor;
   Rect range, window;
-  i32 reach;
+  i32 reach, least_width, greatest_width;
 };
+
+// What a newborn descends from.
+__device__ inline Outline speck(Form form, Point at, i32 width) {
+  const Point beside = at + int2{2 * GRID, 0};
+  const Outline figure = {{at, beside, at + int2{0, 2 * GRID}}, 3, form};
+  return figure.is_stroke() ? Stroke{form == Form::CURVE, at, beside, at + int2{GRID, 0}, width}.outline() : figure;
+}
 
 // Visits that run at once. Each sees the genome as it was before the round.
 struct Round {
   Random random;
   u32 living, visits;
   Purpose purpose;
-  u32 first, stride, broods, population, first_crossed_brood, first_form, form_count, max_corners,
-      fixed_alpha;
+  u32 first, stride, broods, population, first_crossed_brood, first_form, form_count, max_corners;
+  Paints paints;
   float heat;
 
   // The visit with this number, given the genome and each pixel's squared error.
-  __device__ Visit visit(u32 number, Rect frame, const Shape* shapes, const i32* errors) const {
+  __device__ Visit visit(u32 number, const Scene& scene, const Shape* shapes, const i32* errors) const {
+    const Rect frame = scene.frame, nursery = scene.nursery;
     Visit visit{random.fork(number)};
     i32 margin;
     if (purpose == Purpose::BIRTH) {
-      const u32 pixels = frame.right * frame.bottom;
-      u32 focus = visit.random.below(pixels);
-      for (u32 entrant = 1; entrant < FOCUS_TOURNAMENT; ++entrant) {
-        const u32 pixel = visit.random.below(pixels);
-        if (errors[pixel] > errors[focus]) focus = pixel;
+      Point focus{};
+      i32 worst = -1;
+      for (u32 entrant = 0; entrant < FOCUS_TOURNAMENT; ++entrant) {
+        const u32 pixel = visit.random.below(nursery.width() * nursery.height());
+        const i32 x = nursery.left + pixel % nursery.width(), y = nursery.top + pixel / nursery.width();
+        const i32 error = errors[y * frame.right + x];
+        if (error > worst) focus = {x * GRID, y * GRID}, worst = error;
       }
-      const i32 x = focus % frame.right * GRID, y = focus / frame.right * GRID;
-      const u32 spacing = sqrtf(float(pixels / (living + 1)));
-      const Form form = Form(first_form + visit.random.below(form_count));
-      visit.ancestor = {{{x, y}, {x + 2 * GRID, y}, {x, y + 2 * GRID}}, 3, form};
+      const u32 spacing = sqrtf(float(frame.right * frame.bottom / (living + 1)));
+      visit.ancestor = speck(Form(first_form + visit.random.below(form_count)), focus, scene.least_width);
       margin = 4 + spacing / 2 + visit.random.below(2 * spacing);
       visit.subject = living;
       visit.depth = min(visit.random.below(4 * living + 1), living);
@@ -75,8 +89,10 @@ struct Round {
     }
     const i32 overhang = clamp(max(frame.right, frame.bottom), MIN_OVERHANG, MAX_OVERHANG);
     visit.range = bounds_of(visit.ancestor).grown(margin).within(frame.grown(overhang));
-    visit.window = visit.range.within(frame).is_empty() ? Rect{} : visit.range.within(frame);
+    const bool is_settled = visit.subject < living && shapes[visit.subject].is_settled();
+    visit.window = visit.range.within(frame).is_empty() || is_settled ? Rect{} : visit.range.within(frame);
     visit.reach = margin * GRID;
+    visit.least_width = scene.least_width, visit.greatest_width = scene.greatest_width;
     return visit;
   }
 };

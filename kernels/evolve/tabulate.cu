@@ -37,7 +37,7 @@ __device__ void fill_tables(const Round& round, const Gallery& gallery, const Sh
 
   const Picture picture = gallery.own_picture();
   const u32 number = blockIdx.x % round.visits;
-  const Visit visit = round.visit(number, picture.scene.frame, shapes, picture.errors);
+  const Visit visit = round.visit(number, picture.scene, shapes, picture.errors);
   const Rect window = visit.window;
   const Table table(tables, gallery, round, number, window);
 
@@ -47,11 +47,8 @@ __device__ void fill_tables(const Round& round, const Gallery& gallery, const Sh
     if (threadIdx.x == 0) *table.at(row, window.left) = {};
     for (i32 left = window.left; left < window.right; left += THREADS) {
       const i32 column = left + threadIdx.x;
-      const bool warp_is_inside = column - i32(lane_index()) < window.right;
-      Moments sums = {}, total;
-      if (warp_is_inside)
-        sums = moments(view(picture, shapes, round.living, visit.depth, visit.subject, row, column));
-
+      const Rect strip = {left, row, min(left + i32(THREADS), window.right), row + 1};
+      Moments sums = moments(view<THREADS>(picture, shapes, round.living, visit.depth, visit.subject, strip)), total;
       Scan(scan_storage).InclusiveSum(sums, sums, total);
       __syncthreads();
 
@@ -62,12 +59,12 @@ __device__ void fill_tables(const Round& round, const Gallery& gallery, const Sh
 }
 
 // The soonest done, for one picture.
-KERNEL tabulate(Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
+KERNEL tabulate(const __grid_constant__ Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
   fill_tables<BLOCK_THREADS>(round, gallery, gallery.own(genomes), tables);
 }
 
 // Leaves fewer threads idle in narrow windows, for pictures enough to fill the GPU.
 extern "C" __global__ __launch_bounds__(NARROW_THREADS) void tabulate_narrowly(
-    Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
+    const __grid_constant__ Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
   fill_tables<NARROW_THREADS>(round, gallery, gallery.own(genomes), tables);
 }

@@ -88,6 +88,12 @@ impl Reading {
         self
     }
 
+    /// Refuses a video whose colours would be lost.
+    pub(crate) fn in_colour(mut self) -> Self {
+        self.request.selection.needs_colour = true;
+        self
+    }
+
     /// Also reads these files with each item.
     pub(crate) fn with_beside<'p>(
         mut self,

@@ -15,12 +15,14 @@ pub(super) struct Collected(Vec<Table>);
 pub(super) struct Rows {
     pub(super) header: Vec<u8>,
     pub(super) bytes: Vec<u8>,
+    pub(super) footer: &'static [u8],
 }
 
 struct Table {
     path: PathBuf,
     /// Once it has started, that of its first input.
     header: Vec<u8>,
+    footer: &'static [u8],
     sink: Option<Sink>,
     /// Whether it is a pipe whose reader has left.
     is_closed: bool,
@@ -30,19 +32,21 @@ impl Collected {
     pub(super) fn new(outputs: impl Iterator<Item = (PathBuf, Vec<u8>)>) -> Self {
         Self(
             outputs
-                .map(|(path, header)| Table { path, header, sink: None, is_closed: false })
+                .map(|(path, header)| Table {
+                    path,
+                    header,
+                    footer: &[],
+                    sink: None,
+                    is_closed: false,
+                })
                 .collect(),
         )
     }
 
     /// Refuses rows that would stand under another input's header.
-    pub(super) fn check(&self, rows: &[Rows]) -> Result<()> {
+    pub(super) fn check(&self, rows: &[Rows], cause: &str) -> Result<()> {
         for (table, rows) in self.0.iter().zip(rows).filter(|(table, _)| table.sink.is_some()) {
-            ensure!(
-                table.header == rows.header,
-                "its table has other columns than the earlier inputs have in {}; put {{stem}} or {{frame}} in that path, or write JSON Lines",
-                table.path.display()
-            );
+            ensure!(table.header == rows.header, "{}: {cause}", table.path.display());
         }
         Ok(())
     }
@@ -78,6 +82,9 @@ impl Collected {
     }
 
     pub(super) fn commit(&mut self) -> Result<()> {
+        self.each(|_, Table { sink, footer, .. }| {
+            sink.as_mut().map_or(Ok(()), |it| it.write_all(footer))
+        })?;
         self.flush(false)?;
         self.0
             .drain(..)
@@ -91,6 +98,7 @@ impl Table {
             Some(sink) => sink,
             unopened => {
                 self.header = rows.map_or(&self.header, |rows| &rows.header).clone();
+                self.footer = rows.map_or(&[], |rows| rows.footer);
                 let sink = unopened.insert(Sink::create(&self.path)?);
                 sink.write_all(&self.header)?;
                 sink

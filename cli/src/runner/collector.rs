@@ -102,8 +102,8 @@ impl<'a, J: Job> Collector<'a, J> {
         });
         let fitting = finished.and_then(|it| {
             self.tables
-                .check(&it.run_rows)
-                .and(tables.check(&it.film_rows))
+                .check(&it.run_rows, J::OTHER_HEADER)
+                .and(tables.check(&it.film_rows, J::OTHER_HEADER))
                 .about(it.item)
                 .map(|()| it)
         });

@@ -37,7 +37,7 @@ pub(crate) fn run<J: Job>(job: &J, inputs: Inputs, args: &RunArgs) -> Result<()>
     let feed = Feed { plan, dispatcher: &dispatcher, console };
     let worker = Worker { plan, dispatcher: &dispatcher, finishes_on_signal, console };
     let mut collector = Collector::new(plan, console);
-    let workers = J::INPUTS_AT_ONCE.min(rayon::current_num_threads() + 1);
+    let workers = job.inputs_at_once().min(rayon::current_num_threads() + 1);
     let collect = |group| {
         let collected = collector.collect(group);
         // The next frame of a live source may never come, and its reader cannot be woken.

@@ -164,9 +164,9 @@ impl<'a, J: Job> Worker<'a, J> {
                 Content::Product(product) => self.plan.job.write(product, done, out),
                 Content::Report => Ok(writeln!(out, "{}", report())?),
             };
-            let own_header = match output.product {
-                Content::Product(product) => self.plan.job.header(product, done),
-                Content::Report => None,
+            let (own_header, footer) = match output.product {
+                Content::Product(it) => (self.plan.job.header(it, done), self.plan.job.footer(it)),
+                Content::Report => (None, &[][..]),
             };
             let header = own_header.or_else(|| output.header.clone()).unwrap_or_default();
             let rows = match output.scope(item.is_frame) {
@@ -177,7 +177,7 @@ impl<'a, J: Job> Worker<'a, J> {
             if let Some(rows) = rows {
                 let mut bytes = Vec::new();
                 write(&mut bytes).about(&path)?;
-                rows.push(Rows { header, bytes });
+                rows.push(Rows { header, bytes, footer });
             } else {
                 item.frame().map_or(Ok(()), |_| self.plan.check_frame(item, &path))?;
                 if output.is_zarr {
@@ -185,7 +185,7 @@ impl<'a, J: Job> Worker<'a, J> {
                     self.plan.job.write_zarr(done, &folder).about(&path)?;
                     folders.push((folder, path.clone()));
                 } else {
-                    match fill(&path, &header, write).about(&path) {
+                    match fill(&path, [&header, footer], write).about(&path) {
                         Err(error) if is_closed_pipe(&error) => {}
                         sink => sinks.push((sink?, path.clone())),
                     }
@@ -216,12 +216,13 @@ fn map_all<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync)
 
 fn fill(
     path: &Path,
-    header: &[u8],
+    [header, footer]: [&[u8]; 2],
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
 ) -> Result<Sink> {
     let mut sink = Sink::create(path)?;
     sink.write_all(header)?;
     write(&mut sink)?;
+    sink.write_all(footer)?;
     sink.flush()?;
     Ok(sink)
 }

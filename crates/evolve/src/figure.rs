@@ -1,23 +1,21 @@
-//! Rectangles and ellipses, as a centre and two half axes. As in `figure.cuh`.
+//! Rectangles, ellipses and circles, as a centre and two half axes. As in `figure.cuh`.
 
-use crate::outline::{Form, Outline, Point};
+use crate::outline::{Form, Outline, Point, ROUND_SIDES};
 
-/// An ellipse is priced as a polygon of the same area with this many sides.
-const ELLIPSE_SIDES: usize = 32;
 const UNIT_BITS: i32 = 14;
-/// That polygon's corners along one axis, in the first quarter of a turn.
-const COSINES: [i32; ELLIPSE_SIDES / 4 + 1] =
+/// The corners of a polygon with a circle's area along one axis, in the first quarter of a turn.
+const COSINES: [i32; ROUND_SIDES / 4 + 1] =
     [16437, 16121, 15186, 13667, 11623, 9132, 6290, 3207, 0];
 /// Those corners lie within this many radii.
 const ELLIPSE_REACH: f32 = 1.01;
 
 fn cosine(step: usize) -> i32 {
-    let step = step % ELLIPSE_SIDES;
-    let folded = step.min(ELLIPSE_SIDES - step);
-    if folded < COSINES.len() { COSINES[folded] } else { -COSINES[ELLIPSE_SIDES / 2 - folded] }
+    let step = step % ROUND_SIDES;
+    let folded = step.min(ROUND_SIDES - step);
+    if folded < COSINES.len() { COSINES[folded] } else { -COSINES[ROUND_SIDES / 2 - folded] }
 }
 
-fn squared_length([x, y]: Point) -> i32 {
+pub(crate) fn squared_length([x, y]: Point) -> i32 {
     x * x + y * y
 }
 
@@ -29,12 +27,19 @@ fn across(lead: Point, other: Point, sign: i32) -> Point {
 
 impl Outline {
     pub(crate) fn with_axes(form: Form, [x, y]: Point, [u, v]: [Point; 2]) -> Self {
-        let tips = [[x + u[0], y + u[1]], [x + v[0], y + v[1]]];
-        Self { corners: [[x, y], tips[0], tips[1], [0; 2], [0; 2], [0; 2]], count: 3, form }
+        Self::new(form, &[[x, y], [x + u[0], y + u[1]], [x + v[0], y + v[1]]])
     }
 
-    /// A figure whose shorter axis is set at a right angle to the longer.
+    pub(crate) fn circle(centre: Point, radius: i32) -> Self {
+        Self::with_axes(Form::CIRCLE, centre, [[radius, 0], [0, radius]])
+    }
+
+    /// A figure whose shorter axis is set at a right angle to the longer. A circle takes their mean.
     pub(crate) fn figure(form: Form, centre: Point, [u, v]: [Point; 2]) -> Self {
+        if form == Form::CIRCLE {
+            let mean_square = (squared_length(u) as f32 + squared_length(v) as f32) / 2.0;
+            return Self::circle(centre, mean_square.sqrt().round_ties_even() as i32);
+        }
         let is_u_longer = squared_length(u) >= squared_length(v);
         let axes = if is_u_longer { [u, across(u, v, 1)] } else { [across(v, u, -1), v] };
         Self::with_axes(form, centre, axes)
@@ -45,16 +50,12 @@ impl Outline {
         [1, 2].map(|tip| [self.corners[tip][0] - x, self.corners[tip][1] - y])
     }
 
-    pub(crate) fn rim_count(&self) -> usize {
-        if self.form == Form::RECTANGLE { 4 } else { ELLIPSE_SIDES }
-    }
-
-    /// A corner of the polygon that is drawn for a figure. They repeat after a whole turn.
-    pub(crate) fn rim(&self, at: usize) -> Point {
+    /// A corner of the polygon that is drawn for a figure.
+    pub(crate) fn rim_of_figure(&self, at: usize) -> Point {
         let sign = |at: usize| if at & 2 == 0 { 1 << UNIT_BITS } else { -1 << UNIT_BITS };
         let [along_u, along_v] = match self.form {
             Form::RECTANGLE => [sign(at + 1), sign(at)],
-            _ => [cosine(at), cosine(at + 3 * ELLIPSE_SIDES / 4)],
+            _ => [cosine(at), cosine(at + 3 * ROUND_SIDES / 4)],
         };
         let ([u, v], half) = (self.axes(), 1 << (UNIT_BITS - 1));
         [0, 1].map(|axis| {
@@ -63,7 +64,7 @@ impl Outline {
     }
 
     /// The top left and bottom right of a box around a figure.
-    pub(crate) fn extremes(&self) -> [Point; 2] {
+    pub(crate) fn extremes_of_figure(&self) -> [Point; 2] {
         let ([x, y], [u, v]) = (self.corners[0], self.axes());
         let [across, down] = [0, 1].map(|axis| match self.form {
             Form::RECTANGLE => u[axis].abs() + v[axis].abs(),
@@ -82,7 +83,7 @@ mod tests {
         for (form, area) in [(Form::RECTANGLE, 4.0), (Form::ELLIPSE, std::f64::consts::PI)] {
             let figure = Outline::figure(form, [7, -3], [[3000, 4000], [-1000, 0]]);
             assert_eq!(figure.axes()[1], [-800, 600]);
-            let [low, high] = figure.extremes();
+            let [low, high] = figure.extremes_of_figure();
             let mut twice_area = 0.0;
             for [from, to] in figure.drawn_sides() {
                 assert!([0, 1].iter().all(|&axis| (low[axis]..=high[axis]).contains(&to[axis])));

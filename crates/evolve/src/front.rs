@@ -14,17 +14,22 @@ pub const KINDS: Words<ShapeKind> = &[
     ("rectangle", ShapeKind::Rectangle),
     ("ellipse", ShapeKind::Ellipse),
     ("mixed", ShapeKind::Mixed),
+    ("circle", ShapeKind::Circle),
+    ("line", ShapeKind::Line),
+    ("curve", ShapeKind::Curve),
 ];
 
 pub const EFFORTS: Words<Effort> =
     &[("fast", Effort::Fast), ("default", Effort::Default), ("max", Effort::Max)];
 
 /// The options that a user gave. The others come from the effort, or from a drawing that is resumed.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Given {
     pub shapes: Option<u32>,
     pub kind: Option<ShapeKind>,
     pub alpha: Option<Alpha>,
+    pub stroke_width: Option<Pen>,
+    pub palette: Option<Palette>,
     pub background: Option<Background>,
     pub effort: Effort,
     pub generations: Option<u32>,
@@ -42,11 +47,15 @@ impl Given {
         options.shapes = self.shapes.unwrap_or(options.shapes);
         options.kind = self.kind.unwrap_or(options.kind);
         options.alpha = self.alpha.map_or(options.alpha, |alpha| alpha.0);
+        options.stroke_width = self.stroke_width.map_or(options.stroke_width, |pen| pen.0);
+        options.palette = self.palette.clone().map_or(options.palette, |palette| palette.0);
         options.background = self.background.unwrap_or(options.background);
         options.generations = self.generations.unwrap_or(options.generations);
         options.population = self.population.unwrap_or(options.population);
         options.size = self.size.unwrap_or(options.size);
         options.seed = self.seed;
+        let is_used = self.stroke_width.is_none() || options.kind.is_stroke();
+        require(is_used, r#"`stroke_width` is for `shape="line"` or `shape="curve"`"#)?;
         options.check().map(|()| options)
     }
 }
@@ -78,14 +87,40 @@ pub fn alpha(text: &str) -> Result<Alpha, &'static str> {
     }
 }
 
-pub fn background(text: &str) -> Result<Background, &'static str> {
-    let digits = text.strip_prefix('#').unwrap_or(text);
-    match (text, u32::from_str_radix(digits, 16).map(u32::to_be_bytes)) {
-        ("auto", _) => Ok(Background::Auto),
-        ("none", _) => Ok(Background::Clear),
-        (_, Ok([_, colour @ ..])) if digits.len() == 6 && !digits.starts_with('+') => {
-            Ok(Background::Colour(colour))
-        }
-        _ => Err("expected auto, none or #rrggbb"),
+/// One width for all strokes, or `None` for each its own.
+#[derive(Clone, Copy)]
+pub struct Pen(Option<f64>);
+
+pub fn pen(text: &str) -> Result<Pen, &'static str> {
+    match text.parse::<f64>() {
+        Ok(width) if width > 0.0 && width.is_finite() => Ok(Pen(Some(width))),
+        _ if text == "auto" => Ok(Pen(None)),
+        _ => Err("expected auto, or a number over 0"),
     }
+}
+
+/// The colours that shapes may take, or none for any.
+#[derive(Clone)]
+pub struct Palette(Vec<[u8; 3]>);
+
+pub fn palette(text: &str) -> Result<Palette, &'static str> {
+    match text.split(',').map(|it| colour(it.trim())).collect() {
+        Some(colours) => Ok(Palette(colours)),
+        None if text == "auto" => Ok(Palette(Vec::new())),
+        None => Err("expected auto, or colours as in #rrggbb,#rrggbb"),
+    }
+}
+
+pub fn background(text: &str) -> Result<Background, &'static str> {
+    match text {
+        "auto" => Ok(Background::Auto),
+        "none" => Ok(Background::Clear),
+        _ => colour(text).map(Background::Colour).ok_or("expected auto, none or #rrggbb"),
+    }
+}
+
+fn colour(text: &str) -> Option<[u8; 3]> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let [_, colour @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    (digits.len() == 6 && !digits.starts_with('+')).then_some(colour)
 }

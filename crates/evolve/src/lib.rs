@@ -28,6 +28,7 @@
 mod cpu;
 mod drawing;
 mod figure;
+mod film;
 #[doc(hidden)]
 pub mod front;
 mod gpu;
@@ -38,6 +39,7 @@ mod random;
 mod round;
 mod search;
 mod steps;
+mod stroke;
 mod target;
 mod task;
 mod variation;
@@ -46,12 +48,15 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 pub use drawing::{Drawing, JsonError, Look};
+pub use film::Film;
 use gpuvision_cuda::Gpu;
 pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
 pub use gpuvision_samples::{SampleType, Samples};
 pub use options::{Background, Effort, Options, ShapeKind};
+use rayon::prelude::*;
 pub use task::Task;
 
+use crate::steps::Found;
 use crate::target::Target;
 
 /// How far a search has come.
@@ -74,6 +79,8 @@ pub struct Evolution {
     /// Its root mean square error as rendered at the working size, in premultiplied RGB of 0 to
     /// 255.
     pub rmse: f64,
+    /// The same of its alpha, which is 0 on an opaque background.
+    pub alpha_rmse: f64,
     /// How many outlines were bred.
     pub candidates: u64,
     /// Where the time went, for all the pictures that were searched together.
@@ -82,6 +89,14 @@ pub struct Evolution {
 }
 
 impl Evolution {
+    fn of_all(tasks: &[&Task], found: Vec<Found>) -> Vec<Self> {
+        let measured = |(task, Found { drawing, candidates, timings }): (&&Task, _)| {
+            let ([rmse, alpha_rmse], target) = (drawing.errors(&task.target), task.target.clone());
+            Self { drawing, rmse, alpha_rmse, candidates, timings, target }
+        };
+        tasks.par_iter().zip(found).map(measured).collect()
+    }
+
     /// Writes a PNG of the input and the drawing side by side, at the working size.
     pub fn write_preview(&self, out: impl Write) -> io::Result<()> {
         self.drawing.write_beside(out, &self.target)
@@ -143,7 +158,7 @@ impl Evolver {
     /// together, which is many times faster on a GPU, since one small picture leaves most of it idle.
     pub fn run_all(
         &mut self,
-        mut tasks: &[&Task],
+        tasks: &[&Task],
         mut progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Vec<Evolution>, Error> {
         // A stop holds for the tasks that are searched later too.
@@ -152,20 +167,45 @@ impl Evolver {
             flow = if flow.is_break() { flow } else { progress(so_far) };
             flow
         };
-        let mut found = Vec::with_capacity(tasks.len());
-        while let Some(first) = tasks.first() {
+        let (mut found, mut left) = (Vec::with_capacity(tasks.len()), tasks);
+        while let Some(first) = left.first() {
             let mut room = usize::MAX;
-            let alike = tasks.iter().enumerate().take_while(|&(before, task)| {
+            let alike = left.iter().enumerate().take_while(|&(before, task)| {
                 room = room.min(task.max_together());
                 task.plan == first.plan && before < room
             });
             let together;
-            (together, tasks) = tasks.split_at(alike.count());
-            found.extend(match &self.gpu {
-                Some(gpu) => steps::run(gpu, together, &mut progress)?,
-                None => steps::run(&cpu::Cpu, together, &mut progress)?,
-            });
+            (together, left) = left.split_at(alike.count());
+            found.extend(self.search(together, &mut progress)?);
         }
-        Ok(found)
+        Ok(Evolution::of_all(tasks, found))
+    }
+
+    /// Redraws the next frames of a film, each from the shapes of the one before. All must have the
+    /// same options. If `progress` stops a frame, the film goes on from its best so far; after an
+    /// error it is as it was.
+    pub fn run_film(
+        &mut self,
+        film: &mut Film,
+        frames: &[&Task],
+        mut progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Vec<Evolution>, Error> {
+        let mut advanced = film.clone();
+        let mut search = |task: &Task| Ok(self.search(&[task], &mut progress)?.remove(0));
+        let found = frames.iter().map(|frame| advanced.advance(frame, &mut search));
+        let found = found.collect::<Result<_, Error>>()?;
+        *film = advanced;
+        Ok(Evolution::of_all(frames, found))
+    }
+
+    fn search(
+        &self,
+        tasks: &[&Task],
+        progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Vec<Found>, DeviceError> {
+        match &self.gpu {
+            Some(gpu) => steps::run(gpu, tasks, progress),
+            None => steps::run(&cpu::Cpu, tasks, progress),
+        }
     }
 }

@@ -3,8 +3,9 @@
 use std::num::NonZeroU8;
 use std::ops::RangeInclusive;
 
-use gpuvision_interface::Mistake;
+use gpuvision_interface::{Mistake, is_length, require};
 
+use crate::price::MAX_INKS;
 use crate::{Drawing, Samples};
 
 /// What the picture is drawn with.
@@ -22,6 +23,18 @@ pub enum ShapeKind {
     Ellipse,
     /// Polygons, rectangles and ellipses, whichever help most.
     Mixed,
+    /// Of any size.
+    Circle,
+    /// A straight stroke.
+    Line,
+    /// A stroke along a quadratic Bézier curve.
+    Curve,
+}
+
+impl ShapeKind {
+    pub(crate) fn is_stroke(self) -> bool {
+        matches!(self, Self::Line | Self::Curve)
+    }
 }
 
 /// What lies under the shapes.
@@ -60,6 +73,12 @@ pub struct Options {
     pub kind: ShapeKind,
     /// Every shape's opacity, in 255ths. By default, each has its own.
     pub alpha: Option<NonZeroU8>,
+    /// Every stroke's width, in the input's pixels. By default each has its own, up to a twentieth
+    /// of the longer side.
+    pub stroke_width: Option<f64>,
+    /// Up to [`Options::MAX_PALETTE`] reds, greens and blues, of which each shape takes the one that
+    /// gains most. With none, as by default, it takes any colour.
+    pub palette: Vec<[u8; 3]>,
     /// What lies under them.
     pub background: Background,
     /// Where to spend them: a picture of any size, whose brightness weighs each pixel's error.
@@ -87,6 +106,8 @@ impl Options {
     pub const POPULATION: RangeInclusive<u32> = 1..=128;
     /// The limits of [`Options::size`].
     pub const SIZE: RangeInclusive<u32> = 1..=2048;
+    /// The most colours of [`Options::palette`].
+    pub const MAX_PALETTE: usize = MAX_INKS;
 
     /// 200 polygons at a size of 256, with this effort.
     pub fn with_effort(effort: Effort) -> Self {
@@ -99,6 +120,8 @@ impl Options {
             shapes: 200,
             kind: ShapeKind::default(),
             alpha: None,
+            stroke_width: None,
+            palette: Vec::new(),
             background: Background::default(),
             importance: None,
             resume: None,
@@ -111,19 +134,28 @@ impl Options {
     }
 
     /// Goes on from a drawing, whose shapes are stretched over the picture. The number, kind and
-    /// alpha of the shapes, the background and the size become those that it was made with.
+    /// alpha of the shapes, the pen, the palette, the background and the size become those that it
+    /// was made with.
     pub fn resume_from(&mut self, drawing: Drawing) {
         Recipe {
             shapes: self.shapes,
             kind: self.kind,
             alpha: self.alpha,
+            stroke_width: self.stroke_width,
+            palette: self.palette,
             background: self.background,
             size: self.size,
-        } = drawing.recipe;
+        } = drawing.recipe.clone();
         self.resume = Some(drawing);
     }
 
     pub(crate) fn check(&self) -> Result<(), Mistake> {
+        let is_a_width = self.stroke_width.is_none_or(|width| is_length(width) && width > 0.0);
+        require(is_a_width, "`stroke_width` must be more than 0")?;
+        require(
+            self.palette.len() <= MAX_INKS,
+            &format!("`palette` has at most {MAX_INKS} colours"),
+        )?;
         let counts = [
             ("shapes", self.shapes, Self::SHAPES),
             ("generations", self.generations, Self::GENERATIONS),
@@ -138,18 +170,29 @@ impl Options {
 }
 
 /// The options that a drawing keeps, so that a later search can go on in the same style.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Recipe {
     pub(crate) shapes: u32,
     pub(crate) kind: ShapeKind,
     pub(crate) alpha: Option<NonZeroU8>,
+    pub(crate) stroke_width: Option<f64>,
+    pub(crate) palette: Vec<[u8; 3]>,
     pub(crate) background: Background,
     pub(crate) size: u32,
 }
 
 impl Recipe {
-    pub(crate) fn of(&Options { shapes, kind, alpha, background, size, .. }: &Options) -> Self {
-        Self { shapes, kind, alpha, background, size }
+    pub(crate) fn of(options: &Options) -> Self {
+        let &Options { shapes, kind, alpha, stroke_width, background, size, .. } = options;
+        Self {
+            shapes,
+            kind,
+            alpha,
+            stroke_width,
+            palette: options.palette.clone(),
+            background,
+            size,
+        }
     }
 }
 

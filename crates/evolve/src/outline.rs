@@ -9,6 +9,8 @@ pub(crate) const SUBPIXELS: i32 = 256;
 /// The coverage of a pixel that lies wholly inside.
 pub(crate) const FULL_COVERAGE: i32 = GRID * SUBPIXELS;
 pub(crate) const MAX_CORNERS: usize = 6;
+/// An ellipse, a circle or a curve is priced as a polygon with this many sides.
+pub(crate) const ROUND_SIDES: usize = 32;
 
 const SLOPE_BITS: i32 = 10;
 
@@ -48,6 +50,15 @@ impl Rect {
         }
     }
 
+    pub(crate) fn around(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
     pub(crate) fn contains(self, other: Self) -> bool {
         other.within(self) == other
     }
@@ -68,22 +79,32 @@ impl Rect {
 /// What an outline's points stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Form(pub(crate) u16);
+pub(crate) struct Form(pub(crate) u8);
 
 impl Form {
     pub(crate) const POLYGON: Self = Self(0);
     pub(crate) const RECTANGLE: Self = Self(1);
     pub(crate) const ELLIPSE: Self = Self(2);
+    pub(crate) const CIRCLE: Self = Self(3);
+    pub(crate) const LINE: Self = Self(4);
+    pub(crate) const CURVE: Self = Self(5);
+
+    pub(crate) fn is_stroke(self) -> bool {
+        self.0 >= Self::LINE.0
+    }
 }
 
-/// The first `count` corners, clockwise on the screen. A figure, which is a rectangle or an
-/// ellipse, has three: its centre and the tips of its two half axes.
+/// The first `count` corners, clockwise on the screen. A figure, which is a rectangle, an ellipse
+/// or a circle, has three: its centre and the tips of its two half axes. A stroke has its two ends,
+/// and a curve then its control point.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Outline {
     pub(crate) corners: [Point; MAX_CORNERS],
-    pub(crate) count: u16,
+    pub(crate) count: u8,
     pub(crate) form: Form,
+    /// A stroke's, in subpixels.
+    pub(crate) width: u16,
 }
 
 /// Twice the signed area of a triangle.
@@ -97,9 +118,14 @@ fn straddles([a, b]: [Point; 2], [from, to]: [Point; 2]) -> bool {
 }
 
 impl Outline {
+    pub(crate) fn new(form: Form, points: &[Point]) -> Self {
+        let corners = std::array::from_fn(|at| points.get(at).copied().unwrap_or_default());
+        Self { corners, count: points.len() as u8, form, width: 0 }
+    }
+
     pub(crate) fn triangle(a: Point, b: Point, c: Point) -> Self {
         let (b, c) = if turn(a, b, c) < 0 { (c, b) } else { (b, c) };
-        Self { corners: [a, b, c, [0; 2], [0; 2], [0; 2]], count: 3, form: Form::POLYGON }
+        Self::new(Form::POLYGON, &[a, b, c])
     }
 
     pub(crate) fn is_polygon(&self) -> bool {
@@ -123,11 +149,22 @@ impl Outline {
         (0..self.count as usize).map(|corner| self.side(corner))
     }
 
-    /// The sides that cover pixels: a figure's are those of the polygon that stands in for it.
+    /// The sides that cover pixels: those of the polygon that stands in for a figure or a stroke.
     pub(crate) fn drawn_sides(&self) -> impl Iterator<Item = [Point; 2]> {
-        let count = if self.is_polygon() { self.count.into() } else { self.rim_count() };
-        (0..count).map(|at| {
-            if self.is_polygon() { self.side(at) } else { [self.rim(at), self.rim(at + 1)] }
+        let count = match self.form {
+            Form::POLYGON => self.count.into(),
+            Form::RECTANGLE | Form::LINE => 4,
+            _ => ROUND_SIDES,
+        };
+        let corner = |at: usize| match self.form {
+            Form::POLYGON => self.corners[at],
+            form if form.is_stroke() => self.rim_of_stroke(at),
+            _ => self.rim_of_figure(at),
+        };
+        let (first, mut from) = (corner(0), corner(0));
+        (1..=count).map(move |at| {
+            let to = if at < count { corner(at) } else { first };
+            [std::mem::replace(&mut from, to), to]
         })
     }
 
@@ -138,6 +175,9 @@ impl Outline {
 
     /// Whether it runs clockwise round a pixel's area or so, and does not touch itself.
     pub(crate) fn is_valid(&self) -> bool {
+        if self.form.is_stroke() {
+            return self.is_valid_stroke();
+        }
         let count = self.count as usize;
         let meet = |a, b| straddles(a, b) && straddles(b, a);
         let meets_later_side = |first: usize| {
@@ -150,17 +190,22 @@ impl Outline {
 
     /// The pixels that it can touch.
     pub(crate) fn bounds(&self) -> Rect {
-        let (mut low, mut high) = (self.corners[0], self.corners[0]);
-        for &[x, y] in self.corners() {
-            (low, high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
-        }
-        if !self.is_polygon() {
-            [low, high] = self.extremes();
-        }
+        let [low, high] = match self.form {
+            Form::POLYGON => extremes(self.corners()),
+            form if form.is_stroke() => self.extremes_of_stroke(),
+            _ => self.extremes_of_figure(),
+        };
         let [left, top] = low.map(|value| value.div_euclid(GRID));
         let [right, bottom] = high.map(|value| value.div_euclid(GRID) + 1);
         Rect { left, top, right, bottom }
     }
+}
+
+/// The top left and bottom right of the box around some points.
+pub(crate) fn extremes(points: &[Point]) -> [Point; 2] {
+    points.iter().fold([points[0]; 2], |[low, high], &[x, y]| {
+        [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
+    })
 }
 
 /// A short piece of an edge, taken as upright. It adds `weight` scanlines of coverage to all that
@@ -201,8 +246,8 @@ pub(crate) fn for_each_crossing(
 mod tests {
     use super::*;
 
-    fn quadrilateral([a, b, c, d]: [Point; 4]) -> Outline {
-        Outline { corners: [a, b, c, d, [0; 2], [0; 2]], count: 4, form: Form::POLYGON }
+    fn quadrilateral(corners: [Point; 4]) -> Outline {
+        Outline::new(Form::POLYGON, &corners)
     }
 
     #[test]

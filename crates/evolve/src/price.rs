@@ -6,9 +6,12 @@
 //! moments T²B, T², TR, TR·B and T²|B|². A pixel on the edge counts by the share of it that is
 //! covered. Its importance w multiplies all nine, since T and R are both scaled by its emphasis, √w.
 
+use std::num::NonZeroU8;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::outline::FULL_COVERAGE;
+use crate::stroke::Thinness;
 
 /// Premultiplied red, green and blue less one half, which keeps the moments small, then one minus
 /// alpha. Paint has zero in the last channel, so transparency needs no moments of its own.
@@ -42,7 +45,10 @@ impl Paint {
 
     /// The opaque paint nearest to a colour.
     pub(crate) fn nearest(colour: [f32; 3]) -> Self {
-        let [red, green, blue] = colour.map(|value| to_byte(value + 0.5));
+        Self::opaque(colour.map(|value| to_byte(value + 0.5)))
+    }
+
+    pub(crate) fn opaque([red, green, blue]: [u8; 3]) -> Self {
         Self([red, green, blue, 255])
     }
 
@@ -61,42 +67,92 @@ impl Paint {
     }
 }
 
+pub(crate) const MAX_INKS: usize = 64;
+
+/// The paints that shapes may take.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Paints {
+    /// Every shape's alpha, or 0 for its own.
+    pub(crate) fixed_alpha: u32,
+    /// With none, any colour will do.
+    ink_count: u32,
+    inks: [Paint; MAX_INKS],
+}
+
+impl Paints {
+    pub(crate) fn new(alpha: Option<NonZeroU8>, palette: &[[u8; 3]]) -> Self {
+        let ink = |at| palette.get(at).map_or(Paint::CLEAR, |&colour| Paint::opaque(colour));
+        let fixed_alpha = alpha.map_or(0, |alpha| alpha.get().into());
+        Self { fixed_alpha, ink_count: palette.len() as u32, inks: std::array::from_fn(ink) }
+    }
+
+    fn inks(&self) -> &[Paint] {
+        &self.inks[..self.ink_count as usize]
+    }
+
+    /// The one of them that is most like another paint.
+    pub(crate) fn nearest(&self, Paint([red, green, blue, alpha]): Paint) -> Paint {
+        let distance = |Paint(ink): &&Paint| -> u32 {
+            ink.iter().zip([red, green, blue]).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+        };
+        let Paint(mut found) = self
+            .inks()
+            .iter()
+            .min_by_key(distance)
+            .map_or(Paint::opaque([red, green, blue]), |&it| it);
+        found[3] = if self.fixed_alpha == 0 { alpha } else { self.fixed_alpha as u8 };
+        Paint(found)
+    }
+}
+
 fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// The best paint for an outline with these sums, and how much it lowers the squared error.
-/// Its alpha is `fixed_alpha` unless that is 0.
 #[inline(always)]
-pub(crate) fn price(sums: &Sums, fixed_alpha: u32) -> (Paint, f32) {
+pub(crate) fn price(
+    sums: &Sums,
+    paints: &Paints,
+    Thinness { ink, strength }: Thinness,
+) -> (Paint, f32) {
     let sum = |moment: usize| sums[moment] as f32 / (FIXED_ONE * FULL_COVERAGE as f32);
     let (ttb, tt) = ([sum(0), sum(1), sum(2)], sum(3).max(TINY));
     let (tr, trb, ttbb) = ([sum(4), sum(5), sum(6)], sum(7), sum(8));
     let (below, residual) = (ttb.map(|sum| sum / tt), tr.map(|sum| sum / tt));
 
-    // The best colour at an opacity, then the best opacity for that colour as it can be written.
-    let paint_at = |opacity: f32| {
-        let mut paint =
-            Paint::nearest([0, 1, 2].map(|axis| below[axis] + residual[axis] / opacity));
+    // A colour with the best opacity for it.
+    let fixed_alpha = paints.fixed_alpha;
+    let priced = |mut paint: Paint| {
         let colour = paint.colour();
         let benefit = dot(colour, tr) - trb;
-        let contrast = (dot(colour, colour) * tt - 2.0 * dot(colour, ttb) + ttbb).max(TINY);
+        let contrast =
+            (dot(colour, colour) * tt - 2.0 * dot(colour, ttb) + ttbb).max(TINY) * strength;
         paint.0[3] = if fixed_alpha == 0 { to_byte(benefit / contrast) } else { fixed_alpha as u8 };
-        (paint, paint.opacity() * (2.0 * benefit - paint.opacity() * contrast))
+        (paint, ink * paint.opacity() * (2.0 * benefit - paint.opacity() * contrast))
+    };
+    let better =
+        |first: (Paint, f32), second: (Paint, f32)| if second.1 > first.1 { second } else { first };
+    if let Some(best) = paints.inks().iter().copied().map(priced).reduce(better) {
+        return best;
+    }
+    // The best colour where it has this much effect, as it can be written.
+    let paint_at = |effect: f32| {
+        priced(Paint::nearest([0, 1, 2].map(|axis| below[axis] + residual[axis] / effect)))
     };
     if fixed_alpha != 0 {
-        return paint_at(fixed_alpha as f32 * LEVEL);
+        return paint_at(fixed_alpha as f32 * LEVEL * strength);
     }
 
     let (spread, pull) = ((ttbb - dot(below, ttb)).max(0.0), OPACITY_PULL * tt);
     let ideal = (dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull);
-    let ideal = ideal.clamp(LEAST_OPACITY, 1.0);
+    let ideal = ideal.max(LEAST_OPACITY).min(strength);
     // The ideal may need a colour beyond black or white, and then more opacity can do better.
     let [red, green, blue] = [0, 1, 2].map(|axis| opacity_in_gamut(below[axis], residual[axis]));
-    let in_gamut = red.max(green).max(blue).min(1.0);
+    let in_gamut = red.max(green).max(blue).min(strength);
     let first = paint_at(ideal);
-    let second = if in_gamut > ideal { paint_at(in_gamut) } else { first };
-    if second.1 > first.1 { second } else { first }
+    if in_gamut > ideal { better(first, paint_at(in_gamut)) } else { first }
 }
 
 /// The least opacity at which a channel of paint can change `below` by `residual`.

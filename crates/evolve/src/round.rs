@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::outline::{Form, GRID, Outline, Rect};
-use crate::price::{Paint, Pixel};
+use crate::outline::{Form, GRID, Outline, Point, Rect};
+use crate::price::{Paint, Paints, Pixel};
 use crate::random::Random;
 
 /// A newborn starts at the worst of this many pixels.
@@ -14,6 +14,8 @@ const MAX_OVERHANG: i32 = 1024;
 
 /// Less than any real gain.
 pub(crate) const DOOMED: f32 = f32::MIN;
+/// The gain of a shape that stays as it is, since a film's picture has not changed there.
+pub(crate) const SETTLED: f32 = f32::INFINITY;
 
 /// One gene. The genome lists them from the bottom up.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -47,6 +49,10 @@ impl Rect {
 #[repr(C)]
 pub(crate) struct Scene {
     pub(crate) frame: Rect,
+    /// Where shapes are born.
+    pub(crate) nursery: Rect,
+    /// A stroke's least and greatest width.
+    pub(crate) widths: [i32; 2],
     pub(crate) background: Pixel,
     /// The squared error at the last measurement.
     pub(crate) error: f32,
@@ -89,11 +95,9 @@ pub(crate) struct Round {
     pub(crate) first_form: u32,
     pub(crate) form_count: u32,
     pub(crate) max_corners: u32,
-    /// Every shape's alpha, or 0 for its own.
-    pub(crate) fixed_alpha: u32,
+    pub(crate) paints: Paints,
     /// The scale of the luck that is added to each variant's gain, as a share of the scene's error.
     pub(crate) heat: f32,
-    pub(crate) padding: u32,
 }
 
 /// The breeding of one shape.
@@ -105,10 +109,11 @@ pub(crate) struct Visit {
     pub(crate) ancestor: Outline,
     /// Where corners may go. It overhangs the frame, so that a shape can fill a corner.
     pub(crate) range: Rect,
-    /// The part of `range` inside the frame, or all zero.
+    /// The part of `range` inside the frame, or all zero, as it is for a shape that is settled.
     pub(crate) window: Rect,
     /// The longest move of a corner, in grid units.
     pub(crate) reach: i32,
+    pub(crate) widths: [i32; 2],
 }
 
 impl Round {
@@ -116,7 +121,7 @@ impl Round {
     pub(crate) fn visit(
         &self,
         number: u32,
-        frame: Rect,
+        &Scene { frame, nursery, widths, .. }: &Scene,
         shapes: &[Shape],
         errors: &[i32],
     ) -> Visit {
@@ -124,17 +129,19 @@ impl Round {
         let mut random = self.random.fork(number);
         let (subject, depth, ancestor, margin);
         if self.purpose == Purpose::BIRTH {
-            let mut focus = 0;
-            for entrant in 0..FOCUS_TOURNAMENT {
-                let pixel = random.below(errors.len() as u32) as usize;
-                if entrant == 0 || errors[pixel] > errors[focus] {
-                    focus = pixel;
+            let (mut focus, mut worst) = ([0; 2], -1);
+            for _ in 0..FOCUS_TOURNAMENT {
+                let pixel = random.below((nursery.width() * nursery.height()) as u32) as i32;
+                let (x, y) =
+                    (nursery.left + pixel % nursery.width(), nursery.top + pixel / nursery.width());
+                let error = errors[(y * frame.right + x) as usize];
+                if error > worst {
+                    (focus, worst) = ([x * GRID, y * GRID], error);
                 }
             }
-            let (x, y) = (focus as i32 % frame.right * GRID, focus as i32 / frame.right * GRID);
             let spacing = ((errors.len() as u32 / (living + 1)) as f32).sqrt() as u32;
-            let form = Form((self.first_form + random.below(self.form_count)) as u16);
-            ancestor = Outline::with_axes(form, [x, y], [[2 * GRID, 0], [0, 2 * GRID]]);
+            let form = Form((self.first_form + random.below(self.form_count)) as u8);
+            ancestor = speck(form, focus, widths[0]);
             margin = (4 + spacing / 2 + random.below(2 * spacing)) as i32;
             // Three in four go on top, where a new shape shows most.
             (subject, depth) = (living, random.below(4 * living + 1).min(living));
@@ -147,8 +154,18 @@ impl Round {
             margin = 4 + (shape.bounds.width() + shape.bounds.height()) / 16;
         }
         let range = ancestor.bounds().grown(margin).within(frame.with_overhang());
-        let window =
-            if range.within(frame).is_empty() { Rect::default() } else { range.within(frame) };
-        Visit { random, subject, depth, ancestor, range, window, reach: margin * GRID }
+        let is_settled = subject < living && shapes[subject as usize].gain == SETTLED;
+        let window = Some(range.within(frame))
+            .filter(|it| !it.is_empty() && !is_settled)
+            .unwrap_or_default();
+        Visit { random, subject, depth, ancestor, range, window, reach: margin * GRID, widths }
+    }
+}
+
+/// What a newborn descends from.
+fn speck(form: Form, [x, y]: Point, width: i32) -> Outline {
+    match form.is_stroke() {
+        true => Outline::stroke(form, [[x, y], [x + 2 * GRID, y]], [x + GRID, y], width),
+        false => Outline::with_axes(form, [x, y], [[2 * GRID, 0], [0, 2 * GRID]]),
     }
 }

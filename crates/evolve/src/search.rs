@@ -43,7 +43,6 @@ pub(crate) struct Best {
 /// The host's part of one picture.
 struct Standing<'a> {
     task: &'a Task,
-    total_importance: f64,
     background: Paint,
     best: Best,
 }
@@ -51,7 +50,8 @@ struct Standing<'a> {
 impl Standing<'_> {
     fn scene(&self, error: f32, is_best: bool) -> Scene {
         let (frame, background) = (self.task.target.frame, self.background.as_background());
-        Scene { frame, background, error, is_best: is_best.into() }
+        let Task { nursery, widths, .. } = *self.task;
+        Scene { frame, nursery, widths, background, error, is_best: is_best.into() }
     }
 
     /// Notes a measurement, then gives the background the colour that suits the shapes on it.
@@ -71,7 +71,7 @@ impl Standing<'_> {
     }
 
     fn rmse(&self) -> f64 {
-        255.0 * (f64::from(self.best.error) / (3.0 * self.total_importance)).sqrt()
+        255.0 * (f64::from(self.best.error) / (3.0 * self.task.target.total_importance)).sqrt()
     }
 }
 
@@ -97,10 +97,9 @@ impl<'a, S: Steps> Search<'a, S> {
         progress: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Self {
         let (plan, standing) = (tasks[0].plan, |&task: &&'a Task| {
-            let (background, total_importance) =
-                (task.start.background, task.target.total_importance());
+            let background = task.start.background;
             let best = Best { living: 0, background, error: f32::INFINITY };
-            Standing { task, total_importance, background, best }
+            Standing { task, background, best }
         });
         Self {
             steps,
@@ -154,7 +153,8 @@ impl<'a, S: Steps> Search<'a, S> {
         let growth = generations.div_ceil(4).min(MAX_GROWTH);
         let length =
             first_length + ((shapes - first_length) * generation.min(growth)).div_ceil(growth);
-        let youth = 1.0 - generation as f32 / generations as f32;
+        let youth =
+            if self.plan.anneals { 1.0 - generation as f32 / generations as f32 } else { 0.0 };
 
         let favour = 1.0 + FIRST_FAVOUR * youth;
         self.give_birth(length, favour)?;
@@ -231,12 +231,15 @@ impl<'a, S: Steps> Search<'a, S> {
 
     /// A round with random numbers of its own.
     fn round(&mut self, purpose: Purpose, visits: u32) -> Round {
-        let Plan { kind, alpha, population, crossover, .. } = self.plan;
+        let Plan { kind, paints, population, crossover, .. } = self.plan;
         let (Form(first_form), form_count) = match kind {
             ShapeKind::Polygon | ShapeKind::Triangle => (Form::POLYGON, 1),
             ShapeKind::Rectangle => (Form::RECTANGLE, 1),
             ShapeKind::Ellipse => (Form::ELLIPSE, 1),
             ShapeKind::Mixed => (Form::POLYGON, 3),
+            ShapeKind::Circle => (Form::CIRCLE, 1),
+            ShapeKind::Line => (Form::LINE, 1),
+            ShapeKind::Curve => (Form::CURVE, 1),
         };
         let adds_corners = matches!(kind, ShapeKind::Polygon | ShapeKind::Mixed);
         let broods = if purpose == Purpose::BIRTH { BROODS_A_BIRTH } else { BROODS_A_VISIT };
@@ -255,9 +258,8 @@ impl<'a, S: Steps> Search<'a, S> {
             first_form: first_form.into(),
             form_count,
             max_corners: if adds_corners { MAX_CORNERS as u32 } else { 3 },
-            fixed_alpha: alpha.map_or(0, |alpha| alpha.get().into()),
+            paints,
             heat: 0.0,
-            padding: 0,
         }
     }
 }

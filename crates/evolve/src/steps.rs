@@ -1,14 +1,13 @@
-//! The steps of a search, and what is made of its result.
+//! The steps of a search.
 
 use std::ops::ControlFlow;
 
 use bytemuck::{Pod, Zeroable};
-use gpuvision_cuda::{Gpu, Result, Stopwatch};
-use rayon::prelude::*;
+use gpuvision_cuda::{Gpu, Result, Stopwatch, Timings};
 
 use crate::round::{Round, Scene, Shape};
 use crate::search::Search;
-use crate::{Drawing, Evolution, Progress, Task};
+use crate::{Drawing, Progress, Task};
 
 /// A shape that gains less than one level of one pixel is left out of the result.
 const LEAST_GAIN: f32 = 3.0 / (255.0 * 255.0);
@@ -57,11 +56,18 @@ pub(crate) trait Steps {
     fn download(&self, state: Self::State) -> Result<Vec<Vec<Shape>>>;
 }
 
+/// What a search leaves, before its error is measured.
+pub(crate) struct Found {
+    pub(crate) drawing: Drawing,
+    pub(crate) candidates: u64,
+    pub(crate) timings: Timings,
+}
+
 pub(crate) fn run(
     steps: &impl Steps,
     tasks: &[&Task],
     progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-) -> Result<Vec<Evolution>> {
+) -> Result<Vec<Found>> {
     let mut stopwatch = Stopwatch::start(steps.gpu())?;
     let mut state = steps.upload(tasks)?;
     stopwatch.uploaded()?;
@@ -71,12 +77,11 @@ pub(crate) fn run(
 
     let genomes = steps.download(state)?;
     let timings = stopwatch.downloaded()?;
-    let results = (tasks, bests, genomes).into_par_iter().map(|(task, best, mut shapes)| {
+    let results = tasks.iter().zip(bests).zip(genomes).map(|((task, best), mut shapes)| {
         shapes.truncate(best.living as usize);
         shapes.retain(|shape| shape.gain >= LEAST_GAIN);
-        let drawing = Drawing { background: best.background, shapes, ..task.start };
-        let (rmse, target) = (drawing.rmse(&task.target), task.target.clone());
-        Evolution { drawing, rmse, candidates, timings, target }
+        let drawing = Drawing { background: best.background, shapes, ..task.start.clone() };
+        Found { drawing, candidates, timings }
     });
     Ok(results.collect())
 }

@@ -10,6 +10,9 @@ use crate::price::{Paint, Pixel};
 
 /// What counted for nothing would be left to the stray corners of shapes.
 const LEAST_IMPORTANCE: f32 = 1.0 / 255.0;
+/// Beside a clear area, which then counts 16 times as much.
+const UNGUARDED_EMPHASIS: f32 = 0.25;
+const HALF_A_LEVEL: f32 = 0.5 / 255.0;
 
 /// The input at the working size.
 #[derive(Clone, Debug)]
@@ -17,6 +20,8 @@ pub(crate) struct Target {
     pub(crate) pixels: Vec<Pixel>,
     /// The square root of each pixel's importance, which is at most 1.
     pub(crate) emphases: Vec<f32>,
+    /// What a squared error is divided by for a mean.
+    pub(crate) total_importance: f64,
     pub(crate) frame: Rect,
 }
 
@@ -29,7 +34,8 @@ impl Target {
         let [right, bottom] =
             [width, height].map(|side| ((side as f64 * scale).round() as i32).max(1));
         let pixels = with_samples!(CowSamples: picture, array => shrink(array, white, right as usize, bottom as usize));
-        Self { emphases: vec![1.0; pixels.len()], pixels, frame: Rect::of_size([right, bottom]) }
+        let (emphases, total_importance) = (vec![1.0; pixels.len()], pixels.len() as f64);
+        Self { emphases, total_importance, pixels, frame: Rect::of_size([right, bottom]) }
     }
 
     /// Stretches a picture over the frame, and weighs each pixel by its brightness.
@@ -46,6 +52,7 @@ impl Target {
         }
         self.emphases =
             brightness.map(|it| (it / brightest).max(LEAST_IMPORTANCE).sqrt()).collect();
+        self.total_importance = self.emphases.iter().map(|&it| f64::from(it * it)).sum();
         Ok(())
     }
 
@@ -57,8 +64,23 @@ impl Target {
         }
     }
 
-    pub(crate) fn total_importance(&self) -> f64 {
-        self.emphases.iter().map(|&emphasis| f64::from(emphasis * emphasis)).sum()
+    /// Weighs the pixels that are clear, with all around them, above the others. Paint there cannot
+    /// be erased, so a shape that fills a hole would stay for good.
+    pub(crate) fn guard_clear_areas(&mut self) {
+        let Rect { right, bottom, .. } = self.frame;
+        let is_clear = |x: i32, y: i32| {
+            let pixel = y.clamp(0, bottom - 1) * right + x.clamp(0, right - 1);
+            self.pixels[pixel as usize][3] > 1.0 - HALF_A_LEVEL
+        };
+        let is_guarded = |pixel: i32| {
+            (0..9).all(|near| is_clear(pixel % right + near % 3 - 1, pixel / right + near / 3 - 1))
+        };
+        let are_guarded: Vec<_> = (0..right * bottom).map(is_guarded).collect();
+        if are_guarded.contains(&true) {
+            let others = self.emphases.iter_mut().zip(are_guarded).filter(|(_, is)| !is);
+            others.for_each(|(emphasis, _)| *emphasis *= UNGUARDED_EMPHASIS);
+            self.total_importance *= f64::from(UNGUARDED_EMPHASIS).powi(2);
+        }
     }
 
     /// The one colour that comes nearest to it.
@@ -69,12 +91,12 @@ impl Target {
                 .map(|(pixel, emphasis)| f64::from(pixel[channel] * emphasis * emphasis))
                 .sum::<f64>()
         };
-        let total = self.total_importance();
+        let total = self.total_importance;
         Paint::nearest([0, 1, 2].map(|channel| (sum(channel) / total) as f32))
     }
 
     pub(crate) fn is_opaque(&self) -> bool {
-        self.pixels.iter().all(|pixel| pixel[3] < 0.5 / 255.0)
+        self.pixels.iter().all(|pixel| pixel[3] < HALF_A_LEVEL)
     }
 
     /// Each pixel as premultiplied RGBA in 0..=255.

@@ -1,15 +1,17 @@
 //! A picture made ready for the search.
 
-use std::num::NonZeroU8;
-
 use gpuvision_interface::{Cost, Needs};
 use gpuvision_samples::{Sample, Samples, is_picture, with_samples};
 
 use crate::options::Recipe;
-use crate::price::Paint;
+use crate::outline::{Rect, SUBPIXELS};
+use crate::price::{Paint, Paints};
+use crate::stroke::WIDTH_STEP;
 use crate::target::Target;
 use crate::{Background, Drawing, Error, Options, ShapeKind, View};
 
+/// A stroke whose width evolves is at most the longer side over this.
+const WIDEST_STROKE: i32 = 20;
 const MIN_VISITS: u32 = 4;
 const MAX_VISITS: u32 = 64;
 /// The most pixels that the tables of a round may cover together.
@@ -23,6 +25,10 @@ pub struct Task {
     pub(crate) target: Target,
     pub(crate) start: Drawing,
     pub(crate) fits_background: bool,
+    /// Where shapes are born.
+    pub(crate) nursery: Rect,
+    /// A stroke's least and greatest width, in subpixels.
+    pub(crate) widths: [i32; 2],
     pub(crate) plan: Plan,
     /// The input's greatest sample, and the value of white.
     pub(crate) scale: [f64; 2],
@@ -34,10 +40,12 @@ pub(crate) struct Plan {
     pub(crate) shapes: u32,
     pub(crate) resumed: u32,
     pub(crate) kind: ShapeKind,
-    pub(crate) alpha: Option<NonZeroU8>,
+    pub(crate) paints: Paints,
     pub(crate) generations: u32,
     pub(crate) population: u32,
     pub(crate) crossover: bool,
+    /// Whether luck may shake the shapes, as it must not in the middle of a film.
+    pub(crate) anneals: bool,
     pub(crate) max_visits: u32,
     pub(crate) seed: u64,
 }
@@ -68,22 +76,24 @@ impl Task {
         let mut target = Target::new(&samples, white, options.size);
         options.importance.iter().try_for_each(|importance| target.weigh(importance))?;
         let (background, fits_background) = background(&mut target, options);
-        let mut shapes =
-            options.resume.as_ref().map_or(Vec::new(), |it| it.shapes_in(target.frame));
-        if let Some(alpha) = options.alpha {
-            shapes.iter_mut().for_each(|shape| shape.paint.0[3] = alpha.get());
+        if background == Paint::CLEAR {
+            target.guard_clear_areas();
         }
 
-        let (height, width, _) = picture.dim();
-        let start = Drawing {
-            size: [width as u32, height as u32],
-            frame: target.frame,
-            background,
-            shapes,
-            recipe: Recipe::of(options),
-        };
-        let plan = Plan::new(options, start.shapes.len() as u32, target.pixels.len());
-        Ok(Self { target, start, fits_background, plan, scale: [greatest, white] })
+        let ((height, width, _), frame) = (picture.dim(), target.frame);
+        let (size, recipe) = ([width as u32, height as u32], Recipe::of(options));
+        let mut start = Drawing { size, frame, background, shapes: Vec::new(), recipe };
+        let (widths, mut plan) = (widths(&start)?, Plan::new(options, target.pixels.len()));
+        if let Some(resumed) = &options.resume {
+            start.shapes = resumed.shapes_in(frame, options.stroke_width.map(|_| widths[0]));
+            start
+                .shapes
+                .iter_mut()
+                .for_each(|shape| shape.paint = plan.paints.nearest(shape.paint));
+            plan.resumed = start.shapes.len() as u32;
+        }
+        let scale = [greatest, white];
+        Ok(Self { target, start, fits_background, nursery: frame, widths, plan, scale })
     }
 
     /// Roughly what the search takes.
@@ -118,7 +128,7 @@ impl Task {
 fn background(target: &mut Target, options: &Options) -> (Paint, bool) {
     let resumed = options.resume.as_ref().map(|drawing| drawing.background);
     let colour = match (options.background, resumed) {
-        (Background::Colour([red, green, blue]), _) => Paint([red, green, blue, 255]),
+        (Background::Colour(colour), _) => Paint::opaque(colour),
         (Background::Clear, _) | (_, Some(Paint::CLEAR)) => return (Paint::CLEAR, false),
         _ if target.is_opaque() => return (resumed.unwrap_or_else(|| target.mean_colour()), true),
         (_, Some(colour)) => colour,
@@ -128,13 +138,40 @@ fn background(target: &mut Target, options: &Options) -> (Paint, bool) {
     (colour, false)
 }
 
+fn widths(drawing: &Drawing) -> Result<[i32; 2], Error> {
+    let side = drawing.frame.right.max(drawing.frame.bottom) * SUBPIXELS;
+    match drawing.pen() {
+        Some(pen) if pen > f64::from(side.min(u16::MAX.into())) => Err(Error::Invalid(
+            "`stroke_width` is over the picture's longer side, or 255 pixels of the working size"
+                .to_owned(),
+        )),
+        Some(pen) => Ok([(pen.round() as i32).max(1); 2]),
+        None => {
+            let most = side / WIDEST_STROKE;
+            Ok(if most < WIDTH_STEP { [most; 2] } else { [WIDTH_STEP, most - most % WIDTH_STEP] })
+        }
+    }
+}
+
 impl Plan {
-    fn new(options: &Options, resumed: u32, pixels: usize) -> Self {
-        let &Options { kind, alpha, generations, population, crossover, seed, .. } = options;
+    fn new(options: &Options, pixels: usize) -> Self {
+        let &Options { kind, generations, population, crossover, seed, .. } = options;
+        let paints = Paints::new(options.alpha, &options.palette);
         // More shapes than pixels would all lie on each other, at a quadratic cost and for no gain.
         let shapes = options.shapes.min(pixels as u32);
         let max_visits = ((MAX_TABLE_PIXELS / pixels) as u32)
             .min(shapes.div_ceil(4).clamp(MIN_VISITS, MAX_VISITS));
-        Self { shapes, resumed, kind, alpha, generations, population, crossover, max_visits, seed }
+        Self {
+            shapes,
+            resumed: 0,
+            kind,
+            paints,
+            generations,
+            population,
+            crossover,
+            anneals: true,
+            max_visits,
+            seed,
+        }
     }
 }

@@ -9,12 +9,15 @@ use gpuvision_evolve::{
 };
 use ndarray::{Array3, s};
 
-const KINDS: [ShapeKind; 5] = [
+const KINDS: [ShapeKind; 8] = [
     ShapeKind::Polygon,
     ShapeKind::Triangle,
     ShapeKind::Rectangle,
     ShapeKind::Ellipse,
     ShapeKind::Mixed,
+    ShapeKind::Circle,
+    ShapeKind::Line,
+    ShapeKind::Curve,
 ];
 /// Written by the first release. It must never be written again.
 const VERSION_1: &str = include_str!("drawing-version-1.json");
@@ -211,7 +214,7 @@ fn resuming(drawing: &Drawing, generations: u32) -> Options {
 
 #[test]
 fn a_stored_drawing_resumes_as_it_was_and_then_grows_or_shrinks() {
-    for (kind, channels) in KINDS.into_iter().zip([3, 4, 3, 4, 3]) {
+    for (kind, channels) in KINDS.into_iter().zip([3, 4].into_iter().cycle()) {
         let picture = rings(60, 50, channels);
         let first = evolve(&picture, &options(20, kind, 6));
         let mut options = resuming(&first.drawing, 0);
@@ -286,7 +289,8 @@ fn a_file_of_version_1_opens_whole() {
 #[test]
 fn a_later_or_damaged_file_is_refused_with_its_cause() {
     for (old, new, cause) in [
-        (r#""version":1"#, r#""version":2"#, "version 2"),
+        (r#""version":1"#, r#""version":3"#, "version 3"),
+        (r#""shape":"mixed""#, r#""shape":"line""#, "version 1 has no"),
         (r#""version":1,"#, "", "missing field `version`"),
         (r##""background":"#0000c8","##, "", "missing field `background`"),
         ("[40,20]", "[40,0]", "a size is 0"),

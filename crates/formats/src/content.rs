@@ -53,7 +53,13 @@ impl Opened {
         } else if Pictures::may_start_with(&head) {
             Self::Reel(Reel::Pictures(Pictures::new(tape, head)))
         } else if Y4m::may_start_with(&head) {
-            Self::Reel(Reel::Y4m(Y4m::open(tape, head)?))
+            let video = Y4m::open(tape, head)?;
+            if request.selection.needs_colour && video.has_colour() {
+                return Err(invalid!(
+                    "only the brightness of Y4M is read; for colour, give ffmpeg -f image2pipe -c:v ppm, or for grey -pix_fmt gray"
+                ));
+            }
+            Self::Reel(Reel::Y4m(video))
         } else {
             Self::Whole(recognise(path, stream::whole_source(tape, head)?, request)?)
         })

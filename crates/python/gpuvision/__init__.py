@@ -6,7 +6,8 @@ the same data. They share these keywords:
 axes
     What the first argument's axes are, in the letters t, z, c, y and x, as in "tyx" or "cyx". With
     a t, each frame is done alone, and a table gains the column `frame`. A mask, markers or an image
-    may lack that axis, and then serves for all. `lloyd` and `evolve` do not take it.
+    may lack that axis, and then serves for all. `evolve` draws the frames as a film, and
+    `lloyd` does not take it.
 device
     "auto", "cpu", "cuda" or "cuda:N"; by default `GPUVISION_DEVICE`, or else "auto". That computes
     where an array on a GPU lies, and otherwise takes the first GPU if the job repays it.

@@ -114,9 +114,12 @@ impl Job for Watershed<'_> {
     type Input = Scan;
     type Outcome = Segmentation<DeviceArray<u32>>;
 
-    /// One being read, one flooded and one written.
-    const INPUTS_AT_ONCE: usize = 3;
     const TAKES_PARTS: bool = true;
+
+    /// One being read, one flooded and one written.
+    fn inputs_at_once(&self) -> usize {
+        3
+    }
 
     fn reading(&self) -> Option<&Reading> {
         Some(&self.reading)

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::tabulate::Table;
 use crate::outline::{MAX_CORNERS, Outline};
-use crate::price::{MOMENTS, Paint, Sums, price};
+use crate::price::{MOMENTS, Paint, Paints, Sums, price};
 use crate::random::Random;
 use crate::round::{Purpose, Round, Shape, Visit};
 
@@ -25,15 +25,15 @@ struct Variant {
 }
 
 /// The fittest variant so far, with the sums of its sides, most of which its children share.
-struct Elite {
+struct Elite<'a> {
     outline: Outline,
     sides: [Sums; MAX_CORNERS],
-    fixed_alpha: u32,
+    paints: &'a Paints,
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn breed(round: &Round, visit: &Visit, table: &Table, temperature: f32) -> Shape {
-    let mut elite = Elite::new(visit.ancestor, table, round.fixed_alpha);
+    let mut elite = Elite::new(visit.ancestor, table, &round.paints);
     let (mut origin, mut last_brood, mut brood) = (visit.ancestor, Vec::new(), Vec::new());
     let spawned_broods = if round.purpose == Purpose::BIRTH { SPAWNED_BROODS } else { 0 };
 
@@ -59,7 +59,7 @@ pub(super) fn breed(round: &Round, visit: &Visit, table: &Table, temperature: f3
             elite.judge(parent, table, temperature * stream(round.population).exponential());
         let fittest = brood.iter().fold(&holder, fitter);
         if fittest.outline != parent {
-            elite = Elite::new(fittest.outline, table, round.fixed_alpha);
+            elite = Elite::new(fittest.outline, table, &round.paints);
         }
         origin = parent;
         std::mem::swap(&mut last_brood, &mut brood);
@@ -79,14 +79,14 @@ fn tournament<'a>(brood: &'a [Variant], random: &mut Random) -> &'a Outline {
     &entrants.reduce(fitter).expect("a tournament has entrants").outline
 }
 
-impl Elite {
+impl<'a> Elite<'a> {
     #[inline(always)]
-    fn new(outline: Outline, table: &Table, fixed_alpha: u32) -> Self {
+    fn new(outline: Outline, table: &Table, paints: &'a Paints) -> Self {
         let mut sides = [[0; MOMENTS]; MAX_CORNERS];
-        for (sums, side) in sides.iter_mut().zip(outline.drawn_sides()) {
+        for (sums, side) in sides.iter_mut().zip(outline.sides()).filter(|_| outline.is_polygon()) {
             *sums = table.sum_along(side);
         }
-        Self { outline, sides, fixed_alpha }
+        Self { outline, sides, paints }
     }
 
     #[inline(always)]
@@ -95,7 +95,7 @@ impl Elite {
             return Variant { outline, paint: Paint::CLEAR, gain: 0.0, fitness: f32::MIN };
         }
         let mut sums = [0; MOMENTS];
-        // A figure's sides all move together.
+        // The sides of a figure or a stroke all move together.
         let shared = if outline.is_polygon() { MAX_CORNERS } else { 0 };
         for side in outline.drawn_sides() {
             let part = match self.outline.sides().take(shared).position(|known| known == side) {
@@ -104,7 +104,7 @@ impl Elite {
             };
             sums.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
         }
-        let (paint, gain) = price(&sums, self.fixed_alpha);
+        let (paint, gain) = price(&sums, self.paints, outline.thinness());
         Variant { outline, paint, gain, fitness: gain + luck }
     }
 }

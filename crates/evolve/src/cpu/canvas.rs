@@ -79,7 +79,7 @@ impl Layer {
             });
         }
 
-        let scale = shape.paint.opacity() / FULL_COVERAGE as f32;
+        let scale = shape.outline.thinness().ink * shape.paint.opacity() / FULL_COVERAGE as f32;
         for (changes, (left, right)) in changes.chunks(stride).zip(extents) {
             let end = right.div_ceil(LANES).min(stride / LANES);
             let first = (left / LANES).min(end);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::breed::breed;
 use super::canvas::{Layer, Planes};
 use super::tabulate::{Table, tabulate};
-use crate::round::{DOOMED, Purpose, Round, Scene, Shape};
+use crate::round::{DOOMED, Purpose, Round, SETTLED, Scene, Shape};
 use crate::target::Target;
 
 pub(crate) struct Picture {
@@ -40,7 +40,7 @@ impl Picture {
     pub(super) fn breed(&mut self, round: &Round) {
         let Scene { frame, error, .. } = self.scene;
         let breed_one = |number| {
-            let visit = round.visit(number, frame, &self.shapes, &self.errors);
+            let visit = round.visit(number, &self.scene, &self.shapes, &self.errors);
             TABLE.with_borrow_mut(|table| {
                 tabulate(table, self, &visit);
                 let shape = breed(round, &visit, table, round.heat * error);
@@ -51,7 +51,9 @@ impl Picture {
             (0..round.visits).into_par_iter().with_max_len(1).map(breed_one).collect();
         for (subject, mut shape, layer) in bred {
             if round.purpose == Purpose::REFINE {
-                (self.shapes[subject], self.layers[subject]) = (shape, layer);
+                if self.shapes[subject].gain != SETTLED {
+                    (self.shapes[subject], self.layers[subject]) = (shape, layer);
+                }
                 continue;
             }
             if round.purpose == Purpose::MIGRATE {

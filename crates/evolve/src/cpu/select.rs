@@ -11,7 +11,7 @@ pub(super) fn select(shapes: &[Shape], living: usize, survivors: usize, favour: 
     };
 
     let mut kept: Vec<usize> = (0..shapes.len()).collect();
-    kept.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).expect("gains are finite"));
+    kept.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).expect("gains are numbers"));
     kept.truncate(survivors);
     kept.sort_by_key(|&index| (place(index), index));
     kept

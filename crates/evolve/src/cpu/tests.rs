@@ -1,5 +1,7 @@
 //! Prices from the tables against really drawing the shape.
 
+use std::num::NonZeroU8;
+
 use gpuvision_samples::Samples;
 use ndarray::Array3;
 use proptest::prelude::*;
@@ -8,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use super::tabulate::{self, Table};
 use super::*;
 use crate::outline::{FULL_COVERAGE, Form, GRID, Outline, Point, Rect};
-use crate::price::{FIXED_ONE, Paint, Sums, price};
+use crate::price::{FIXED_ONE, Paint, Paints, Sums, price};
 use crate::random::Random;
 use crate::round::Visit;
 use crate::target::Target;
@@ -36,8 +38,16 @@ fn sums(target: &Target, layers: &[(Outline, Paint)], depth: usize, outline: Out
     picture.scene.background = BACKGROUND.as_background();
     let (living, range) = (layers.len() as u32, outline.bounds());
     let (random, depth, window) = (Random::new(0), depth as u32, range.within(FRAME));
-    let visit =
-        Visit { random, subject: living, depth, ancestor: outline, range, window, reach: 0 };
+    let visit = Visit {
+        random,
+        subject: living,
+        depth,
+        ancestor: outline,
+        range,
+        window,
+        reach: 0,
+        widths: [0; 2],
+    };
     let mut table = Table::default();
     tabulate::tabulate(&mut table, &picture, &visit);
     std::array::from_fn(|moment| outline.sides().map(|side| table.sum_along(side)[moment]).sum())
@@ -76,11 +86,10 @@ fn drawn_error(target: &Target, layers: &[(Outline, Paint)]) -> f64 {
 fn ell() -> impl Strategy<Value = Outline> {
     (-1..19, -1..11, [1..8, 1..8, 1..8, 1..8]).prop_map(|(x, y, [a, b, c, d])| {
         let corners = [[0, 0], [a + b, 0], [a + b, c], [a, c], [a, c + d], [0, c + d]];
-        Outline {
-            corners: corners.map(|[across, down]| [(x + across) * GRID, (y + down) * GRID]),
-            count: 6,
-            form: Form::POLYGON,
-        }
+        Outline::new(
+            Form::POLYGON,
+            &corners.map(|[across, down]| [(x + across) * GRID, (y + down) * GRID]),
+        )
     })
 }
 
@@ -100,9 +109,15 @@ proptest! {
             drawn_error(&target, &layers) - drawn_error(&target, &with_it)
         };
         let sums = sums(&target, &layers, depth, outline);
-        let (paint, gain) = price(&sums, 200);
+        let priced = |alpha, palette: &[[u8; 3]]| {
+            price(&sums, &Paints::new(NonZeroU8::new(alpha), palette), outline.thinness())
+        };
+        let (paint, gain) = priced(200, &[]);
         prop_assert!(paint.0[3] == 200 && (drawn_gain(paint) - f64::from(gain)).abs() < 1e-3);
-        let (paint, gain) = price(&sums, 0);
+        let palette: Vec<_> = layers.iter().map(|&(_, Paint([red, green, blue, _]))| [red, green, blue]).collect();
+        let gains = palette.iter().map(|&[red, green, blue]| drawn_gain(Paint([red, green, blue, 200])));
+        prop_assert!((drawn_gain(priced(200, &palette).0) - gains.fold(f64::MIN, f64::max)).abs() < 2e-3);
+        let (paint, gain) = priced(0, &[]);
         prop_assert!((drawn_gain(paint) - f64::from(gain)).abs() < 1e-3);
         for (channel, step) in (0..4).flat_map(|channel| [(channel, -20), (channel, 20)]) {
             let mut other = paint;

@@ -9,7 +9,7 @@ use std::num::NonZeroU16;
 
 pub use self::json::JsonError;
 use crate::options::Recipe;
-use crate::outline::{GRID, Outline, Point, Rect};
+use crate::outline::{GRID, Outline, Point, Rect, SUBPIXELS};
 use crate::price::Paint;
 use crate::round::Shape;
 
@@ -41,19 +41,38 @@ impl Drawing {
         self.shapes.len()
     }
 
-    /// Its shapes, stretched to another frame. Those that shrink to nothing there are left out.
-    pub(crate) fn shapes_in(&self, frame: Rect) -> Vec<Shape> {
+    /// The fixed width of its strokes, in subpixels.
+    pub(crate) fn pen(&self) -> Option<f64> {
+        let side = f64::from(self.frame.right.max(self.frame.bottom) * SUBPIXELS);
+        Some(self.recipe.stroke_width? * side / f64::from(self.size[0].max(self.size[1])))
+    }
+
+    /// Its shapes, stretched to another frame and perhaps drawn with another pen. Those that shrink to
+    /// nothing there, or fold, are left out.
+    pub(crate) fn shapes_in(&self, frame: Rect, pen: Option<i32>) -> Vec<Shape> {
         let (old, room) = (self.frame, frame.with_overhang());
         let stretch = |value: i32, new: i32, old: i32| (2 * value * new + old).div_euclid(2 * old);
+        let widen = |width: u16| {
+            let [new, old] = [frame, old].map(|it| it.right.max(it.bottom));
+            pen.unwrap_or_else(|| stretch(width.into(), new, old)).clamp(1, u16::MAX.into()) as u16
+        };
         let stretch = |[x, y]: Point| {
+            [stretch(x, frame.right, old.right), stretch(y, frame.bottom, old.bottom)]
+        };
+        let clamp = |[x, y]: Point| {
             [
-                stretch(x, frame.right, old.right).clamp(room.left * GRID, room.right * GRID - 1),
-                stretch(y, frame.bottom, old.bottom).clamp(room.top * GRID, room.bottom * GRID - 1),
+                x.clamp(room.left * GRID, room.right * GRID - 1),
+                y.clamp(room.top * GRID, room.bottom * GRID - 1),
             ]
         };
         let stretched = self.shapes.iter().map(|shape| {
             let mut outline =
                 Outline { corners: shape.outline.corners.map(stretch), ..shape.outline };
+            if outline.form.is_stroke() {
+                outline.width = widen(outline.width);
+                return Shape::given(outline, shape.paint);
+            }
+            outline.corners = outline.corners.map(clamp);
             if !outline.is_polygon() && frame != old {
                 outline = Outline::figure(outline.form, outline.corners[0], outline.axes());
             }

@@ -32,8 +32,21 @@ pub(super) fn straight(pixel: &PremultipliedColorU8) -> [u8; 4] {
 impl Drawing {
     /// Writes a PNG.
     pub fn write_png(&self, out: impl Write, look: Look) -> io::Result<()> {
+        let drawn = self.render_as(look)?;
+        self.encode(out, [drawn.width(), drawn.height()], drawn.pixels())
+    }
+
+    /// Writes the PNG's pixels as a binary PPM, in which what is clear is black.
+    pub fn write_ppm(&self, mut out: impl Write, look: Look) -> io::Result<()> {
+        let drawn = self.render_as(look)?;
+        let colours = drawn.pixels().iter().flat_map(|it| [it.red(), it.green(), it.blue()]);
+        write!(out, "P6\n{} {}\n255\n", drawn.width(), drawn.height())?;
+        out.write_all(&colours.collect::<Vec<_>>())
+    }
+
+    fn render_as(&self, look: Look) -> io::Result<Pixmap> {
         let size = look.size.map_or(self.size, |longer| self.size_with(longer.get().into()));
-        self.encode(out, size, self.svg(size, look.blur).render()?.pixels())
+        self.svg(size, look.blur).render()
     }
 
     /// The PNG's pixels at the input's size as RGBA, indexed `(y, x, channel)`.
@@ -72,12 +85,17 @@ impl Drawing {
         self.encode(out, [2 * drawn.width(), drawn.height()], &both)
     }
 
-    pub(crate) fn rmse(&self, target: &Target) -> f64 {
-        let drawn = self.render_at_working_size();
-        let errors = target.levels().zip(drawn.data().chunks(4)).flat_map(|(wanted, found)| {
-            [0, 1, 2].map(|channel| f64::from(wanted[channel] - f32::from(found[channel])))
-        });
-        (errors.map(|error| error * error).sum::<f64>() / (3 * target.pixels.len()) as f64).sqrt()
+    /// The root mean square errors of the colours, and of alpha.
+    pub(crate) fn errors(&self, target: &Target) -> [f64; 2] {
+        let (drawn, mut squares) = (self.render_at_working_size(), [0.0; 4]);
+        for (wanted, found) in target.levels().zip(drawn.data().chunks(4)) {
+            for ((sum, wanted), &found) in squares.iter_mut().zip(wanted).zip(found) {
+                *sum += f64::from(wanted - f32::from(found)).powi(2);
+            }
+        }
+        let [red, green, blue, alpha] = squares.map(|sum| sum / target.pixels.len() as f64);
+        let is_clear = self.background == Paint::CLEAR;
+        [((red + green + blue) / 3.0).sqrt(), if is_clear { alpha.sqrt() } else { 0.0 }]
     }
 
     fn render_at_working_size(&self) -> Pixmap {

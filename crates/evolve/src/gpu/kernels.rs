@@ -16,7 +16,10 @@ pub(super) const WARP_LANES: usize = 32;
 /// `Cell` in `table.cuh`.
 pub(super) type Cell = [[i32; 4]; 3];
 
-// `MAX_POPULATION` in `breed.cu`, and the size of `Shape` in `round.cuh`.
+/// `Mail` in `team.cuh`.
+pub(super) type Mail = [[u64; 128]; 2];
+
+// `MAX_POPULATION` in `team.cuh`, and the size of `Shape` in `round.cuh`.
 const _: () = assert!(*crate::Options::POPULATION.end() == 128 && size_of::<Shape>() == 80);
 
 /// `Gallery` in `gallery.cuh`.
@@ -50,6 +53,7 @@ kernels! {
     "evolve/breed.ptx" {
         fn breed(
             round: Round, gallery: Gallery, genomes: &mut Buffer<Shape>, tables: &Buffer<Cell>,
+            mail: &mut Buffer<Mail>, first_stamp: u32,
         );
     }
     "evolve/select.ptx" {

@@ -5,7 +5,7 @@ mod kernels;
 use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, Gpu, Grid, Result};
 
-use self::kernels::{BREED_THREADS, Cell, Gallery, Kernels, NARROW_THREADS, WARP_LANES};
+use self::kernels::{BREED_THREADS, Cell, Gallery, Kernels, Mail, NARROW_THREADS, WARP_LANES};
 use crate::Task;
 use crate::outline::Rect;
 use crate::price::Pixel;
@@ -14,6 +14,8 @@ use crate::steps::{Steps, Totals};
 
 /// The most blocks that share the rows of one table.
 const BLOCKS_A_TABLE: i32 = 256;
+/// The most blocks that share a visit.
+const LARGEST_TEAM: usize = 16;
 
 pub(crate) struct Cuda {
     gpu: Gpu,
@@ -36,6 +38,9 @@ pub(crate) struct State {
     /// Room for a table of the whole frame for each visit of a round.
     tables: Buffer<Cell>,
     cells_a_table: usize,
+    /// For each team of blocks, and the first stamp that no brood has had.
+    mail: Buffer<Mail>,
+    next_stamp: u32,
 }
 
 impl State {
@@ -60,6 +65,10 @@ impl State {
 impl Cuda {
     pub(crate) fn new(gpu: Gpu) -> Self {
         Self { kernels: Kernels::on(&gpu), gpu }
+    }
+
+    fn multiprocessors(&self) -> usize {
+        self.gpu.info().multiprocessors as usize
     }
 
     /// One part of each task, padded to `room`.
@@ -104,6 +113,8 @@ impl Steps for Cuda {
             ranks: self.gpu.alloc(tasks.len() * room)?,
             tables: self.gpu.alloc(tasks.len() * plan.max_visits as usize * cells_a_table)?,
             cells_a_table,
+            mail: self.gpu.zeros(self.multiprocessors())?,
+            next_stamp: 1,
         })
     }
 
@@ -117,7 +128,8 @@ impl Steps for Cuda {
 
     fn measure(&self, state: &mut State, living: u32) -> Result<Vec<Totals>> {
         let mut totals = self.gpu.zeros(state.scenes.len())?;
-        let padded_width = (state.frame.right as usize).next_multiple_of(WARP_LANES);
+        let padded_width =
+            (state.frame.right as usize).next_multiple_of(Grid::BLOCK_THREADS as usize);
         let grid =
             state.for_each_picture(Grid::covering(padded_width * state.frame.bottom as usize));
         // SAFETY: each scene's frame is its target's, and the living shapes are valid.
@@ -128,19 +140,24 @@ impl Steps for Cuda {
     fn breed(&self, state: &mut State, round: &Round) -> Result<()> {
         let (gallery, visits) = (state.gallery(), round.visits as usize);
         let rows = visits * state.frame.bottom.min(BLOCKS_A_TABLE) as usize;
+        let idle = self.multiprocessors() / (visits * state.scenes.len());
+        let team = idle.clamp(1, LARGEST_TEAM.min(round.population as usize));
+        let stamp = state.next_stamp;
+        state.next_stamp = stamp.wrapping_add(round.broods);
         let [wide, narrow, broods] =
-            [(rows, Grid::BLOCK_THREADS), (rows, NARROW_THREADS), (visits, BREED_THREADS)]
+            [(rows, Grid::BLOCK_THREADS), (rows, NARROW_THREADS), (visits * team, BREED_THREADS)]
                 .map(|(blocks, threads)| state.for_each_picture(Grid::new(blocks, threads)));
-        let State { scenes, shapes, tables, .. } = state;
+        let State { scenes, shapes, tables, mail, .. } = state;
         // SAFETY: a round has no more visits than `upload` made room for, each writes a shape of
         // its own, windows lie in the frame, and the population is within `Options::POPULATION`.
+        // Teams have a mail each, and fit on the GPU together.
         unsafe {
             if scenes.len() == 1 {
                 self.kernels.tabulate(wide, *round, gallery, shapes, tables)?;
             } else {
                 self.kernels.tabulate_narrowly(narrow, *round, gallery, shapes, tables)?;
             }
-            self.kernels.breed(broods, *round, gallery, shapes, tables)
+            self.kernels.breed(broods, *round, gallery, shapes, tables, mail, stamp)
         }
     }
 

@@ -23,6 +23,8 @@ pub struct Selection {
     pub level: usize,
     /// Whether a file that is no pyramid serves for any level, as it does beside one.
     pub is_level_optional: bool,
+    /// Whether a video whose colours would not be read is refused.
+    pub needs_colour: bool,
     /// The only voxels to read.
     pub roi: Option<Roi>,
 }

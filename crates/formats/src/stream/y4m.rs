@@ -78,6 +78,10 @@ impl Y4m {
         })
     }
 
+    pub(crate) fn has_colour(&self) -> bool {
+        self.others_len > 0
+    }
+
     pub(crate) fn tape(&self) -> &Tape {
         &self.tape
     }
