@@ -59,12 +59,12 @@ __device__ void fill_tables(const Round& round, const Gallery& gallery, const Sh
 }
 
 // The soonest done, for one picture.
-KERNEL tabulate(const __grid_constant__ Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
+extern "C" __global__ __launch_bounds__(BLOCK_THREADS, 4) void tabulate(const __grid_constant__ Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
   fill_tables<BLOCK_THREADS>(round, gallery, gallery.own(genomes), tables);
 }
 
 // Leaves fewer threads idle in narrow windows, for pictures enough to fill the GPU.
-extern "C" __global__ __launch_bounds__(NARROW_THREADS) void tabulate_narrowly(
+extern "C" __global__ __launch_bounds__(NARROW_THREADS, 16) void tabulate_narrowly(
     const __grid_constant__ Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
   fill_tables<NARROW_THREADS>(round, gallery, gallery.own(genomes), tables);
 }

@@ -128,6 +128,12 @@ impl Outline {
         Self::new(Form::POLYGON, &[a, b, c])
     }
 
+    pub(crate) fn moved(mut self, [across, down]: Point) -> Self {
+        let corners = &mut self.corners[..self.count as usize];
+        corners.iter_mut().for_each(|[x, y]| (*x, *y) = (*x + across, *y + down));
+        self
+    }
+
     pub(crate) fn is_polygon(&self) -> bool {
         self.form == Form::POLYGON
     }
