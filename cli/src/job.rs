@@ -24,7 +24,7 @@ pub(crate) trait Job: Sync {
     type Outcome: Send;
 
     /// Why an item whose header is not the earlier ones' cannot share their file.
-    const OTHER_HEADER: &'static str = "its table has other columns than the earlier inputs have here; put {stem} or {frame} in this path, or write JSON Lines";
+    const OTHER_HEADER: &'static str = "its table has other columns than the earlier inputs have";
     /// Whether a signal lets `compute` stop early and its result be written.
     const FINISHES_ON_SIGNAL: bool = false;
     /// Whether it can work on a part of a volume that is too large.

@@ -46,7 +46,11 @@ impl Collected {
     /// Refuses rows that would stand under another input's header.
     pub(super) fn check(&self, rows: &[Rows], cause: &str) -> Result<()> {
         for (table, rows) in self.0.iter().zip(rows).filter(|(table, _)| table.sink.is_some()) {
-            ensure!(table.header == rows.header, "{}: {cause}", table.path.display());
+            ensure!(
+                table.header == rows.header,
+                "{cause} in {}; put {{stem}} or {{frame}} in that path",
+                table.path.display()
+            );
         }
         Ok(())
     }

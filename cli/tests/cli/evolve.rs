@@ -109,3 +109,58 @@ fn the_gpu_writes_the_same_files() {
     Sandbox::with(&["chelsea.png"])
         .assert_devices_agree(&format!("{QUICK} -o - -o out.png"), &["out.png"]);
 }
+
+const FILM: &str = "evolve film.ppm --frames all -n 6 --effort fast";
+
+/// A bright square that moves, in frames of these widths.
+fn with_film(widths: &[usize]) -> Sandbox {
+    let frame = |(number, &width): (usize, &usize)| {
+        let level =
+            |at: usize| if (at % width / 8, at / width / 8) == (number, 1) { 250 } else { 30 };
+        let pixels = (0..24 * width).flat_map(|at| [level(at), 90, 0]);
+        format!("P6\n{width} 24\n255\n").into_bytes().into_iter().chain(pixels).collect::<Vec<_>>()
+    };
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("film.ppm", widths.iter().enumerate().flat_map(frame).collect::<Vec<_>>());
+    sandbox
+}
+
+#[test]
+fn a_film_is_a_file_a_frame_or_one_gif_or_one_stream() {
+    let sandbox = with_film(&[32; 3]);
+    sandbox.run(FILM);
+    assert_eq!(
+        sandbox.files(),
+        ["film.000000.svg", "film.000001.svg", "film.000002.svg", "film.ppm"]
+    );
+    assert!(sandbox.refusal(&format!("{FILM} -o one.svg"), 2).contains("{frame}"));
+
+    sandbox.run(&format!("{FILM} -o {{frame}}.ppm -o film.gif"));
+    let frames = [0, 1, 2].map(|number| sandbox.bytes(&format!("{number:06}.ppm")));
+    sandbox
+        .command(&format!("{FILM} -o - --format ppm --threads 1"))
+        .assert()
+        .stdout(frames.concat());
+    let gif = sandbox.bytes("film.gif");
+    let controls = gif.windows(3).filter(|bytes| bytes == b"\x21\xf9\x04").count();
+    assert!(gif.starts_with(b"GIF89a\x20\0\x18\0") && controls == 3 && gif.ends_with(b"\0;"));
+}
+
+#[test]
+fn each_film_of_a_batch_starts_afresh() {
+    let sandbox = with_film(&[32; 2]);
+    sandbox.write("again.ppm", sandbox.bytes("film.ppm"));
+    sandbox.run(&format!("{FILM} again.ppm"));
+    assert_eq!(sandbox.text("film.000000.svg"), sandbox.text("again.000000.svg"));
+}
+
+#[test]
+fn what_a_film_cannot_hold_is_named() {
+    let sandbox = with_film(&[32, 40]);
+    assert!(
+        sandbox.refusal(&format!("{FILM} -o film.gif"), 1).contains("frame 1: it has another size")
+    );
+    sandbox.write("colour.y4m", b"YUV4MPEG2 W1 H1 C444\nFRAME\nabc");
+    assert!(sandbox.refusal("evolve colour.y4m --frames all", 1).contains("-c:v ppm"));
+    assert!(sandbox.refusal(&format!("{FILM} --stroke-width 2"), 2).contains("--shape line"));
+}

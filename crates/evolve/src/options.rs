@@ -112,7 +112,7 @@ impl Options {
     /// 200 polygons at a size of 256, with this effort.
     pub fn with_effort(effort: Effort) -> Self {
         let (generations, population) = match effort {
-            Effort::Fast => (8, 16),
+            Effort::Fast => (7, 16),
             Effort::Default => (72, 32),
             Effort::Max => (900, 32),
         };

@@ -14,19 +14,19 @@ use crate::{Progress, ShapeKind, Task};
 
 /// Shapes visited at once do not see each other's changes, so a round takes only this share of
 /// them.
-const ROUNDS_A_GENERATION: u32 = 12;
+const ROUNDS_A_GENERATION: u32 = 6;
 /// One round in this many is followed by a migration of its shapes.
 const MIGRATE_EVERY: u32 = 3;
 /// A short genome is the likeliest to be stuck in a poor layout, so it gets this many all the same.
 const USUAL_BIRTHS: u32 = 12;
 const BROODS_A_VISIT: u32 = 8;
-const BROODS_A_BIRTH: u32 = 20;
+const BROODS_A_BIRTH: u32 = 14;
 /// The genome grows to its length in a quarter of the generations, or in this many.
 const MAX_GROWTH: u32 = 80;
 /// A newborn has not had the others adapt to it, so at first its gain counts this much more.
 const FIRST_FAVOUR: f32 = 1.5;
 /// The first temperature, as a part of one shape's share of the error.
-const FIRST_TEMPERATURE: f32 = 0.2;
+const FIRST_TEMPERATURE: f32 = 0.1;
 /// A genome that is too long loses one shape in this many before the rest adapt.
 const THIN_BY: u32 = 8;
 /// The most visits between two chances to stop.

@@ -15,7 +15,7 @@ const WIDEST_STROKE: i32 = 20;
 const MIN_VISITS: u32 = 4;
 const MAX_VISITS: u32 = 64;
 /// The most pixels that the tables of a round may cover together.
-const MAX_TABLE_PIXELS: usize = 1 << 25;
+const MAX_TABLE_PIXELS: usize = 3 << 24;
 /// No GPU has room for the visits of more pictures at once.
 const MAX_TOGETHER: usize = 256;
 

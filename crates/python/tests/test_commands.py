@@ -173,6 +173,16 @@ def test_evolve_and_its_resumption(command, tmp_path, device):
     assert second.render().shape == (*picture.shape, 4)
 
 
+def test_a_film_of_strokes(command, tmp_path, device):
+    frames = np.stack([np.roll(samples.discs(), 5 * step, axis=1) for step in range(3)])
+    options = "-n 6 --effort fast --shape curve --stroke-width 2.5 --palette #000000,#c8c8c8"
+    command(f"evolve film.npy --frames all {options} -o {{frame}}.svg", film=frames)
+    pen = {"shape": "curve", "stroke_width": 2.5, "palette": ("#000000", "#c8c8c8")}
+    film = gv.evolve(frames, axes="tyx", shapes=6, effort="fast", **pen, device=device)
+    assert [it.svg for it in film] == [(tmp_path / f"{n:06}.svg").read_text() for n in range(3)]
+    assert film[0].svg != film[1].svg and film[0].alpha_rmse == 0
+
+
 # The options about files, outputs and batches.
 NOT_KEYWORDS = """output format table preview report labels lanes lane_format files_from keep_going
 skip_existing jobs quiet verbose help frame frames channel count cells trace snapshots outlines

@@ -128,8 +128,7 @@ impl Job for Evolve<'_> {
     type Input = Picture;
     type Outcome = Evolution;
 
-    const OTHER_HEADER: &'static str =
-        "the earlier frames here have another size; put {stem} or {frame} in this path";
+    const OTHER_HEADER: &'static str = "it has another size than the earlier frames have";
     const FINISHES_ON_SIGNAL: bool = true;
 
     fn inputs_at_once(&self) -> usize {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
-use gpuvision_evolve::{Effort, Evolver, Options, Progress, Samples, ShapeKind, Task};
+use gpuvision_evolve::{Effort, Evolver, Film, Options, Progress, Samples, ShapeKind, Task};
 use gpuvision_formats::image::write_png;
 use ndarray::{Array3, s};
 
@@ -15,8 +15,8 @@ const SAMPLE: &[u8] = include_bytes!("../../../../testdata/chelsea.png");
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let efforts = [
-        ("fast", Effort::Fast, 50.0),
-        ("default", Effort::Default, 250.0),
+        ("fast", Effort::Fast, 16.0),
+        ("default", Effort::Default, 110.0),
         ("max", Effort::Max, 3000.0),
     ];
     for (name, effort, target) in efforts {
@@ -36,30 +36,79 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         }
     }
     if let Some(case) = bench.case("evolve, 200 polygons")? {
-        time(&case, &[On::Gpu(Some(500.0)), On::AllCores, On::TwoCores], 1, &Options::default())?;
+        time(&case, &[On::Gpu(None), On::AllCores, On::TwoCores], 1, &Options::default())?;
         case.command(&["evolve", "picture.png"], None)?;
     }
     if let Some(case) = bench.case("evolve, 2000 polygons at size 1024")? {
         let mut options = Options::default();
         (options.shapes, options.size) = (2000, 1024);
-        time(&case, &[On::Gpu(Some(10_000.0))], 4, &options)?;
+        time(&case, &[On::Gpu(Some(1500.0))], 4, &options)?;
     }
-    for (name, kind) in [
-        ("rectangles", ShapeKind::Rectangle),
-        ("ellipses", ShapeKind::Ellipse),
-        ("mixed shapes", ShapeKind::Mixed),
+    for (shapes, name, kind) in [
+        (200, "rectangles", ShapeKind::Rectangle),
+        (200, "ellipses", ShapeKind::Ellipse),
+        (200, "mixed shapes", ShapeKind::Mixed),
+        (50, "circles", ShapeKind::Circle),
+        (200, "circles", ShapeKind::Circle),
+        (1000, "lines", ShapeKind::Line),
+        (100, "curves", ShapeKind::Curve),
+        (1000, "curves", ShapeKind::Curve),
     ] {
-        let Some(case) = bench.case(&format!("evolve, 200 {name}"))? else { continue };
+        let Some(case) = bench.case(&format!("evolve, {shapes} {name}"))? else { continue };
         let mut options = Options::default();
-        options.kind = kind;
-        time(&case, &[On::Gpu(None), On::TwoCores], 1, &options)?;
+        (options.shapes, options.kind) = (shapes, kind);
+        time(&case, &[On::Gpu(None), On::AllCores], 1, &options)?;
     }
+    time_film(bench)?;
     time_placeholders(bench)?;
     compare_at_equal_work(bench)
 }
 
 fn go_on(_: Progress) -> ControlFlow<()> {
     ControlFlow::Continue(())
+}
+
+/// A camera pans and zooms over the sample, a few pixels a frame.
+fn time_film(bench: &Bench) -> Result<()> {
+    const FRAMES: usize = 300;
+    const ZOOM: usize = 8;
+    let Some(case) = bench.case("evolve, a film of 300 frames in 200 polygons")? else {
+        return Ok(());
+    };
+    let whole = sample(ZOOM)?;
+    let frame = |number: usize| {
+        let turn = number as f64 * std::f64::consts::TAU / 120.0;
+        let (left, top, step) =
+            (256.0 + 120.0 * turn.sin(), 170.0 + 80.0 * turn.cos(), 5.5 + 0.5 * turn.cos());
+        let at = |start: f64, pixel: usize| (start + step * pixel as f64) as usize;
+        Array3::from_shape_fn((170, 256, 3), |(y, x, channel)| {
+            whole[(at(top, y), at(left, x), channel)]
+        })
+    };
+    let frames: Vec<_> = (0..FRAMES).map(frame).collect();
+    case.save("film.png", |file| {
+        frames.iter().try_for_each(|it| write_png(&mut *file, it.view()))
+    })?;
+    let task = |frame: Array3<u8>| Task::new(&frame.into(), 255.0, &Options::default());
+    let tasks = frames.into_iter().map(task).collect::<Result<Vec<_>, _>>()?;
+    let case = case.once();
+    case.kernels(&[On::Gpu(None)], Evolver::new, |evolver| {
+        let film = evolver.run_film(&mut Film::default(), &Vec::from_iter(&tasks), go_on)?;
+        let mut shares = Vec::new();
+        for (found, task) in film.iter().zip(&tasks).skip(19).step_by(20) {
+            shares.push(found.rmse / evolver.run(task)?.rmse);
+        }
+        let (mean, most) = (
+            shares.iter().sum::<f64>() / shares.len() as f64,
+            shares.into_iter().fold(0.0, f64::max),
+        );
+        Ok((
+            film[FRAMES / 2].timings,
+            format!("one frame; {mean:.3} of a still's error, at most {most:.3}"),
+        ))
+    })?;
+    let arguments = ["evolve", "film.png", "--frames", "all", "-o", "film.ppm"];
+    case.command_on_gpu(&arguments, FRAMES as f64 * 1e3 / 60.0)
 }
 
 /// Each is another crop of the sample.

@@ -10,8 +10,11 @@ use crate::steps::Found;
 use crate::{Drawing, Error, Task};
 
 /// A frame that follows another takes the generations of a still over this.
-const FEWER_GENERATIONS: u32 = 8;
+const FEWER_GENERATIONS: u32 = 10;
 const LEAST_GENERATIONS: u32 = 2;
+/// A shape is free to change if so much of its box has, or if it is among the few with the most.
+const FREEING_SHARE: f32 = 0.2;
+const LEAST_FREE: usize = 8;
 
 /// What [`Evolver::run_film`](crate::Evolver::run_film) keeps from one frame for the next. The default
 /// is before the first.
@@ -70,12 +73,11 @@ impl Scene {
         self.frames += 1;
 
         let mut task = frame.clone();
-        let carried = |shape: &Shape| {
+        let carried = |(shape, is_free): (&Shape, bool)| {
             let moved = Shape::given(shape.outline.moved(pan), shape.paint);
-            let is_touched = changed.iter().any(|tile| !tile.within(shape.bounds).is_empty());
-            if is_touched || pan != [0; 2] { moved } else { Shape { gain: SETTLED, ..moved } }
+            if is_free || pan != [0; 2] { moved } else { Shape { gain: SETTLED, ..moved } }
         };
-        let shapes = last.shapes.iter().map(carried);
+        let shapes = last.shapes.iter().zip(are_free(last, &changed)).map(carried);
         task.start.shapes = shapes.filter(|it| whole.with_overhang().contains(it.bounds)).collect();
         task.start.background = last.background;
         task.fits_background &= is_widespread;
@@ -88,4 +90,19 @@ impl Scene {
         plan.seed = plan.seed.wrapping_add(self.frames);
         Some(task)
     }
+}
+
+/// Which shapes may change: those that lie well in the changed tiles, and enough to draw what is new.
+fn are_free(drawing: &Drawing, changed: &[Rect]) -> Vec<bool> {
+    let area =
+        |rect: Rect| if rect.is_empty() { 0.0 } else { (rect.width() * rect.height()) as f32 };
+    let share = |shape: &Shape| {
+        let inside: f32 = changed.iter().map(|tile| area(tile.within(shape.bounds))).sum();
+        inside / area(shape.bounds.within(drawing.frame)).max(1.0)
+    };
+    let shares: Vec<f32> = drawing.shapes.iter().map(share).collect();
+    let mut falling = shares.clone();
+    falling.sort_by(|a, b| b.total_cmp(a));
+    let least = falling.get(LEAST_FREE - 1).map_or(0.0, |share| share.min(FREEING_SHARE));
+    shares.into_iter().map(|share| share > 0.0 && share >= least).collect()
 }

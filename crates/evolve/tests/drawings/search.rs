@@ -1,74 +1,14 @@
-//! Whole searches on small pictures.
+//! What a search finds, and how it goes on.
 
 use std::num::NonZeroU8;
 use std::ops::ControlFlow;
 
 use gpuvision_evolve::{
-    Background, Device, Drawing, Effort, Error, Evolution, Evolver, Look, Options, Samples,
-    ShapeKind, Task,
+    Background, Device, Drawing, Error, Evolver, Look, Options, Samples, ShapeKind, Task,
 };
 use ndarray::{Array3, s};
 
-const KINDS: [ShapeKind; 8] = [
-    ShapeKind::Polygon,
-    ShapeKind::Triangle,
-    ShapeKind::Rectangle,
-    ShapeKind::Ellipse,
-    ShapeKind::Mixed,
-    ShapeKind::Circle,
-    ShapeKind::Line,
-    ShapeKind::Curve,
-];
-/// Written by the first release. It must never be written again.
-const VERSION_1: &str = include_str!("drawing-version-1.json");
-
-fn options(shapes: u32, kind: ShapeKind, generations: u32) -> Options {
-    let mut options = Options::with_effort(Effort::Fast);
-    (options.shapes, options.kind, options.generations) = (shapes, kind, generations);
-    options
-}
-
-fn attempt(device: Device, picture: &Samples, options: &Options) -> Result<Evolution, Error> {
-    Evolver::new(device)?.run(&Task::new(picture, 255.0, options)?)
-}
-
-fn evolve(picture: &Samples, options: &Options) -> Evolution {
-    attempt(Device::Cpu, picture, options).unwrap()
-}
-
-fn svg(found: &Evolution) -> String {
-    let mut bytes = Vec::new();
-    found.drawing.write_svg(&mut bytes, Look::default()).unwrap();
-    String::from_utf8(bytes).unwrap()
-}
-
-fn json(drawing: &Drawing) -> String {
-    let mut bytes = Vec::new();
-    drawing.write_json(&mut bytes).unwrap();
-    String::from_utf8(bytes).unwrap()
-}
-
-fn pixels(drawing: &Drawing, look: Look) -> Array3<u8> {
-    let mut file = Vec::new();
-    drawing.write_png(&mut file, look).unwrap();
-    let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    let info = reader.next_frame(&mut bytes).unwrap();
-    let dim = (info.height as usize, info.width as usize, info.color_type.samples());
-    Array3::from_shape_vec(dim, bytes).unwrap()
-}
-
-/// Smooth colours with sharp rings in them.
-fn rings(width: usize, height: usize, channels: usize) -> Samples {
-    let level = |(y, x, channel)| ((x * x + 2 * y * y) / (9 + 4 * channel) % 256) as u8;
-    Array3::from_shape_fn((height, width, channels), level).into()
-}
-
-/// One colour in the middle of 32 by 32 pixels, and another around it.
-fn square<const N: usize>(inside: [u8; N], outside: [u8; N]) -> Samples {
-    let colour = |x, y| if (8..24).contains(&x) && (8..24).contains(&y) { inside } else { outside };
-    Array3::from_shape_fn((32, 32, N), |(y, x, channel)| colour(x, y)[channel]).into()
-}
+use crate::{KINDS, attempt, evolve, json, options, pixels, rings, square, svg};
 
 #[test]
 fn a_flat_picture_is_its_background_alone() {
@@ -228,7 +168,7 @@ fn a_stored_drawing_resumes_as_it_was_and_then_grows_or_shrinks() {
 }
 
 #[test]
-fn a_film_keeps_its_style_past_a_blank_frame() {
+fn a_drawing_keeps_its_style_past_a_blank_picture() {
     let mut first = options(12, ShapeKind::Triangle, 4);
     (first.alpha, first.background) = (NonZeroU8::new(0x80), Background::Colour([0; 3]));
     let first = evolve(&rings(40, 40, 3), &first);
@@ -274,135 +214,21 @@ fn a_drawing_is_stretched_over_another_working_size() {
 }
 
 #[test]
-fn a_file_of_version_1_opens_whole() {
-    let drawing = Drawing::from_json(VERSION_1).unwrap();
-    assert_eq!(json(&drawing), VERSION_1);
-    let drawn = pixels(&drawing, Look::default());
-    let at = |x, y| drawn.slice(s![y, x, ..]).to_vec();
-    assert_eq!(drawn.dim(), (40, 80, 3));
-    assert_eq!(
-        [at(78, 38), at(4, 4), at(40, 20), at(66, 10)],
-        [[0, 0, 200], [255, 0, 0], [0, 128, 100], [255; 3]]
+fn opaque_shapes_leave_a_hole_clear_and_alpha_has_its_own_error() {
+    let radius = |x: usize, y: usize| (x as f64 - 23.5).hypot(y as f64 - 23.5);
+    let level = |(y, x, channel): (_, _, usize)| {
+        [20, 90, 40, 255][channel] * u8::from((11.0..20.0).contains(&radius(x, y)))
+    };
+    let (ring, mut options) =
+        (Array3::from_shape_fn((48, 48, 4), level), options(24, ShapeKind::Ellipse, 40));
+    options.alpha = NonZeroU8::new(255);
+    let found = evolve(&ring.clone().into(), &options);
+    let alphas = pixels(&found.drawing, Look::default()).slice_move(s![.., .., 3]);
+    assert!(alphas.indexed_iter().all(|((y, x), &alpha)| radius(x, y) > 9.0 || alpha == 0));
+    let errors = alphas.mapv(f64::from) - ring.slice(s![.., .., 3]).mapv(f64::from);
+    assert!(
+        (found.alpha_rmse - errors.pow2().mean().unwrap().sqrt()).abs() < 1e-9
+            && found.alpha_rmse < 40.0
     );
-}
-
-#[test]
-fn a_later_or_damaged_file_is_refused_with_its_cause() {
-    for (old, new, cause) in [
-        (r#""version":1"#, r#""version":3"#, "version 3"),
-        (r#""shape":"mixed""#, r#""shape":"line""#, "version 1 has no"),
-        (r#""version":1,"#, "", "missing field `version`"),
-        (r##""background":"#0000c8","##, "", "missing field `background`"),
-        ("[40,20]", "[40,0]", "a size is 0"),
-        ("#ff0000", "red", "shape 1 has a fill"),
-        ("[[0.0,0.0],", "[[1e99,0.0],", "shape 1 lies too far"),
-        ("[[0.0,0.0],", "[", "shape 1 does not have 3 to 6"),
-        ("[[0.0,0.0],", "[[0.0,0.0],[9,9],", "shape 1 crosses itself"),
-        (r#""fill""#, r#""opacity":1,"fill""#, "unknown field `opacity`"),
-        (r#""size":40"#, r#""size":0"#, "its options"),
-        ("ellipse", "star", "unknown variant `star`"),
-        ("]}\n", "", "EOF"),
-    ] {
-        let message = Drawing::from_json(&VERSION_1.replace(old, new)).unwrap_err().to_string();
-        assert!(message.contains(cause), "{message}");
-    }
-}
-
-#[test]
-fn a_blur_softens_edges_and_leaves_the_border_its_colour() {
-    let mut look = Look::default();
-    (look.blur, look.size) = (3.0, 160.try_into().ok());
-    let drawn = pixels(&Drawing::from_json(VERSION_1).unwrap(), look);
-    assert_eq!(drawn.dim(), (80, 160, 3));
-    assert!(drawn[(79, 159, 2)].abs_diff(200) <= 3 && drawn[(0, 0, 0)] > 245);
-    // One deviation outside the triangle's long side.
-    assert!((25..55).contains(&drawn[(25, 24, 0)]), "{}", drawn[(25, 24, 0)]);
-
-    look.blur = 10_000.0;
-    let flat = pixels(&Drawing::from_json(VERSION_1).unwrap(), look);
-    assert!((150..200).contains(&flat[(40, 80, 2)]), "{}", flat[(40, 80, 2)]);
-}
-
-/// Pictures of several sizes, and one whose options differ.
-fn assert_together_is_as_alone(device: Device) {
-    let usual = options(9, ShapeKind::Mixed, 5);
-    let sizes = [(40, 30, 3), (17, 70, 4), (90, 8, 1), (2, 2, 3), (33, 33, 3), (33, 34, 3)];
-    let tasks =
-        sizes.map(|(x, y, channels)| Task::new(&rings(x, y, channels), 255.0, &usual).unwrap());
-    let go_on = |_| ControlFlow::Continue(());
-    let together = Evolver::new(device).unwrap().run_all(&tasks.each_ref(), go_on).unwrap();
-    let alone = tasks.map(|task| svg(&Evolver::new(Device::Cpu).unwrap().run(&task).unwrap()));
-    assert_eq!(together.iter().map(svg).collect::<Vec<_>>(), alone);
-}
-
-#[test]
-fn pictures_searched_together_are_as_they_are_alone() {
-    assert_together_is_as_alone(Device::Cpu);
-}
-
-#[test]
-#[ignore = "needs a CUDA device"]
-fn the_gpu_agrees_on_pictures_searched_together() {
-    assert_together_is_as_alone(Device::Cuda(0));
-}
-
-#[test]
-#[ignore = "needs a CUDA device"]
-fn the_gpu_agrees_on_every_kind_and_option() {
-    let picture = rings(150, 110, 4);
-    for kind in KINDS {
-        let mut options = options(30, kind, 8);
-        assert_devices_agree(&picture, &options);
-        options.resume_from(evolve(&picture, &options).drawing);
-        (options.alpha, options.background) =
-            (NonZeroU8::new(99), Background::Colour([9, 99, 200]));
-        (options.importance, options.crossover, options.size) = (Some(rings(7, 9, 1)), false, 100);
-        for shapes in [7, 45] {
-            options.shapes = shapes;
-            assert_devices_agree(&picture, &options);
-        }
-    }
-}
-
-fn assert_devices_agree(picture: &Samples, options: &Options) {
-    let [cpu, gpu] = [Device::Cpu, Device::Cuda(0)]
-        .map(|device| svg(&attempt(device, picture, options).unwrap()));
-    assert!(cpu == gpu, "{:?}, {options:?}", picture.dim());
-}
-
-#[test]
-#[ignore = "needs a CUDA device"]
-fn the_gpu_agrees_at_any_size_with_or_without_alpha() {
-    for (width, height) in [(1, 1), (1, 300), (31, 2), (33, 65), (600, 270)] {
-        for (channels, kind) in [(3, ShapeKind::Triangle), (4, ShapeKind::Mixed)] {
-            let mut options = options(12, kind, 4);
-            options.size = 600;
-            assert_devices_agree(&rings(width, height, channels), &options);
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs a CUDA device"]
-fn the_gpu_agrees_with_any_population_and_a_long_genome() {
-    for (shapes, population) in [(1, 1), (20, 31), (20, 33), (20, 128), (700, 8)] {
-        let mut options = options(shapes, ShapeKind::Polygon, 4);
-        options.population = population;
-        assert_devices_agree(&rings(100, 80, 3), &options);
-    }
-}
-
-#[test]
-#[ignore = "needs a CUDA device"]
-fn the_gpu_agrees_on_a_tiny_job() {
-    // Two warps of variants, and rows of three warps.
-    let mut options = options(2, ShapeKind::Mixed, 2);
-    options.population = 34;
-    let task = Task::new(&rings(70, 3, 4), 255.0, &options).unwrap();
-    let expected = svg(&Evolver::new(Device::Cpu).unwrap().run(&task).unwrap());
-    for tasks in [&[&task][..], &[&task, &task]] {
-        let mut gpu = Evolver::new(Device::Cuda(0)).unwrap();
-        let found = gpu.run_all(tasks, |_| ControlFlow::Continue(())).unwrap();
-        assert_eq!(found.iter().map(svg).collect::<Vec<_>>(), vec![&*expected; tasks.len()]);
-    }
+    assert_eq!(evolve(&rings(9, 9, 3), &options).alpha_rmse, 0.0);
 }
