@@ -146,13 +146,14 @@ __device__ u32 fittest(const Variant* brood, u32 size) {
 
 // No earlier launch has used the stamps from `first_stamp` on.
 extern "C" __global__ __launch_bounds__(BREED_THREADS) void breed(const __grid_constant__ Round round,
-                                                                  Gallery gallery, Shape* genomes, Cell* tables,
-                                                                  Mail* mail, u32 first_stamp) {
+                                                                  Gallery gallery, Shape* genomes,
+                                                                  Cell* tables, Mail* mail, u32 first_stamp) {
   __shared__ Population population;
   auto& [visit, temperature, has_the_elite, elite, origin, broods, lucks, tallies, parts] = population;
 
   const u32 team_size = gridDim.x / round.visits, visit_number = blockIdx.x / team_size;
-  const Team team{team_size, blockIdx.x % team_size, mail[team_size > 1 ? blockIdx.y * round.visits + visit_number : 0]};
+  const Team team{team_size, blockIdx.x % team_size,
+                  mail[team_size > 1 ? blockIdx.y * round.visits + visit_number : 0]};
   Shape* const shapes = gallery.own(genomes);
   if (threadIdx.x == 0) {
     const Picture picture = gallery.own_picture();

@@ -71,8 +71,10 @@ __device__ void for_each_layer(const Shape* shapes, u32 living, u32 absent, Rect
 // The genome without the shape `absent`, seen from `depth`, in this thread's pixel of a strip of one row.
 // The whole block calls this, and threads may lie right of the strip.
 template <u32 THREADS>
-__device__ View view(const Picture& picture, const Shape* shapes, u32 living, u32 depth, u32 absent, Rect strip) {
-  const i32 pixel = strip.top * picture.scene.frame.right + min(strip.left + i32(threadIdx.x), strip.right - 1);
+__device__ View view(const Picture& picture, const Shape* shapes, u32 living, u32 depth, u32 absent,
+                     Rect strip) {
+  const i32 pixel =
+      strip.top * picture.scene.frame.right + min(strip.left + i32(threadIdx.x), strip.right - 1);
   const float emphasis = picture.emphases[pixel];
   Pixel below = picture.scene.background, drawn = below, residual = picture.target[pixel];
   float transmittance = emphasis;

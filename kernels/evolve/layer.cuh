@@ -60,7 +60,8 @@ struct Layer {
 
     const u32 lanes = bits_below(GRID) << lane_index() / GRID * GRID;
     for (u32 distance = 1; distance < GRID; distance *= 2) {
-      low = min(low, __shfl_xor_sync(lanes, low, distance)), high = max(high, __shfl_xor_sync(lanes, high, distance));
+      low = min(low, __shfl_xor_sync(lanes, low, distance)),
+      high = max(high, __shfl_xor_sync(lanes, high, distance));
       entries = max(entries, __shfl_xor_sync(lanes, entries, distance));
     }
     scanlines[lane_index() % GRID] = found;

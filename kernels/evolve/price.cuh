@@ -100,8 +100,7 @@ __device__ inline Price price(const Sums& sums, const Paints& paints, Thinness t
       fminf(fmaxf((dot(below, tr) - trb + pull * USUAL_OPACITY) / (spread + pull), LEAST_OPACITY), strength);
   // The ideal may need a colour beyond black or white, and then more opacity can do better.
   const float red = opacity_in_gamut(below.x, residual.x), green = opacity_in_gamut(below.y, residual.y);
-  const float in_gamut =
-      fminf(fmaxf(fmaxf(red, green), opacity_in_gamut(below.z, residual.z)), strength);
+  const float in_gamut = fminf(fmaxf(fmaxf(red, green), opacity_in_gamut(below.z, residual.z)), strength);
   const Price first = paint_at(ideal);
   return in_gamut > ideal ? better(first, paint_at(in_gamut)) : first;
 }

@@ -1,7 +1,5 @@
 // The genome's shapes, and a round of visits to them. round.rs describes the fields.
 #pragma once
-#include <math_constants.h>
-
 #include <cfloat>
 
 #include "evolve/price.cuh"
@@ -23,8 +21,8 @@ struct alignas(16) Shape {
   float gain;
   u32 depth;
 
-  // Whether it stays as it is, since a film's picture has not changed there.
-  __device__ bool is_settled() const { return gain == CUDART_INF_F; }
+  // Whether it is neither bred nor dropped, since a film's picture has not changed there.
+  __device__ bool is_settled() const { return depth == ~0u; }
 };
 static_assert(sizeof(Shape) == 80);
 
@@ -49,7 +47,8 @@ struct Visit {
 __device__ inline Outline speck(Form form, Point at, i32 width) {
   const Point beside = at + int2{2 * GRID, 0};
   const Outline figure = {{at, beside, at + int2{0, 2 * GRID}}, 3, form};
-  return figure.is_stroke() ? Stroke{form == Form::CURVE, at, beside, at + int2{GRID, 0}, width}.outline() : figure;
+  return figure.is_stroke() ? Stroke{form == Form::CURVE, at, beside, at + int2{GRID, 0}, width}.outline()
+                            : figure;
 }
 
 // Visits that run at once. Each sees the genome as it was before the round.

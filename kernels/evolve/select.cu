@@ -17,7 +17,9 @@ KERNEL rank_shapes(Round births, Gallery gallery, const Shape* shapes, float fav
   shapes = gallery.own(shapes), ranks = gallery.own(ranks);
   const u32 index = thread_index() / WARP_LANES, living = births.living, count = living + births.visits;
   if (index >= count) return;
-  const auto merit = [&](u32 shape) { return shapes[shape].gain * (shape < living ? 1.0f : favour); };
+  const auto merit = [&](u32 shape) {
+    return shapes[shape].is_settled() ? FLT_MAX : shapes[shape].gain * (shape < living ? 1.0f : favour);
+  };
 
   const float own = merit(index);
   const u32 rank = count_in_warp(

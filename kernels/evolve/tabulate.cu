@@ -48,7 +48,8 @@ __device__ void fill_tables(const Round& round, const Gallery& gallery, const Sh
     for (i32 left = window.left; left < window.right; left += THREADS) {
       const i32 column = left + threadIdx.x;
       const Rect strip = {left, row, min(left + i32(THREADS), window.right), row + 1};
-      Moments sums = moments(view<THREADS>(picture, shapes, round.living, visit.depth, visit.subject, strip)), total;
+      Moments sums = moments(view<THREADS>(picture, shapes, round.living, visit.depth, visit.subject, strip)),
+              total;
       Scan(scan_storage).InclusiveSum(sums, sums, total);
       __syncthreads();
 
@@ -59,7 +60,9 @@ __device__ void fill_tables(const Round& round, const Gallery& gallery, const Sh
 }
 
 // The soonest done, for one picture.
-extern "C" __global__ __launch_bounds__(BLOCK_THREADS, 4) void tabulate(const __grid_constant__ Round round, Gallery gallery, const Shape* __restrict__ genomes, Cell* tables) {
+extern "C" __global__ __launch_bounds__(BLOCK_THREADS,
+                                        4) void tabulate(const __grid_constant__ Round round, Gallery gallery,
+                                                         const Shape* __restrict__ genomes, Cell* tables) {
   fill_tables<BLOCK_THREADS>(round, gallery, gallery.own(genomes), tables);
 }
 

@@ -1,7 +1,6 @@
 // The blocks that share one visit. Each breeds every variant, prices some, and tells the others.
 //
-// They wait for each other, so all must run at once: the host gives a launch with teams no more blocks
-// than the GPU has multiprocessors.
+// They wait for each other, so a launch with teams is a cooperative one, whose blocks all run at once.
 #pragma once
 #include "common/grid.cuh"
 

@@ -139,5 +139,6 @@ __device__ inline void cross(const Visit& visit, Outline& child, const Outline& 
     child.corners[corner] =
         moved(visit, child.corners[corner], donor.corners[corner] - origin.corners[corner]);
   }
-  if (!child.is_polygon()) child = fitting(visit, child.is_stroke() ? child : Figure::of(child).squared(), parent);
+  if (!child.is_polygon())
+    child = fitting(visit, child.is_stroke() ? child : Figure::of(child).squared(), parent);
 }

@@ -131,7 +131,7 @@ fn a_film_is_a_file_a_frame_or_one_gif_or_one_stream() {
     sandbox.run(FILM);
     assert_eq!(
         sandbox.files(),
-        ["film.000000.svg", "film.000001.svg", "film.000002.svg", "film.ppm"]
+        ["film.ppm", "film_000000.svg", "film_000001.svg", "film_000002.svg"]
     );
     assert!(sandbox.refusal(&format!("{FILM} -o one.svg"), 2).contains("{frame}"));
 
@@ -151,7 +151,7 @@ fn each_film_of_a_batch_starts_afresh() {
     let sandbox = with_film(&[32; 2]);
     sandbox.write("again.ppm", sandbox.bytes("film.ppm"));
     sandbox.run(&format!("{FILM} again.ppm"));
-    assert_eq!(sandbox.text("film.000000.svg"), sandbox.text("again.000000.svg"));
+    assert_eq!(sandbox.text("film_000000.svg"), sandbox.text("again_000000.svg"));
 }
 
 #[test]
@@ -163,4 +163,13 @@ fn what_a_film_cannot_hold_is_named() {
     sandbox.write("colour.y4m", b"YUV4MPEG2 W1 H1 C444\nFRAME\nabc");
     assert!(sandbox.refusal("evolve colour.y4m --frames all", 1).contains("-c:v ppm"));
     assert!(sandbox.refusal(&format!("{FILM} --stroke-width 2"), 2).contains("--shape line"));
+}
+
+#[test]
+fn a_stored_film_is_converted_frame_by_frame() {
+    let sandbox = with_film(&[32; 2]);
+    sandbox.run(&format!("{FILM} -o {{frame}}.json -o {{frame}}.svg"));
+    sandbox.run(&format!("{FILM} --resume {{frame}}.json --generations 0"));
+    assert_eq!(sandbox.text("film_000001.svg"), sandbox.text("000001.svg"));
+    assert_ne!(sandbox.text("film_000001.svg"), sandbox.text("000000.svg"));
 }

@@ -128,4 +128,9 @@ forward! {
         block_y: c_uint, block_z: c_uint, shared_bytes: c_uint, stream: Handle,
         arguments: *mut Handle, extra: *mut Handle,
     );
+    fn cuLaunchCooperativeKernel(
+        function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint,
+        block_y: c_uint, block_z: c_uint, shared_bytes: c_uint, stream: Handle,
+        arguments: *mut Handle,
+    );
 }

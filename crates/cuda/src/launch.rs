@@ -17,6 +17,7 @@ pub struct Grid {
     blocks: usize,
     layers: u32,
     threads: u32,
+    is_cooperative: bool,
 }
 
 impl Grid {
@@ -30,12 +31,17 @@ impl Grid {
 
     /// A row of blocks. Only this axis reaches 2^31 - 1, so kernels split the index themselves.
     pub fn new(blocks: usize, threads: u32) -> Self {
-        Self { blocks, layers: 1, threads }
+        Self { blocks, layers: 1, threads, is_cooperative: false }
     }
 
     /// This many copies of the row, up to 65,535, which `blockIdx.y` tells apart.
     pub fn in_layers(self, layers: u32) -> Self {
         Self { layers, ..self }
+    }
+
+    /// With blocks that may wait for each other: the driver runs all at once, or refuses the launch.
+    pub fn cooperative(self) -> Self {
+        Self { is_cooperative: true, ..self }
     }
 }
 
@@ -115,6 +121,11 @@ impl Kernel {
         // SAFETY: the caller's obligation.
         gpu.call(|stream| unsafe {
             let arguments = arguments.as_mut_ptr();
+            if grid.is_cooperative {
+                return sys::cuLaunchCooperativeKernel(
+                    function.0, blocks, layers, 1, threads, 1, 1, 0, stream, arguments,
+                );
+            }
             sys::cuLaunchKernel(
                 function.0, blocks, layers, 1, threads, 1, 1, 0, stream, arguments, no_extras,
             )

@@ -54,7 +54,8 @@ impl Given {
         options.population = self.population.unwrap_or(options.population);
         options.size = self.size.unwrap_or(options.size);
         options.seed = self.seed;
-        let is_used = self.stroke_width.is_none() || options.kind.is_stroke();
+        let is_used =
+            self.stroke_width.is_none_or(|pen| pen.0.is_none()) || options.kind.is_stroke();
         require(is_used, r#"`stroke_width` is for `shape="line"` or `shape="curve"`"#)?;
         options.check().map(|()| options)
     }

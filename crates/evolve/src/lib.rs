@@ -90,7 +90,7 @@ pub struct Evolution {
 
 impl Evolution {
     fn of_all(tasks: &[&Task], found: Vec<Found>) -> Vec<Self> {
-        let measured = |(task, Found { drawing, candidates, timings }): (&&Task, _)| {
+        let measured = |(task, Found { drawing, candidates, timings, .. }): (&&Task, _)| {
             let ([rmse, alpha_rmse], target) = (drawing.errors(&task.target), task.target.clone());
             Self { drawing, rmse, alpha_rmse, candidates, timings, target }
         };

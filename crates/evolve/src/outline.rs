@@ -71,6 +71,10 @@ impl Rect {
         self.bottom - self.top
     }
 
+    pub(crate) fn area(self) -> i32 {
+        self.width().max(0) * self.height().max(0)
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self.width() <= 0 || self.height() <= 0
     }

@@ -14,8 +14,8 @@ const MAX_OVERHANG: i32 = 1024;
 
 /// Less than any real gain.
 pub(crate) const DOOMED: f32 = f32::MIN;
-/// The gain of a shape that stays as it is, since a film's picture has not changed there.
-pub(crate) const SETTLED: f32 = f32::INFINITY;
+/// The depth of a shape that is neither bred nor dropped, since a film's picture has not changed there.
+pub(crate) const SETTLED: u32 = u32::MAX;
 
 /// One gene. The genome lists them from the bottom up.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -26,7 +26,7 @@ pub(crate) struct Shape {
     pub(crate) paint: Paint,
     /// How much it lowered the squared error at its last visit.
     pub(crate) gain: f32,
-    /// How many shapes lay below it at that visit.
+    /// How many shapes lay below it at that visit, or [`SETTLED`].
     pub(crate) depth: u32,
 }
 
@@ -131,7 +131,7 @@ impl Round {
         if self.purpose == Purpose::BIRTH {
             let (mut focus, mut worst) = ([0; 2], -1);
             for _ in 0..FOCUS_TOURNAMENT {
-                let pixel = random.below((nursery.width() * nursery.height()) as u32) as i32;
+                let pixel = random.below(nursery.area() as u32) as i32;
                 let (x, y) =
                     (nursery.left + pixel % nursery.width(), nursery.top + pixel / nursery.width());
                 let error = errors[(y * frame.right + x) as usize];
@@ -154,7 +154,7 @@ impl Round {
             margin = 4 + (shape.bounds.width() + shape.bounds.height()) / 16;
         }
         let range = ancestor.bounds().grown(margin).within(frame.with_overhang());
-        let is_settled = subject < living && shapes[subject as usize].gain == SETTLED;
+        let is_settled = subject < living && shapes[subject as usize].depth == SETTLED;
         let window = Some(range.within(frame))
             .filter(|it| !it.is_empty() && !is_settled)
             .unwrap_or_default();

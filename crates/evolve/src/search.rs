@@ -37,7 +37,7 @@ const VISITS_A_REPORT: u32 = 512;
 pub(crate) struct Best {
     pub(crate) living: u32,
     pub(crate) background: Paint,
-    error: f32,
+    pub(crate) error: f32,
 }
 
 /// The host's part of one picture.

@@ -56,9 +56,11 @@ pub(crate) trait Steps {
     fn download(&self, state: Self::State) -> Result<Vec<Vec<Shape>>>;
 }
 
-/// What a search leaves, before its error is measured.
+/// What a search leaves, before it is rendered.
 pub(crate) struct Found {
     pub(crate) drawing: Drawing,
+    /// The search's own estimate of the squared error.
+    pub(crate) error: f32,
     pub(crate) candidates: u64,
     pub(crate) timings: Timings,
 }
@@ -81,7 +83,7 @@ pub(crate) fn run(
         shapes.truncate(best.living as usize);
         shapes.retain(|shape| shape.gain >= LEAST_GAIN);
         let drawing = Drawing { background: best.background, shapes, ..task.start.clone() };
-        Found { drawing, candidates, timings }
+        Found { drawing, error: best.error, candidates, timings }
     });
     Ok(results.collect())
 }

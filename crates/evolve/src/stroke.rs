@@ -71,6 +71,18 @@ impl Outline {
             && shorter * (2.0 * shorter).sqrt() >= self.band() * bend
     }
 
+    /// A curve that is not valid is straightened until it is, or is a line.
+    pub(crate) fn unfolded(mut self) -> Self {
+        let [from, to, ..] = self.corners;
+        let middle = [0, 1].map(|axis| (from[axis] + to[axis]) >> 1);
+        while self.form == Form::CURVE && !self.is_valid_stroke() && self.corners[2] != middle {
+            let control = self.corners[2];
+            self.corners[2] =
+                [0, 1].map(|axis| middle[axis] + (control[axis] - middle[axis]) * 3 / 4);
+        }
+        self
+    }
+
     /// A corner of its band: out along the left side, and back along the right.
     pub(crate) fn rim_of_stroke(&self, at: usize) -> Point {
         let segments = if self.form == Form::CURVE { CURVE_SEGMENTS } else { 1 };

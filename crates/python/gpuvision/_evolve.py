@@ -45,7 +45,10 @@ def evolve(
     picture: Array,
     *,
     shapes: int | None = None,
-    shape: Literal["polygon", "triangle", "rectangle", "ellipse", "mixed", "circle", "line", "curve"] | None = None,
+    shape: Literal[
+        "polygon", "triangle", "rectangle", "ellipse", "mixed", "circle", "line", "curve"
+    ]
+    | None = None,
     alpha: float | Literal["auto"] | None = None,
     stroke_width: float | Literal["auto"] | None = None,
     palette: Sequence[str] | str | None = None,
@@ -115,8 +118,11 @@ def evolve(
     ('<svg', (32, 32, 4))
     """
     resume = resume.json if isinstance(resume, Drawing) else resume
-    if isinstance(palette, list | tuple):
-        palette = ",".join(map(str, palette))
+    if not isinstance(palette, str | None):
+        try:
+            palette = ",".join(palette) or "auto"
+        except TypeError:
+            raise TypeError('`palette`: expected colours as text, as in "#rrggbb"') from None
     film = [
         Drawing(svg=svg, json=json, rmse=rmse, alpha_rmse=alpha_rmse, _blur=blur)
         for svg, json, rmse, alpha_rmse in _native.evolve(locals())

@@ -78,7 +78,7 @@ pub(crate) struct Args {
     size: Option<u32>,
 
     /// The drawing, as .svg, .png, .ppm, .gif or .json; may be repeated. With --frames, one .gif or
-    /// .ppm holds the whole film [default: {stem}.svg, or {stem}.{frame}.svg]
+    /// .ppm holds the whole film [default: {stem}.svg, or {stem}_{frame}.svg]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub(super) output: Vec<PathBuf>,
 

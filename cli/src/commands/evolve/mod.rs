@@ -61,7 +61,7 @@ struct Evolve<'a> {
 
 struct Picture {
     task: Task,
-    /// Whether it is a later frame of a film.
+    /// Whether it starts from the shapes of the frame before.
     follows: bool,
 }
 
@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut outputs = Vec::new();
     let is_film = args.frames.frames.is_some();
     let paths =
-        main_paths(&args.output, if is_film { "{stem}.{frame}.svg" } else { "{stem}.svg" }, []);
+        main_paths(&args.output, if is_film { "{stem}_{frame}.svg" } else { "{stem}.svg" }, []);
     check_format_is_used(args.format.as_deref(), &paths)?;
     for path in &paths {
         let product = format_of(path, FORMATS, args.format.as_deref().unwrap_or("svg"))?;
@@ -170,7 +170,9 @@ impl Job for Evolve<'_> {
             (Err(Error::Invalid(cause)), _) => Err(flagged(cause)).about(item),
             (task, _) => task.about(item),
         }?;
-        Ok(Picture { task, follows: item.number > self.reading.first_item(item.path).number })
+        let first = self.reading.first_item(item.path);
+        let has_own_start = self.resumed.path(item) != self.resumed.path(first);
+        Ok(Picture { task, follows: item.number > first.number && !has_own_start })
     }
 
     fn cost(&self, picture: &Picture) -> Cost {

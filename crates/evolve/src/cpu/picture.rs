@@ -51,7 +51,7 @@ impl Picture {
             (0..round.visits).into_par_iter().with_max_len(1).map(breed_one).collect();
         for (subject, mut shape, layer) in bred {
             if round.purpose == Purpose::REFINE {
-                if self.shapes[subject].gain != SETTLED {
+                if self.shapes[subject].depth != SETTLED {
                     (self.shapes[subject], self.layers[subject]) = (shape, layer);
                 }
                 continue;

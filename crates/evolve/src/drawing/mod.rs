@@ -48,7 +48,7 @@ impl Drawing {
     }
 
     /// Its shapes, stretched to another frame and perhaps drawn with another pen. Those that shrink to
-    /// nothing there, or fold, are left out.
+    /// nothing there are left out.
     pub(crate) fn shapes_in(&self, frame: Rect, pen: Option<i32>) -> Vec<Shape> {
         let (old, room) = (self.frame, frame.with_overhang());
         let stretch = |value: i32, new: i32, old: i32| (2 * value * new + old).div_euclid(2 * old);
@@ -70,7 +70,7 @@ impl Drawing {
                 Outline { corners: shape.outline.corners.map(stretch), ..shape.outline };
             if outline.form.is_stroke() {
                 outline.width = widen(outline.width);
-                return Shape::given(outline, shape.paint);
+                return Shape::given(outline.unfolded(), shape.paint);
             }
             outline.corners = outline.corners.map(clamp);
             if !outline.is_polygon() && frame != old {

@@ -25,23 +25,20 @@ pub(super) struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// The tiles that have changed, and whether those are most.
-    pub(super) fn changed_tiles(&self) -> (Vec<Rect>, bool) {
+    pub(super) fn changed_tiles(&self) -> Vec<Rect> {
         let mut tiles = cells(self.whole, [TILE; 2]);
-        let count = tiles.len();
         tiles.retain(|&tile| {
             let squares = indices(tile, self.whole)
                 .map(|at| squared_distance(self.before[at], self.after[at]));
-            squares.sum::<f32>() > 3.0 * CHANGE * CHANGE * (tile.width() * tile.height()) as f32
+            squares.sum::<f32>() > 3.0 * CHANGE * CHANGE * tile.area() as f32
         });
-        let are_most = 2 * tiles.len() > count;
-        (tiles, are_most)
+        tiles
     }
 
-    pub(super) fn is_cut(&self) -> bool {
+    pub(super) fn is_cut(&self, part: Rect) -> bool {
         let Self { before, after, whole } = *self;
         let parts =
-            cells(whole, [whole.right, whole.bottom].map(|side| (side + PARTS - 1) / PARTS));
+            cells(part, [part.width(), part.height()].map(|side| (side + PARTS - 1) / PARTS));
         let [first, second] = [before, after].map(|pixels| -> Vec<_> {
             parts.iter().map(|&part| mean(indices(part, whole).map(|at| pixels[at]))).collect()
         });
@@ -54,15 +51,15 @@ impl Pair<'_> {
         difference > CUT * (spread(&first) + spread(&second))
     }
 
-    /// How far the whole picture has moved, in units of the grid, if that explains most of the change.
-    pub(super) fn pan(&self) -> Point {
-        let still = self.difference([0; 2]);
+    /// How far a part of the picture has moved, in units of the grid, if that explains most of the change.
+    pub(super) fn pan(&self, part: Rect) -> Point {
+        let still = self.difference(part, [0; 2]);
         let mut best = (still, [0; 2]);
         for step in PAN_STEPS {
             let around = |[x, y]: Point| {
                 (0..9).map(move |near| [x + step * (near % 3 - 1), y + step * (near / 3 - 1)])
             };
-            let tried = |shift| (self.difference(shift), shift);
+            let tried = |shift| (self.difference(part, shift), shift);
             while let Some(better) = around(best.1)
                 .map(tried)
                 .filter(|it| it.0 < best.0)
@@ -80,7 +77,7 @@ impl Pair<'_> {
             let [back, on] = [-1, 1].map(|step| {
                 let mut beside = shift;
                 beside[axis] += step;
-                self.difference(beside)
+                self.difference(part, beside)
             });
             let fraction = (back - on) / (2.0 * (back + on - 2.0 * least));
             // At the end of the range it is NaN, which becomes 0.
@@ -89,15 +86,15 @@ impl Pair<'_> {
     }
 
     /// The mean squared difference after a shift, which may be up to a quarter of each side.
-    fn difference(&self, [across, down]: Point) -> f32 {
-        let Rect { right, bottom, .. } = self.whole;
-        if 4 * across.abs() > right || 4 * down.abs() > bottom {
+    fn difference(&self, part: Rect, [across, down]: Point) -> f32 {
+        let (Rect { left, top, right, bottom }, width) = (part, self.whole.right);
+        if 4 * across.abs() > part.width() || 4 * down.abs() > part.height() {
             return f32::INFINITY;
         }
         let (mut sum, mut count) = (0.0, 0.0);
-        for y in (down.max(0)..bottom + down.min(0)).step_by(PAN_SAMPLING) {
-            for x in (across.max(0)..right + across.min(0)).step_by(PAN_SAMPLING) {
-                let (at, from) = (y * right + x, (y - down) * right + x - across);
+        for y in (top + down.max(0)..bottom + down.min(0)).step_by(PAN_SAMPLING) {
+            for x in (left + across.max(0)..right + across.min(0)).step_by(PAN_SAMPLING) {
+                let (at, from) = (y * width + x, (y - down) * width + x - across);
                 sum += squared_distance(self.before[from as usize], self.after[at as usize]);
                 count += 1.0;
             }
@@ -106,13 +103,13 @@ impl Pair<'_> {
     }
 }
 
-/// The rectangles of this size that cover a frame.
+/// The rectangles of this size that cover another.
 fn cells(whole: Rect, [width, height]: [i32; 2]) -> Vec<Rect> {
     let row = |top| {
         let cell = move |left| Rect { left, top, right: left + width, bottom: top + height };
-        (0..whole.right).step_by(width as usize).map(move |left| cell(left).within(whole))
+        (whole.left..whole.right).step_by(width as usize).map(move |left| cell(left).within(whole))
     };
-    (0..whole.bottom).step_by(height as usize).flat_map(row).collect()
+    (whole.top..whole.bottom).step_by(height as usize).flat_map(row).collect()
 }
 
 pub(super) fn indices(part: Rect, whole: Rect) -> impl Iterator<Item = usize> {

@@ -12,9 +12,12 @@ use crate::{Drawing, Error, Task};
 /// A frame that follows another takes the generations of a still over this.
 const FEWER_GENERATIONS: u32 = 10;
 const LEAST_GENERATIONS: u32 = 2;
-/// A shape is free to change if so much of its box has, or if it is among the few with the most.
+/// A shape is bred again if so much of its box has changed.
 const FREEING_SHARE: f32 = 0.2;
-const LEAST_FREE: usize = 8;
+/// If the squared error has then grown by this factor, something new needs more shapes: the weakest
+/// in so many are freed too.
+const WORSENING: f32 = 1.3;
+const ONE_FREED_IN: usize = 8;
 
 /// What [`Evolver::run_film`](crate::Evolver::run_film) keeps from one frame for the next. The default
 /// is before the first.
@@ -27,6 +30,7 @@ struct Scene {
     drawing: Drawing,
     /// Each tile as it was when it last changed, so that slow changes add up.
     drawn: Vec<Pixel>,
+    error: f32,
     frames: u64,
 }
 
@@ -34,17 +38,20 @@ impl Film {
     pub(crate) fn advance(
         &mut self,
         frame: &Task,
-        search: impl FnOnce(&Task) -> Result<Found, Error>,
+        mut search: impl FnMut(&Task) -> Result<Found, Error>,
     ) -> Result<Found, Error> {
         let next = self.0.as_mut().and_then(|scene| Some((scene.next_task(frame)?, scene)));
-        let Some((task, scene)) = next else {
+        let Some((mut task, scene)) = next else {
             let found = search(frame)?;
             let (drawing, drawn) = (found.drawing.clone(), frame.target.pixels.clone());
-            self.0 = Some(Scene { drawing, drawn, frames: 0 });
+            self.0 = Some(Scene { drawing, drawn, error: found.error, frames: 0 });
             return Ok(found);
         };
-        let found = search(&task)?;
-        scene.drawing = found.drawing.clone();
+        let mut found = search(&task)?;
+        if found.error > WORSENING * scene.error && free_the_weakest(&mut task.start.shapes) {
+            found = search(&task)?;
+        }
+        (scene.drawing, scene.error) = (found.drawing.clone(), found.error);
         Ok(found)
     }
 }
@@ -61,9 +68,14 @@ impl Scene {
             return None;
         }
         let pair = Pair { before: &self.drawn, after: pixels, whole };
-        let (changed, is_widespread) = pair.changed_tiles();
-        let pan = if is_widespread { pair.pan() } else { [0; 2] };
-        if is_widespread && pan == [0; 2] && pair.is_cut() {
+        let changed = pair.changed_tiles();
+        let stage = changed.iter().copied().reduce(Rect::around);
+        let are_free: Vec<_> = last.shapes.iter().map(|it| is_free(it, whole, &changed)).collect();
+        // By shapes and not by tiles, of which black bars may have most.
+        let most_are_free = 2 * are_free.iter().filter(|&&is| is).count() >= are_free.len();
+        let widespread = stage.filter(|_| most_are_free);
+        let pan = widespread.map_or([0; 2], |part| pair.pan(part));
+        if pan == [0; 2] && widespread.is_some_and(|part| pair.is_cut(part)) {
             return None;
         }
         changed
@@ -73,15 +85,15 @@ impl Scene {
         self.frames += 1;
 
         let mut task = frame.clone();
-        let carried = |(shape, is_free): (&Shape, bool)| {
-            let moved = Shape::given(shape.outline.moved(pan), shape.paint);
-            if is_free || pan != [0; 2] { moved } else { Shape { gain: SETTLED, ..moved } }
+        let carried = |(&shape, is_free): (&Shape, bool)| match is_free {
+            true => Shape::given(shape.outline.moved(pan), shape.paint),
+            false => Shape { depth: SETTLED, ..shape },
         };
-        let shapes = last.shapes.iter().zip(are_free(last, &changed)).map(carried);
+        let shapes = last.shapes.iter().zip(are_free).map(carried);
         task.start.shapes = shapes.filter(|it| whole.with_overhang().contains(it.bounds)).collect();
         task.start.background = last.background;
-        task.fits_background &= is_widespread;
-        task.nursery = changed.iter().copied().reduce(Rect::around).unwrap_or(whole);
+        task.fits_background &= widespread.is_some();
+        task.nursery = stage.unwrap_or(whole);
 
         let plan = &mut task.plan;
         let fewer = plan.generations.div_ceil(FEWER_GENERATIONS).max(LEAST_GENERATIONS);
@@ -92,17 +104,16 @@ impl Scene {
     }
 }
 
-/// Which shapes may change: those that lie well in the changed tiles, and enough to draw what is new.
-fn are_free(drawing: &Drawing, changed: &[Rect]) -> Vec<bool> {
-    let area =
-        |rect: Rect| if rect.is_empty() { 0.0 } else { (rect.width() * rect.height()) as f32 };
-    let share = |shape: &Shape| {
-        let inside: f32 = changed.iter().map(|tile| area(tile.within(shape.bounds))).sum();
-        inside / area(shape.bounds.within(drawing.frame)).max(1.0)
-    };
-    let shares: Vec<f32> = drawing.shapes.iter().map(share).collect();
-    let mut falling = shares.clone();
-    falling.sort_by(|a, b| b.total_cmp(a));
-    let least = falling.get(LEAST_FREE - 1).map_or(0.0, |share| share.min(FREEING_SHARE));
-    shares.into_iter().map(|share| share > 0.0 && share >= least).collect()
+/// Of the settled shapes. Says whether there were any.
+fn free_the_weakest(shapes: &mut [Shape]) -> bool {
+    let mut settled: Vec<_> = shapes.iter_mut().filter(|it| it.depth == SETTLED).collect();
+    settled.sort_by(|a, b| a.gain.total_cmp(&b.gain));
+    let count = settled.len().div_ceil(ONE_FREED_IN);
+    settled.into_iter().take(count).for_each(|shape| shape.depth = 0);
+    count > 0
+}
+
+fn is_free(shape: &Shape, whole: Rect, changed: &[Rect]) -> bool {
+    let inside: i32 = changed.iter().map(|tile| tile.within(shape.bounds).area()).sum();
+    inside as f32 > FREEING_SHARE * shape.bounds.within(whole).area() as f32
 }

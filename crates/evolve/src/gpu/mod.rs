@@ -147,6 +147,7 @@ impl Steps for Cuda {
         let [wide, narrow, broods] =
             [(rows, Grid::BLOCK_THREADS), (rows, NARROW_THREADS), (visits * team, BREED_THREADS)]
                 .map(|(blocks, threads)| state.for_each_picture(Grid::new(blocks, threads)));
+        let broods = if team > 1 { broods.cooperative() } else { broods };
         let State { scenes, shapes, tables, mail, .. } = state;
         // SAFETY: a round has no more visits than `upload` made room for, each writes a shape of
         // its own, windows lie in the frame, and the population is within `Options::POPULATION`.

@@ -69,3 +69,24 @@ fn after_a_cut_or_in_another_size_a_frame_is_a_still() {
         assert_eq!(svg(found), svg(&evolve(frame, &usual())));
     }
 }
+
+/// A frame with a flat bar over its left two thirds, and perhaps a black square in that.
+fn barred(frame: Samples, has_square: bool) -> Samples {
+    let Samples::U8(mut frame) = frame else { unreachable!() };
+    frame.slice_mut(s![.., ..64, ..]).fill(200);
+    frame.slice_mut(s![16..28, 12..24, ..]).fill(if has_square { 0 } else { 200 });
+    frame.into()
+}
+
+#[test]
+fn what_enters_a_flat_area_is_drawn() {
+    let film = filmed(Device::Cpu, &[false, true].map(|has_square| barred(panning(0), has_square)));
+    let drawn = pixels(&film[1].drawing, Look::default());
+    assert!(drawn.slice(s![18..26, 14..22, ..]).iter().all(|&level| level < 40));
+}
+
+#[test]
+fn a_cut_is_seen_beside_a_bar() {
+    let frames = [panning(0), rings(96, 48, 3)].map(|frame| barred(frame, false));
+    assert_eq!(svg(&filmed(Device::Cpu, &frames)[1]), svg(&evolve(&frames[1], &usual())));
+}

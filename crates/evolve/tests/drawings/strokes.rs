@@ -49,6 +49,8 @@ fn a_resumed_drawing_keeps_its_pen_and_palette_or_takes_new_ones() {
     assert_eq!(next.palette, first.palette);
     (next.stroke_width, next.palette) = (Some(1.0), vec![[1, 2, 3]]);
     assert_eq!(svg(&evolve(&picture, &next)).matches(r##""#010203" stroke-width="4""##).count(), 8);
+    next.stroke_width = Some(20.0);
+    assert_eq!(evolve(&picture, &next).drawing.shape_count(), 8);
 }
 
 #[test]
