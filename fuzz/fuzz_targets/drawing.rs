@@ -16,5 +16,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let picture = Array3::from_shape_fn((6, 9, 1), |(y, x, _)| (x * y) as u8);
     let mut options = Options::default();
     options.resume_from(drawing);
-    Task::new(&picture.into(), 255.0, &options).unwrap();
+    let task = Task::new(&picture.into(), 255.0, &options);
+    // Only a pen can be too wide for this picture.
+    assert!(task.is_ok() || options.stroke_width.is_some());
 });
