@@ -35,8 +35,8 @@ pub enum Error {
     Channels(usize),
     /// It is this kind of video, which `ffmpeg` reads with these options.
     #[error(
-        "this is {0}, which is read through ffmpeg: ffmpeg {1}-i FILE -f yuv4mpegpipe -pix_fmt gray - \
-         | gpuvision COMMAND - --frames all; for colour, write -f image2pipe -c:v ppm -"
+        "this is {0}, which is read (in colour with -f image2pipe -c:v ppm) through ffmpeg: \
+         ffmpeg {1}-i FILE -f yuv4mpegpipe -pix_fmt gray - | gpuvision COMMAND - --frames all"
     )]
     Video(&'static str, &'static str),
     /// A picture or volume of this size has more points than an index can count.
