@@ -25,7 +25,7 @@ gallery: demo
 		$(PROGRAM) evolve testdata/chelsea.png -n 60 --shape $$shape -o docs/images/evolve-$$shape.svg || exit; \
 	done
 	$(PROGRAM) evolve testdata/chelsea.png -n 20 --size 64 --blur 5 -o docs/images/evolve-blur.svg
-	$(PROGRAM) evolve testdata/chelsea.png -n 1500 --shape curve --stroke-width 0.8 --alpha 1 \
+	$(PROGRAM) evolve testdata/chelsea.png -n 1500 --shape curve --stroke-width 0.4 --size 128 --alpha 1 \
 		--palette '#000000' --background '#ffffff' --output-size 640 -o docs/images/evolve-pen.png
 	ffmpeg -v error -loop 1 -i testdata/chelsea.png -frames:v 30 -f image2pipe -c:v ppm \
 		-vf 'crop=192:128:32+30*sin(n*PI/15):20+16*cos(n*PI/15)' - | \

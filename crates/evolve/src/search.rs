@@ -253,7 +253,7 @@ impl<'a, S: Steps> Search<'a, S> {
             stride: 0,
             broods,
             population,
-            // Crosses gain no more than mutants and cost more, so only the last brood has them.
+            // Crosses gain little more than mutants and cost more, so only the last brood has them.
             first_crossed_brood: broods - u32::from(crossover),
             first_form: first_form.into(),
             form_count,
