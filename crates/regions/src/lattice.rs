@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 /// The directions toward voxels that come earlier in raster order.
 pub const EARLIER: u32 = (1 << 13) - 1;
 pub(crate) const TOWARD_LOW_X: u32 = 0x124_9249;
-const TOWARD_LOW_Y: u32 = 0x01c_0e07;
+pub(crate) const TOWARD_LOW_Y: u32 = 0x01c_0e07;
 const TOWARD_LOW_Z: u32 = 0x000_01ff;
 
 /// Which voxels are neighbours.
@@ -33,7 +33,7 @@ pub struct Lattice {
     pub height: u32,
     /// Along z; 1 in a picture.
     pub depth: u32,
-    neighbours: u32,
+    pub(crate) neighbours: u32,
 }
 
 /// `Axis` in `kernels/regions/lattice.cuh`: the lines of a volume in one direction.

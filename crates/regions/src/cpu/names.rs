@@ -1,8 +1,9 @@
 //! Numbers given labels without gaps.
 
 use gpuvision_samples::{CowSamples, Sample, raster_order, with_samples};
-use rayon::prelude::*;
+use rayon::slice::ParallelSliceMut;
 
+use super::tasks::par_map;
 use crate::{Numbered, Regions};
 
 const CHUNK: usize = 1 << 18;
@@ -24,9 +25,10 @@ pub fn number(samples: &CowSamples) -> Numbered<Vec<u32>> {
 type Convert<'a> = &'a (dyn Fn(usize, &mut [u32]) -> Option<usize> + Sync);
 
 fn first_invalid(labels: &mut [u32], convert: Convert) -> Option<u32> {
-    labels.par_chunks_mut(CHUNK).enumerate().find_map_first(|(index, labels)| {
+    let invalid = par_map(labels.chunks_mut(CHUNK).enumerate(), |(index, labels)| {
         convert(index * CHUNK, labels).map(|within| (index * CHUNK + within) as u32)
-    })
+    });
+    invalid.into_iter().flatten().next()
 }
 
 fn convert<T: Sample>(stored: &[T], labels: &mut [u32]) -> Option<usize> {
@@ -47,13 +49,14 @@ fn number_labels(mut labels: Vec<u32>) -> Numbered<Vec<u32>> {
         };
         chunk.iter().copied().filter(is_new).collect::<Vec<_>>()
     };
-    let mut names: Vec<u32> = labels.par_chunks(CHUNK).flat_map_iter(in_chunk).chain([0]).collect();
+    let mut names = par_map(labels.chunks(CHUNK), in_chunk).concat();
+    names.push(0);
     names.par_sort_unstable();
     names.dedup();
 
     let count = names.len() as u32 - 1;
     if names[count as usize] != count {
-        labels.par_chunks_mut(CHUNK).for_each(|chunk| {
+        par_map(labels.chunks_mut(CHUNK), |chunk| {
             let mut known = [(0, 0); REMEMBERED];
             for label in chunk {
                 let (name, number) = &mut known[*label as usize % REMEMBERED];

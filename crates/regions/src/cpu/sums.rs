@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use gpuvision_samples::{CowSamples, Sample, raster_order, with_samples};
 use rayon::prelude::*;
 
+use super::tasks::par_map;
 use crate::{Lattice, Regions, Scale, Shape, Span, Totals};
 
 /// A task keeps the sums of this many regions to itself, and so seldom takes a lock.
@@ -30,7 +31,7 @@ pub fn tally<Part: Copy + Default + Send>(
         }
     };
     let (width, task_rows) = (lattice.width as usize, TASK_VOXELS.div_ceil(lattice.width as usize));
-    regions.labels.par_chunks(task_rows * width).enumerate().for_each(|(task, labels)| {
+    par_map(regions.labels.chunks(task_rows * width).enumerate(), |(task, labels)| {
         let mut slots = [(0, Part::default()); SLOTS];
         for (row, labels) in (task * task_rows..).zip(labels.chunks(width)) {
             let (y, z, mut x) = (row as u32 % lattice.height, row as u32 / lattice.height, 0);

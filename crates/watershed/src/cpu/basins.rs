@@ -1,13 +1,13 @@
-//! Steepest descent on (key, index), which has no plateaus, then Kruskal's algorithm on the basins.
+//! The basins into which the voxels descend, and Kruskal's algorithm on the passes between them.
 
-use gpuvision_regions::cpu::UnionFind;
-use rayon::prelude::*;
+use gpuvision_regions::Lattice;
+use gpuvision_regions::cpu::{UnionFind, par_map};
+use rayon::slice::ParallelSliceMut;
 
+use super::descent::{Landmarks, descend};
 use super::keys::Key;
-use super::passes::{Pass, passes};
-use super::roots::climb_to_roots;
-use super::rows::Lowest;
-use gpuvision_regions::lattice::{EARLIER, Lattice};
+use super::passes::Pass;
+use super::roots::{Shared, climb_to_roots};
 
 /// Basins count from 1 in the raster order of their floors; 0 is the background.
 pub(crate) struct Basins {
@@ -26,46 +26,40 @@ pub(super) struct Merge {
 }
 
 pub(super) fn basins<K: Key>(lattice: Lattice, keys: &[K]) -> Basins {
-    let mut roots = descend(lattice, keys);
-    climb_to_roots(&mut roots);
+    let (mut of_voxel, landmarks) = descend(lattice, keys);
+    climb_to_roots(&mut of_voxel);
+    number_by_floors(Shared::new(&mut of_voxel), &landmarks);
 
-    let is_floor =
-        |&voxel: &u32| roots[voxel as usize] == voxel && keys[voxel as usize] != K::BACKGROUND;
-    let floor_voxels: Vec<u32> = (0..keys.len() as u32).into_par_iter().filter(is_floor).collect();
-    // Only the floors' pages of this table are ever written.
-    let mut numbers = vec![0; keys.len()];
-    (1..).zip(&floor_voxels).for_each(|(number, &voxel)| numbers[voxel as usize] = number);
-    super::roots::look_up(&mut roots, &numbers);
-    drop(numbers);
-
-    let floors: Vec<u64> = [0]
-        .into_iter()
-        .chain(floor_voxels.iter().map(|&voxel| keys[voxel as usize].into()))
-        .collect();
-    Basins { merges: merges(passes(lattice, keys, &roots), &floors), of_voxel: roots, floors }
+    let floor_voxels = landmarks.iter().flat_map(|task| &task.floors);
+    let floors: Vec<u64> =
+        [0].into_iter().chain(floor_voxels.map(|&voxel| keys[voxel as usize].into())).collect();
+    let passes = par_map(landmarks, |task| {
+        let passes = task.saddles.iter().map(|saddle| {
+            let [a, b] = saddle.map(|voxel| of_voxel[voxel as usize]);
+            Pass { height: keys[saddle[0] as usize].into(), regions: [a.min(b), a.max(b)] }
+        });
+        passes.filter(|pass| pass.regions[0] != pass.regions[1]).collect::<Vec<_>>()
+    });
+    Basins { merges: merges(passes.concat(), &floors), of_voxel, floors }
 }
 
-/// Each voxel's lowest neighbour if that is lower, and else the voxel itself.
-fn descend<K: Key>(lattice: Lattice, keys: &[K]) -> Vec<u32> {
-    let (offsets, mut parents) = (lattice.offsets(), vec![0; keys.len()]);
-    lattice.par_rows(&mut parents).for_each_init(Lowest::default, |lowest, (row, parents)| {
-        for ((voxel, parent), (lowest, directions)) in
-            lattice.row(row).zip(parents).zip(lowest.around(lattice, keys, row))
-        {
-            let key = keys[voxel];
-            let descends = key != K::BACKGROUND
-                && (lowest < key || (lowest == key && directions & EARLIER != 0));
-            *parent = (voxel as u32).wrapping_add(if descends {
-                offsets[directions.trailing_zeros() as usize]
-            } else {
-                0
-            });
+/// Replaces each voxel's root by the number of that floor. The other roots are the background.
+fn number_by_floors(roots: Shared, landmarks: &[Landmarks]) {
+    let floors = landmarks.iter().flat_map(|task| &task.floors);
+    floors.zip(1..).for_each(|(&floor, number)| roots.set(floor, number));
+    par_map(landmarks, |task| {
+        let mut start = task.voxels.start;
+        for &end in task.floors.iter().chain([&task.voxels.end]) {
+            for voxel in start..end {
+                let root = roots.get(voxel);
+                roots.set(voxel, if root == voxel { 0 } else { roots.get(root) });
+            }
+            start = end.saturating_add(1);
         }
     });
-    parents
 }
 
-fn merges<K: Key>(mut passes: Vec<Pass<K>>, floors: &[u64]) -> Vec<Merge> {
+fn merges(mut passes: Vec<Pass<u64>>, floors: &[u64]) -> Vec<Merge> {
     passes.par_sort_unstable_by_key(|pass| pass.height);
     let mut lakes = UnionFind::new(floors.len());
     let mut eldest: Vec<u32> = (0..floors.len() as u32).collect();
@@ -78,7 +72,7 @@ fn merges<K: Key>(mut passes: Vec<Pass<K>>, floors: &[u64]) -> Vec<Merge> {
         pair.sort_by_key(|&basin| (floors[basin], basin));
         lakes.unite(a, b);
         eldest[a.min(b) as usize] = pair[0] as u32;
-        Some(Merge { elder: pair[0], younger: pair[1], pass: pass.height.into() })
+        Some(Merge { elder: pair[0], younger: pair[1], pass: pass.height })
     });
     merged.collect()
 }

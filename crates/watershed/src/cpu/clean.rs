@@ -1,37 +1,25 @@
 //! Merges, drops and renumbers the regions. Tables have an entry for each label and for 0.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-
-use rayon::prelude::*;
+use std::ops::Range;
 
 use super::keys::Key;
 use super::passes::{Pass, passes};
 use super::roots::{climb_to_roots, look_up};
 use gpuvision_regions::Regions;
+use gpuvision_regions::cpu::tally;
 use gpuvision_regions::lattice::Lattice;
 
 /// Each label's number of voxels, and whether one is on the border.
 pub(super) fn census(lattice: Lattice, regions: &Regions<Vec<u32>>) -> Vec<(u32, bool)> {
-    let counts: Vec<(AtomicU32, AtomicBool)> =
-        (0..=regions.count).map(|_| Default::default()).collect();
-    regions.labels.par_chunks(lattice.width as usize).enumerate().for_each(|(row, labels)| {
-        let (on_border, mut end) = (lattice.row_on_border(row), 0);
-        for run in labels.chunk_by(u32::eq) {
-            end += run.len();
-            let (size, touches_border) = &counts[run[0] as usize];
-            if run[0] != 0 {
-                size.fetch_add(run.len() as u32, Relaxed);
-            }
-            if on_border || end == run.len() || end == labels.len() {
-                touches_border.store(true, Relaxed);
-            }
-        }
-    });
-    counts
-        .into_iter()
-        .map(|(size, touches_border)| (size.into_inner(), touches_border.into_inner()))
-        .collect()
+    let merge = |total: &mut (u32, bool), &(size, on_border): &(u32, bool)| {
+        *total = (total.0 + size, total.1 | on_border);
+    };
+    let add_run = |total: &mut _, _, [x, y, z]: [u32; 3], voxels: Range<usize>| {
+        let (size, row) = (voxels.len() as u32, (z * lattice.height + y) as usize);
+        merge(total, &(size, x == 0 || x + size == lattice.width || lattice.row_on_border(row)));
+    };
+    [vec![(0, false)], tally(lattice, regions, &add_run, merge)].concat()
 }
 
 pub(super) fn merge_small<K: Key>(

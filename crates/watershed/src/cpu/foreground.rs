@@ -1,65 +1,81 @@
 //! The foreground, a byte a voxel, and the statistics that choose its threshold.
 
-use gpuvision_samples::Sample;
-use rayon::prelude::*;
+use gpuvision_regions::cpu::{CHUNK, Components, Stored, par_chunks, par_filled, par_map, ranges};
+use gpuvision_regions::values::ordered_double;
+use gpuvision_regions::{Lattice, Scale};
+use multiversion::multiversion;
 
 use crate::otsu::Bins;
-use gpuvision_regions::cpu::Components;
-use gpuvision_regions::lattice::Lattice;
-use gpuvision_regions::values::{Ordered, Scale};
 
 /// Large, since each has a histogram of its own.
-const CHUNK: usize = 1 << 20;
+const HISTOGRAM_TASK: usize = 1 << 21;
 
-pub(super) fn mask<T: Sample>(stored: &[T]) -> Vec<u8> {
-    stored.par_iter().map(|sample| (sample.to_f64().abs() > 0.0).into()).collect()
+pub(super) fn everything(lattice: Lattice) -> Vec<u8> {
+    par_filled(lattice.count(), &|_, inside| inside.fill(1))
 }
 
-/// The finite samples in the foreground, in chunks.
-fn finite<T: Sample>(
-    stored: &[T],
-    foreground: Option<&[u8]>,
-) -> impl ParallelIterator<Item = impl Iterator<Item = T>> {
-    stored.par_chunks(CHUNK).enumerate().map(move |(chunk, samples)| {
-        let counts = move |voxel: usize, sample: T| {
-            foreground.is_none_or(|inside| inside[voxel] != 0) && sample.to_f64().is_finite()
-        };
-        (chunk * CHUNK..)
-            .zip(samples)
-            .filter_map(move |(voxel, &sample)| counts(voxel, sample).then_some(sample))
+pub(super) fn mask(stored: &dyn Stored) -> Vec<u8> {
+    par_filled(stored.count(), &|voxels, inside| {
+        for (inside, sample) in inside.iter_mut().zip(stored.doubles(voxels, &mut Vec::new())) {
+            *inside = (sample.abs() > 0.0).into();
+        }
     })
 }
 
-pub(super) fn extent<T: Ordered>(stored: &[T], foreground: Option<&[u8]>) -> Option<[u64; 2]> {
-    let span = |a: [u64; 2], b: [u64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-    finite(stored, foreground)
-        .filter_map(|chunk| chunk.map(|sample| [sample.ordered(); 2]).reduce(span))
-        .reduce_with(span)
+pub(super) fn extent(stored: &dyn Stored, foreground: Option<&[u8]>) -> Option<[u64; 2]> {
+    let finite = match stored.number().is_integer() {
+        true => [0, u64::MAX],
+        false => [f64::MIN, f64::MAX].map(ordered_double),
+    };
+    let extents = par_map(ranges(stored.count(), CHUNK), |voxels| {
+        let inside = foreground.map_or(&[1; CHUNK][..], |inside| &inside[voxels.clone()]);
+        extent_within(finite, stored.ordered(voxels, &mut Vec::new()), inside)
+    });
+    let extent = extents.into_iter().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    extent.filter(|[least, greatest]| least <= greatest)
 }
 
-pub(super) fn histogram<T: Sample>(stored: &[T], foreground: &[u8], bins: Bins) -> Vec<u32> {
+/// If no sample counts, the least is above the greatest.
+#[multiversion(targets("x86_64+avx2"))]
+fn extent_within(bounds: [u64; 2], samples: &[u64], inside: &[u8]) -> [u64; 2] {
+    let (mut least, mut greatest) = (u64::MAX, 0);
+    for (&sample, &inside) in samples.iter().zip(inside) {
+        let counts = (inside != 0) & (bounds[0] <= sample) & (sample <= bounds[1]);
+        let kept = u64::from(counts).wrapping_neg();
+        (least, greatest) = (least.min(sample | !kept), greatest.max(sample & kept));
+    }
+    [least, greatest]
+}
+
+pub(super) fn histogram(stored: &dyn Stored, foreground: &[u8], bins: Bins) -> Vec<u32> {
     let empty = || vec![0; bins.count as usize];
-    let counted = finite(stored, Some(foreground)).map(|chunk| {
-        let mut histogram = empty();
-        chunk.for_each(|sample| histogram[bins.of(sample.to_f64())] += 1);
+    let histograms = par_map(ranges(stored.count(), HISTOGRAM_TASK), |task| {
+        let (mut histogram, mut buffer) = (empty(), Vec::new());
+        for (first, inside) in task.clone().step_by(CHUNK).zip(foreground[task].chunks(CHUNK)) {
+            let samples = stored.doubles(first..first + inside.len(), &mut buffer);
+            for (&sample, &inside) in samples.iter().zip(inside) {
+                if inside != 0 && sample.is_finite() {
+                    histogram[bins.of(sample)] += 1;
+                }
+            }
+        }
         histogram
     });
-    counted.reduce(empty, |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect())
+    histograms.iter().fold(empty(), |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect())
 }
 
-pub(super) fn threshold<T: Sample>(
-    stored: &[T],
+pub(super) fn threshold(
+    stored: &dyn Stored,
     scale: Scale,
     threshold: f64,
     dark: bool,
     foreground: &mut [u8],
 ) {
-    foreground.par_iter_mut().zip(stored).for_each(|(inside, &sample)| {
-        *inside &= u8::from(if dark {
-            scale.of(sample) <= threshold
-        } else {
-            scale.of(sample) > threshold
-        });
+    par_chunks(foreground, &|voxels, inside| {
+        for (inside, &sample) in inside.iter_mut().zip(stored.doubles(voxels, &mut Vec::new())) {
+            let value = scale.of(sample);
+            *inside &= u8::from(if dark { value <= threshold } else { value > threshold });
+        }
     });
 }
 

@@ -1,9 +1,8 @@
 //! What `auto` needs to judge a volume and to level its ground.
 
 use gpuvision_regions::Scale;
+use gpuvision_regions::cpu::{Stored, par_chunks, par_filled, par_map};
 use gpuvision_regions::lattice::{Axis, Lattice, each};
-use gpuvision_samples::Sample;
-use rayon::prelude::*;
 
 use crate::steps::Patch;
 
@@ -16,31 +15,47 @@ pub(super) fn patches(lattice: Lattice, heights: &[f32], voxels: &[u32]) -> Vec<
         }
         patch
     };
-    voxels.par_iter().map(patch).collect()
+    par_filled(voxels.len(), &|indices, patches| {
+        patches.iter_mut().zip(&voxels[indices]).for_each(|(slot, voxel)| *slot = patch(voxel));
+    })
 }
 
-pub(super) fn round<T: Sample>(stored: &[T], scale: Scale, inside: &[u8]) -> Vec<f32> {
-    let height = |(&sample, &inside)| if inside == 0 { f32::NAN } else { scale.of(sample) as f32 };
-    stored.par_iter().zip(inside).map(height).collect()
+pub(super) fn round(stored: &dyn Stored, scale: Scale, inside: &[u8]) -> Vec<f32> {
+    par_filled(stored.count(), &|voxels, heights| {
+        let mut buffer = Vec::new();
+        let samples = stored.doubles(voxels.clone(), &mut buffer);
+        for ((height, &sample), &inside) in heights.iter_mut().zip(samples).zip(&inside[voxels]) {
+            *height = if inside == 0 { f32::NAN } else { scale.of(sample) as f32 };
+        }
+    })
+}
+
+pub(super) fn subtract(heights: &mut [f32], other: &[f32], share: f32) {
+    par_chunks(heights, &|voxels, heights| {
+        heights.iter_mut().zip(&other[voxels]).for_each(|(height, other)| *height -= share * other);
+    });
 }
 
 pub(super) fn despeckle(lattice: Lattice, heights: &[f32]) -> Vec<f32> {
-    let mut lowest = vec![f32::NAN; heights.len()];
-    lattice.par_rows(&mut lowest).for_each_init(Vec::new, |highest, (row, lowest)| {
-        highest.clear();
-        highest.resize(lowest.len(), f32::NAN);
-        for (_, columns, neighbours) in lattice.shifted_rows(row, !0) {
-            let bounds = lowest[columns.clone()].iter_mut().zip(&mut highest[columns]);
-            for ((low, high), &other) in bounds.zip(&heights[neighbours]) {
-                (*low, *high) = (low.min(other), high.max(other));
+    let mut despeckled = vec![0.0; heights.len()];
+    par_map(lattice.tasks(&mut despeckled), |rows| {
+        let mut highest = vec![0.0; lattice.width as usize];
+        for (row, lowest) in rows {
+            lowest.fill(f32::NAN);
+            highest.fill(f32::NAN);
+            for (_, columns, neighbours) in lattice.shifted_rows(row, !0) {
+                let bounds = lowest[columns.clone()].iter_mut().zip(&mut highest[columns]);
+                for ((low, high), &other) in bounds.zip(&heights[neighbours]) {
+                    (*low, *high) = (low.min(other), high.max(other));
+                }
+            }
+            let own = &heights[lattice.row(row)];
+            for ((low, &high), &own) in lowest.iter_mut().zip(&highest).zip(own) {
+                *low = if own.is_nan() { own } else { own.max(*low).min(high) };
             }
         }
-        for ((low, &high), &own) in lowest.iter_mut().zip(&*highest).zip(&heights[lattice.row(row)])
-        {
-            *low = if own.is_nan() { own } else { own.max(*low).min(high) };
-        }
     });
-    lowest
+    despeckled
 }
 
 pub(super) fn widen(
@@ -55,8 +70,7 @@ pub(super) fn widen(
     let take = |picked: &mut [f32], others: &[f32]| {
         picked.iter_mut().zip(others).for_each(|(picked, &other)| *picked = pick(*picked, other))
     };
-    let mut widened = vec![0.0; heights.len()];
-    lattice.par_rows(&mut widened).for_each(|(row, picked)| {
+    let widen_row = |(row, picked): (usize, &mut [f32])| {
         let (start, own) = (row * width, &heights[lattice.row(row)]);
         picked.copy_from_slice(own);
         if stride < width {
@@ -69,6 +83,8 @@ pub(super) fn widen(
             take(picked, &heights[start - step.min(position) * stride..]);
             take(picked, &heights[start + step.min(last - position) * stride..]);
         }
-    });
+    };
+    let mut widened = vec![0.0; heights.len()];
+    par_map(lattice.tasks(&mut widened), |rows| rows.for_each(widen_row));
     widened
 }

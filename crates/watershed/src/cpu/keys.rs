@@ -1,9 +1,10 @@
 //! Turns values into the relief's keys.
 
-use rayon::prelude::*;
+use gpuvision_regions::cpu::{Stored, par_filled};
+use gpuvision_regions::values::Ordered;
+use multiversion::multiversion;
 
 use crate::keys::Encoding;
-use gpuvision_regions::values::Ordered;
 
 /// A key of 32 or 64 bits.
 pub(super) trait Key: Copy + Ord + Default + Send + Sync + Into<u64> {
@@ -51,21 +52,33 @@ macro_rules! with_keys {
 pub(super) use with_keys;
 
 impl Relief {
-    pub(super) fn encode<T: Ordered>(
-        stored: &[T],
-        foreground: Option<&[u8]>,
-        encoding: Encoding,
-    ) -> Self {
-        let keys = stored.par_iter().enumerate().map(|(voxel, &sample)| {
-            let is_flooded = foreground.is_none_or(|foreground| foreground[voxel] != 0)
-                && !sample.to_f64().is_nan();
-            if is_flooded { encoding.key(sample) } else { u64::BACKGROUND }
-        });
+    pub(super) fn encode(stored: &dyn Stored, inside: Option<&[u8]>, encoding: Encoding) -> Self {
         let keys = if encoding.is_wide() {
-            Keys::Wide(keys.collect())
+            Keys::Wide(encode(stored, inside, encoding))
         } else {
-            Keys::Narrow(keys.map(u32::narrowed).collect())
+            Keys::Narrow(encode(stored, inside, encoding))
         };
         Self { keys, encoding }
+    }
+}
+
+fn encode<K: Key>(stored: &dyn Stored, inside: Option<&[u8]>, encoding: Encoding) -> Vec<K> {
+    par_filled(stored.count(), &|voxels, keys| {
+        if stored.number().is_integer() {
+            encode_chunk(stored.ordered(voxels.clone(), &mut Vec::new()), encoding, keys);
+        } else {
+            encode_chunk(stored.doubles(voxels.clone(), &mut Vec::new()), encoding, keys);
+        }
+        for (key, &inside) in keys.iter_mut().zip(inside.map_or(&[][..], |it| &it[voxels])) {
+            *key = if inside == 0 { K::BACKGROUND } else { *key };
+        }
+    })
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn encode_chunk<T: Ordered, K: Key>(samples: &[T], encoding: Encoding, keys: &mut [K]) {
+    for (key, &sample) in keys.iter_mut().zip(samples) {
+        let is_nan = sample.to_f64().is_nan();
+        *key = if is_nan { K::BACKGROUND } else { K::narrowed(encoding.key(sample)) };
     }
 }

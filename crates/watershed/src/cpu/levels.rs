@@ -2,8 +2,10 @@
 //! the lowest at which any reaches it.
 
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
+use gpuvision_regions::cpu::{CHUNK, par_filled, par_map, ranges};
+use rayon::slice::ParallelSliceMut;
 
 use super::basins::{Basins, Merge};
 use super::keys::Key;
@@ -32,19 +34,25 @@ pub(super) fn levels<K: Key>(
     for &Merge { younger, elder, pass } in basins.merges.iter().rev() {
         levels[younger] = levels[younger].min(levels[elder].max(pass));
     }
-    keys.par_iter()
-        .zip(&basins.of_voxel)
-        .map(|(&key, &basin)| key.max(K::narrowed(levels[basin as usize])))
-        .collect()
+    par_filled(keys.len(), &|voxels, raised| {
+        let voxels = keys[voxels.clone()].iter().zip(&basins.of_voxel[voxels]);
+        for (raised, (&key, &basin)) in raised.iter_mut().zip(voxels) {
+            *raised = key.max(K::narrowed(levels[basin as usize]));
+        }
+    })
 }
 
 fn pour_at_markers<K: Key>(keys: &[K], basins: &Basins, markers: &[u32]) -> Vec<u64> {
-    let mut levels = vec![DRY; basins.floors.len()];
-    for (voxel, _) in markers.iter().enumerate().filter(|&(_, &marker)| marker != 0) {
-        let level = &mut levels[basins.of_voxel[voxel] as usize];
-        *level = keys[voxel].into().min(*level);
-    }
-    levels
+    let levels: Vec<AtomicU64> = basins.floors.iter().map(|_| DRY.into()).collect();
+    par_map(ranges(keys.len(), CHUNK), |voxels| {
+        for (voxel, _) in voxels.clone().zip(&markers[voxels]).filter(|&(_, &marker)| marker != 0) {
+            let (level, key) = (&levels[basins.of_voxel[voxel] as usize], keys[voxel].into());
+            if key < level.load(Relaxed) {
+                level.fetch_min(key, Relaxed);
+            }
+        }
+    });
+    levels.into_iter().map(AtomicU64::into_inner).collect()
 }
 
 fn pour_at_deepest(basins: &Basins, encoding: Encoding, wanted: usize) -> Vec<u64> {

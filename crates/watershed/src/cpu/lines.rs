@@ -2,11 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::clean::census;
 use super::keys::Key;
 use gpuvision_regions::Regions;
+use gpuvision_regions::cpu::{CHUNK, par_map, ranges};
 use gpuvision_regions::lattice::{Lattice, each};
 
 const NO_ANCHOR: u64 = u64::MAX;
@@ -23,14 +22,16 @@ pub(super) fn anchors<K: Key>(
 ) -> Vec<u64> {
     let anchors: Vec<AtomicU64> = (0..=markers.count).map(|_| NO_ANCHOR.into()).collect();
     let (offsets, markers) = (lattice.offsets(), &markers.labels);
-    markers.par_iter().enumerate().for_each(|(voxel, &marker)| {
+    let offer = |voxel: usize| {
+        let marker = markers[voxel];
         let anchor = &anchors[marker as usize];
         if marker != 0 && levels[voxel] != K::BACKGROUND && (voxel as u64) < anchor.load(Relaxed) {
             let touches_another = neighbours(lattice, &offsets, voxel)
                 .any(|neighbour| ![0, marker].contains(&markers[neighbour]));
             anchor.fetch_min(u64::from(touches_another) << 32 | voxel as u64, Relaxed);
         }
-    });
+    };
+    par_map(ranges(markers.len(), CHUNK), |voxels| voxels.for_each(offer));
     anchors.into_iter().map(AtomicU64::into_inner).collect()
 }
 
@@ -64,8 +65,7 @@ pub(super) fn lines(
 }
 
 fn draw(lattice: Lattice, labels: &[u32]) -> Vec<u32> {
-    let mut parted = vec![0; labels.len()];
-    lattice.par_rows(&mut parted).for_each(|(row, parted)| {
+    let draw_row = |(row, parted): (usize, &mut [u32])| {
         let own = &labels[lattice.row(row)];
         parted.copy_from_slice(own);
         for (_, columns, neighbours) in lattice.shifted_rows(row, !0) {
@@ -75,6 +75,8 @@ fn draw(lattice: Lattice, labels: &[u32]) -> Vec<u32> {
                 *parted = if other > own { 0 } else { *parted };
             }
         }
-    });
+    };
+    let mut parted = vec![0; labels.len()];
+    par_map(lattice.tasks(&mut parted), |rows| rows.for_each(draw_row));
     parted
 }

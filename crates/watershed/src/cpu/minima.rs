@@ -1,8 +1,7 @@
 //! A voxel with no lower neighbour is flat. A regional minimum is a piece of flat voxels that does
 //! not leak into an equal voxel which has one.
 
-use gpuvision_regions::cpu::{Components, Run};
-use rayon::prelude::*;
+use gpuvision_regions::cpu::{Components, Run, par_map};
 
 use super::keys::Key;
 use super::rows::Lowest;
@@ -11,11 +10,13 @@ use gpuvision_regions::lattice::Lattice;
 
 pub(super) fn minima<K: Key>(lattice: Lattice, keys: &[K]) -> Regions<Vec<u32>> {
     let mut flat = vec![false; keys.len()];
-    lattice.par_rows(&mut flat).for_each_init(Lowest::default, |lowest, (row, flat)| {
-        for ((flat, &key), (lowest, _)) in
-            flat.iter_mut().zip(&keys[lattice.row(row)]).zip(lowest.around(lattice, keys, row))
-        {
-            *flat = (key != K::BACKGROUND) & (lowest >= key);
+    par_map(lattice.tasks(&mut flat), |rows| {
+        let mut lowest = Lowest::default();
+        for (row, flat) in rows {
+            let around = keys[lattice.row(row)].iter().zip(lowest.around(lattice, keys, row));
+            for (flat, (&key, (lowest, _))) in flat.iter_mut().zip(around) {
+                *flat = (key != K::BACKGROUND) & (lowest >= key);
+            }
         }
     });
 

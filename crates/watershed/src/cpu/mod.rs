@@ -1,7 +1,9 @@
 //! The steps on the CPU. Passes over all voxels take whole rows, so that they vectorise.
 
 mod basins;
+mod chains;
 mod clean;
+mod descent;
 mod flood;
 mod foreground;
 mod gradient;
@@ -20,10 +22,10 @@ mod verdicts;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{DeviceArray, Gpu, Result, View};
-use gpuvision_regions::{Axis, Lattice, Numbered, Regions, Scale, cpu as regions};
-use gpuvision_samples::{CowSamples, Sample, raster_order, with_samples};
+use gpuvision_regions::cpu::{self as regions, par_filled, stored};
+use gpuvision_regions::{Axis, Lattice, Numbered, Regions, Scale};
+use gpuvision_samples::{CowSamples, Sample};
 use ndarray::{Array3, ArrayView3};
-use rayon::prelude::*;
 
 use self::basins::Basins;
 use self::keys::{Keys, Relief, with_keys};
@@ -33,16 +35,6 @@ use crate::otsu::Bins;
 use crate::steps::{Patch, Sources, Steps, Sums};
 
 pub(crate) struct Cpu;
-
-/// Evaluates an expression with the samples as a slice in raster order.
-macro_rules! with_slice {
-    ($samples:expr, $slice:ident => $body:expr) => {
-        with_samples!(CowSamples: $samples, array => {
-            let $slice = &*raster_order(array);
-            $body
-        })
-    };
-}
 
 fn shaped<'a, T: Sample>(dim: (usize, usize, usize), values: Vec<T>) -> CowSamples<'a> {
     Array3::from_shape_vec(dim, values).expect("each voxel has a value").into()
@@ -81,10 +73,7 @@ impl Steps for Cpu {
         gaussian: &Gaussian,
     ) -> Result<CowSamples<'a>> {
         let (_, _, width) = samples.dim();
-        Ok(shaped(
-            samples.dim(),
-            with_slice!(samples, stored => smooth::smooth(stored, scale, width, gaussian)),
-        ))
+        Ok(shaped(samples.dim(), smooth::smooth(&*stored(samples), scale, width, gaussian)))
     }
 
     fn patches(&self, lattice: Lattice, heights: &Vec<f32>, voxels: &[u32]) -> Result<Vec<Patch>> {
@@ -92,7 +81,7 @@ impl Steps for Cpu {
     }
 
     fn heights(&self, samples: &CowSamples, scale: Scale, inside: &Vec<u8>) -> Result<Vec<f32>> {
-        Ok(with_slice!(samples, stored => heights::round(stored, scale, inside)))
+        Ok(heights::round(&*stored(samples), scale, inside))
     }
 
     fn despeckle(&self, lattice: Lattice, heights: &Vec<f32>) -> Result<Vec<f32>> {
@@ -118,23 +107,23 @@ impl Steps for Cpu {
     }
 
     fn subtract(&self, heights: &mut Vec<f32>, other: &Vec<f32>, share: f32) -> Result<()> {
-        heights.par_iter_mut().zip(other).for_each(|(height, other)| *height -= share * other);
+        heights::subtract(heights, other, share);
         Ok(())
     }
 
     fn mask(&self, lattice: Lattice, mask: Option<&CowSamples>) -> Result<Vec<u8>> {
         Ok(mask.map_or_else(
-            || vec![1; lattice.count()],
-            |mask| with_slice!(mask, stored => foreground::mask(stored)),
+            || foreground::everything(lattice),
+            |mask| foreground::mask(&*stored(mask)),
         ))
     }
 
     fn extent(&self, samples: &CowSamples, inside: Option<&Vec<u8>>) -> Result<Option<[u64; 2]>> {
-        Ok(with_slice!(samples, stored => foreground::extent(stored, inside.map(Vec::as_slice))))
+        Ok(foreground::extent(&*stored(samples), inside.map(Vec::as_slice)))
     }
 
     fn histogram(&self, samples: &CowSamples, inside: &Vec<u8>, bins: Bins) -> Result<Vec<u32>> {
-        Ok(with_slice!(samples, stored => foreground::histogram(stored, inside, bins)))
+        Ok(foreground::histogram(&*stored(samples), inside, bins))
     }
 
     fn threshold(
@@ -145,7 +134,7 @@ impl Steps for Cpu {
         dark: bool,
         inside: &mut Vec<u8>,
     ) -> Result<()> {
-        with_slice!(samples, stored => foreground::threshold(stored, scale, threshold, dark, inside));
+        foreground::threshold(&*stored(samples), scale, threshold, dark, inside);
         Ok(())
     }
 
@@ -165,15 +154,16 @@ impl Steps for Cpu {
         scale: Scale,
         axes: [Axis; 3],
     ) -> Result<CowSamples<'a>> {
-        Ok(shaped(
-            samples.dim(),
-            with_slice!(samples, stored => gradient::gradient(stored, scale, axes)),
-        ))
+        Ok(shaped(samples.dim(), gradient::gradient(&*stored(samples), scale, axes)))
     }
 
     fn distance<'a>(&self, inside: &Vec<u8>, axes: [Axis; 3]) -> Result<CowSamples<'a>> {
-        let squares = regions::squared_distances(inside, axes).into_par_iter();
-        let negated = squares.map(|square| -(square.sqrt() as f32)).collect();
+        let squares = regions::squared_distances(inside, axes);
+        let negated = par_filled(squares.len(), &|voxels, negated| {
+            for (negated, square) in negated.iter_mut().zip(&squares[voxels]) {
+                *negated = -(square.sqrt() as f32);
+            }
+        });
         Ok(shaped(axes.map(|axis| axis.length as usize).into(), negated))
     }
 
@@ -183,9 +173,7 @@ impl Steps for Cpu {
         inside: Option<&Vec<u8>>,
         encoding: Encoding,
     ) -> Result<Relief> {
-        Ok(
-            with_slice!(samples, stored => Relief::encode(stored, inside.map(Vec::as_slice), encoding)),
-        )
+        Ok(Relief::encode(&*stored(samples), inside.map(Vec::as_slice), encoding))
     }
 
     fn basins(&self, lattice: Lattice, relief: &Relief) -> Result<Basins> {

@@ -1,12 +1,13 @@
 //! The passes between regions that touch.
 
-use rayon::prelude::*;
-
 use super::keys::Key;
+use gpuvision_regions::cpu::{par_map, ranges};
 use gpuvision_regions::lattice::{EARLIER, Lattice};
 
 /// Recent pairs of regions are remembered in this many slots, which removes most repeats.
 const SLOT_BITS: u32 = 13;
+/// Large, since each has slots of its own.
+const TASK_VOXELS: usize = 1 << 19;
 
 /// Where two regions touch, and the higher of the two voxels' keys there. Sorts by height first.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,8 +19,7 @@ pub(super) struct Pass<K> {
 
 /// The lowest pass of each pair of regions, among some higher ones. Region 0 is the background.
 pub(super) fn passes<K: Key>(lattice: Lattice, keys: &[K], regions: &[u32]) -> Vec<Pass<K>> {
-    let rows = (0..lattice.rows()).into_par_iter().with_min_len(16 * lattice.task_rows());
-    let gathered = rows.fold(Gathered::new, |mut gathered, row| {
+    let gather_row = |mut gathered: Gathered<K>, row| {
         for (_, columns, neighbours) in lattice.shifted_rows(row, EARLIER) {
             let own = lattice.row(row).start + columns.start;
             let (here, there) = (&regions[own..][..columns.len()], &regions[neighbours.clone()]);
@@ -33,12 +33,13 @@ pub(super) fn passes<K: Key>(lattice: Lattice, keys: &[K], regions: &[u32]) -> V
             }
         }
         gathered
+    };
+    let tasks = ranges(lattice.rows(), TASK_VOXELS.div_ceil(lattice.width as usize));
+    let gathered = par_map(tasks, |rows| {
+        let Gathered { recent, evicted } = rows.fold(Gathered::new(), gather_row);
+        evicted.into_iter().chain(recent).filter(Pass::is_real).collect::<Vec<_>>()
     });
-    gathered
-        .flat_map_iter(|Gathered { recent, evicted }| {
-            evicted.into_iter().chain(recent).filter(Pass::is_real)
-        })
-        .collect()
+    gathered.concat()
 }
 
 impl<K> Pass<K> {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use rayon::prelude::*;
+use gpuvision_regions::cpu::{CHUNK, par_chunks, par_map, ranges};
 
 /// An array that many threads read and write. No other memory depends on it, so nothing is ordered.
 #[derive(Clone, Copy)]
@@ -20,37 +20,63 @@ impl<'a> Shared<'a> {
         self.0[index as usize].load(Relaxed)
     }
 
+    /// Three entries in a row, with 0 for one that wraps round or lies past the end.
+    #[inline]
+    pub(super) fn three_from(self, first: u32) -> [u32; 3] {
+        let load = |entry: &AtomicU32| entry.load(Relaxed);
+        match self.0.get(first as usize..first as usize + 3) {
+            Some([a, b, c]) => [a, b, c].map(load),
+            _ => [0, 1, 2].map(|i| self.0.get(first.wrapping_add(i) as usize).map_or(0, load)),
+        }
+    }
+
     #[inline]
     pub(super) fn set(self, index: u32, value: u32) {
         self.0[index as usize].store(value, Relaxed);
     }
 
-    /// Returns the old value.
+    /// Starts to fetch an entry that will soon be needed. It need not exist.
     #[inline]
-    pub(super) fn lower_to(self, index: u32, value: u32) -> u32 {
-        self.0[index as usize].fetch_min(value, Relaxed)
+    pub(super) fn prefetch(self, index: u32) {
+        let _entry = self.0.as_ptr().wrapping_add(index as usize);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 has this hint, which accepts any address.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_entry.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
     }
 }
 
-/// Points every node at its root. Each path is shortened as it is climbed, so the work is linear.
+/// Points every node at its root.
 pub(super) fn climb_to_roots(parents: &mut [u32]) {
-    let (count, parents) = (parents.len() as u32, Shared::new(parents));
-    (0..count).into_par_iter().with_min_len(1 << 14).for_each(|mut node| {
-        let mut root = parents.get(node);
-        while parents.get(root) != root {
-            root = parents.get(root);
-        }
-        loop {
-            let parent = parents.get(node);
-            if parent == root {
-                break;
-            }
-            parents.set(node, root);
-            node = parent;
-        }
+    let (count, parents) = (parents.len(), Shared::new(parents));
+    // Most paths keep to one way through memory, so a sweep each way ends them with no branch.
+    let share = count.div_ceil(rayon::current_num_threads()).max(4 * CHUNK);
+    par_map(ranges(count, share), |nodes| {
+        let skip_parent = |node| parents.set(node as u32, parents.get(parents.get(node as u32)));
+        nodes.clone().for_each(skip_parent);
+        nodes.rev().for_each(skip_parent);
     });
+    par_map(ranges(count, 4 * CHUNK), |nodes| nodes.for_each(|node| climb(parents, node as u32)));
+}
+
+/// The path is shortened too, so the work of all climbs is linear.
+#[inline]
+fn climb(parents: Shared, mut node: u32) {
+    let mut root = parents.get(node);
+    while parents.get(root) != root {
+        root = parents.get(root);
+    }
+    loop {
+        let parent = parents.get(node);
+        if parent == root {
+            break;
+        }
+        parents.set(node, root);
+        node = parent;
+    }
 }
 
 pub(super) fn look_up(indices: &mut [u32], table: &[u32]) {
-    indices.par_iter_mut().for_each(|index| *index = table[*index as usize]);
+    par_chunks(indices, &|_, chunk| chunk.iter_mut().for_each(|it| *it = table[*it as usize]));
 }

@@ -1,4 +1,4 @@
-//! The lowest neighbours of a row of voxels, a direction at a time.
+//! The neighbours of a row of voxels, a direction at a time.
 
 use gpuvision_regions::Lattice;
 use multiversion::multiversion;
@@ -32,6 +32,25 @@ impl<K: Key> Lowest<K> {
             );
         }
         self.keys.iter().copied().zip(self.directions.iter().copied())
+    }
+}
+
+/// For each voxel of a row, sets those of these directions in which `holds(own, neighbour)`.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn mark_directions<T: Copy>(
+    lattice: Lattice,
+    values: &[T],
+    row: usize,
+    directions: u32,
+    holds: impl Fn(T, T) -> bool,
+    marks: &mut [u32],
+) {
+    let own = &values[lattice.row(row)];
+    for (bit, columns, neighbours) in lattice.shifted_rows(row, directions) {
+        let pairs = own[columns.clone()].iter().zip(&values[neighbours]);
+        for (marks, (&own, &other)) in marks[columns].iter_mut().zip(pairs) {
+            *marks |= if holds(own, other) { bit } else { 0 };
+        }
     }
 }
 

@@ -1,119 +1,75 @@
-//! Links the pending voxels by rising (key, step), since each depends only on lower ones.
+//! When the pending voxels are linked. Most ties are broken by links that are known already, in any
+//! order. The rest wait to be linked by rising rank, since each depends only on lower ones.
 
-use rayon::prelude::*;
+use gpuvision_regions::cpu::par_map;
+use gpuvision_regions::lattice::each;
+use rayon::slice::ParallelSliceMut;
 
-use super::flood::{Flood, MARKER, PLATEAU, Pending, SHORE};
+use super::chains::link;
+use super::flood::{Flood, LOOKAHEAD, Pending, SHORE};
 use super::keys::Key;
 use super::verdicts::Verdicts;
 use crate::steps::verdict_slots;
-use gpuvision_regions::lattice::each;
 
-/// Fewer voxels with the same key and step are not worth sharing out.
-const LEAST_SHARED: usize = 512;
+/// The voxels of one rank that make a task.
+const TASK_VOXELS: usize = 256;
 
-/// A comparison that follows no more links than this is not worth remembering.
-const FEW_LINKS: u32 = 2;
-
-pub(super) fn break_ties<K: Key>(flood: &Flood<K>, pending: Vec<Pending>) {
-    // The candidates need no links, so they are found while the voxels are still in raster order.
-    let ranked = pending
-        .into_par_iter()
-        .map(|pending| (rank(flood, pending.voxel), candidates(flood, pending)));
-    let mut ranked: Vec<_> = ranked.collect();
-    ranked.par_sort_unstable_by_key(|&(rank, pending)| (rank, pending.voxel));
-
-    let verdicts = Verdicts::new(verdict_slots(ranked.len()));
-    for equals in ranked.chunk_by(|a, b| a.0 == b.0) {
-        let link = |&((_, step), pending): &((K, u32), Pending)| {
-            flood.links.set(pending.voxel, link(flood, &verdicts, pending, step))
-        };
-        if equals.len() < LEAST_SHARED {
-            equals.iter().for_each(link);
-        } else {
-            equals.par_iter().with_min_len(LEAST_SHARED / 2).for_each(link);
-        }
-    }
-}
-
+/// Keeps the directions of the neighbours that have the least step, and returns that.
 #[inline]
-fn rank<K: Key>(flood: &Flood<K>, voxel: u32) -> (K, u32) {
-    (flood.key(voxel), flood.steps.get(voxel))
-}
-
-/// Keeps the directions of the lowest neighbours that have the least step.
-fn candidates<K: Key>(flood: &Flood<K>, Pending { voxel, directions }: Pending) -> Pending {
+pub(super) fn least_steps<K: Key>(flood: &Flood<K>, pending: &mut Pending) -> u32 {
     let (mut least, mut kept) = (u32::MAX, 0);
-    for direction in each(directions) {
-        let step = flood.steps.get(flood.neighbour(voxel, direction));
+    for direction in each(pending.directions) {
+        let step = flood.steps.get(flood.neighbour(pending.voxel, direction));
         kept = if step < least { 0 } else { kept } | u32::from(step <= least) << direction;
         least = least.min(step);
     }
-    Pending { voxel, directions: kept }
+    pending.directions = kept;
+    least
 }
 
-fn link<K: Key>(
-    flood: &Flood<K>,
-    verdicts: &Verdicts,
-    Pending { voxel, directions }: Pending,
-    step: u32,
-) -> u32 {
-    let inherits = step >= PLATEAU + 2;
-    let candidates = || each(directions).map(|direction| flood.neighbour(voxel, direction));
-    let offers = || {
-        candidates().map(|candidate| if inherits { flood.links.get(candidate) } else { candidate })
-    };
+/// Links the tied shore voxels that need not wait, and returns the others. All steps must be known.
+pub(super) fn settle_at_once<K: Key>(flood: &Flood<K>, mut tied: Vec<Pending>) -> Vec<Pending> {
+    tied.retain_mut(|pending| {
+        least_steps(flood, pending);
+        !link(flood, None, *pending, SHORE)
+    });
+    tied
+}
 
-    // On an even slope the winner is known to beat each of the others at once, and they are not
-    // known to beat each other. So a first round finds it without following any chain far.
-    let mut best = offers().next().expect("a marker reaches every voxel");
-    for verdicts in [None, Some(verdicts)] {
-        let mut undecided = false;
-        for offer in offers() {
-            match is_later(flood, verdicts, best, offer) {
-                Some(true) => best = offer,
-                Some(false) => {}
-                None => undecided = true,
+pub(super) fn settle_in_order<K: Key>(flood: &Flood<K>, mut waiting: Vec<Vec<Pending>>) {
+    let verdicts = Verdicts::new(verdict_slots(waiting.iter().map(Vec::len).sum()));
+    // Each list is sorted on its own, in the cache, and only its runs of one rank among the others'.
+    let mut runs = par_map(&mut waiting, |list| runs_by_rank(flood, list)).concat();
+    runs.par_sort_unstable_by_key(|&(rank, run)| (rank, run[0].voxel));
+
+    let link_all = |runs: &[Run]| {
+        let ((_, step), all) = (runs[0].0, runs.iter().flat_map(|&(_, run)| run));
+        let mut soon = all.clone().skip(LOOKAHEAD);
+        for &pending in all {
+            if let Some(soon) = soon.next() {
+                flood.prefetch(flood.links, soon.voxel);
             }
+            assert!(link(flood, Some(&verdicts), pending, step), "lower voxels have their links");
         }
-        if !undecided {
-            break;
+    };
+    for equals in runs.chunk_by(|a, b| a.0 == b.0) {
+        match equals.iter().map(|(_, run)| run.len()).sum::<usize>() / TASK_VOXELS {
+            ..2 => link_all(equals),
+            tasks => drop(par_map(equals.chunks(equals.len().div_ceil(tasks)), link_all)),
         }
     }
-    best
 }
 
-/// Whether the flood reaches `a` after `b`; either answer will do if their chains tie and merge.
-/// Chains that cross a plateau in the same number of steps differ only after it. With no `verdicts`
-/// to help, it gives up where two chains go on in step down a slope.
-#[inline]
-fn is_later<K: Key>(flood: &Flood<K>, verdicts: Option<&Verdicts>, a: u32, b: u32) -> Option<bool> {
-    let parents = |(a, b)| (flood.links.get(a), flood.links.get(b));
-    let (mut pair, mut children, mut links) = ((a, b), None, 0);
-    let is_later = loop {
-        let (a, b) = pair;
-        if a == b {
-            break false;
-        }
-        let (rank_a, rank_b) = (rank(flood, a), rank(flood, b));
-        if rank_a != rank_b || rank_a.1 == MARKER {
-            break (rank_a, a) > (rank_b, b);
-        }
-        // A voxel's parent is the earliest of its neighbours, so this comparison may have been made
-        // already.
-        match children {
-            Some((child_a, _)) if flood.lattice.are_neighbours(child_a, b) => break false,
-            Some((_, child_b)) if flood.lattice.are_neighbours(child_b, a) => break true,
-            Some(_) if verdicts.is_none() => return None,
-            _ => children = (rank_a.1 == SHORE).then_some(pair),
-        }
-        if let Some(known) = verdicts.and_then(|verdicts| verdicts.is_later(a, b)) {
-            break known;
-        }
-        (pair, links) = (parents(pair), links + 1);
-    };
-    if let Some(verdicts) = verdicts.filter(|_| links > FEW_LINKS) {
-        let followed = std::iter::successors(Some((a, b)), |&pair| Some(parents(pair)));
-        followed.take(links as usize).for_each(|(a, b)| verdicts.remember(a, b, is_later));
-    }
-    Some(is_later)
+/// The rank of some voxels, whatever the width of their keys, and the voxels.
+type Run<'a> = ((u64, u32), &'a [Pending]);
+
+fn runs_by_rank<'a, K: Key>(flood: &Flood<K>, list: &'a mut [Pending]) -> Vec<Run<'a>> {
+    let ranked = list.iter().map(|&pending| (flood.rank(pending.voxel), pending));
+    let mut ranked: Vec<_> = ranked.map(|((key, step), it)| ((key.into(), step), it)).collect();
+    ranked.sort_by_key(|&(rank, _)| rank);
+    list.iter_mut().zip(&ranked).for_each(|(slot, &(_, pending))| *slot = pending);
+
+    let mut rest = &*list;
+    let runs = ranked.chunk_by(|a, b| a.0 == b.0).flat_map(|equals| equals.chunks(TASK_VOXELS));
+    runs.filter_map(|run| Some((run[0].0, rest.split_off(..run.len())?))).collect()
 }

@@ -123,6 +123,25 @@ pub(crate) fn distances(foreground: &Array3<bool>, spacing: [f64; 3]) -> Array3<
     })
 }
 
+/// The magnitude of the slopes between each voxel's neighbours; it stands in for one that is missing.
+pub(crate) fn gradient(values: &Array3<f64>, spacing: [f64; 3]) -> Array3<f32> {
+    Array3::from_shape_fn(values.dim(), |voxel| {
+        let squared_slope = |axis: usize| {
+            let [(before, back), (after, forth)] = [-1, 1].map(|step| {
+                let mut other = <[usize; 3]>::from(voxel);
+                other[axis] = other[axis].wrapping_add_signed(step);
+                values
+                    .get(other)
+                    .filter(|it| !it.is_nan())
+                    .map_or((values[voxel], 0.0), |&it| (it, 1.0))
+            });
+            ((after - before) / (f64::max(back + forth, 1.0) * spacing[2 - axis])).powi(2)
+        };
+        let magnitude = (0..3).map(squared_slope).sum::<f64>().sqrt() as f32;
+        if values[voxel].is_nan() { f32::NAN } else { magnitude }
+    })
+}
+
 /// A Gaussian cut off at four sigma, over the volume and its mirror images; `sigmas` are in voxels
 /// along z, y and x.
 pub(crate) fn smoothed(values: &Array3<f64>, sigmas: [f64; 3]) -> Array3<f64> {

@@ -76,6 +76,21 @@ fn wide_plateaus_and_long_chains_are_flooded_as_by_a_queue() {
 }
 
 #[test]
+fn lakes_spill_over_saddles_as_by_a_queue_in_any_number_of_tasks() {
+    let shape = (21, 50, 70);
+    let markers = volumes::scattered_markers(shape, 12, 2).mapv(u32::from);
+    let (field, gaps) = (volumes::field(shape, 2), volumes::noise(shape, 9, 3));
+    for relief in [field.clone(), field.mapv(|value| value >> 9), volumes::noise(shape, 50, 2)] {
+        for (connectivity, gap) in CONNECTIVITIES.into_iter().flat_map(|it| [(it, 0), (it, 9)]) {
+            let relief = Zip::from(&relief)
+                .and(&gaps)
+                .map_collect(|&value, &chance| if chance == gap { f64::NAN } else { value.into() });
+            assert_floods_as_by_a_queue(relief, markers.clone(), connectivity);
+        }
+    }
+}
+
+#[test]
 fn even_slopes_with_rough_feet_are_flooded_as_by_a_queue() {
     let shape = (9, 14, 23);
     for (connectivity, seed) in CONNECTIVITIES
@@ -170,6 +185,21 @@ proptest! {
         prop_assert_eq!(
             found.labels,
             segment(&Volume::new(&negated.into()), &options(|_| {})).labels
+        );
+    }
+
+    #[test]
+    fn the_gradient_relief_is_that_of_differences_which_skip_nan(
+        relief in relief(),
+        spacing in [0.3..3.0, 0.3..3.0, 0.3..3.0],
+    ) {
+        let expected = definition::gradient(&relief, spacing).into();
+        let samples = relief.into();
+        let mut volume = Volume::new(&samples);
+        volume.spacing = spacing;
+        prop_assert_eq!(
+            segment(&volume, &options(|o| o.relief = Relief::Gradient)).labels,
+            segment(&Volume::new(&expected), &options(|_| {})).labels
         );
     }
 
