@@ -86,46 +86,65 @@ impl Component {
 }
 
 impl Sums {
-    /// The sums of the `length` pixels from `(x, y)` rightward.
+    /// No pixels, in the form that [`Self::add`] needs.
+    pub(crate) const EMPTY: Self = Self {
+        sum_x: 0,
+        sum_y: 0,
+        second_low: [0; 3],
+        second_high: [0; 3],
+        area: 0,
+        first_x: u32::MAX,
+        top: u32::MAX,
+        not_left: 0,
+        right: 0,
+        bottom: 0,
+        padding: 0,
+    };
+
+    /// The sums of some pixels in two rows, a bit each from `[x, y]` rightward. Column x has one.
     #[inline]
-    pub(crate) fn of_run(x: u32, y: u32, length: u32) -> Self {
-        let (n, wide) = (u64::from(length), |a: u64, b: u64| u128::from(a) * u128::from(b));
-        let steps = n * (n - 1) / 2;
-        let (sum_x, sum_y) = (n * u64::from(x) + steps, n * u64::from(y));
-        // Dividing a u128 is slow, and only a run of millions of pixels needs it.
-        let squared_steps = steps
-            .checked_mul(2 * n - 1)
-            .map_or_else(|| wide(steps, 2 * n - 1) / 3, |p| (p / 3).into());
-        let (xs, ys) = (u64::from(x), u64::from(y));
-        let second =
-            [wide(xs, sum_x) + wide(xs, steps) + squared_steps, wide(sum_x, ys), wide(sum_y, ys)];
+    pub(crate) fn of_bits([x, y]: [u32; 2], rows: [u64; 2]) -> Self {
+        let [upper, lower] = bit_sums(rows);
+        let ([n, steps, squared_steps], [n_lower, steps_lower, _]) =
+            (unpacked(upper + lower), unpacked(lower));
+        let (xs, ys, wide) =
+            (u64::from(x), u64::from(y), |a: u64, b: u64| u128::from(a) * u128::from(b));
+        let (sum_x, sum_y) = (n * xs + steps, n * ys + n_lower);
+        let second = [
+            wide(xs, sum_x + steps) + u128::from(squared_steps),
+            wide(ys, sum_x) + u128::from(n_lower * xs + steps_lower),
+            wide(ys, sum_y + n_lower) + u128::from(n_lower),
+        ];
         Self {
             sum_x,
             sum_y,
             second_low: second.map(|sum| sum as u64),
             second_high: second.map(|sum| (sum >> 64) as u32),
-            area: length,
-            first_x: x,
-            top: y,
+            area: n as u32,
+            first_x: x + if rows[0] == 0 { 0 } else { rows[0].trailing_zeros() },
+            top: y + u32::from(rows[0] == 0),
             not_left: !x,
-            right: x + length - 1,
-            bottom: y,
+            right: x + (rows[0] | rows[1] | 1).ilog2(),
+            bottom: y + u32::from(rows[1] != 0),
             padding: 0,
         }
     }
 
-    /// Adds pixels that start later in raster order.
+    /// Adds other pixels.
     #[inline]
-    pub(crate) fn add(&mut self, later: &Self) {
+    pub(crate) fn add(&mut self, other: &Self) {
+        let first = |sums: &Self| u64::from(sums.top) << 32 | u64::from(sums.first_x);
+        let first = first(self).min(first(other));
+        (self.top, self.first_x) = ((first >> 32) as u32, first as u32);
         for i in 0..3 {
-            self.set_second(i, self.second(i) + later.second(i));
+            self.set_second(i, self.second(i) + other.second(i));
         }
-        self.area += later.area;
-        self.sum_x += later.sum_x;
-        self.sum_y += later.sum_y;
-        self.not_left = self.not_left.max(later.not_left);
-        self.right = self.right.max(later.right);
-        self.bottom = self.bottom.max(later.bottom);
+        self.area += other.area;
+        self.sum_x += other.sum_x;
+        self.sum_y += other.sum_y;
+        self.not_left = self.not_left.max(other.not_left);
+        self.right = self.right.max(other.right);
+        self.bottom = self.bottom.max(other.bottom);
     }
 
     /// The sums of the same pixels, so many rows higher.
@@ -145,12 +164,41 @@ impl Sums {
     }
 }
 
-#[test]
-fn raised_sums_are_those_of_the_pixels_higher_up() {
-    let two_runs = |top| {
-        let mut sums = Sums::of_run(7, top, 5);
-        sums.add(&Sums::of_run(3, top + 1, 9));
+/// For each row: the number of its set bits, the sum of their places and that of their squares, packed.
+#[inline]
+fn bit_sums(mut rows: [u64; 2]) -> [u64; 2] {
+    /// Those of each value of each byte of a row.
+    static OF_BYTE: [[u64; 256]; 8] = {
+        let (mut sums, mut entry) = ([[0; 256]; 8], 0_usize);
+        while entry < 8 * 256 {
+            let (byte, value) = (entry / 256, entry % 256);
+            if value != 0 {
+                let place = 8 * byte as u64 + value.trailing_zeros() as u64;
+                sums[byte][value] =
+                    sums[byte][value & (value - 1)] + (1 | place << 16 | (place * place) << 32);
+            }
+            entry += 1;
+        }
         sums
     };
+    let mut sums = [0; 2];
+    for of_byte in &OF_BYTE {
+        sums = [0, 1].map(|row| sums[row] + of_byte[rows[row] as usize % 256]);
+        rows = rows.map(|row| row >> 8);
+        if rows == [0; 2] {
+            break;
+        }
+    }
+    sums
+}
+
+#[inline]
+fn unpacked(sums: u64) -> [u64; 3] {
+    [sums & 0xffff, sums >> 16 & 0xffff, sums >> 32]
+}
+
+#[test]
+fn raised_sums_are_those_of_the_pixels_higher_up() {
+    let two_runs = |top| Sums::of_bits([3, top], [0x1f0, 0x1ff]);
     assert_eq!(two_runs(4_000_000_002).raised(4_000_000_000), two_runs(2));
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use gpuvision_regions::cpu::Key;
-use gpuvision_samples::{CowSamples, Sample, SampleType, with_samples};
+use gpuvision_regions::cpu::stored;
+use gpuvision_samples::{CowSamples, SampleType};
 
 use crate::{Component, Error, View};
 
@@ -68,19 +68,30 @@ impl Rule {
         })
     }
 
-    #[inline]
-    pub(crate) fn accepts<T: Sample, const CHANNELS: usize>(&self, pixel: &[T; CHANNELS]) -> bool {
-        let colour = colour_of(pixel).map(T::to_f64);
-        let is_visible = CHANNELS % 2 == 1 || pixel[CHANNELS - 1].to_f64().abs() > 0.0;
-        is_visible
-            && colour.iter().any(|&channel| channel >= self.least)
-            && !colour.iter().any(|channel| channel.is_nan())
-            && !self.excluded.contains(&colour)
+    /// Flags the pixels that it accepts, a test at a time, so that each vectorises.
+    pub(crate) fn flag<const CHANNELS: usize>(&self, samples: &[f64], flags: &mut [bool]) {
+        let pixels = samples.as_chunks::<CHANNELS>().0;
+        for (flag, pixel) in flags.iter_mut().zip(pixels) {
+            let any = |holds: &dyn Fn(f64) -> bool| {
+                colour_of(pixel).into_iter().fold(false, |any, it| any | holds(it))
+            };
+            let is_visible = CHANNELS % 2 == 1 || pixel[CHANNELS - 1].abs() > 0.0;
+            *flag = is_visible & any(&|channel| channel >= self.least) & !any(&f64::is_nan);
+        }
+        for excluded in &self.excluded {
+            for (flag, pixel) in flags.iter_mut().zip(pixels) {
+                let [r, g, b] = colour_of(pixel);
+                *flag &=
+                    (r != excluded[0]) | (CHANNELS > 2) & ((g != excluded[1]) | (b != excluded[2]));
+            }
+        }
     }
 
     /// The bytes that it accepts, if they have no gap: those are tested many at a time.
     pub(crate) fn byte_range(&self) -> Option<RangeInclusive<u8>> {
-        let accepted: Vec<u8> = (0..=u8::MAX).filter(|&byte| self.accepts(&[byte])).collect();
+        let mut flags = [false; 256];
+        self.flag::<1>(&std::array::from_fn::<_, 256, _>(|byte| byte as f64), &mut flags);
+        let accepted: Vec<u8> = (0..=u8::MAX).filter(|&byte| flags[usize::from(byte)]).collect();
         let range = *accepted.first()?..=*accepted.last()?;
         (range.len() == accepted.len()).then_some(range)
     }
@@ -91,20 +102,14 @@ fn colour_of<T: Copy>(pixel: &[T]) -> [T; 3] {
     if let [r, g, b, ..] = *pixel { [r, g, b] } else { [pixel[0]; 3] }
 }
 
-#[inline]
-pub(crate) fn key_of<T: Sample>(pixel: &[T]) -> Key {
-    // Adding 0 turns -0 into 0.
-    let bits =
-        |sample: T| sample.to_integer().map_or((sample.to_f64() + 0.0).to_bits(), |it| it as u64);
-    colour_of(pixel).map(bits)
-}
-
 /// For each component, a number that is equal where their first pixels' values are.
 pub(crate) fn classes(mask: &CowSamples, components: &[Component]) -> Vec<u32> {
-    let mut numbers = HashMap::new();
+    let (mut numbers, mut buffer) = (HashMap::new(), Vec::new());
+    let ((_, width, channels), stored) = (mask.dim(), stored(mask));
     let class = |component: &Component| {
         let [x, y] = component.first_pixel().map(|at| at as usize);
-        let key = with_samples!(CowSamples: mask, array => key_of(&array.slice(ndarray::s![y, x, ..]).to_vec()));
+        let first = (y * width + x) * channels;
+        let key = colour_of(stored.ordered(first..first + channels, &mut buffer));
         let next = numbers.len() as u32;
         *numbers.entry(key).or_insert(next)
     };

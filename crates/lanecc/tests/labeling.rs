@@ -57,6 +57,31 @@ fn flood_fill(mask: &Array2<u8>, connectivity: Connectivity) -> Array2<u32> {
     labels
 }
 
+/// Against sums over the pixels of each label.
+fn assert_measures(found: &Labeling, expected: &Array2<u32>) {
+    let mut members = vec![Vec::new(); found.components.len() + 1];
+    expected
+        .indexed_iter()
+        .for_each(|((y, x), &label)| members[label as usize].push([x as u32, y as u32]));
+    for (component, pixels) in found.components.iter().zip(&members[1..]) {
+        let mean = |of: &dyn Fn(f64, f64) -> f64| {
+            pixels.iter().map(|&[x, y]| of(x.into(), y.into())).sum::<f64>() / pixels.len() as f64
+        };
+        let (cx, cy, bounds, ellipse) =
+            (mean(&|x, _| x), mean(&|_, y| y), component.bounds(), component.ellipse());
+        assert_eq!((component.area() as usize, component.first_pixel()), (pixels.len(), pixels[0]));
+        assert_eq!(component.centroid(), [cx, cy]);
+        assert_eq!(pixels.iter().map(|pixel| pixel[0]).min(), Some(bounds.x));
+        assert_eq!(pixels.iter().map(|pixel| pixel[0]).max(), Some(bounds.x + bounds.width - 1));
+        assert_eq!(pixels[pixels.len() - 1][1], bounds.y + bounds.height - 1);
+        let (sin, cos) = ellipse.orientation.to_radians().sin_cos();
+        let along = mean(&|x, y| ((x - cx) * cos + (y - cy) * sin).powi(2));
+        let across = mean(&|x, y| ((y - cy) * cos - (x - cx) * sin).powi(2));
+        assert!((4.0 * along.sqrt() - ellipse.major_axis).abs() < 1e-6);
+        assert!((4.0 * across.sqrt() - ellipse.minor_axis).abs() < 1e-6);
+    }
+}
+
 #[test]
 fn corners_join_with_eight_neighbours_only() {
     let mask = grey(array![[1, 0, 1], [0, 1, 0]]);
@@ -182,6 +207,44 @@ fn components_cross_the_seams_of_strips() {
     assert!(found.labels.unwrap() == flood_fill(&mask, Connectivity::Eight));
 }
 
+#[test]
+fn measurements_and_runs_cross_the_seams_of_strips() {
+    let random = [0.3, 0.45, 0.6].map(|density| masks::blocks(4001, 133, 1, density, 2));
+    let patterns = [masks::spiral(1001), masks::checkerboard(601), masks::dots(601)];
+    for (mask, connectivity) in
+        random.iter().chain(&patterns).flat_map(|mask| BOTH.map(|it| (mask, it)))
+    {
+        let expected = flood_fill(mask, connectivity);
+        let found = label_with(&grey(mask.clone()), |all| {
+            (all.connectivity, all.runs) = (connectivity, true)
+        });
+        assert!(found.labels.as_ref() == Some(&expected));
+        assert_measures(&found, &expected);
+
+        let mut runs =
+            found.runs().unwrap().iter().map(|run| (run.y, run.start..run.end, run.label));
+        for (row, y) in expected.as_slice().unwrap().chunks(mask.ncols()).zip(0..) {
+            row.chunk_by(u32::eq).fold(0, |start, run| {
+                let end = start + run.len() as u32;
+                assert!(run[0] == 0 || runs.next() == Some((y, start..end, run[0])));
+                end
+            });
+        }
+        assert_eq!(runs.next(), None);
+    }
+}
+
+#[test]
+fn colours_join_by_value_whatever_their_alpha() {
+    let (mask, alpha) = (classes(1500, 9, 1, 3), classes(1500, 9, 1, 4));
+    let colours = Array3::from_shape_fn((9, 1500, 4), |(y, x, channel)| match channel {
+        3 => 1 + u16::from(alpha[(y, x)]),
+        _ => u16::from(usize::from(mask[(y, x)]) == channel + 1),
+    });
+    let found = label_with(&colours.into(), |options| options.by_value = true);
+    assert!(found.labels.unwrap() == flood_fill(&mask, Connectivity::Eight));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -212,34 +275,7 @@ proptest! {
         let (expected, found) = (flood_fill(&mask, BOTH[which]), label(&grey(mask), BOTH[which]));
         prop_assert_eq!(found.labels.as_ref(), Some(&expected));
 
-        let mut members = vec![Vec::new(); found.components.len() + 1];
-        expected
-            .indexed_iter()
-            .for_each(|((y, x), &label)| members[label as usize].push([x as u32, y as u32]));
-        for (component, pixels) in found.components.iter().zip(&members[1..]) {
-            let mean = |of: &dyn Fn(f64, f64) -> f64| {
-                pixels.iter().map(|&[x, y]| of(x.into(), y.into())).sum::<f64>()
-                    / pixels.len() as f64
-            };
-            let (cx, cy, bounds, ellipse) =
-                (mean(&|x, _| x), mean(&|_, y| y), component.bounds(), component.ellipse());
-            prop_assert_eq!(
-                (component.area() as usize, component.first_pixel()),
-                (pixels.len(), pixels[0])
-            );
-            prop_assert_eq!(component.centroid(), [cx, cy]);
-            prop_assert_eq!(pixels.iter().map(|pixel| pixel[0]).min(), Some(bounds.x));
-            prop_assert_eq!(
-                pixels.iter().map(|pixel| pixel[0]).max(),
-                Some(bounds.x + bounds.width - 1)
-            );
-            prop_assert_eq!(pixels[pixels.len() - 1][1], bounds.y + bounds.height - 1);
-            let (sin, cos) = ellipse.orientation.to_radians().sin_cos();
-            let along = mean(&|x, y| ((x - cx) * cos + (y - cy) * sin).powi(2));
-            let across = mean(&|x, y| ((y - cy) * cos - (x - cx) * sin).powi(2));
-            prop_assert!((4.0 * along.sqrt() - ellipse.major_axis).abs() < 1e-6);
-            prop_assert!((4.0 * across.sqrt() - ellipse.minor_axis).abs() < 1e-6);
-        }
+        assert_measures(&found, &expected);
     }
 }
 

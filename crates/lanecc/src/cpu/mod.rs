@@ -36,7 +36,7 @@ impl Steps for Cpu {
     }
 
     fn measure(&self, joined: &Components, roi: Rect) -> Result<Vec<Sums>> {
-        Ok(measure::measure(joined.strips(), roi))
+        Ok(measure::measure(joined.strips(), joined.count(), roi))
     }
 
     fn paint_volume(&self, joined: &Components, measures: bool) -> Result<Painted<Self>> {
@@ -80,7 +80,7 @@ impl Steps for Cpu {
     ) -> Result<Vec<DeviceArray<u32>>> {
         let [width, height] = size.map(|side| side as usize);
         let mut labels = vec![0; width * height];
-        joined.paint(&mut labels[roi.y as usize * width + roi.x as usize..], width, |label| label);
+        joined.paint(&mut labels[roi.y as usize * width + roi.x as usize..], width);
         Ok(vec![DeviceArray::on_host(labels, (height, width, 1))])
     }
 

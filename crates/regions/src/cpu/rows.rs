@@ -63,17 +63,14 @@ impl Lattice {
         cross | pick(9, square) | across >> 9 | across << 9
     }
 
-    /// The earlier rows that a row touches, each with how far along x that reaches.
-    pub(super) fn earlier_rows(&self, row: usize) -> impl Iterator<Item = (usize, u64)> {
+    /// The earlier rows that a row touches, each with whether that reaches the next column.
+    pub(super) fn earlier_rows(&self, row: usize) -> impl Iterator<Item = (usize, bool)> {
         const STRAIGHT_ACROSS: u32 = (TOWARD_LOW_X << 1) & ((1 << 12) - 1);
 
         let (directions, height) = (self.row_directions(row), self.height as isize);
         each(directions & STRAIGHT_ACROSS).map(move |direction| {
             let [_, dy, dz] = step(direction);
-            (
-                row.wrapping_add_signed(dz * height + dy),
-                u64::from(directions >> (direction - 1) & 1),
-            )
+            (row.wrapping_add_signed(dz * height + dy), directions >> (direction - 1) & 1 == 1)
         })
     }
 }

@@ -21,6 +21,9 @@ pub trait Stored: Sync {
 
     /// Some of them, exactly, as [`Ordered::ordered`] gives them.
     fn ordered<'a>(&self, indices: Range<usize>, buffer: &'a mut Vec<u64>) -> &'a [u64];
+
+    /// One of them, likewise.
+    fn ordered_at(&self, index: usize) -> u64;
 }
 
 /// Only an array that is not in raster order is copied.
@@ -46,6 +49,10 @@ impl<T: Ordered> Stored for Cow<'_, [T]> {
 
     fn ordered<'a>(&self, indices: Range<usize>, buffer: &'a mut Vec<u64>) -> &'a [u64] {
         convert(&self[indices], buffer, T::ordered)
+    }
+
+    fn ordered_at(&self, index: usize) -> u64 {
+        self[index].ordered()
     }
 }
 

@@ -91,5 +91,5 @@ pub(super) fn fill_holes(lattice: Lattice, foreground: &mut [u8], drains: Option
     };
     let mut background = Components::of(lattice, foreground, |&inside| inside == 0);
     background.retain_sealed(leaks);
-    background.paint(foreground, lattice.width as usize, |_| 1);
+    background.fill(foreground);
 }
