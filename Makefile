@@ -3,12 +3,15 @@ PYTHON_TOOLS := .tools/python
 NVCC ?= $(CURDIR)/.tools/cuda/bin/nvcc
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: build demo gallery dist wheel test lint ptx testdata gpu-bundle bench accuracy
+.PHONY: build program demo gallery dist wheel test lint ptx testdata gpu-bundle bench accuracy
 
 build:
 	cargo build --release --locked
 
-demo: build
+program:
+	cargo build --release --locked --package gpuvision
+
+demo: program
 	$(PROGRAM) lloyd testdata/ring.tet --count 1500 -n 40 -o demo/ring.xyz --preview demo/lloyd.png
 	$(PROGRAM) watershed testdata/grains.nii.gz --auto \
 		-o demo/grains.labels.nii.gz --table demo/grains.csv --preview demo/grains.png
@@ -31,11 +34,12 @@ gallery: demo
 		-vf 'crop=192:128:32+30*sin(n*PI/15):20+16*cos(n*PI/15)' - | \
 		$(PROGRAM) evolve - --frames all -n 100 -o docs/images/evolve-film.gif
 
-dist: build
-	scripts/dist.sh $(PROGRAM) dist
+dist:
+	cargo build --profile dist --locked --package gpuvision
+	scripts/dist.sh target/dist/gpuvision dist
 
 wheel: $(PYTHON_TOOLS)/ready
-	$(PYTHON_TOOLS)/bin/maturin build --release --out dist
+	$(PYTHON_TOOLS)/bin/maturin build --out dist
 
 # The Python package is tested as users get it, from a wheel.
 test: $(PYTHON_TOOLS)/ready

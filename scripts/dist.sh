@@ -14,7 +14,7 @@ trap 'rm -rf "$stage"' EXIT
 root=$stage/root
 usr=$root/usr
 
-install -D --strip "$program" "$usr/bin/gpuvision"
+install -D "$program" "$usr/bin/gpuvision"
 "$program" man "$usr/share/man/man1"
 gzip -9n "$usr"/share/man/man1/*
 for script in bash:bash-completion/completions/gpuvision zsh:zsh/vendor-completions/_gpuvision \

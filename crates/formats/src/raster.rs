@@ -14,6 +14,8 @@ use crate::source::Stream;
 
 pub(crate) type Dim = (usize, usize, usize);
 
+type Fill<'a> = Box<dyn FnOnce(&mut [u8]) -> Result<()> + 'a>;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Unsigned,
@@ -61,6 +63,11 @@ impl SampleType {
         dim: Dim,
         fill: impl FnOnce(&mut [u8]) -> Result<()>,
     ) -> Result<Samples> {
+        self.filled_by(dim, Box::new(fill))
+    }
+
+    /// Not generic, or each reader would compile it for every sample type.
+    fn filled_by(self, dim: Dim, fill: Fill) -> Result<Samples> {
         Ok(match (self.kind, self.bytes) {
             (Kind::Unsigned, 1) => filled::<u8>(dim, fill)?.into(),
             (Kind::Unsigned, 2) => filled::<u16>(dim, fill)?.into(),
@@ -85,6 +92,14 @@ impl SampleType {
         self,
         dim: Dim,
         fill: impl Fn(usize, &mut [u8]) -> Result<()> + Sync,
+    ) -> Result<Samples> {
+        self.stacked_by(dim, &fill)
+    }
+
+    fn stacked_by(
+        self,
+        dim: Dim,
+        fill: &(dyn Fn(usize, &mut [u8]) -> Result<()> + Sync),
     ) -> Result<Samples> {
         self.filled(dim, |all| {
             let slots = all.par_chunks_mut(all.len() / dim.0).enumerate();

@@ -1,10 +1,11 @@
 //! JPEG.
 
-use std::io::Cursor;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
-use image::codecs::jpeg::JpegDecoder;
-
-use super::decoder;
+use super::decoder::Declared;
 use crate::error::{Error, Result};
 use crate::model::Image;
 use crate::stream::sequel;
@@ -21,8 +22,20 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     // The decoder would paint the missing part grey and say nothing.
     Outline::of(bytes).ok_or(Error::Cut)?;
     refuse_stream(bytes)?;
-    let max_pixels = bytes.len() as u64 * MAX_PIXELS_PER_BYTE;
-    let image = decoder::run("JPEG", JpegDecoder::new(Cursor::new(bytes)), max_pixels)?;
+    let explain = |error| Error::undecodable("JPEG", error);
+    let lenient = DecoderOptions::default().set_strict_mode(false);
+    let options = lenient.set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    decoder.decode_headers().map_err(explain)?;
+    let ((width, height), stored) =
+        decoder.dimensions().zip(decoder.input_colorspace()).ok_or(Error::Cut)?;
+    let colours = if stored == ColorSpace::Luma { stored } else { ColorSpace::RGB };
+    let dim = (height, width, colours.num_components());
+    decoder.set_options(options.jpeg_set_out_colorspace(colours));
+    let image = Declared { dim, sample_bytes: 1, exif: decoder.exif().cloned() }
+        .decode(bytes.len() as u64 * MAX_PIXELS_PER_BYTE, |pixels| {
+            decoder.decode_into(pixels).map_err(explain)
+        })?;
     Ok(Image { lossy: true, ..image })
 }
 

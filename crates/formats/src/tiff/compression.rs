@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use fax::Color;
 use fax::decoder::{DecodeStatus, Group4Decoder, pels};
 use flate2::bufread::ZlibDecoder;
-use ruzstd::decoding::StreamingDecoder;
 use weezl::{BitOrder, LzwStatus};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -80,8 +79,7 @@ impl Compression {
                 Self::Jpeg => jpeg(stored, shape, rows),
                 Self::Deflate => ZlibDecoder::new(stored).read_exact(rows),
                 Self::PackBits => pack_bits(stored, rows),
-                Self::Zstandard => StreamingDecoder::new(stored)
-                    .map_err(io::Error::other)
+                Self::Zstandard => zstd::Decoder::with_buffer(stored)
                     .and_then(|mut decoder| decoder.read_exact(rows)),
             };
             expanded.map_err(|error| match error.kind() {
@@ -154,7 +152,7 @@ fn jpeg(stored: &[u8], shape: &ChunkShape, rows: &mut [u8]) -> io::Result<()> {
     let defaults = DecoderOptions::default();
     let max_height = defaults.max_height().max(rows.len() / shape.row_len);
     let options = defaults.set_max_width(shape.width).set_max_height(max_height);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&file[..]), options);
     decoder.decode_headers().map_err(io::Error::other)?;
     // The page says what the components are, so they stay as they are stored.
     let (info, components) =

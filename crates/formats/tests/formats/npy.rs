@@ -41,3 +41,28 @@ fn a_header_takes_neither_long_nor_much_memory() {
     assert_refused(read_volume(&npy("|u1", "False", &"[".repeat(60), &[])), "a record");
     assert_refused(read_volume(b"\x93NUMPY\x02\0\xff\xff\xff\xff{"), "4294967295 bytes");
 }
+
+#[test]
+fn a_header_is_any_spelling_of_its_dictionary() {
+    let read = |header: &str| {
+        let len = (header.len() as u32).to_le_bytes();
+        read_volume(&[b"\x93NUMPY\x02\0", &len[..], header.as_bytes(), &[1, 2]].concat())
+    };
+    for header in [
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 2), }     \n",
+        "{\"shape\":(1,2,),\"descr\":\"u1\",\"fortran_order\":False}",
+        "{ 'fortran_order' : False , 'shape' : (1L, 2L) , 'descr' : '<u1' }\n",
+    ] {
+        assert_eq!(read(header).unwrap().samples, array![[[1_u8, 2]]].into(), "{header}");
+    }
+    for header in [
+        "{'descr': '|u1', 'shape': (1, 2)}",
+        "{'descr': '|u1', 'fortran_order': 0, 'shape': (1, 2)}",
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (1, -2)}",
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (1,, 2)}",
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 2), 'offset': 1}",
+    ] {
+        assert_refused(read(header), "no dictionary");
+    }
+    assert_refused(read_volume(&npy("|u1", "False", "(1, 2)", &[])[..30]), "cut short");
+}

@@ -5,7 +5,6 @@ use std::io::{Cursor, Write};
 use flate2::write::ZlibEncoder;
 use gpuvision_samples::Samples;
 use ndarray::{Array3, array};
-use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use tiff::encoder::{Compression, Predictor, TiffEncoder, colortype};
 use tiff::tags::Tag;
 
@@ -29,7 +28,7 @@ fn every_lossless_compression_gives_the_samples_or_says_that_they_end_early() {
         (5, lzw.encode(&plain).unwrap()),
         (8, deflate.finish().unwrap()),
         (32_773, vec![254, 7, 128, 1, 1, 2]),
-        (50_000, compress_to_vec(&plain[..], CompressionLevel::Fastest)),
+        (50_000, zstd::encode_all(&plain[..], 1).unwrap()),
     ] {
         let tags = [(Tag::Compression, &[code][..])];
         assert_eq!(row(5, &data, &tags).unwrap(), array![[[7_u8], [7], [7], [1], [2]]].into());

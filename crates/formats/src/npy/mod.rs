@@ -1,22 +1,20 @@
 //! NumPy's `.npy` arrays.
 
+mod header;
+
 use std::io::{self, Write};
 
 use gpuvision_samples::{Sample, with_samples};
 use ndarray::s;
-use ndarray_npy::npy::header::{Header, Layout, ReadHeaderError};
 
+use self::header::Header;
+pub(crate) use self::header::MAGIC;
 use crate::array::{Array, Data};
-use crate::error::{Error, Result, contain_panics, invalid};
+use crate::error::{Result, invalid};
 use crate::model::{Axis, Purpose, Request, Roi};
 use crate::raster::{self, Kind, SampleType, Voxels};
-use crate::source::{Source, Stream};
+use crate::source::Source;
 use crate::stream::sequel;
-
-pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
-
-/// NumPy's own default limit.
-const MAX_HEADER_LEN: u64 = 10_000;
 
 const KINDS: [(&str, Kind); 4] =
     [("u", Kind::Unsigned), ("i", Kind::Signed), ("f", Kind::Float), ("b", Kind::Unsigned)];
@@ -30,10 +28,10 @@ pub(crate) struct Npy {
 
 impl Npy {
     pub(crate) fn open(source: &Source) -> Result<Self> {
-        let (header, skip) = read_header(&mut source.stream()?)?;
-        let descriptor = header.type_descriptor.as_string().map_or("", String::as_str);
-        let sample_type = parse_type(descriptor).ok_or_else(|| {
-            invalid!("the dtype {} is not a boolean, integer or float", header.type_descriptor)
+        let (Header { descriptor, fortran_order, shape }, skip) =
+            header::read(&mut source.stream()?)?;
+        let sample_type = parse_type(&descriptor).ok_or_else(|| {
+            invalid!("the dtype '{}' is not a boolean, integer or float", descriptor.escape_debug())
         })?;
         let data = Data {
             gzipped: source.is_gzipped()?,
@@ -42,7 +40,7 @@ impl Npy {
             big_endian: descriptor.starts_with('>'),
             ..Data::new(source.clone(), sample_type)
         };
-        Ok(Self { fortran_order: header.layout.is_fortran(), shape: header.shape, data })
+        Ok(Self { fortran_order, shape, data })
     }
 
     /// With the user's axes, or else with those that its shape and the request suggest.
@@ -115,35 +113,6 @@ pub(crate) fn guess_axes(shape: &[usize], request: Request) -> Result<&'static [
     })
 }
 
-/// Bounds what `ndarray-npy` is given: it allocates whatever length is declared, and its time
-/// doubles with each nested bracket. The header comes with its length.
-fn read_header(data: &mut Stream) -> Result<(Header, u64)> {
-    let mut bytes = data.head(MAGIC.len() as u64 + 2)?;
-    let len_width = match bytes.strip_prefix(MAGIC) {
-        Some([1, _]) => 2,
-        Some([2 | 3, _]) => 4,
-        _ => 0,
-    };
-    let len_field = data.head(len_width)?;
-    let len = raster::unsigned(&len_field, false);
-    if len > MAX_HEADER_LEN {
-        return Err(invalid!("its header of {len} bytes is too long for an array of numbers"));
-    }
-    let dictionary = data.head(len)?;
-    // The dictionary's own, and the shape's.
-    if dictionary.iter().filter(|byte| b"{[(".contains(byte)).count() > 2 {
-        return Err(invalid!("its dtype is a record or a time, not a boolean, integer or float"));
-    }
-    bytes.extend([len_field, dictionary].concat());
-    let header = contain_panics(|| {
-        Header::from_reader(&mut &bytes[..]).map_err(|error| match error {
-            ReadHeaderError::Io(error) => error.into(),
-            error => Error::undecodable("NPY", error),
-        })
-    });
-    Ok((header?, bytes.len() as u64))
-}
-
 pub(crate) fn is_npy(source: &Source) -> Result<bool> {
     Ok(source.stream()?.head(MAGIC.len() as u64)? == MAGIC)
 }
@@ -159,11 +128,6 @@ pub(crate) fn write(mut out: impl Write, voxels: &Voxels) -> io::Result<()> {
     let SampleType { kind, bytes } = voxels.sample_type;
     let (letter, _) = KINDS.into_iter().find(|(_, known)| *known == kind).expect("all are listed");
     let order = if bytes == 1 { '|' } else { '<' };
-    let header = Header {
-        type_descriptor: format!("'{order}{letter}{bytes}'").parse().map_err(io::Error::other)?,
-        layout: Layout::Standard,
-        shape: voxels.shape.clone(),
-    };
-    out.write_all(&header.to_bytes().map_err(io::Error::other)?)?;
+    out.write_all(&header::written(&format!("{order}{letter}{bytes}"), &voxels.shape))?;
     voxels.bytes.write_to(&mut out)
 }
