@@ -38,7 +38,7 @@ pub(super) fn link<K: Key>(
     if best == UNKNOWN {
         return false;
     }
-    for verdicts in [None, verdicts] {
+    for verdicts in std::iter::once(None).chain(verdicts.map(Some)) {
         let mut is_decided = true;
         for offer in each(directions).map(offer) {
             if offer == best {

@@ -1,5 +1,5 @@
 //! The flood, which docs/watershed.md defines: one pass links most voxels to their parents, the
-//! rest wait for the plateaus' steps and the ties, and then each takes the label at its root.
+//! search of the plateaus and the ties link the rest, and then each takes the label at its root.
 
 use std::hint::select_unpredictable;
 

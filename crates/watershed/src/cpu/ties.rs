@@ -13,6 +13,11 @@ use crate::steps::verdict_slots;
 
 /// The voxels of one rank that make a task.
 const TASK_VOXELS: usize = 256;
+/// The voxels that are sorted together: enough rows that most ranks recur, even in a wide picture.
+const SORTED_VOXELS: usize = 1 << 18;
+
+/// The rank of some voxels, whatever the width of their keys, and the voxels.
+type Run<'a> = ((u64, u32), &'a [Pending]);
 
 /// Keeps the directions of the neighbours that have the least step, and returns that.
 #[inline]
@@ -38,8 +43,9 @@ pub(super) fn settle_at_once<K: Key>(flood: &Flood<K>, mut tied: Vec<Pending>) -
 
 pub(super) fn settle_in_order<K: Key>(flood: &Flood<K>, mut waiting: Vec<Vec<Pending>>) {
     let verdicts = Verdicts::new(verdict_slots(waiting.iter().map(Vec::len).sum()));
-    // Each list is sorted on its own, in the cache, and only its runs of one rank among the others'.
-    let mut runs = par_map(&mut waiting, |list| runs_by_rank(flood, list)).concat();
+    // A few lists are sorted at a time, and then only their runs of one rank among the others'.
+    let runs = par_map(batches(&mut waiting), |lists| runs_by_rank(flood, lists));
+    let mut runs: Vec<Run> = runs.into_iter().flatten().collect();
     runs.par_sort_unstable_by_key(|&(rank, run)| (rank, run[0].voxel));
 
     let link_all = |runs: &[Run]| {
@@ -60,16 +66,33 @@ pub(super) fn settle_in_order<K: Key>(flood: &Flood<K>, mut waiting: Vec<Vec<Pen
     }
 }
 
-/// The rank of some voxels, whatever the width of their keys, and the voxels.
-type Run<'a> = ((u64, u32), &'a [Pending]);
+fn batches(mut lists: &mut [Vec<Pending>]) -> impl Iterator<Item = &mut [Vec<Pending>]> {
+    std::iter::from_fn(move || {
+        let mut voxels = 0;
+        let fitting = lists.iter().take_while(|list| {
+            voxels += list.len();
+            voxels <= SORTED_VOXELS
+        });
+        let count = fitting.count().max(1);
+        lists.split_off_mut(..count)
+    })
+}
 
-fn runs_by_rank<'a, K: Key>(flood: &Flood<K>, list: &'a mut [Pending]) -> Vec<Run<'a>> {
-    let ranked = list.iter().map(|&pending| (flood.rank(pending.voxel), pending));
-    let mut ranked: Vec<_> = ranked.map(|((key, step), it)| ((key.into(), step), it)).collect();
+/// Sorts the voxels through the lists, which keep their lengths.
+fn runs_by_rank<'a, K: Key>(flood: &Flood<K>, lists: &'a mut [Vec<Pending>]) -> Vec<Run<'a>> {
+    let ranked = lists.iter().flatten().map(|&pending| (flood.rank(pending.voxel), pending));
+    let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by_key(|&(rank, _)| rank);
-    list.iter_mut().zip(&ranked).for_each(|(slot, &(_, pending))| *slot = pending);
+    lists.iter_mut().flatten().zip(&ranked).for_each(|(slot, &(_, pending))| *slot = pending);
 
-    let mut rest = &*list;
-    let runs = ranked.chunk_by(|a, b| a.0 == b.0).flat_map(|equals| equals.chunks(TASK_VOXELS));
-    runs.filter_map(|run| Some((run[0].0, rest.split_off(..run.len())?))).collect()
+    let (mut runs, mut done) = (Vec::new(), 0);
+    for list in &*lists {
+        let (first, equals) = (done, ranked[done..][..list.len()].chunk_by(|a, b| a.0 == b.0));
+        for run in equals.flat_map(|equals| equals.chunks(TASK_VOXELS)) {
+            let (key, step) = run[0].0;
+            runs.push(((key.into(), step), &list[done - first..][..run.len()]));
+            done += run.len();
+        }
+    }
+    runs
 }

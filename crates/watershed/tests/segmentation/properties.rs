@@ -108,6 +108,17 @@ fn even_slopes_with_rough_feet_are_flooded_as_by_a_queue() {
 }
 
 #[test]
+fn a_slope_with_more_ties_than_one_task_sorts_is_flooded_as_by_a_queue() {
+    let shape = (1, 700, 900);
+    let relief = Zip::from(&volumes::staircase(shape, 1))
+        .and(&volumes::noise(shape, 3, 1))
+        .map_collect(|&slope, &rough| f64::from(if slope < 3 { rough } else { slope }));
+    let mut labels = 1..;
+    let markers = relief.mapv(|height| if height == 0.0 { labels.next().unwrap() } else { 0 });
+    assert_floods_as_by_a_queue(relief, markers, Connectivity::Corners);
+}
+
+#[test]
 fn furrows_with_rough_feet_are_flooded_as_by_a_queue() {
     for (shape, seed) in [(1, 90, 41), (5, 40, 21)].into_iter().flat_map(|it| [(it, 1), (it, 2)]) {
         let relief = Zip::from(&volumes::furrows(shape))
