@@ -29,6 +29,20 @@ __device__ inline u32 flatten(volatile u32* parents, u32 node) {
   return parent;
 }
 
+// As flatten, in global memory. A short chain is read from the multiprocessor's own cache, or all threads
+// would queue for the root of a giant set.
+__device__ inline u32 flatten_through_cache(u32* parents, u32 node) {
+  constexpr u32 SHORT_CHAIN = 16;
+  u32 ancestor = parents[node];
+  for (u32 step = 0; step < SHORT_CHAIN; ++step) {
+    const u32 next = __ldca(&parents[ancestor]);
+    if (next == ancestor) return parents[node] = ancestor;
+    ancestor = next;
+  }
+  parents[node] = ancestor;
+  return flatten(parents, node);
+}
+
 __device__ inline void unite(u32* parents, u32 a, u32 b) {
   a = find_and_shorten(parents, a);
   b = find_and_shorten(parents, b);

@@ -1,5 +1,6 @@
 // Adds each run to its component's sums: in registers, then in the tile's table, then once globally.
 #include "common/ranked_set.cuh"
+#include "common/reduce.cuh"
 #include "lanecc/sums.cuh"
 #include "regions/runs.cuh"
 
@@ -33,6 +34,11 @@ struct Piece {
     atomicMax(&total.not_left, not_left);
     atomicMax(&total.right, right);
     atomicMax(&total.bottom, bottom);
+  }
+
+  __device__ Piece summed_over_warp() const {
+    return {warp_sum(area),   warp_sum(sum_x),    warp_sum(sum_y), warp_sum(sum_xx), warp_sum(sum_xy),
+            warp_sum(sum_yy), warp_max(not_left), warp_max(right), warp_max(bottom)};
   }
 
   // As a whole component that starts in its leftmost column and last row, as one run does.
@@ -122,11 +128,15 @@ KERNEL measure_components(Components found, u32 left, u32 top, Sums* components)
     else add_sums(piece.placed(corner_x, corner_y), components[component]);
   };
 
+  // The warp's earliest component is likely to be its largest. Atomics on one slot would queue, so the lanes
+  // keep their pieces of that one apart, and sum them together.
+  const Word word = runs.word(place);
+  u32 run = word.set ? runs.first_run(place) : 0, piece_root = word.set ? parents[run] : VACANT;
+  const u32 shared_root = warp_min(piece_root);
+  Piece piece{}, shared_piece{};
   u32 lone_starts = 0;
-  if (const Word word = runs.word(place); word.set) {
-    u32 run = runs.first_run(place), piece_root = parents[run];
+  if (word.set) {
     const u32 touching = touching_onward(runs, place);
-    Piece piece{};
     word.for_each_run([&](u32 first_bit, u32 length) {
       const u32 root = parents[run];
       const bool is_first = root == run++;
@@ -135,12 +145,12 @@ KERNEL measure_components(Components found, u32 left, u32 top, Sums* components)
         lone_starts |= 1u << first_bit;
         return;
       }
-      if (root != piece_root) {
-        deposit(piece, piece_root);
-        piece = {};
-        piece_root = root;
+      if (root == shared_root) {
+        shared_piece.add_run(x, y, length);
+      } else {
+        if (root != piece_root) deposit(piece, piece_root), piece = {}, piece_root = root;
+        piece.add_run(x, y, length);
       }
-      piece.add_run(x, y, length);
       if (is_first) {
         components[roots.rank(root)].first_x = corner_x + x;
         components[roots.rank(root)].top = corner_y + y;
@@ -148,6 +158,8 @@ KERNEL measure_components(Components found, u32 left, u32 top, Sums* components)
     });
     deposit(piece, piece_root);
   }
+  shared_piece = shared_piece.summed_over_warp();
+  if (lane_index() == 0) deposit(shared_piece, shared_root);
   store_lone_runs(runs, lone_starts, roots, left, top, components);
   __syncthreads();
 

@@ -2,9 +2,6 @@
 #include "common/ranked_set.cuh"
 #include "regions/tally.cuh"
 
-// A table that needs more is too full.
-constexpr u32 MOST_PROBES = 128;
-
 // `Contact` in contact.rs. A free slot is all zeros.
 struct Contact {
   u64 pair, positions[3], throat;
@@ -27,30 +24,25 @@ struct Faces {
 KERNEL sum_contacts(Lattice lattice, const u32* labels, const u64* squares, Contact* table, u32 slots,
                     u32* is_full) {
   const u32 axis = blockIdx.y, stride = axis == 0 ? 1 : lattice.width * (axis == 1 ? 1 : lattice.height);
-  const auto pair_of = [&](u32 voxel, uint3 place) -> u64 {
+  const auto pair_at = [&](u32 voxel, uint3 place) -> u64 {
     if ((axis == 0 ? place.x : axis == 1 ? place.y : place.z) == 0) return 0;
     const u32 a = __ldg(&labels[voxel]), b = __ldg(&labels[voxel - stride]);
-    return a && b && a != b ? u64(min(a, b)) << 32 | max(a, b) : 0;
+    return a && b && a != b ? pair_of(a, b) : 0;
   };
   const auto add = [&](Faces& faces, u64, u32 voxel, uint3 place) {
     if (squares) faces.throat = max(faces.throat, min(squares[voxel], squares[voxel - stride]));
     ++faces.count, faces.positions[0] += place.x, faces.positions[1] += place.y,
         faces.positions[2] += place.z;
   };
-  tally<Faces>(lattice, pair_of, add, [&](u64 pair, const Faces& faces) {
-    u32 slot = __umulhi(scrambled(pair), slots);
-    for (u32 probe = 0;; ++probe, slot = (slot + 1) % slots) {
-      const u64 owner = atomicCAS(&table[slot].pair, 0ull, pair);
-      if (owner == 0 || owner == pair) break;
-      if (probe == MOST_PROBES || __ldcg(is_full)) return void(*is_full = 1);
-    }
+  tally<Faces>(lattice, pair_at, add, [&](u64 pair, const Faces& faces) {
+    Contact* const contact = entry_of(pair, table, slots, is_full);
+    if (!contact) return;
     const uint3 corner = Tile(lattice).corner;
     const u64 offsets[3] = {corner.x, corner.y, corner.z};
-    Contact& contact = table[slot];
     for (u32 i = 0; i < 3; ++i)
-      atomicAdd(&contact.positions[i], faces.positions[i] + faces.count * offsets[i]);
-    atomicAdd(&contact.faces[axis], faces.count);
-    atomicMax(&contact.throat, faces.throat);
+      atomicAdd(&contact->positions[i], faces.positions[i] + faces.count * offsets[i]);
+    atomicAdd(&contact->faces[axis], faces.count);
+    atomicMax(&contact->throat, faces.throat);
   });
 }
 

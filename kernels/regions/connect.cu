@@ -135,5 +135,5 @@ extern "C" __global__ __launch_bounds__(BORDER_THREADS) void connect_across_tile
 KERNEL find_roots(u32* parents, u32 run_count, RankedSet roots) {
   if (warp_is_past(run_count)) return;
   const u64 run = thread_index();
-  roots.record(run, run < run_count && flatten(parents, run) == run);
+  roots.record(run, run < run_count && flatten_through_cache(parents, run) == run);
 }

@@ -4,11 +4,38 @@
 
 #include "regions/lattice.cuh"
 
-// The background is where a byte, or else a label, is 0.
-KERNEL start_distances(const u8* foreground, u32 is_labels, u32 count, double* squares) {
-  ITEM_OF_THREAD(voxel, count);
-  const u32 inside = is_labels ? reinterpret_cast<const u32*>(foreground)[voxel] : foreground[voxel];
-  squares[voxel] = inside ? CUDART_INF : 0;
+// This thread's line along an axis. Those of a warp lie side by side, unless the axis is x.
+struct Line {
+  u32 first, stride;
+
+  __device__ explicit Line(Axis axis)
+      : first(u32(thread_index()) / axis.stride * axis.stride * axis.length +
+              u32(thread_index()) % axis.stride),
+        stride(axis.stride) {}
+
+  __device__ u32 operator[](u32 position) const { return first + position * stride; }
+};
+
+// The first axis needs only the steps to the background, there and back. It is where a byte, or else a label,
+// is 0. `behind` is scratch of the volume's shape.
+KERNEL start_distances(const u8* __restrict__ foreground, u32 is_labels, u32 count, Axis axis,
+                       u32* __restrict__ behind, double* __restrict__ squares) {
+  constexpr u32 NONE = ~0u;
+  if (thread_index() >= count / axis.length) return;
+  const Line line(axis);
+  const auto* labels = reinterpret_cast<const u32*>(foreground);
+  u32 steps = NONE;
+#pragma unroll 8
+  for (u32 position = 0; position < axis.length; ++position) {
+    const bool is_inside = is_labels ? labels[line[position]] : foreground[line[position]];
+    behind[line[position]] = steps = is_inside ? steps + (steps != NONE) : 0;
+  }
+#pragma unroll 8
+  for (u32 position = axis.length; position-- > 0;) {
+    steps = min(steps + (steps != NONE), behind[line[position]]);
+    const double offset = steps * axis.spacing;
+    squares[line[position]] = steps == NONE ? CUDART_INF : offset * offset;
+  }
 }
 
 struct Parabola {
@@ -27,42 +54,46 @@ __device__ bool is_hidden(Parabola first, Parabola middle, Parabola last, double
   return c * middle.height - b * first.height - a * last.height >= a * b * c * (spacing * spacing);
 }
 
-// A thread a line. `stacks` is scratch of the volume's shape, in which a line keeps its envelope.
-KERNEL spread_distances(const double* squares, u32 count, Axis axis, u32* stacks, double* spread) {
+// A thread a line. `stacks` is scratch of the volume's shape, in which a line keeps its envelope. Nothing
+// hides a parabola on the background, so the stack goes on from that one's own position. The stacks of a
+// warp's lines then stay side by side.
+KERNEL spread_distances(const double* __restrict__ squares, u32 count, Axis axis, u32* __restrict__ stacks,
+                        double* __restrict__ spread) {
   if (thread_index() >= count / axis.length) return;
-  const u32 line = thread_index(),
-            first = line / axis.stride * axis.stride * axis.length + line % axis.stride;
-  const auto slot = [&](u32 position) { return first + position * axis.stride; };
+  const Line line(axis);
   const auto stacked = [&](u32 index) {
-    const u32 position = stacks[slot(index)];
-    return Parabola{position, squares[slot(position)]};
+    const u32 position = stacks[line[index]];
+    return Parabola{position, squares[line[position]]};
   };
 
   // The envelope's last two parabolas stay in registers.
   u32 size = 0;
   Parabola below{}, top{};
+  const auto may_be_hidden = [&] { return size >= 2 && top.height > 0; };
+  double height = squares[line[0]];
   for (u32 position = 0; position < axis.length; ++position) {
-    const Parabola next{position, squares[slot(position)]};
+    const Parabola next{position, height};
+    height = squares[line[min(position + 1, axis.length - 1)]];
     if (isinf(next.height)) continue;
-    while (size >= 2 && is_hidden(below, top, next, axis.spacing)) {
-      top = below;
-      if (--size >= 2) below = stacked(size - 2);
+    while (may_be_hidden() && is_hidden(below, top, next, axis.spacing)) {
+      top = below, --size;
+      if (may_be_hidden()) below = stacked(size - 2);
     }
-    stacks[slot(size++)] = position;
-    below = top;
-    top = next;
+    stacks[line[size]] = position;
+    if (next.height == 0 && size < position) stacks[line[size = position]] = position;
+    below = top, top = next, ++size;
   }
 
-  const auto stacked_or_none = [&](u32 index) {
-    return index < size ? stacked(index) : Parabola{0, CUDART_INF};
+  u32 index = 0;
+  const auto take = [&] {
+    const Parabola taken = index < size ? stacked(index) : Parabola{0, CUDART_INF};
+    index = (taken.height == 0 ? taken.position : index) + 1;
+    return taken;
   };
-  Parabola lowest = stacked_or_none(0), next = stacked_or_none(1);
-  for (u32 position = 0, index = 1; position < axis.length; ++position) {
-    while (next.at(position, axis.spacing) < lowest.at(position, axis.spacing)) {
-      lowest = next;
-      next = stacked_or_none(++index);
-    }
-    spread[slot(position)] = lowest.at(position, axis.spacing);
+  Parabola lowest = take(), next = take();
+  for (u32 position = 0; position < axis.length; ++position) {
+    while (next.at(position, axis.spacing) < lowest.at(position, axis.spacing)) lowest = next, next = take();
+    spread[line[position]] = lowest.at(position, axis.spacing);
   }
 }
 

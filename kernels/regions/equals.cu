@@ -25,9 +25,9 @@ KERNEL join_equal_values(Samples mask, Runs runs, u32 channels, Joins* joins, u3
   run_counts[index] = Word(runs.set(place), equal.left).run_count();
 }
 
-// As connect_planes, for one value a voxel. A warp a word, a lane a voxel.
+// As connect_planes, for one value a voxel.
 KERNEL connect_planes_by_value(Samples mask, Runs runs, u32* parents) {
-  runs.with_member_of_lane([&](u32 voxel, u32 row, u32 x) {
+  runs.for_each_member([&](u32 voxel, u32 row, u32 x) {
     if (row < runs.lattice.height) return;
     Lattice all = runs.lattice;
     all.neighbours = bits_below(2 * PLANE_DIRECTIONS);

@@ -1,4 +1,5 @@
 // The labels of the runs, and their image.
+#include "common/reduce.cuh"
 #include "regions/runs.cuh"
 
 // `Numbering` in gpu/components.rs: how the components that are kept are counted in each frame.
@@ -38,7 +39,8 @@ KERNEL label_runs(Numbering numbering, u32* labels) {
   ITEM_OF_THREAD(run, numbering.runs);
   const u32 component = numbering.components.roots.rank(numbering.components.parents[run]);
   if (numbering.dropped.words && numbering.dropped.contains(component)) labels[run] = 0;
-  else labels[run] = numbering.kept_before(component) - numbering.kept_before_frame(numbering.frame_of(run)) + 1;
+  else
+    labels[run] = numbering.kept_before(component) - numbering.kept_before_frame(numbering.frame_of(run)) + 1;
 }
 
 // The set starts at pixel `first` of each plane of an image whose rows are `pitch` apart. Each lane
@@ -79,6 +81,6 @@ KERNEL count_frames(Numbering numbering, Counts* counts) {
 #pragma unroll 4
   for (u64 word = thread_index(); word < numbering.frame_words; word += gridDim.x * BLOCK_THREADS)
     voxels += __popc(words[word]);
-  for (u32 half = WARP_LANES / 2; half > 0; half /= 2) voxels += __shfl_xor_sync(ALL_LANES, voxels, half);
+  voxels = warp_sum(voxels);
   if (lane_index() == 0 && voxels) atomicAdd(&counts[frame].voxels, voxels);
 }

@@ -2,7 +2,7 @@
 // that the bits are in raster order.
 #pragma once
 
-#include "common/grid.cuh"
+#include "common/stride.cuh"
 
 constexpr u32 DIRECTIONS = 27;
 constexpr u32 EARLIER = (1 << 13) - 1;
@@ -22,8 +22,8 @@ struct Lattice {
   }
 
   // A picture has no faces in z.
-  __device__ bool on_border(u32 voxel) const {
-    const auto [x, y, z] = position(voxel);
+  __device__ bool on_border(uint3 place) const {
+    const auto [x, y, z] = place;
     return x == 0 || x == width - 1 || y == 0 || y == height - 1 || (depth > 1 && (z == 0 || z == depth - 1));
   }
 
@@ -81,12 +81,6 @@ struct Lattice {
     return selected;
   }
 };
-
-// A `load` for `gather` and `select` that reads an array.
-template <typename T>
-__device__ auto from(const T* array) {
-  return [array](i64 voxel) { return array[voxel]; };
-}
 
 // `Axis` in lattice.rs: the lines of a volume in one direction.
 struct Axis {

@@ -1,6 +1,7 @@
 // Numbers given labels without gaps: a label's number is its rank among those that occur.
 #include "common/ranked_set.cuh"
 #include "common/samples.cuh"
+#include "common/stride.cuh"
 
 // `Findings` in gpu/kernels.rs. Both start as zeros.
 struct Findings {
@@ -9,28 +10,10 @@ struct Findings {
   u32 not_first_invalid;
 };
 
-// Calls `visit(voxel, value)` for this thread's share of an array. The loads of several are in flight
-// together.
-template <typename T, typename Visit>
-__device__ void for_each_value(const T* values, u32 count, Visit visit) {
-  constexpr u32 IN_FLIGHT = 4;
-  const u64 stride = gridDim.x * BLOCK_THREADS;
-  for (u64 first = thread_index(); first < count; first += IN_FLIGHT * stride) {
-    T loaded[IN_FLIGHT];
-#pragma unroll
-    for (u32 i = 0; i < IN_FLIGHT; ++i)
-      loaded[i] = first + i * stride < count ? values[first + i * stride] : 0;
-#pragma unroll
-    for (u32 i = 0; i < IN_FLIGHT; ++i) {
-      if (first + i * stride < count) visit(u32(first + i * stride), loaded[i]);
-    }
-  }
-}
-
 KERNEL read_labels(Samples samples, u32 count, u32* labels, Findings* all) {
   Findings own{};
   samples.visit([&](auto* stored) {
-    for_each_value(stored, count, [&](u32 voxel, auto sample) {
+    for_each_item(count, from(stored), [&](u32 voxel, auto sample) {
       const u32 label = labels[voxel] = __double2uint_rz(sample);
       own.greatest = max(own.greatest, label);
       if (double(label) != double(sample)) own.not_first_invalid = max(own.not_first_invalid, ~voxel);
@@ -43,14 +26,14 @@ KERNEL read_labels(Samples samples, u32 count, u32* labels, Findings* all) {
 // The set starts empty. Label 0 counts as present, and so stays 0.
 KERNEL insert_labels(const u32* labels, u32 count, RankedSet present) {
   if (thread_index() == 0) present.insert(0);
-  for_each_value(labels, count, [&](u32, u32 label) {
+  for_each_item(count, from(labels), [&](u32, u32 label) {
     if (label) present.insert(label);
   });
 }
 
 // All threads that write one name write the same.
 KERNEL number_labels(RankedSet present, u32 count, u32* labels, u32* names) {
-  for_each_value(labels, count, [&](u32 voxel, u32 label) {
+  for_each_item(count, from(labels), [&](u32 voxel, u32 label) {
     if (label) names[labels[voxel] = present.rank(label)] = label;
   });
 }

@@ -57,15 +57,10 @@ struct Packing {
     run_counts[word] = Word(set, set << 1).run_count();
   }
 
-  // Stores where `is_member(voxel)` holds. A warp takes a word, and a lane a voxel.
-  template <typename Test>
-  __device__ void record(const Lattice& lattice, Test is_member) const {
-    const u32 columns = ceil_div(lattice.width, 32u);
-    if (thread_index() / WARP_LANES >= lattice.height * lattice.depth * columns) return;
-    const u32 word = thread_index() / WARP_LANES, x = word % columns * 32 + lane_index();
-    const u32 set =
-        __ballot_sync(ALL_LANES, x < lattice.width && is_member(word / columns * lattice.width + x));
-    if (lane_index() == 0) store(word, set);
+  // Stores the word in which each lane has the voxel at `place`. The whole warp calls it.
+  __device__ void record(const Lattice& lattice, uint3 place, bool is_member) const {
+    const u32 set = __ballot_sync(ALL_LANES, is_member), row = place.z * lattice.height + place.y;
+    if (lane_index() == 0) store(row * ceil_div(lattice.width, 32u) + place.x / 32, set);
   }
 };
 
@@ -112,14 +107,17 @@ struct Runs {
     return first_run(place) + word(place).run_at(x % 32);
   }
 
-  // Calls `visit(voxel, row, x)` if this lane's voxel is set. A warp takes a word.
+  // Calls `visit(voxel, row, x)` for each member. Each lane brings a word, and the warp takes those that
+  // have members one at a time, with a lane for each voxel.
   template <typename Visit>
-  __device__ void with_member_of_lane(Visit visit) const {
-    if (thread_index() / WARP_LANES >= rows * columns) return;
-    const u32 word = thread_index() / WARP_LANES;
-    if (!(words[word] >> lane_index() & 1)) return;
-    const u32 row = word / columns, x = word % columns * 32 + lane_index();
-    visit(row * lattice.width + x, row, x);
+  __device__ void for_each_member(Visit visit) const {
+    const u32 own = thread_index() < rows * columns ? words[thread_index()] : 0;
+    for (u32 lanes = __ballot_sync(ALL_LANES, own); lanes; lanes &= lanes - 1) {
+      if (!(__shfl_sync(ALL_LANES, own, lowest_bit(lanes)) >> lane_index() & 1)) continue;
+      const u32 word = thread_index() - lane_index() + lowest_bit(lanes);
+      const u32 row = word / columns, x = word % columns * 32 + lane_index();
+      visit(row * lattice.width + x, row, x);
+    }
   }
 
   __device__ Place tile_corner() const {

@@ -2,28 +2,12 @@
 // then once in global memory. All sums are of integers, so their order does not matter.
 #pragma once
 
-#include "regions/lattice.cuh"
+#include "common/pairs.cuh"
+#include "common/reduce.cuh"
+#include "regions/tile.cuh"
 
-// `COLUMN_ROWS` in gpu/mod.rs.
-constexpr u32 COLUMN_ROWS = 32;
 constexpr u32 TALLY_BITS = 8, TALLY_SLOTS = 1 << TALLY_BITS, TALLY_PROBES = 4;
 static_assert(TALLY_SLOTS == BLOCK_THREADS);
-
-__device__ inline u32 scrambled(u64 key) { return key * 0x9e3779b97f4a7c15 >> 32; }
-
-// A block's voxels: in a volume each warp takes a plane, so that a tile meets few regions.
-struct Tile {
-  uint3 corner;
-  u32 width;
-
-  __device__ explicit Tile(const Lattice& lattice) {
-    const u32 planes = lattice.depth >= BLOCK_WARPS ? BLOCK_WARPS : 1;
-    width = BLOCK_THREADS / planes;
-    const u32 across = ceil_div(lattice.width, width), down = ceil_div(lattice.height, COLUMN_ROWS);
-    corner = {blockIdx.x % across * width, blockIdx.x / across % down * COLUMN_ROWS,
-              blockIdx.x / across / down * planes};
-  }
-};
 
 // Calls `add(part, key, voxel, place in the tile)` for each voxel whose `key_of(voxel, place in the volume)`
 // is not 0, and then `spill(key, part)` for parts that cover them all. A `Part` of zeros is empty, and its
@@ -70,10 +54,4 @@ __device__ void tally(const Lattice& lattice, KeyOf key_of, Add add, Spill spill
 // A `key_of` for `tally`.
 __device__ inline auto label_in(const u32* labels) {
   return [labels](u32 voxel, uint3) { return __ldg(&labels[voxel]); };
-}
-
-// Bounds soon stop growing, and a load is cheaper than an atomic. A stale one only costs time.
-template <typename T>
-__device__ void grow(T& bound, T value) {
-  if (value > *static_cast<volatile T*>(&bound)) atomicMax(&bound, value);
 }

@@ -1,16 +1,28 @@
 // Merges, drops and renumbers the regions. Tables have an entry for each label and for 0.
 #include "common/ranked_set.cuh"
-#include "regions/lattice.cuh"
+#include "regions/tally.cuh"
 #include "watershed/basins.cuh"
+
+struct Census {
+  u32 size, touches_border;
+
+  __device__ void add_to(Census& total) const {
+    atomicAdd(&total.size, size);
+    grow(total.touches_border, touches_border);
+  }
+};
 
 // Both tables start as zeros.
 KERNEL take_census(Lattice lattice, const u32* labels, u32* sizes, u32* touches_border) {
-  ITEM_OF_THREAD(voxel, lattice.count());
-  const u32 label = labels[voxel];
-  if (label == 0) return;
-  const u32 peers = __match_any_sync(__activemask(), label);
-  if (lane_index() == lowest_bit(peers)) atomicAdd(&sizes[label], __popc(peers));
-  if (lattice.on_border(voxel)) touches_border[label] = 1;
+  const uint3 corner = Tile(lattice).corner;
+  const auto add = [&](Census& part, u32, u32, uint3 place) {
+    ++part.size;
+    part.touches_border |= lattice.on_border({corner.x + place.x, corner.y + place.y, corner.z + place.z});
+  };
+  tally<Census>(lattice, label_in(labels), add, [&](u32 label, const Census& part) {
+    atomicAdd(&sizes[label], part.size);
+    grow(touches_border[label], part.touches_border);
+  });
 }
 
 // Each small region follows its lowest pass. Of two that choose each other the larger stays, then the first.

@@ -3,6 +3,7 @@
 
 #include <cub/warp/warp_scan.cuh>
 
+#include "regions/tile.cuh"
 #include "watershed/relief.cuh"
 
 // A voxel's step is 0 on a marker or the background, 1 beside a lower voxel, and on a plateau 2 more
@@ -16,7 +17,7 @@ struct Flood {
   // A marker's label; a shore voxel's parent; for a plateau voxel, the shore or marker voxel in which
   // its chain of parents leaves the plateau. UNKNOWN while the voxel is pending.
   u32* links;
-  // The pending voxels: tied ones on the shore, then those on plateaus, by rising step.
+  // The tied voxels on the shore, then those on plateaus, by rising step.
   u32* queue;
 };
 
@@ -29,4 +30,16 @@ __device__ inline u32 reserve(u32* count, u32 wanted) {
   cub::WarpScan<u32>(unused_by_shuffles).ExclusiveSum(wanted, before, total);
   if (lane_index() == 0) first = atomicAdd(count, total);
   return __shfl_sync(ALL_LANES, first, 0) + before;
+}
+
+// Adds to a queue the voxels of a column that have a bit in `rows`. The whole warp calls it. One atomic
+// serves all of its rows, since all warps share the count.
+__device__ inline void enqueue(const Column& column, u32 rows, u32* queue, u32* count) {
+  if (!__any_sync(ALL_LANES, rows)) return;
+  u32 place = __shfl_sync(ALL_LANES, reserve(count, __popc(rows)), 0);
+  for (u32 row = 0; row < column.rows; ++row) {
+    const u32 lanes = __ballot_sync(ALL_LANES, rows >> row & 1);
+    if (rows >> row & 1) queue[place + __popc(lanes & bits_below(lane_index()))] = column.voxel(row);
+    place += __popc(lanes);
+  }
 }

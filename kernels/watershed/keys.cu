@@ -14,10 +14,11 @@ __device__ u64 encode(T stored, Encoding encoding) {
 
 // `foreground` may be null.
 KERNEL encode_keys(Samples samples, const u8* foreground, u32 count, Encoding encoding, Relief relief) {
-  ITEM_OF_THREAD(voxel, count);
-  const u64 key = samples.visit([&](auto* stored) {
-    const bool is_flooded = (!foreground || foreground[voxel]) && !is_nan(stored[voxel]);
-    return is_flooded ? encode(stored[voxel], encoding) : BACKGROUND<u64>;
+  samples.visit([&](auto* stored) {
+    for_each_item(count, from(stored), [&](u32 voxel, auto sample) {
+      const bool is_flooded = (!foreground || foreground[voxel]) && !is_nan(sample);
+      const u64 key = is_flooded ? encode(sample, encoding) : BACKGROUND<u64>;
+      relief.visit([&](auto* keys) { keys[voxel] = key; });
+    });
   });
-  relief.visit([&](auto* keys) { keys[voxel] = key; });
 }

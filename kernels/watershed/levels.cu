@@ -8,10 +8,11 @@
 
 // `levels` starts as all ones.
 KERNEL pour_at_markers(Relief relief, const u32* markers, const u32* basins, u32 count, u64* levels) {
-  ITEM_OF_THREAD(voxel, count);
-  if (!markers[voxel] || !basins[voxel]) return;
-  const u64 key = relief.visit([&](auto* keys) { return u64(keys[voxel]); });
-  if (key < __ldcg(&levels[basins[voxel]])) atomicMin(&levels[basins[voxel]], key);
+  for_each_item(count, from(markers), [&](u32 voxel, u32 marker) {
+    if (!marker || !basins[voxel]) return;
+    const u64 key = relief.visit([&](auto* keys) { return u64(keys[voxel]); });
+    if (key < __ldcg(&levels[basins[voxel]])) atomicMin(&levels[basins[voxel]], key);
+  });
 }
 
 // `Encoding::raised` in keys.rs.
@@ -50,7 +51,9 @@ KERNEL spill_from_ancestors(Forest forest, const u64* partial_levels, u64* level
 
 // A basin that no water reaches has a level of all ones, and so becomes background.
 KERNEL raise_to_levels(Relief relief, const u32* basins, const u64* levels, u32 count, Relief raised) {
-  ITEM_OF_THREAD(voxel, count);
-  const u64 key = relief.visit([&](auto* keys) { return u64(keys[voxel]); });
-  raised.visit([&](auto* keys) { keys[voxel] = max(key, levels[basins[voxel]]); });
+  relief.visit([&](auto* keys) {
+    for_each_item(
+        count, [&](u32 voxel) { return max(u64(keys[voxel]), levels[basins[voxel]]); },
+        [&](u32 voxel, u64 level) { static_cast<decltype(keys)>(raised.keys)[voxel] = level; });
+  });
 }

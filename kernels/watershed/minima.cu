@@ -1,20 +1,20 @@
 // A voxel with no lower neighbour is flat. A regional minimum is a component of flat voxels that does not
 // leak into an equal voxel which has one.
 #include "regions/runs.cuh"
-#include "watershed/relief.cuh"
+#include "watershed/sweep.cuh"
 
 KERNEL_WITH_BLOCKS(4) pack_flats(Lattice lattice, Relief relief, Packing flats) {
-  flats.record(lattice, [&](u32 voxel) {
-    return relief.visit([&](auto* keys) {
-      const auto key = keys[voxel];
-      return !is_background(key) && lowest_neighbours(lattice, keys, voxel).key >= key;
+  const Column column(lattice);
+  relief.visit([&](auto* keys) {
+    sweep(lattice, column, keys, [&](u32 row, auto key, auto lowest) {
+      flats.record(lattice, column.place(row), !is_background(key) && lowest.key >= key);
     });
   });
 }
 
 KERNEL_WITH_BLOCKS(4) leak_over_edges(Relief relief, Components flats, RankedSet leaky) {
   const Runs& runs = flats.runs;
-  runs.with_member_of_lane([&](u32 voxel, u32 row, u32 x) {
+  runs.for_each_member([&](u32 voxel, u32 row, u32 x) {
     u32 equals = relief.visit([&](auto* keys) { return equal_neighbours(runs.lattice, keys, voxel); });
 #pragma unroll 1
     for (u32 line = 0; equals; ++line, equals >>= 3) {

@@ -22,7 +22,8 @@ class NarrowSearch {
     for (u32 slot = threadIdx.x; slot < SLOTS; slot += SEARCH_THREADS) reached[slot] = {VACANT, UNKNOWN};
     if (threadIdx.x < frontier.count) {
       const u32 voxel = flood.queue[frontier.first + threadIdx.x];
-      members[threadIdx.x] = {voxel, flood.links[voxel], lattice.directions(voxel)};
+      const u32 link = flood.steps[voxel] % 2 == MARKER ? flood.links[voxel] : UNKNOWN;
+      members[threadIdx.x] = {voxel, link, lattice.directions(voxel)};
     }
     if (threadIdx.x == 0) reached_count = 0;
 

@@ -40,6 +40,11 @@ struct Lowest {
     directions = (other < key ? 0 : directions) | (other <= key ? bit : 0);
     key = min(key, other);
   }
+
+  __device__ Lowest with(Lowest other) const {
+    other.offer(key, directions);
+    return other;
+  }
 };
 
 template <typename Key>

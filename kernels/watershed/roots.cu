@@ -9,18 +9,37 @@ KERNEL count_up(u32* numbers, u32 count) {
   numbers[number] = number;
 }
 
-// Reads race with other threads' writes by design: the old and the new parent are both ancestors.
-KERNEL climb_toward_roots(u32* parents, u32 count, u32* unfinished) {
-  ITEM_OF_THREAD(node, count);
-  const u32 parent = parents[node];
-  u32 ancestor = parent, steps = 0;
-  for (u32 next; steps < STEPS && (next = parents[ancestor]) != ancestor; ++steps) ancestor = next;
-  if (ancestor != parent) parents[node] = ancestor;
-  if (steps == STEPS) *unfinished = 1;
+// `CLIMBING_NODES` in gpu/roots.rs. A thread climbs from this many nodes at once, since each step waits for a
+// load.
+constexpr u32 NODES = 4;
+
+// Reads race with other threads' writes by design: the old and the new parent are both ancestors. Unless
+// `labels` is null, a node that gets there also takes its root's.
+KERNEL climb_toward_roots(u32* parents, u32 count, u32* labels, u32* unfinished) {
+  u32 nodes[NODES], ancestors[NODES];
+  for (u32 i = 0; i < NODES; ++i) {
+    nodes[i] = min((blockIdx.x * NODES + i) * BLOCK_THREADS + threadIdx.x, count - 1);
+    ancestors[i] = parents[nodes[i]];
+  }
+  bool has_moved = true;
+  for (u32 step = 0; step < STEPS && has_moved; ++step) {
+    has_moved = false;
+    for (u32& ancestor : ancestors) {
+      const u32 next = parents[ancestor];
+      has_moved |= next != ancestor;
+      ancestor = next;
+    }
+  }
+  if (has_moved) *unfinished = 1;
+  for (u32 i = 0; i < NODES; ++i) {
+    parents[nodes[i]] = ancestors[i];
+    if (labels && !has_moved) labels[nodes[i]] = labels[ancestors[i]];
+  }
 }
 
 // Replaces each index by the table's entry.
 KERNEL look_up(u32* indices, u32 count, const u32* table) {
-  ITEM_OF_THREAD(place, count);
-  indices[place] = table[indices[place]];
+  for_each_item(
+      count, [&](u32 place) { return table[indices[place]]; },
+      [&](u32 place, u32 entry) { indices[place] = entry; });
 }

@@ -1,5 +1,6 @@
-// Links the pending voxels. The queue is sorted by (key, step), and a voxel depends only on earlier
-// ones, so a thread can simply try again until those are linked.
+// Links the pending voxels. Most need only one look. The others are sorted by (key, step), and each depends
+// only on earlier ones, so a thread can simply try again until those are linked.
+#include "common/ranked_set.cuh"
 #include "watershed/flood.cuh"
 #include "watershed/verdicts.cuh"
 
@@ -50,8 +51,8 @@ __device__ Order follow(const Lattice& lattice, const Key* keys, const Flood& fl
 }
 
 template <typename Key>
-__device__ Order compare(const Lattice& lattice, const Key* keys, const Flood& flood, const Verdicts* verdicts,
-                         u32 a, u32 b) {
+__device__ Order compare(const Lattice& lattice, const Key* keys, const Flood& flood,
+                         const Verdicts* verdicts, u32 a, u32 b) {
   u32 links = 0;
   const Order order = follow(lattice, keys, flood, verdicts, a, b, links);
   if (!verdicts || links <= FEW_LINKS || order == Order::MUST_WAIT) return order;
@@ -59,10 +60,10 @@ __device__ Order compare(const Lattice& lattice, const Key* keys, const Flood& f
   return order;
 }
 
-// The voxel's link, or UNKNOWN if it must wait.
+// The voxel's link, or UNKNOWN if it must wait, or needs the `verdicts` and has none.
 template <typename Key>
-__device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& flood,
-                        const Verdicts& verdicts, u32 voxel, Candidates candidates, bool inherits) {
+__device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& flood, const Verdicts* verdicts,
+                        u32 voxel, Candidates candidates, bool inherits) {
   const auto offer = [&](u32 candidate) { return inherits ? link_of(flood, candidate) : candidate; };
 
   // Most ties end here, after one round of loads: all offers are the same, or are markers.
@@ -75,17 +76,40 @@ __device__ u32 try_link(const Lattice& lattice, const Key* keys, const Flood& fl
   // On an even slope the winner is known to beat each of the others at once, and they are not known to
   // beat each other. So a first round finds it without following any chain far.
   bool undecided = true;
-  for (u32 round = 0; round < 2 && undecided; ++round) {
+  for (u32 round = 0; round < (verdicts ? 2 : 1) && undecided; ++round) {
     undecided = false;
     for (u32 rest = candidates.directions; rest; rest &= rest - 1) {
       const u32 offered = offer(lattice.neighbour(voxel, lowest_bit(rest)));
-      const Order order = compare(lattice, keys, flood, round == 1 ? &verdicts : nullptr, best, offered);
+      const Order order = compare(lattice, keys, flood, round == 1 ? verdicts : nullptr, best, offered);
       if (order == Order::MUST_WAIT) return UNKNOWN;
       if (order == Order::LATER) best = offered;
       undecided |= order == Order::UNDECIDED;
     }
   }
-  return best;
+  return undecided ? UNKNOWN : best;
+}
+
+// Tries once to link each of the queue's first `tied` voxels, which are on the shore, and records the places
+// of all that are still pending.
+KERNEL_WITH_BLOCKS(4)
+break_easy_ties(Lattice lattice, Relief relief, Flood flood, u32 tied, u32 queued, RankedSet pending) {
+  if (warp_is_past(queued)) return;
+  u32 link = 0;
+  if (thread_index() < tied) {
+    const u32 voxel = flood.queue[thread_index()];
+    flood.links[voxel] = link = relief.visit([&](auto* keys) {
+      return try_link(lattice, keys, flood, nullptr, voxel, find_candidates(lattice, keys, flood, voxel),
+                      false);
+    });
+  } else if (thread_index() < queued) {
+    link = flood.links[flood.queue[thread_index()]];
+  }
+  pending.record(thread_index(), link == UNKNOWN);
+}
+
+KERNEL keep_pending(const u32* queue, u32 queued, RankedSet pending, u32* kept) {
+  ITEM_OF_THREAD(place, queued);
+  if (pending.contains(place)) kept[pending.rank(place)] = queue[place];
 }
 
 // `Tickets` in gpu/kernels.rs. Blocks take their share of the queue in the order in which they start, so
@@ -115,7 +139,7 @@ break_ties(Lattice lattice, Relief relief, Flood flood, Verdicts verdicts, u32 p
   if (ticket == Tickets::NONE) return;
   const u64 item = u64(ticket) * BLOCK_THREADS + threadIdx.x;
   const u32 voxel = item < pending ? flood.queue[item] : 0;
-  bool waiting = item < pending && link_of(flood, voxel) == UNKNOWN;
+  bool waiting = item < pending;
 
   relief.visit([&](auto* keys) {
     const Candidates candidates = waiting ? find_candidates(lattice, keys, flood, voxel) : Candidates{};
@@ -131,7 +155,7 @@ break_ties(Lattice lattice, Relief relief, Flood flood, Verdicts verdicts, u32 p
 
     while (__any_sync(ALL_LANES, waiting)) {
       const u32 link =
-          waiting ? try_link(lattice, keys, flood, verdicts, voxel, candidates, inherits) : UNKNOWN;
+          waiting ? try_link(lattice, keys, flood, &verdicts, voxel, candidates, inherits) : UNKNOWN;
       if (link == UNKNOWN) continue;
       static_cast<volatile u32*>(flood.links)[voxel] = link;
       waiting = false;

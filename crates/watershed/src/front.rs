@@ -90,7 +90,7 @@ impl Request {
         let is_guided = is_auto || self.has_markers || self.options.minima != Minima::All;
         // On the CPU it depends on the plateaus too, which a flood from markers makes many of.
         let (on_cpu, a_core, a_gpu) =
-            if is_guided { (40, 140e-9, 0.7e-9) } else { (20, 80e-9, 0.1e-9) };
+            if is_guided { (40, 140e-9, 0.25e-9) } else { (20, 80e-9, 0.04e-9) };
         let extra = 8
             * (u64::from(sample_type == SampleType::F64)
                 + u64::from(is_auto || self.options.min_voxels > 1));

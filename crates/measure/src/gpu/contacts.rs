@@ -2,7 +2,7 @@
 
 use gpuvision_cuda::{Buffer, DeviceError, Ptr, RankedSet, Result};
 use gpuvision_regions::Lattice;
-use gpuvision_regions::gpu::{over, tally_grid};
+use gpuvision_regions::gpu::{over, tile_grid};
 
 use super::{Cuda, Regions};
 use crate::contact::Contact;
@@ -49,7 +49,7 @@ fn fill_table(
     regions: &Regions,
     squares: Ptr<f64>,
 ) -> Result<Buffer<Contact>> {
-    let grid = tally_grid(lattice).in_layers(lattice.dimensions() as u32);
+    let grid = tile_grid(lattice).in_layers(lattice.dimensions() as u32);
     let mut wanted = 1024 + (SLOTS_A_REGION * regions.count as usize).min(5 * lattice.count());
     loop {
         let slots = u32::try_from(wanted).map_err(|_| DeviceError::OutOfMemory)?;

@@ -5,7 +5,7 @@ mod kernels;
 
 use bytemuck::Pod;
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Ptr, Result, View};
-use gpuvision_regions::gpu::{self as regions, tally_grid};
+use gpuvision_regions::gpu::{self as regions, tile_grid};
 use gpuvision_regions::{Frame, Lattice, Numbered, Scale, Shape, Span, Totals};
 
 use self::kernels::Kernels;
@@ -66,7 +66,7 @@ impl Steps for Cuda {
         // SAFETY: there are entries for each label.
         unsafe {
             self.kernels.count_entries(
-                tally_grid(lattice),
+                tile_grid(lattice),
                 lattice,
                 &regions.labels,
                 &mut entries,
@@ -85,7 +85,7 @@ impl Steps for Cuda {
         regions: &Regions,
         squares: &Buffer<f64>,
     ) -> Result<Vec<f64>> {
-        let (grid, mut deepest) = (tally_grid(lattice), self.gpu.zeros(regions.count as usize)?);
+        let (grid, mut deepest) = (tile_grid(lattice), self.gpu.zeros(regions.count as usize)?);
         // SAFETY: the squares have the lattice's shape, and there is an entry for each label.
         unsafe {
             self.kernels.find_deepest(grid, lattice, &regions.labels, squares, &mut deepest)?

@@ -87,11 +87,6 @@ impl Lattice {
         self.rows() * self.width.div_ceil(32) as usize
     }
 
-    /// A warp for each word, and so a lane for each voxel.
-    pub fn word_warps(&self) -> Grid {
-        Grid::covering(32 * self.words())
-    }
-
     /// A block for each tile of words.
     pub fn word_tiles(&self) -> Grid {
         Grid::new(self.tiles(), TILE_COLUMNS * TILE_ROWS)
@@ -113,7 +108,7 @@ impl Runs {
     /// Each run's parent in a forest with a tree for each component.
     fn connect(&mut self, gpu: &Gpu, values: Option<&DeviceSamples>) -> Result<Buffer<u32>> {
         let (kernels, lattice) = (Kernels::on(gpu), self.lattice);
-        let warps = lattice.word_warps();
+        let words = Grid::covering(lattice.words());
         if let Some(values) = values {
             let (mut joins, runs) = (gpu.alloc(self.words.len())?, self.as_argument());
             let (channels, counts) =
@@ -121,7 +116,7 @@ impl Runs {
             // SAFETY: a voxel is compared only with neighbours that are set, and so in the lattice.
             unsafe {
                 kernels.join_equal_values(
-                    warps,
+                    Grid::covering(32 * lattice.words()),
                     values.as_argument(),
                     runs,
                     channels,
@@ -147,14 +142,12 @@ impl Runs {
             match values {
                 _ if lattice.depth as usize == lattice.frames() => {}
                 Some(values) => kernels.connect_planes_by_value(
-                    warps,
+                    words,
                     values.as_argument(),
                     runs,
                     &mut parents,
                 )?,
-                None => {
-                    kernels.connect_planes(Grid::covering(lattice.words()), runs, &mut parents)?
-                }
+                None => kernels.connect_planes(words, runs, &mut parents)?,
             }
         }
         Ok(parents)

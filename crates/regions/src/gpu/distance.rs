@@ -3,7 +3,6 @@
 use gpuvision_cuda::{Buffer, Gpu, Grid, Result};
 
 use super::kernels::Kernels;
-use super::over;
 use crate::Axis;
 
 /// The square of each voxel's distance to the nearest that is 0, among bytes or labels.
@@ -12,20 +11,38 @@ pub fn squared_distances<T: Into<u32>>(
     foreground: &Buffer<T>,
     axes: [Axis; 3],
 ) -> Result<Buffer<f64>> {
-    const { assert!(matches!(size_of::<T>(), 1 | 4)) };
-    let ((grid, count), mut squares) = (over(foreground.len()), gpu.alloc(foreground.len())?);
-    let (bytes, is_labels) = (foreground.ptr().cast(), (size_of::<T>() == 4).into());
-    // SAFETY: both are as long.
-    unsafe { Kernels::on(gpu).start_distances(grid, bytes, is_labels, count, &mut squares)? };
-    axes.into_iter().filter(|axis| axis.length > 1).try_fold(squares, |squares, axis| {
+    let mut long_axes = axes.into_iter().filter(|axis| axis.length > 1);
+    let squares = start(gpu, foreground, long_axes.next().unwrap_or(axes[0]))?;
+    long_axes.try_fold(squares, |squares, axis| {
         if axis.stride > 1 {
             return spread(gpu, squares, axis);
         }
         // A warp's lines must lie side by side, which is worth two more passes.
-        let lines = count / axis.length;
+        let lines = squares.len() as u32 / axis.length;
         let turned = transpose(gpu, squares, lines, axis.length)?;
         transpose(gpu, spread(gpu, turned, Axis { stride: lines, ..axis })?, axis.length, lines)
     })
+}
+
+fn start<T: Into<u32>>(gpu: &Gpu, foreground: &Buffer<T>, axis: Axis) -> Result<Buffer<f64>> {
+    const { assert!(matches!(size_of::<T>(), 1 | 4)) };
+    let (count, bytes, is_labels) =
+        (foreground.len(), foreground.ptr().cast(), (size_of::<T>() == 4).into());
+    let (lines, kernels) = (Grid::covering(count / axis.length as usize), Kernels::on(gpu));
+    let (mut behind, mut squares) = (gpu.alloc(count)?, gpu.alloc(count)?);
+    // SAFETY: all three are as long, and the axis is one of theirs.
+    unsafe {
+        kernels.start_distances(
+            lines,
+            bytes,
+            is_labels,
+            count as u32,
+            axis,
+            &mut behind,
+            &mut squares,
+        )?
+    };
+    Ok(squares)
 }
 
 fn spread(gpu: &Gpu, squares: Buffer<f64>, axis: Axis) -> Result<Buffer<f64>> {

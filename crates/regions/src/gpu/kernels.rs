@@ -26,7 +26,8 @@ kernels! {
     }
     "regions/distance.ptx" {
         fn start_distances(
-            foreground: Ptr<u8>, is_labels: u32, count: u32, squares: &mut Buffer<f64>,
+            foreground: Ptr<u8>, is_labels: u32, count: u32, axis: Axis, behind: &mut Buffer<u32>,
+            squares: &mut Buffer<f64>,
         );
         fn spread_distances(
             squares: &Buffer<f64>, count: u32, axis: Axis, stacks: &mut Buffer<u32>,

@@ -12,7 +12,7 @@ pub use self::distance::squared_distances;
 use self::kernels::{Findings, Kernels};
 use crate::{Lattice, Numbered, Regions, Scale, Shape, Span, Totals};
 
-/// `COLUMN_ROWS` in `tally.cuh`.
+/// `COLUMN_ROWS` in `tile.cuh`.
 const COLUMN_ROWS: u32 = 32;
 
 /// A thread for each item, and their number as the kernels take it.
@@ -25,8 +25,8 @@ pub fn resident_grid(gpu: &Gpu) -> Grid {
     Grid::new(8 * gpu.info().multiprocessors as usize, Grid::BLOCK_THREADS)
 }
 
-/// A block for each `Tile` of `tally.cuh`.
-pub fn tally_grid(Lattice { width, height, depth, .. }: Lattice) -> Grid {
+/// A block for each `Tile` of `tile.cuh`.
+pub fn tile_grid(Lattice { width, height, depth, .. }: Lattice) -> Grid {
     const BLOCK_WARPS: u32 = Grid::BLOCK_THREADS / 32;
 
     let planes = if depth >= BLOCK_WARPS { BLOCK_WARPS } else { 1 };
@@ -73,7 +73,7 @@ pub fn shapes(
     let mut shapes = gpu.zeros(regions.count as usize)?;
     // SAFETY: there is a shape for each label.
     unsafe {
-        Kernels::on(gpu).sum_shapes(tally_grid(lattice), lattice, &regions.labels, &mut shapes)?
+        Kernels::on(gpu).sum_shapes(tile_grid(lattice), lattice, &regions.labels, &mut shapes)?
     };
     Ok(shapes)
 }
@@ -86,7 +86,7 @@ pub fn brightness(
     samples: &DeviceSamples,
     scale: Scale,
 ) -> Result<(Buffer<Span>, Buffer<Totals>)> {
-    let (kernels, grid, samples) = (Kernels::on(gpu), tally_grid(lattice), samples.as_argument());
+    let (kernels, grid, samples) = (Kernels::on(gpu), tile_grid(lattice), samples.as_argument());
     let (mut spans, mut totals) = (gpu.zeros(*count as usize)?, gpu.zeros(*count as usize)?);
     // SAFETY: both tables have an entry for each label.
     unsafe {

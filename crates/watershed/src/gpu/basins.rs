@@ -1,10 +1,12 @@
 //! The forest of basins.
 
 use gpuvision_cuda::{Buffer, RankedSet, Result};
+use gpuvision_regions::Lattice;
+use gpuvision_regions::gpu::tile_grid;
 
+use super::graph::Graph;
 use super::kernels::ForestRef;
 use super::{Cuda, Relief, over};
-use gpuvision_regions::lattice::Lattice;
 
 /// See `Forest` in `basins.cuh`.
 pub(crate) struct Basins {
@@ -33,15 +35,23 @@ impl Basins {
 pub(super) fn basins(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<Basins> {
     let basins = descend(cuda, lattice, relief)?;
     let ((grid, count), mut groups) = (over(basins.count()), cuda.count_up(basins.count())?);
+    let (mut graph, mut group_count, regions) = (None, basins.count(), &basins.of_voxel);
     // Each of Borůvka's rounds at least halves the groups that have a pass.
     loop {
+        let mut followed = cuda.gpu.zeros(1)?;
         // SAFETY: every table has an entry for each basin, and a group is a basin.
         unsafe {
-            let lowest = cuda.lowest_passes(lattice, relief, &basins.of_voxel, &groups)?;
-            if !cuda.flag_raised(|any| {
-                cuda.kernels.follow_passes(grid, &lowest.across, count, &mut groups, any)
-            })? {
-                return Ok(basins);
+            if graph.is_none() {
+                graph = Graph::list(cuda, lattice, relief, regions, &groups, group_count)?;
+            }
+            let lowest = match &graph {
+                Some(graph) => graph.lowest_passes(cuda, &groups)?,
+                None => cuda.lowest_passes(lattice, relief, regions, &groups)?,
+            };
+            cuda.kernels.follow_passes(grid, &lowest.across, count, &mut groups, &mut followed)?;
+            match followed.get(0)? {
+                0 => return Ok(basins),
+                followed => group_count -= followed as usize,
             }
             cuda.climb_to_roots(&mut groups)?;
             cuda.kernels.grow_forest(grid, &groups, &lowest.heights, basins.forest())?;
@@ -51,13 +61,20 @@ pub(super) fn basins(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<B
 
 /// The basins, each a root.
 fn descend(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<Basins> {
-    let (gpu, relief, (grid, voxels)) = (&cuda.gpu, relief.as_argument(), over(lattice.count()));
+    let (gpu, relief, (grid, voxels)) =
+        (&cuda.gpu, relief.as_argument(), cuda.striding(lattice.count()));
     let (mut of_voxel, mut floor_voxels) =
-        (gpu.alloc(lattice.count())?, RankedSet::new(gpu, lattice.count())?);
+        (gpu.alloc(lattice.count())?, RankedSet::empty(gpu, lattice.count())?);
     // SAFETY: the relief, the parents and the set have the lattice's shape, and a parent is a
     // voxel.
     unsafe {
-        cuda.kernels.descend(grid, lattice, relief, &mut of_voxel, floor_voxels.as_argument())?;
+        cuda.kernels.descend(
+            tile_grid(lattice),
+            lattice,
+            relief,
+            &mut of_voxel,
+            floor_voxels.as_argument(),
+        )?;
         cuda.climb_to_roots(&mut of_voxel)?;
     }
     let count = floor_voxels.rank()? as usize + 1;

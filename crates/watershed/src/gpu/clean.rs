@@ -1,10 +1,11 @@
 //! Merges, drops and renumbers the regions. Tables have an entry for each label and for 0.
 
-use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
+use gpuvision_cuda::{Buffer, RankedSet, Result};
+use gpuvision_regions::Lattice;
+use gpuvision_regions::gpu::tile_grid;
 
 use super::{Cuda, Regions, Relief, over};
 use crate::steps::Steps;
-use gpuvision_regions::lattice::Lattice;
 
 /// Each label's number of voxels, and whether one is on the border.
 pub(super) fn census(
@@ -17,7 +18,7 @@ pub(super) fn census(
     // SAFETY: the labels have the lattice's shape, and none exceeds the count.
     unsafe {
         cuda.kernels.take_census(
-            Grid::covering(lattice.count()),
+            tile_grid(lattice),
             lattice,
             &regions.labels,
             &mut sizes,

@@ -41,7 +41,7 @@ pub(super) struct FloodRef {
 }
 
 /// `Frontier` in `plateaus.cu`.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Frontier {
     pub(super) first: u32,
@@ -63,6 +63,9 @@ pub(super) struct Tickets {
     pub(super) started: u64,
     pub(super) taken: u64,
 }
+
+/// `Pass` in `graph.cu`.
+pub(super) type Pass = [u64; 2];
 
 kernels! {
     "watershed/heights.ptx" {
@@ -123,7 +126,9 @@ kernels! {
     }
     "watershed/roots.ptx" {
         fn count_up(numbers: &mut Buffer<u32>, count: u32);
-        fn climb_toward_roots(parents: &mut Buffer<u32>, count: u32, unfinished: &mut Buffer<u32>);
+        fn climb_toward_roots(
+            parents: &mut Buffer<u32>, count: u32, labels: Ptr<u32>, unfinished: &mut Buffer<u32>,
+        );
         fn look_up(indices: &mut Buffer<u32>, count: u32, table: &Buffer<u32>);
     }
     "watershed/passes.ptx" {
@@ -136,6 +141,19 @@ kernels! {
             heights: &Buffer<u64>, contenders: RankedSetRef, across: &mut Buffer<u32>,
         );
     }
+    "watershed/graph.ptx" {
+        fn list_passes(
+            lattice: Lattice, relief: ReliefRef, regions: &Buffer<u32>, groups: &Buffer<u32>,
+            passes: &mut Buffer<Pass>, slots: u32, is_full: &mut Buffer<u32>,
+        );
+        fn find_listed_heights(
+            passes: &Buffer<Pass>, slots: u32, groups: &Buffer<u32>, heights: &mut Buffer<u64>,
+        );
+        fn find_listed_across(
+            passes: &Buffer<Pass>, slots: u32, groups: &Buffer<u32>, heights: &Buffer<u64>,
+            across: &mut Buffer<u32>,
+        );
+    }
     "watershed/basins.ptx" {
         fn descend(
             lattice: Lattice, relief: ReliefRef, parents: &mut Buffer<u32>, floors: RankedSetRef,
@@ -145,8 +163,7 @@ kernels! {
             floor_keys: &mut Buffer<u64>,
         );
         fn follow_passes(
-            across: &Buffer<u32>, count: u32, groups: &mut Buffer<u32>,
-            any_followed: &mut Buffer<u32>,
+            across: &Buffer<u32>, count: u32, groups: &mut Buffer<u32>, followed: &mut Buffer<u32>,
         );
         fn grow_forest(groups: &Buffer<u32>, heights: &Buffer<u64>, forest: ForestRef);
     }
@@ -195,6 +212,13 @@ kernels! {
         );
     }
     "watershed/ties.ptx" {
+        fn break_easy_ties(
+            lattice: Lattice, relief: ReliefRef, flood: FloodRef, tied: u32, queued: u32,
+            pending: RankedSetRef,
+        );
+        fn keep_pending(
+            queue: &Buffer<u32>, queued: u32, pending: RankedSetRef, kept: &mut Buffer<u32>,
+        );
         fn break_ties(
             lattice: Lattice, relief: ReliefRef, flood: FloodRef, verdicts: VerdictsRef,
             pending: u32, tickets: &mut Buffer<Tickets>,

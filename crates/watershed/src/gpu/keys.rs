@@ -2,7 +2,7 @@
 
 use gpuvision_cuda::{Buffer, DeviceSamples, Ptr, Result};
 
-use super::{Cuda, Relief, over};
+use super::{Cuda, Relief};
 use crate::keys::Encoding;
 
 pub(super) fn keys(
@@ -12,7 +12,7 @@ pub(super) fn keys(
     encoding: Encoding,
 ) -> Result<Relief> {
     let ((grid, count), foreground) =
-        (over(samples.count()), foreground.map_or(Ptr::NULL, Buffer::ptr));
+        (cuda.striding(samples.count()), foreground.map_or(Ptr::NULL, Buffer::ptr));
     let relief = cuda.new_relief(samples.count(), encoding)?;
     // SAFETY: the relief has the samples' shape, and so has the foreground unless it is null.
     unsafe {

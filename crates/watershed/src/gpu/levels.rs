@@ -3,7 +3,7 @@
 use gpuvision_cuda::{Buffer, Grid, Result};
 
 use super::basins::Basins;
-use super::{Cuda, Relief, over};
+use super::{Cuda, Relief};
 use crate::keys::Encoding;
 use crate::steps::Sources;
 
@@ -15,7 +15,7 @@ pub(super) fn levels(
 ) -> Result<Relief> {
     let (kernels, forest, encoding) = (&cuda.kernels, basins.forest(), relief.encoding);
     let (each_basin, (each_voxel, voxels)) =
-        (Grid::covering(basins.count()), over(basins.of_voxel.len()));
+        (Grid::covering(basins.count()), cuda.striding(basins.of_voxel.len()));
     let (mut poured, mut levels) =
         (cuda.gpu.filled(basins.count(), 0xff)?, cuda.gpu.alloc(basins.count())?);
     let raised = cuda.new_relief(basins.of_voxel.len(), encoding)?;

@@ -6,6 +6,7 @@ mod distance;
 mod flood;
 mod foreground;
 mod gradient;
+mod graph;
 mod heights;
 mod holes;
 mod kernels;
@@ -58,6 +59,11 @@ impl Cuda {
 
     fn resident_grid(&self) -> Grid {
         regions::resident_grid(&self.gpu)
+    }
+
+    /// As `over`, for a kernel that uses `for_each_item`.
+    fn striding(&self, items: usize) -> (Grid, u32) {
+        (self.resident_grid(), items as u32)
     }
 
     fn new_relief(&self, voxels: usize, encoding: Encoding) -> Result<Relief> {
@@ -276,7 +282,7 @@ impl Steps for Cuda {
     }
 
     fn look_up(&self, indices: &mut Buffer<u32>, table: &Buffer<u32>) -> Result<()> {
-        let (grid, count) = over(indices.len());
+        let (grid, count) = self.striding(indices.len());
         // SAFETY: the table has an entry for each index, as `Steps::look_up` demands.
         unsafe { self.kernels.look_up(grid, indices, count, table) }
     }

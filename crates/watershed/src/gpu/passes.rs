@@ -11,6 +11,12 @@ pub(super) struct LowestPasses {
     pub(super) across: Buffer<u32>,
 }
 
+impl LowestPasses {
+    pub(super) fn none(cuda: &Cuda, groups: usize) -> Result<Self> {
+        Ok(Self { heights: cuda.gpu.filled(groups, 0xff)?, across: cuda.gpu.filled(groups, 0xff)? })
+    }
+}
+
 impl Cuda {
     /// # Safety
     ///
@@ -23,8 +29,7 @@ impl Cuda {
         regions: &Buffer<u32>,
         groups: &Buffer<u32>,
     ) -> Result<LowestPasses> {
-        let (mut heights, mut across) =
-            (self.gpu.filled(groups.len(), 0xff)?, self.gpu.filled(groups.len(), 0xff)?);
+        let LowestPasses { mut heights, mut across } = LowestPasses::none(self, groups.len())?;
         let contenders = RankedSet::new(&self.gpu, lattice.count())?;
         let (grid, relief) = (Grid::covering(lattice.count()), relief.as_argument());
         // SAFETY: the caller's obligation.

@@ -1,8 +1,11 @@
 //! Forests in which a root is its own parent.
 
-use gpuvision_cuda::{Buffer, Result};
+use gpuvision_cuda::{Buffer, Grid, Ptr, Result};
 
 use super::{Cuda, over};
+
+/// `NODES` in `roots.cu`.
+const CLIMBING_NODES: usize = 4;
 
 impl Cuda {
     /// 0, 1, 2 and so on: each node a root.
@@ -29,10 +32,25 @@ impl Cuda {
     ///
     /// Every parent must be a node.
     pub(super) unsafe fn climb_to_roots(&self, parents: &mut Buffer<u32>) -> Result<()> {
-        let (grid, count) = over(parents.len());
+        // SAFETY: the caller's obligation.
+        unsafe { self.inherit_from_roots(parents, Ptr::NULL) }
+    }
+
+    /// As [`Self::climb_to_roots`], and unless `labels` is null, gives each node its root's.
+    ///
+    /// # Safety
+    ///
+    /// There must also be a label for each node.
+    pub(super) unsafe fn inherit_from_roots(
+        &self,
+        parents: &mut Buffer<u32>,
+        labels: Ptr<u32>,
+    ) -> Result<()> {
+        let (grid, count) =
+            (Grid::covering(parents.len().div_ceil(CLIMBING_NODES)), parents.len() as u32);
         // SAFETY: the caller's obligation.
         while self.flag_raised(|unfinished| unsafe {
-            self.kernels.climb_toward_roots(grid, parents, count, unfinished)
+            self.kernels.climb_toward_roots(grid, parents, count, labels, unfinished)
         })? {}
         Ok(())
     }

@@ -11,7 +11,7 @@ use ndarray::{Array3, Zip, array};
 
 use crate::{CONNECTIVITIES, options};
 
-const ODD_SHAPES: [(usize, usize, usize); 8] = [
+const ODD_SHAPES: [(usize, usize, usize); 10] = [
     (1, 1, 1),
     (1, 1, 300),
     (1, 300, 1),
@@ -20,6 +20,8 @@ const ODD_SHAPES: [(usize, usize, usize); 8] = [
     (1, 37, 65),
     (7, 9, 31),
     (19, 33, 41),
+    (8, 32, 32),
+    (2, 33, 257),
 ];
 
 struct Devices([Segmenter; 2]);
@@ -107,6 +109,23 @@ fn floods_agree_on_wide_plateaus_and_long_chains() {
         let (walls, ends) = volumes::corridor(40, width);
         devices.assert_every_flood_agrees(&walls.into(), &ends.into(), 0.0);
     }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn floods_agree_where_each_basin_touches_hundreds() {
+    // Ditches along x in the first plane and along y in the last, with a rough floor between them.
+    let shape = (3, 400, 400);
+    let mut relief = volumes::noise(shape, 500, 1) + 1000;
+    for ((z, y, x), height) in relief.indexed_iter_mut() {
+        match (z, y % 2, x % 2) {
+            (0, 0, _) => *height = x as u16,
+            (2, _, 0) => *height = y as u16,
+            _ => {}
+        }
+    }
+    let markers = volumes::scattered_markers(shape, 20, 1).into();
+    Devices::open().assert_every_flood_agrees(&relief.into(), &markers, 800.0);
 }
 
 #[test]
