@@ -23,12 +23,10 @@ struct Candidates {
   Name names[WARP_LANES];
 };
 
-// A cell, in coordinates from `origin`. With NAMED, its faces keep their names. Without, it is the
-// commonest kind, which is faster for knowing that there are no weights and no periods.
-template <bool NAMED>
+// A cell, in coordinates from `origin`.
 struct Cell {
   const Sites& sites;
-  Polyhedron<NAMED> shape;
+  Polyhedron<true> shape;
   u32 rank;
   Site site;
   // The site, or a point of the enclosure if it lies outside: small coordinates round least.
@@ -65,7 +63,8 @@ struct Cell {
     shell_start = 0, shell_end = FIRST_SHELL * spread / __popc(__ballot_sync(ALL_LANES, other != nullptr));
     const auto is_in_reach = [&](const Bounds& node) {
       const double distance = node.distance_squared(viewpoint);
-      return distance < reach() && (!is_weighted() || may_be_cut_by(distance, sites.heaviest_under(node)));
+      return distance < reach() &&
+             (!sites.is_weighted || may_be_cut_by(distance, sites.heaviest_under(node)));
     };
     const auto visit = [&](u32 leaf) { return batches < MOST_NEAR_BATCHES && visit_leaf(leaf); };
 #pragma unroll 1
@@ -95,7 +94,7 @@ struct Cell {
   __device__ Plane bisector(Name name) const {
     const Site other = sites.tree.items[name.rank];
     Vec normal = other.position - site.position;
-    if (is_periodic()) {
+    if (sites.is_periodic) {
       normal = normal + sites.enclosure.offset(name.image);
       if (squared(normal) <= sites.enclosure.coincident * sites.enclosure.coincident) normal = {};
     }
@@ -123,7 +122,7 @@ struct Cell {
     const double distance = other ? squared(other->position - viewpoint) : CUDART_INF;
     bool wanted = distance >= shell_start && distance < reach();
     wanted &= other_rank != rank || !image.is_in_enclosure();
-    if (is_weighted()) wanted = wanted && may_be_cut_by(distance, other->weight);
+    if (sites.is_weighted) wanted = wanted && may_be_cut_by(distance, other->weight);
     if (candidate_count + __popc(__ballot_sync(ALL_LANES, wanted)) > WARP_LANES && !try_candidates())
       return false;
     const u32 place = take_number(wanted, candidate_count);
@@ -133,10 +132,6 @@ struct Cell {
   }
 
  private:
-  __device__ bool is_weighted() const { return NAMED && sites.is_weighted; }
-
-  __device__ bool is_periodic() const { return NAMED && sites.is_periodic; }
-
   // Whether the wall of a site of this weight, at this squared distance or more, could reach a vertex.
   __device__ bool may_be_cut_by(double distance, double weight) const {
     distance = distance > span ? distance : span;
@@ -149,11 +144,11 @@ struct Cell {
   template <typename Search>
   __device__ __forceinline__ bool search_images(Search search) {
     Images images{};
-    if (is_periodic()) images = sites.enclosure.images_near(site.position, sqrt(reach()), 0);
+    if (sites.is_periodic) images = sites.enclosure.images_near(site.position, sqrt(reach()), 0);
     image = {}, viewpoint = site.position;
 #pragma unroll 1
     while (search()) {
-      if (!is_periodic() || !images.advance(image)) return true;
+      if (!sites.is_periodic || !images.advance(image)) return true;
       viewpoint = site.position - sites.enclosure.offset(image);
     }
     return false;
@@ -173,7 +168,7 @@ struct Cell {
     bool wanted = lane_index() < candidate_count;
     const Name other = wanted ? candidates.names[lane_index()] : Name{rank, {}};
     const Plane own_wall = bisector(other);
-    const double own_slack = own_wall.slack(NAMED && sites.slack_size < radius ? sites.slack_size : radius);
+    const double own_slack = own_wall.slack(sites.slack_size < radius ? sites.slack_size : radius);
     candidate_count = 0;
     __syncwarp();
 
@@ -216,7 +211,7 @@ struct Cell {
     const double from_site = radius + fabs(centre().x) + fabs(centre().y) + fabs(centre().z);
     const double advantage = sites.heaviest - site.weight;
     span = from_site * from_site;
-    const double distance = from_site + (is_weighted() ? sqrt(span + advantage) : from_site);
+    const double distance = from_site + (sites.is_weighted ? sqrt(span + advantage) : from_site);
     security = distance * distance;
   }
 };

@@ -5,9 +5,6 @@
 #include "lloyd/solid.cuh"
 #include "lloyd/survey.cuh"
 
-// A cell counts as touching a tet or the surface within this share of its radius, far beyond any rounding.
-constexpr double CLEARANCE = 1e-9;
-
 // The part of a cell in one tet or shadow.
 using Piece = Polyhedron<false>;
 
@@ -27,9 +24,8 @@ __device__ inline double volume_of(const Vec (&corners)[4]) {
 
 // This lane's share. Most cells come here, so it is `Integrals::add_simplex` with a density of 1 and a
 // corner at 0, and with the constant factors left to the end.
-template <bool NAMED>
-__device__ Integrals integrate_whole(const Polyhedron<NAMED>& shape) {
-  const Vec apex = shape.first_vertex();
+template <typename Shape>
+__device__ Integrals integrate_about(const Shape& shape, Vec apex) {
   double volume = 0, energy = 0;
   Vec moment{};
   shape.for_each_triangle([&](Vec a, Vec b, Vec c) {
@@ -45,7 +41,12 @@ __device__ Integrals integrate_whole(const Polyhedron<NAMED>& shape) {
 }
 
 template <bool NAMED>
-__device__ Bounds bounds_of(const Cell<NAMED>& cell) {
+__device__ Integrals integrate_whole(const Polyhedron<NAMED>& shape) {
+  return integrate_about(shape, shape.first_vertex());
+}
+
+template <typename AnyCell>
+__device__ Bounds bounds_of(const AnyCell& cell) {
   Bounds bounds = Bounds::empty();
   cell.shape.for_each_vertex([&](Vec vertex) { bounds = bounds.with(vertex); });
   return warp_union(bounds).grown(CLEARANCE * cell.radius);
@@ -56,7 +57,7 @@ struct Outline {
   // Half a plane and half an area, rounded up: see `Faces::overflow`.
   static constexpr u32 SLOT_DOUBLES = 3;
 
-  const Cell<true>& cell;
+  const Cell& cell;
   const Faces& faces;
   Bounds bounds;
   // One for each face; a side of the enclosure has one that holds everything.
@@ -64,7 +65,7 @@ struct Outline {
   // The area of each face in the solid so far.
   double* inside;
 
-  __device__ Outline(const Cell<true>& cell, const Faces& faces, double* memory)
+  __device__ Outline(const Cell& cell, const Faces& faces, double* memory)
       : cell(cell),
         faces(faces),
         bounds(bounds_of(cell)),
@@ -139,7 +140,7 @@ __device__ inline Plane from_lane(const Plane& plane, u32 lane) {
 
 // Makes `piece` the cell's part below the planes of the first four lanes. TRIMMED if there is one, and it
 // fits.
-__device__ inline Cut cut_piece(const Cell<true>& cell, const Plane& own_side, Piece& piece) {
+__device__ inline Cut cut_piece(const Cell& cell, const Plane& own_side, Piece& piece) {
   piece.copy_from(cell.shape);
 #pragma unroll 1
   for (u32 side = 0; side < 4; ++side) {
@@ -161,7 +162,7 @@ __device__ inline double area_on(const Piece& piece, const Plane& plane, double 
 }
 
 // The whole warp cuts the cell with one tet. False if the piece is too large for its memory.
-__device__ inline bool add_piece(Integrals& sums, const Cell<true>& cell, const Tet& tet, Piece& piece) {
+__device__ inline bool add_piece(Integrals& sums, const Cell& cell, const Tet& tet, Piece& piece) {
   const Plane own_side = tet.plane(lane_index() % 4, cell.origin);
   if (const Cut cut = cut_piece(cell, own_side, piece); cut != Cut::TRIMMED) return cut == Cut::LEFT_NOTHING;
 
@@ -180,7 +181,7 @@ __device__ inline bool add_piece(Integrals& sums, const Cell<true>& cell, const 
 // if it lies wholly in the cell. False if some memory was too small.
 __device__ inline bool add_tets(Integrals& sums, const Solid& solid, const Outline& outline, Piece& piece,
                                 u32 share, u32 shares, bool is_surveyed) {
-  const Cell<true>& cell = outline.cell;
+  const Cell& cell = outline.cell;
   const auto add_leaf = [&](u32 leaf) {
     if (leaf % shares != share) return true;
     Cut cut = Cut::LEFT_NOTHING;

@@ -9,9 +9,14 @@
 // A point within this share of a shape's size from a plane counts as on it.
 constexpr double TOLERANCE = 1e-12;
 
-// After a division that only some lanes do, the compiler no longer knows that they are together again.
-// The value must be at least DBL_MIN in size.
-__device__ inline double reciprocal(double value) { return __drcp_rn(value); }
+// A division branches for extreme values, after which the compiler no longer knows that the lanes are
+// together. This is Newton's method from the hardware's guess. The value must be at least DBL_MIN in size.
+__device__ inline double reciprocal(double value) {
+  double guess;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
+  const double error = fma(-value, guess, 1.0), better = fma(guess, fma(error, error, error), guess);
+  return fma(better, fma(-value, better, 1.0), better);
+}
 
 struct Vec {
   double x, y, z;

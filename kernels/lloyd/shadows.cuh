@@ -28,7 +28,7 @@ struct Shadows {
 
   // Adds the cell's part for every `shares`-th leaf of triangles. False if some memory was too small.
   __device__ bool add(const Solid& solid, u32 share, u32 shares) {
-    const Cell<true>& cell = outline.cell;
+    const Cell& cell = outline.cell;
     if (const i32 winding = share == 0 ? solid.winding(cell.origin + viewpoint) : 0; winding != 0) {
       sums = integrate_whole(cell.shape).times(winding);
       if (is_surveyed)
@@ -65,7 +65,7 @@ struct Shadows {
   }
 
   __device__ bool add_triangle(const Triangle& triangle, bool is_whole) {
-    const Cell<true>& cell = outline.cell;
+    const Cell& cell = outline.cell;
     const Vec up = normal_of(triangle.corners[0], triangle.corners[1], triangle.corners[2]);
 
     // What the cell has of the triangle is a face of the prism behind it. Its own plane cuts last, so that a

@@ -3,6 +3,9 @@
 
 #include "lloyd/tree.cuh"
 
+// A cell counts as touching a tet or the surface within this share of its radius, far beyond any rounding.
+constexpr double CLEARANCE = 1e-9;
+
 enum class Body : u32 { TETS, BOX, SURFACE };
 
 // The exact sign of the cross product along x. If that is 0, the origin counts as a little to one side, the
@@ -59,7 +62,7 @@ struct Solid {
     i32 winding = 0;
     for_each_crossing(point,
                       [&](Crossing crossing) { winding += crossing.distance > 0 ? crossing.sign : 0; });
-    return __shfl_sync(ALL_LANES, warp_reduce(winding, [](i32 a, i32 b) { return a + b; }), 0);
+    return __shfl_sync(ALL_LANES, warp_sum(winding), 0);
   }
 
   // Whether the point at `origin + offset` is inside. One on a tet's face is.
@@ -81,5 +84,10 @@ struct Solid {
       return !__any_sync(ALL_LANES, triangle && meets(triangle->bounds()));
     });
     return is_clear && contains(origin, box.centre());
+  }
+
+  // Whether it encloses all that lies within a distance of a box.
+  __device__ bool encloses_around(const Bounds& box, double distance) const {
+    return encloses(box.low, box.relative_to(box.low).grown(distance * (1 + CLEARANCE)));
   }
 };

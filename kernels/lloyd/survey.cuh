@@ -46,8 +46,7 @@ struct Survey {
 
   // `inside` is what the solid left of each face, or null, and `surface` the area of its surface in the cell.
   // Returns this lane's share of the area on the enclosure's sides.
-  __device__ double take(const Cell<true>& cell, const Faces& faces, const double* inside,
-                         double surface) const {
+  __device__ double take(const Cell& cell, const Faces& faces, const double* inside, double surface) const {
     Census census{};
     if (detail >= Detail::WALLS) {
       if (lane_index() == 0) census.first_wall = atomicAdd(walls_asked_for, u64(faces.count));
@@ -77,7 +76,7 @@ struct Survey {
   }
 
  private:
-  __device__ void list(const Cell<true>& cell, Name name, double area, bool counts, Census& census) const {
+  __device__ void list(const Cell& cell, Name name, double area, bool counts, Census& census) const {
     const bool couples = detail == Detail::COUPLINGS;
     const bool is_listed = !name.is_side() && (couples ? name.rank != cell.rank && area > 0 : counts);
     const u64 place = census.first_wall + take_number(is_listed, census.wall_count);

@@ -4,6 +4,7 @@
 // registers and does not check for divergence before each vote. The code in this folder lets it tell.
 #pragma once
 
+#include "common/reduce.cuh"
 #include "lloyd/geometry.cuh"
 
 // A block is one warp, so a slow cell holds no other's memory, and the compiler knows that all lanes
@@ -20,29 +21,13 @@ __device__ void in_turns(u32 count, Visit visit) {
   while ((first += WARP_LANES) < count);
 }
 
-template <typename T, typename Combine>
-__device__ T warp_reduce(T value, Combine combine) {
-#pragma unroll
-  for (u32 distance = WARP_LANES / 2; distance > 0; distance /= 2)
-    value = combine(value, __shfl_xor_sync(ALL_LANES, value, distance));
-  return value;
-}
-
-__device__ inline double warp_sum(double value) {
-  return warp_reduce(value, [](double a, double b) { return a + b; });
-}
-
 __device__ inline Vec warp_sum(Vec value) {
   return {warp_sum(value.x), warp_sum(value.y), warp_sum(value.z)};
 }
 
-__device__ inline u32 warp_min(u32 value) {
-  return __shfl_sync(ALL_LANES, warp_reduce(value, [](u32 a, u32 b) { return min(a, b); }), 0);
-}
-
 // A little more than the largest of values that are 0 or more; it takes 32 bits of each.
 __device__ inline double warp_upper_bound(double value) {
-  return __hiloint2double(~warp_min(~u32(__double2hiint(value))) + 1, 0);
+  return __hiloint2double(warp_max(__double2hiint(value)) + 1, 0);
 }
 
 __device__ inline Bounds warp_union(Bounds bounds) {

@@ -111,14 +111,14 @@ pub fn cost(solid: &Solid, sites: usize, options: &Options) -> Cost {
     ];
     let extra: u64 = extras.iter().filter(|(is_used, _)| *is_used).map(|(_, bytes)| bytes).sum();
     let (sites, beside_gpu) = (sites as u64, if options.neighbors { 900 } else { 180 });
-    let gpu_work = (work / 2000.0).max(20e-9 * sites as f64);
+    let gpu_work = (work / 2000.0).max(13e-9 * sites as f64);
     Cost {
         core_seconds: evaluations * work,
         most_cores: usize::MAX,
         gpu_seconds: Cost::on_gpu(evaluations * (5e-4 + gpu_work), 100 * sites),
         needs: Needs {
             on_cpu: (400 + extra) * sites,
-            on_gpu: (400 + extra) * sites,
+            on_gpu: (400 + extra) * sites + (256 * sites).min(70 << 20),
             beside_gpu: beside_gpu * sites,
         },
     }

@@ -1,10 +1,10 @@
 //! The integrals over every site's cell, and its faces. Each launch hands what it cannot do to a
 //! larger one.
 
-use gpuvision_cuda::{Buffer, Grid, Ptr, Result, kernels};
+use gpuvision_cuda::{Buffer, Gpu, Grid, Ptr, Result, kernels};
 
 use super::Cuda;
-use super::kernels::{SLOT_DOUBLES, SitesRef, SolidRef, SurveyRef, WorkRef};
+use super::kernels::{LeftoversRef, SLOT_DOUBLES, SitesRef, SolidRef, SurveyRef, WorkRef};
 use super::trees::{Sites, Solid};
 use crate::integrals::Integrals;
 use crate::steps::Evaluation;
@@ -25,6 +25,9 @@ const GROWTH: usize = 8;
 /// About the most memory that such a launch takes; its warps take turns to stay within it.
 const LARGE_DOUBLES: usize = 32 << 20;
 
+/// The leaves whose nearby sites are listed at once, in 8 kB each.
+const LISTED_LEAVES: usize = 8192;
+
 /// The room for walls at the first try. A random cell has 15.5.
 const WALLS_A_CELL: usize = 17;
 
@@ -34,6 +37,22 @@ kernels! {
         fn integrate_large_cells(
             solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
         );
+    }
+}
+
+/// The tasks that a launch leaves to another.
+struct Leftovers {
+    tasks: Buffer<u32>,
+    count: Buffer<u32>,
+}
+
+impl Leftovers {
+    fn new(gpu: &Gpu, room: usize) -> Result<Self> {
+        Ok(Self { tasks: gpu.alloc(room)?, count: gpu.zeros(1)? })
+    }
+
+    fn as_argument(&self) -> LeftoversRef {
+        LeftoversRef { tasks: self.tasks.ptr(), count: self.count.ptr() }
     }
 }
 
@@ -87,20 +106,18 @@ fn cells(
     let parts = gpu.alloc(count * shares)?;
 
     // Runs a launch on the listed tasks, or on all, and lists those that it left.
-    let (mut listed, mut remaining) = (None::<Buffer<u32>>, parts.len());
+    let (mut listed, mut remaining) = (None::<Leftovers>, parts.len());
     let mut attempt = |launch: &dyn Fn(WorkRef) -> Result<()>| -> Result<bool> {
-        let (left, left_count) = (gpu.alloc(remaining)?, gpu.zeros(1)?);
-        let tasks = listed.as_ref().map_or(Ptr::NULL, Buffer::ptr);
+        let left = Leftovers::new(gpu, remaining)?;
         launch(WorkRef {
-            tasks,
+            tasks: listed.as_ref().map_or(Ptr::NULL, |listed| listed.tasks.ptr()),
             task_count: remaining as u32,
             shares: shares as u32,
             parts: parts.ptr(),
-            left: left.ptr(),
-            left_count: left_count.ptr(),
+            left: left.as_argument(),
             survey: survey_ref,
         })?;
-        (listed, remaining) = (Some(left), left_count.get(0)? as usize);
+        remaining = listed.insert(left).count.get(0)? as usize;
         Ok(remaining == 0)
     };
 
@@ -109,21 +126,9 @@ fn cells(
     // polyhedron and the walls stop at their capacity, and each warp of a large launch has its
     // slots.
     let mut is_done = unsafe {
-        let interior = |work: WorkRef| {
-            let leaves = if solid.is_box() { 0 } else { count.div_ceil(FAN) };
-            let mut clearances = gpu.alloc(leaves)?;
-            kernels.find_clearances(
-                Grid::covering(leaves * FAN),
-                solid_ref,
-                sites_ref,
-                leaves as u32,
-                &mut clearances,
-            )?;
-            let launch = match is_surveyed || solid.is_box() || sites.is_weighted {
-                true => super::Kernels::survey_interior_cells,
-                false => super::Kernels::integrate_interior_cells,
-            };
-            launch(kernels, warps(count), solid_ref, sites_ref, work, &clearances)
+        let interior = |work| match is_surveyed || sites.is_weighted {
+            true => interior_cells(cuda, solid, sites_ref, work),
+            false => plain_cells(cuda, solid, sites_ref, work),
         };
         let others = |work: WorkRef| {
             kernels.integrate_other_cells(
@@ -168,4 +173,68 @@ fn cells(
         )?
     };
     Ok(cells)
+}
+
+/// All cells that need no tets or triangles.
+///
+/// # Safety
+///
+/// `work` must have a task for each of the `sites`, whose tree must outlive the launch.
+unsafe fn interior_cells(cuda: &Cuda, solid: &Solid, sites: SitesRef, work: WorkRef) -> Result<()> {
+    let (Cuda { gpu, kernels }, count) = (cuda, work.task_count as usize);
+    let leaves = if solid.is_box() { 0 } else { count.div_ceil(FAN) };
+    let (solid, mut clearances) = (solid.as_argument(), gpu.alloc(leaves)?);
+    // SAFETY: the caller's obligation, and each leaf has a clearance unless none is read.
+    unsafe {
+        kernels.find_clearances(
+            Grid::covering(leaves * FAN),
+            solid,
+            sites,
+            leaves as u32,
+            &mut clearances,
+        )?;
+        kernels.integrate_interior_cells(warps(count), solid, sites, work, clearances.ptr())
+    }
+}
+
+/// The same, faster, if there are no weights and no survey.
+///
+/// # Safety
+///
+/// As for [`interior_cells`].
+unsafe fn plain_cells(cuda: &Cuda, solid: &Solid, sites: SitesRef, work: WorkRef) -> Result<()> {
+    let (Cuda { gpu, kernels }, count) = (cuda, work.task_count as usize);
+    let (solid, hard) = (solid.as_argument(), Leftovers::new(gpu, count)?);
+    let mut lists = gpu.alloc(count.div_ceil(FAN).min(LISTED_LEAVES))?;
+    // SAFETY: the caller's obligation. Each leaf of a launch has a list, and a cell is left only once.
+    unsafe {
+        for first in (0..count).step_by(lists.len() * FAN) {
+            let (cells, first_leaf) =
+                ((count - first).min(lists.len() * FAN), (first / FAN) as u32);
+            kernels.list_nearby(
+                warps(cells.div_ceil(FAN)),
+                solid,
+                sites,
+                first_leaf,
+                &mut lists,
+            )?;
+            kernels.integrate_plain_cells(
+                warps(cells),
+                solid,
+                sites,
+                work,
+                first_leaf,
+                &lists,
+                hard.as_argument(),
+            )?;
+        }
+        let work = WorkRef { tasks: hard.tasks.ptr(), task_count: hard.count.get(0)?, ..work };
+        kernels.integrate_interior_cells(
+            warps(work.task_count as usize),
+            solid,
+            sites,
+            work,
+            Ptr::NULL,
+        )
+    }
 }

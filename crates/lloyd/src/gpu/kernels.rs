@@ -17,6 +17,9 @@ pub(super) const SLOT_DOUBLES: usize = 18;
 /// `Site` in `sites.cuh`: a position, then a weight.
 pub(super) type Site = [f64; 4];
 
+/// `Nearby` in `nearby.cuh`, which only kernels read: a head, and two words for each site.
+pub(super) type Nearby = [u32; 12 + 2 * 1024];
+
 /// `Tree` in `tree.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -65,6 +68,14 @@ pub(super) struct SurveyRef {
     pub(super) padding: u32,
 }
 
+/// `Leftovers` in `work.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct LeftoversRef {
+    pub(super) tasks: Ptr<u32>,
+    pub(super) count: Ptr<u32>,
+}
+
 /// `Work` in `work.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -73,8 +84,7 @@ pub(super) struct WorkRef {
     pub(super) task_count: u32,
     pub(super) shares: u32,
     pub(super) parts: Ptr<Integrals>,
-    pub(super) left: Ptr<u32>,
-    pub(super) left_count: Ptr<u32>,
+    pub(super) left: LeftoversRef,
     pub(super) survey: SurveyRef,
 }
 
@@ -101,12 +111,16 @@ kernels! {
             solid: SolidRef, sites: SitesRef, leaves: u32, clearances: &mut Buffer<f64>,
         );
         fn integrate_interior_cells(
-            solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>,
+            solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: Ptr<f64>,
         );
     }
-    "lloyd/surveyed_cells.ptx" {
-        fn survey_interior_cells(
-            solid: SolidRef, sites: SitesRef, work: WorkRef, clearances: &Buffer<f64>,
+    "lloyd/nearby.ptx" {
+        fn list_nearby(solid: SolidRef, sites: SitesRef, first_leaf: u32, lists: &mut Buffer<Nearby>);
+    }
+    "lloyd/plain_cells.ptx" {
+        fn integrate_plain_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, first_leaf: u32,
+            lists: &Buffer<Nearby>, hard: LeftoversRef,
         );
     }
     "lloyd/cells.ptx" {

@@ -105,6 +105,32 @@ fn cells_that_overflow_the_first_launches_and_tight_clusters_agree() {
 
 #[test]
 #[ignore = "needs a CUDA device"]
+fn many_cells_that_rounding_could_mislead_agree() {
+    let (mut devices, cube, grid) = (Devices::open(), solid(cube(1)), solids::grid(12));
+    let nudged = |sites: &[Point], by: f64| -> Vec<Point> {
+        let steps = solids::uniform(sites.len(), 2);
+        let nudge = |(site, step): (&Point, Point)| [0, 1, 2].map(|it| site[it] + by * step[it]);
+        sites.iter().zip(steps).map(nudge).collect()
+    };
+    for by in [1e-15, 1e-13, 3e-13, 1e-12, 1e-10] {
+        devices.assert_agree(&cube, &nudged(&grid, by), &options(|_| {}));
+    }
+    let random = cube.sample(2000, 1);
+    for by in [0.0, 1e-13, 1e-9] {
+        let twins = [&random[..], &nudged(&random[..100], by)].concat();
+        devices.assert_agree(&cube, &twins, &options(|_| {}));
+    }
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
+fn sites_agree_whose_neighbours_are_listed_in_several_launches() {
+    let solid = boxed(UNIT, "x");
+    Devices::open().assert_agree(&solid, &solids::uniform(270_001, 1), &options(|_| {}));
+}
+
+#[test]
+#[ignore = "needs a CUDA device"]
 fn weights_that_move_every_cell_off_its_site_agree() {
     let sites = solids::uniform(40_000, 1);
     let weights = sites.iter().map(|site| -0.2 * site[0]).collect();
