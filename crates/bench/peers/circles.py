@@ -3,9 +3,10 @@
 import sys
 
 import cv2
+import numpy as np
 from timing import report
 
-picture = cv2.imread(sys.argv[1], cv2.IMREAD_GRAYSCALE)
+picture = np.load(sys.argv[1]).squeeze()
 
 
 def time_hough(method: str, canny: float, acceptance: float) -> None:

@@ -1,4 +1,4 @@
-"""The GPU watershed of cuws, of the 16-bit cube in the NIfTI-1 file of the first argument."""
+"""The GPU watershed of cuws, of the volume that the first argument names."""
 
 import sys
 
@@ -7,11 +7,7 @@ import numpy as np
 from cuws import watershed_from_minima
 from timing import report
 
-NIFTI_HEADER_BYTES = 352
-
-voxels = np.fromfile(sys.argv[1], np.uint16, offset=NIFTI_HEADER_BYTES)
-side = round(len(voxels) ** (1 / 3))
-relief = cupy.asarray(voxels.reshape(side, side, side))
+relief = cupy.asarray(np.load(sys.argv[1]))
 everywhere = cupy.ones(relief.shape, bool)
 
 

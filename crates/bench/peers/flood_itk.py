@@ -2,11 +2,12 @@
 
 import sys
 
+import numpy as np
 import SimpleITK as sitk
 from timing import report
 
 sitk.ProcessObject.SetGlobalDefaultNumberOfThreads(2)
-relief, *markers = map(sitk.ReadImage, sys.argv[1:])
+relief, *markers = (sitk.GetImageFromArray(np.load(name)) for name in sys.argv[1:])
 
 
 def flood() -> str:

@@ -4,7 +4,7 @@ import statistics
 import time
 from collections.abc import Callable
 
-ENOUGH_SECONDS = 1.0
+ENOUGH_SECONDS = 0.4
 ENOUGH_RUNS = 21
 
 

@@ -7,12 +7,21 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+use gpuvision_memory::Allocator;
+
+// As the program and the Python package have.
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator { when_full: |_| () };
 
 /// Times each command, its kernels alone and whole, beside its peers.
 #[derive(Parser)]
 struct Bench {
     /// Run only the cases whose names contain one of these
     filters: Vec<String>,
+
+    /// Leave out the cases whose names contain this
+    #[arg(long, value_name = "WORDS")]
+    skip: Vec<String>,
 
     /// The folder of the Python scripts; without it neither a peer nor our package is timed
     #[arg(long, value_name = "DIR")]

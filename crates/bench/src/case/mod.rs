@@ -20,7 +20,7 @@ pub(crate) use self::pipe::Film;
 use crate::Bench;
 
 /// Runs repeat until they have taken this long together, or there are this many.
-const ENOUGH_TIME: Duration = Duration::from_secs(1);
+const ENOUGH_TIME: Duration = Duration::from_millis(400);
 const ENOUGH_RUNS: usize = 21;
 
 /// Where to time an algorithm.
@@ -28,8 +28,7 @@ const ENOUGH_RUNS: usize = 21;
 pub(crate) enum On {
     /// The first GPU, with the time to beat in milliseconds if there is one.
     Gpu(Option<f64>),
-    AllCores,
-    TwoCores,
+    Cpu,
 }
 
 pub(crate) struct Case<'a> {
@@ -43,8 +42,8 @@ pub(crate) struct Case<'a> {
 impl Bench {
     /// The case of this name, unless the filters leave it out.
     pub(crate) fn case(&self, name: &str) -> Result<Option<Case<'_>>> {
-        let wanted =
-            self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter));
+        let has_any = |words: &[String]| words.iter().any(|it| name.contains(it));
+        let wanted = (self.filters.is_empty() || has_any(&self.filters)) && !has_any(&self.skip);
         wanted
             .then(|| {
                 Ok(Case {
@@ -70,23 +69,20 @@ impl Case<'_> {
         &self,
         places: &[On],
         open: fn(Device) -> Result<Engine, Error>,
-        run: impl Fn(&mut Engine) -> Result<(Timings, String)> + Sync,
+        run: impl Fn(&mut Engine) -> Result<(Timings, String)>,
     ) -> Result<()> {
         for &place in places {
-            let (device, threads, target) = match place {
-                On::Gpu(target) => (Device::Cuda(0), 0, target),
-                On::AllCores => (Device::Cpu, 0, None),
-                On::TwoCores => (Device::Cpu, 2, None),
+            let (device, target) = match place {
+                On::Gpu(target) => (Device::Cuda(0), target),
+                On::Cpu => (Device::Cpu, None),
             };
             if !self.devices().contains(&device) {
                 continue;
             }
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-            let (timings, mut notes) = pool.install(|| {
-                let mut engine = open(device).map_err(Into::into)?;
-                self.median(device, || run(&mut engine), |(timings, _)| timings.compute)
-            })?;
-            let mut on = format!("CPU, {} threads", pool.current_num_threads());
+            let mut engine = open(device).map_err(Into::into)?;
+            let (timings, mut notes) =
+                self.median(device, || run(&mut engine), |(timings, _)| timings.compute)?;
+            let mut on = format!("CPU, {} threads", rayon::current_num_threads());
             if device != Device::Cpu {
                 on = "GPU".to_owned();
                 let (up, down) = (shown(timings.upload), shown(timings.download));

@@ -15,6 +15,9 @@ impl Case<'_> {
 
     /// Times a whole call of the package, with the arguments of `package.py`.
     pub(crate) fn package(&self, arguments: &[&str], target: Option<f64>) -> Result<()> {
+        if self.bench.gpu.is_none() && arguments.contains(&"cuda") {
+            return Ok(());
+        }
         self.script("package.py", arguments, target)
     }
 

@@ -22,7 +22,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         options
     };
     if let Some(case) = bench.case("atoms, the faces of 1 M")? {
-        evaluate(&case, &[On::Gpu(Some(25.0)), On::AllCores], MILLION, &with_faces())?;
+        evaluate(&case, &[On::Gpu(Some(25.0)), On::Cpu], MILLION, &with_faces())?;
         case.save("a.dump", |file| file.write_all(&dump(MILLION, 1)?))?;
         case.command(&FACES, Some(800.0))?;
     }
@@ -32,7 +32,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         let mut options = with_faces();
         options.weights =
             Some(uniform(MILLION, 2).iter().map(|it| (5e-3 * it[0]).powi(2)).collect());
-        evaluate(&case, &[On::Gpu(None), On::AllCores], MILLION, &options)?;
+        evaluate(&case, &[On::Gpu(None), On::Cpu], MILLION, &options)?;
     }
     if let Some(case) = bench.case("atoms, 1,000 frames of 10,000")? {
         let frames: Vec<_> = (0..10).map(|seed| dump(10_000, seed)).collect::<Result<_, _>>()?;
@@ -47,17 +47,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         };
         let mut options = moving(0);
         options.volumes = Some(Shares::Lognormal(0.8).draw(count, 1));
-        let places = [On::Gpu(Some(target)), On::AllCores];
-        evaluate(&case, &places[..if count < MILLION { 2 } else { 1 }], count, &options)?;
-    }
-    if let Some(case) =
-        bench.case("atoms, the neighbours of 200,000 on one thread, beside Voro++")?
-    {
-        case.save("a.txt", |file| write_atoms(file, 200_000, 1))?;
-        let arguments = "lloyd a.txt --columns id,x,y,z --box 1,1,1 --periodic xyz -n 0 -o /dev/null \
-                         --neighbors pairs.csv --threads 1";
-        case.command_on_cpu(&arguments.split(' ').collect::<Vec<_>>())?;
-        case.peer("cells_voro.py", &["a.txt"])?;
+        evaluate(&case, &[On::Gpu(Some(target))], count, &options)?;
     }
     Ok(())
 }
@@ -83,7 +73,7 @@ fn dump(count: usize, seed: u64) -> io::Result<Vec<u8>> {
     write_atoms(&mut text, count, seed).map(|()| text)
 }
 
-fn write_atoms(out: &mut impl Write, count: usize, seed: u64) -> io::Result<()> {
+pub(super) fn write_atoms(out: &mut impl Write, count: usize, seed: u64) -> io::Result<()> {
     let mut atoms = (1..).zip(uniform(count, seed));
     atoms.try_for_each(|(id, [x, y, z])| writeln!(out, "{id} {x:.7} {y:.7} {z:.7}"))
 }

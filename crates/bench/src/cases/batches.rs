@@ -18,14 +18,13 @@ const CIRCLES: [&str; 5] = ["hough", "--files-from", "list", "-o", "all.csv"];
 pub(super) fn run(bench: &Bench) -> Result<()> {
     if let Some(case) = bench.case("batch, lanes in 10,000 masks")? {
         list_roads(&case, 10_000)?;
-        case.command(&LANES, Some(10_000.0 / 3.0))?;
-        case.auto(&LANES)?;
+        case.once().auto(&LANES)?;
     }
-    if let Some(case) = bench.case("batch, circles in 500 JPEG frames")? {
-        list_frames(&case, 500)?;
-        case.once().command(&CIRCLES, Some(5000.0))?;
+    if let Some(case) = bench.case("batch, circles in 200 JPEG frames")? {
+        list_frames(&case, 200)?;
+        case.once().command(&CIRCLES, Some(2000.0))?;
     }
-    for count in [1000, 10_000, 100_000] {
+    for count in [1000, 10_000] {
         let Some(case) = bench.case(&format!("memory, lanes in {count} masks"))? else { continue };
         list_roads(&case, count)?;
         case.peak_memory(&LANES)?;

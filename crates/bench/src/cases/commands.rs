@@ -6,15 +6,14 @@ use gpuvision_formats::mesh;
 use gpuvision_synthetic::{masks, scenes, solids, volumes};
 use ndarray::Axis;
 
+use super::inputs;
 use crate::Bench;
-
-const CUBE: (usize, usize, usize) = (512, 512, 512);
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     first_uses(bench)?;
     if let Some(case) = bench.case("command, watershed of 512³")? {
-        let field = volumes::field(CUBE, 1).into();
-        case.save_volume("markers.npy", &volumes::scattered_markers(CUBE, 1000, 1).into())?;
+        let field = inputs::field().into();
+        case.save_volume("markers.npy", &inputs::markers().into())?;
         case.save_volume("field.npy", &field)?;
         let plain = ["watershed", "field.npy", "-o", "labels.npy"];
         case.command(&plain, Some(480.0))?;

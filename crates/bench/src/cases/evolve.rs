@@ -28,7 +28,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         if effort == Effort::Max {
             time(&case, &[On::Gpu(Some(target))], 1, &options)?;
         } else {
-            time(&case, &[On::Gpu(Some(target)), On::AllCores, On::TwoCores], 1, &options)?;
+            time(&case, &[On::Gpu(Some(target)), On::Cpu], 1, &options)?;
             case.command(
                 &["evolve", "picture.png", "--shape", "triangle", "--effort", name],
                 None,
@@ -36,7 +36,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         }
     }
     if let Some(case) = bench.case("evolve, 200 polygons")? {
-        time(&case, &[On::Gpu(None), On::AllCores, On::TwoCores], 1, &Options::default())?;
+        time(&case, &[On::Gpu(None), On::Cpu], 1, &Options::default())?;
         case.command(&["evolve", "picture.png"], None)?;
     }
     if let Some(case) = bench.case("evolve, 2000 polygons at size 1024")? {
@@ -57,7 +57,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         let Some(case) = bench.case(&format!("evolve, {shapes} {name}"))? else { continue };
         let mut options = Options::default();
         (options.shapes, options.kind) = (shapes, kind);
-        time(&case, &[On::Gpu(None), On::AllCores], 1, &options)?;
+        time(&case, &[On::Gpu(None)], 1, &options)?;
     }
     time_film(bench)?;
     time_placeholders(bench)?;
@@ -125,7 +125,7 @@ fn time_placeholders(bench: &Bench) -> Result<()> {
         case.save(&names[number], |file| write_png(file, crop.view()))?;
         tasks.push(Task::new(&crop.into(), 255.0, &options)?);
     }
-    case.kernels(&[On::Gpu(Some(1000.0)), On::AllCores], Evolver::new, |evolver| {
+    case.kernels(&[On::Gpu(Some(1000.0))], Evolver::new, |evolver| {
         let found = evolver.run_all(&tasks.iter().collect::<Vec<_>>(), go_on)?;
         Ok((found[0].timings, format!("RMSE {:.2} on the first", found[0].rmse)))
     })?;

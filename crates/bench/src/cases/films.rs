@@ -31,7 +31,6 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     if let Some(case) = bench.case("film, lanes in 10,000 masks of 1280x720")? {
         case.save("film.y4m", |file| Film::new(&roads(1280, 720), 10_000).write(file))?;
         case.command(&LANES, Some(1000.0))?;
-        case.auto(&LANES)?;
     }
     if let Some(case) = bench.case("film, circles in 1,000 frames of 3840x2160")? {
         let film = Film::new(&frames(8, |seed| frame(seed).picture()), 1000);
@@ -43,18 +42,15 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         let film = Film::new(&dozens([1920, 1080], [30.0, 120.0]), 101);
         case.latency(&from_pipe(&CIRCLES[..4]), &film, 12, 5.0)?;
     }
-    for count in [1000, 10_000, 100_000] {
+    for count in [1000, 100_000] {
         let Some(case) = bench.case(&format!("film, memory at {count} masks of 320x180"))? else {
             continue;
         };
         let film = Film::new(&roads(320, 180), count);
         case.save("film.y4m", |file| film.write(file))?;
         case.peak_memory(&LANES)?;
-        for device in ["cuda", "cpu"] {
-            case.piped(device, &from_pipe(&LANES), &film, None)?;
-        }
     }
-    for count in [10, 30, 100, 1000] {
+    for count in [10, 100, 1000] {
         let Some(case) =
             bench.case(&format!("auto, circles in a film of {count} frames of 640x480"))?
         else {

@@ -9,7 +9,9 @@ use crate::Bench;
 use crate::case::{Case, On};
 
 const MILLION: usize = 1_000_000;
-const RANDOM_MS: f64 = 35.0;
+const RANDOM_MS: f64 = 12.0;
+/// For the inputs that are made to be slow.
+const HARD_MS: f64 = 105.0;
 
 type Sites = Result<Vec<[f64; 3]>>;
 
@@ -17,23 +19,23 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     // 24,576 tets.
     let cube = || solids::cube(16);
     let random = |count| move |solid: &Solid| Ok(solid.sample(count, 1));
-    let on = |target| [On::Gpu(Some(target)), On::AllCores];
-    let everywhere = [On::Gpu(Some(RANDOM_MS)), On::AllCores, On::TwoCores];
-    time(bench, "1 M random sites", &everywhere, cube, random(MILLION))?;
-    time(bench, "1 M sites on a grid", &on(3.0 * RANDOM_MS), cube, |_| Ok(solids::grid(100)))?;
-    time(bench, "1 M sites in 100 tight clusters", &on(3.0 * RANDOM_MS), cube, |_| {
+    let on = |target| [On::Gpu(Some(target)), On::Cpu];
+    time(bench, "10,000 random sites", &[On::Gpu(None), On::Cpu], cube, random(10_000))?;
+    time(bench, "1 M random sites", &on(RANDOM_MS), cube, random(MILLION))?;
+    time(bench, "1 M sites on a grid", &on(HARD_MS), cube, |_| Ok(solids::grid(100)))?;
+    time(bench, "1 M sites in 100 tight clusters", &on(HARD_MS), cube, |_| {
         Ok(solids::clusters(MILLION, 100, 1e-3, 1))
     })?;
     time(
         bench,
         "1 M random sites in a bent bar",
-        &on(3.0 * RANDOM_MS),
+        &on(HARD_MS),
         || solids::bent_bar(8),
         random(MILLION),
     )?;
     time(bench, "10,000 sites in 1 M tets", &on(20.0), || solids::cube(55), random(10_000))?;
     if bench.gpu.is_some() {
-        time(bench, "1 M relaxed sites", &on(18.0), cube, |solid| {
+        time(bench, "1 M relaxed sites", &on(7.0), cube, |solid| {
             Ok(Relaxer::new(Device::Cuda(0))?
                 .run(solid, &solid.sample(MILLION, 1), &moving(50))?
                 .sites)
@@ -47,14 +49,6 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         )?;
     }
 
-    if let Some(case) = bench.case("lloyd, 10,000 random sites beside geogram")? {
-        let (vertices, tets) = cube();
-        let solid = Solid::new(&vertices, &tets)?;
-        let sites = solid.sample(10_000, 1);
-        evaluate(&case, &[On::Gpu(None), On::AllCores], &solid, &sites)?;
-        save(&case, (vertices, tets), &sites)?;
-        case.peer("cells_geogram.py", &["mesh.tet", "sites.xyz"])?;
-    }
     if let Some(case) =
         bench.case("lloyd, 3,000 sites in a bent bar of 36,000 tets, 120 iterations")?
     {
@@ -95,7 +89,7 @@ fn time(
     evaluate(&case, places, &solid, &sites(&solid)?)
 }
 
-fn save(case: &Case, (vertices, tets): Mesh, sites: &[[f64; 3]]) -> Result<()> {
+pub(super) fn save(case: &Case, (vertices, tets): Mesh, sites: &[[f64; 3]]) -> Result<()> {
     case.save("sites.xyz", |file| points::write(file, points::Format::Xyz, sites))?;
     case.save("mesh.tet", |file| mesh::write_tet(file, &mesh::Mesh { vertices, tets }))
 }

@@ -9,10 +9,12 @@ mod devices;
 mod evolve;
 mod films;
 mod hough;
+mod inputs;
 mod lanecc;
 mod lloyd;
 mod objects;
 mod surfaces;
+mod two_cores;
 mod watershed;
 mod zarr;
 
@@ -36,5 +38,6 @@ pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[
     zarr::run,
     batches::run,
     devices::run,
+    two_cores::run,
     chunks::run,
 ];

@@ -1,122 +1,85 @@
-//! 16 bits and 26 neighbours throughout.
+//! 16 bits and 26 neighbours throughout: whole calls on the usual volumes, and the flood alone on
+//! those that are made to be slow.
 
 use anyhow::Result;
 use gpuvision_synthetic::volumes;
-use gpuvision_watershed::{Minima, Options, Relief, Samples, Segmenter, Volume};
+use gpuvision_watershed::{Options, Relief, Samples, Segmenter, Volume};
 use ndarray::{Array3, s};
 
+use super::inputs::{self, CUBE, SIDE};
 use crate::Bench;
 use crate::case::{Case, On};
 
-const SIDE: usize = 512;
-const CUBE: (usize, usize, usize) = (SIDE, SIDE, SIDE);
-
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    for side in [256, SIDE, 1024, 1280] {
-        field(bench, side)?;
-    }
-    let on = |target| [On::Gpu(Some(target)), On::AllCores];
-    if let Some(case) =
-        bench.case("watershed, 512³ packed balls: threshold, distance, depth, flood")?
-    {
-        let mut options = flooding_from(Minima::DeeperThan(2.0));
-        options.relief = Relief::Distance;
-        time(&case, &on(150.0), &volumes::packed_balls(CUBE, 12.0, 255, 1).into(), None, &options)?;
-    }
-    if let Some(case) = bench.case("watershed, 512³ constant, 8 markers")? {
-        let markers = volumes::scattered_markers(CUBE, 8, 1).into();
-        time(
-            &case,
-            &on(1000.0),
-            &Array3::<u16>::zeros(CUBE).into(),
-            Some(&markers),
-            &Options::default(),
-        )?;
-    }
-    if let Some(case) = bench.case("watershed, 512³ corridor 8 voxels wide, 2 markers")? {
-        let (walls, ends) = volumes::corridor(SIDE, 8);
-        time(&case, &on(1000.0), &walls.into(), Some(&ends.into()), &Options::default())?;
-    }
-    if let Some(case) = bench.case("watershed, 512³ staircase of 64 steps, 8 markers")? {
-        let markers = volumes::scattered_markers(CUBE, 8, 1).into();
-        time(
-            &case,
-            &[On::Gpu(None)],
-            &volumes::staircase(CUBE, 8).into(),
-            Some(&markers),
-            &Options::default(),
-        )?;
-    }
-    for side in [1000, 4000] {
-        if let Some(case) = bench.case(&format!("watershed, {side}² furrows"))? {
-            let furrows = volumes::furrows((1, side, side)).into();
-            time(&case, &[On::Gpu(None), On::AllCores], &furrows, None, &Options::default())?;
+    usual(bench)?;
+    hard(bench)
+}
+
+fn usual(bench: &Bench) -> Result<()> {
+    let call = |case: &Case, [library, device]: [&str; 2], arguments: &[&str], target| {
+        case.package(&[&["watershed", library, device], arguments].concat(), target)
+    };
+    let (on_gpu, by_gpu, on_cpu) = (["cupy", "cuda"], ["numpy", "cuda"], ["numpy", "cpu"]);
+    if let Some(case) = bench.case("watershed, 512³ field")? {
+        case.save_volume("field.npy", &inputs::field().into())?;
+        case.save_volume("markers.npy", &inputs::markers().into())?;
+        let deep = ["field.npy", "depth=2000"];
+        for (arguments, targets) in [
+            (&deep[..1], [Some(5.5), Some(50.0), None]),
+            (&deep, [Some(25.0), None, None]),
+            (&["field.npy", "markers=markers.npy"], [Some(45.0), Some(150.0), Some(2000.0)]),
+        ] {
+            for (place, target) in [on_gpu, by_gpu, on_cpu].into_iter().zip(targets) {
+                call(&case, place, arguments, target)?;
+            }
         }
+        case.peer("flood_cuws.py", &["field.npy"])?;
     }
-    if let Some(case) = bench.case("watershed, 512³ box: threshold, distance, flood")? {
-        let (mut options, mut solid) = (Options::default(), Array3::<u16>::zeros(CUBE));
+    if let Some(case) = bench.case("watershed, 512³ packed balls")? {
+        case.save_volume("balls.npy", &inputs::packed_balls().into())?;
+        let by_distance = ["balls.npy", "relief=distance", "depth=2"];
+        call(&case, on_gpu, &by_distance, Some(45.0))?;
+        call(&case, on_cpu, &by_distance, None)?;
+        call(&case, on_gpu, &["balls.npy", "auto=True"], Some(200.0))?;
+    }
+    Ok(())
+}
+
+fn hard(bench: &Bench) -> Result<()> {
+    let (plain, eight) = (Options::default(), || Some(volumes::scattered_markers(CUBE, 8, 1)));
+    let case = |name: &str| bench.case(&format!("watershed, {name}"));
+    if let Some(case) = case("512³ constant, 8 markers")? {
+        time(&case, Array3::zeros(CUBE), eight(), &plain)?;
+    }
+    if let Some(case) = case("512³ corridor 8 voxels wide, 2 markers")? {
+        let (walls, ends) = volumes::corridor(SIDE, 8);
+        time(&case, walls, Some(ends), &plain)?;
+    }
+    if let Some(case) = case("512³ staircase of 64 steps, 8 markers")? {
+        time(&case, volumes::staircase(CUBE, 8), eight(), &plain)?;
+    }
+    if let Some(case) = case("1000² furrows")? {
+        time(&case, volumes::furrows((1, 1000, 1000)), None, &plain)?;
+    }
+    if let Some(case) = case("512³ box, by its distance")? {
+        let (mut options, mut solid) = (plain, Array3::zeros(CUBE));
         options.relief = Relief::Distance;
         solid.slice_mut(s![1..SIDE - 1, 1..SIDE - 1, 1..SIDE - 1]).fill(1);
-        time(&case, &[On::Gpu(None), On::AllCores], &solid.into(), None, &options)?;
+        time(&case, solid, None, &options)?;
     }
     Ok(())
-}
-
-/// Smoothed noise, with 1,000 markers for each 512³ voxels. Above that size only a GPU is timed.
-fn field(bench: &Bench, side: usize) -> Result<()> {
-    let (shape, marker_count) = ((side, side, side), 1000 * side.pow(3) / SIDE.pow(3));
-    let case = |work: &str| bench.case(&format!("watershed, {side}³ field, {work}"));
-    let cases =
-        [case("every minimum")?, case("depth 2000")?, case(&format!("{marker_count} markers"))?];
-    if cases.iter().all(Option::is_none) || (side > SIDE && bench.gpu.is_none()) {
-        return Ok(());
-    }
-    let field = volumes::field(shape, 1).into();
-    let on = |target| match side {
-        SIDE => vec![On::Gpu(Some(target)), On::AllCores],
-        ..SIDE => vec![On::Gpu(None), On::TwoCores],
-        _ => vec![On::Gpu(None)],
-    };
-    let [every, deep, marked] = cases;
-
-    if let Some(case) = every {
-        time(&case, &on(12.0), &field, None, &Options::default())?;
-        if side <= SIDE {
-            case.save_volume("field.nii", &field)?;
-            case.peer(if side == SIDE { "flood_cuws.py" } else { "flood_itk.py" }, &["field.nii"])?;
-        }
-    }
-    if let Some(case) = deep {
-        time(&case, &on(60.0), &field, None, &flooding_from(Minima::DeeperThan(2000.0)))?;
-    }
-    if let Some(case) = marked {
-        let markers = volumes::scattered_markers(shape, marker_count as u16, 1).into();
-        time(&case, &on(150.0), &field, Some(&markers), &Options::default())?;
-        if side < SIDE {
-            case.save_volume("field.nii", &field)?;
-            case.save_volume("markers.nii", &markers)?;
-            case.peer("flood_itk.py", &["field.nii", "markers.nii"])?;
-        }
-    }
-    Ok(())
-}
-
-fn flooding_from(minima: Minima) -> Options {
-    let mut options = Options::default();
-    options.minima = minima;
-    options
 }
 
 fn time(
     case: &Case,
-    places: &[On],
-    samples: &Samples,
-    markers: Option<&Samples>,
+    samples: Array3<u16>,
+    markers: Option<Array3<u16>>,
     options: &Options,
 ) -> Result<()> {
-    let mut volume = Volume::new(samples);
-    volume.markers = markers;
-    case.kernels(places, Segmenter::new, |segmenter| {
+    let (samples, markers) = (Samples::from(samples), markers.map(Samples::from));
+    let mut volume = Volume::new(&samples);
+    volume.markers = markers.as_ref();
+    case.kernels(&[On::Gpu(Some(1000.0)), On::Cpu], Segmenter::new, |segmenter| {
         let found = segmenter.run(&volume, options)?;
         Ok((found.timings, format!("{} regions", found.regions)))
     })

@@ -1,27 +1,18 @@
-"""OpenCV's, CuPy's and NPP's labelling of the mask that the first argument names."""
+"""CuPy's labelling of the mask that the first argument names, and NPP's if it is a picture."""
 
 import ctypes
 import sys
 
-import cv2
+import cupy
+import numpy as np
+from cupyx.scipy import ndimage
 from timing import report
 
-mask = cv2.imread(sys.argv[1], cv2.IMREAD_GRAYSCALE)
-
-
-def time_opencv() -> None:
-    cv2.setNumThreads(2)
-    report(
-        f"OpenCV {cv2.__version__}, 2 threads",
-        lambda: f"{cv2.connectedComponentsWithStats(mask, connectivity=8)[0] - 1} components",
-    )
+mask = np.load(sys.argv[1]).squeeze()
 
 
 def time_cupy() -> None:
-    import cupy
-    from cupyx.scipy import ndimage
-
-    on_device, neighbours = cupy.asarray(mask), cupy.ones((3, 3))
+    on_device, neighbours = cupy.asarray(mask), cupy.ones((3,) * mask.ndim)
 
     def run() -> str:
         _, count = ndimage.label(on_device, neighbours)
@@ -51,8 +42,6 @@ class NppStreamContext(ctypes.Structure):
 
 
 def time_npp() -> None:
-    import cupy
-
     eight_neighbours = 0  # nppiNormInf
     npp, card = ctypes.CDLL("libnppif.so"), cupy.cuda.runtime.getDeviceProperties(0)
     limits = (
@@ -78,6 +67,6 @@ def time_npp() -> None:
     report("NPP LabelMarkersUF", run, on_gpu=True)
 
 
-time_opencv()
 time_cupy()
-time_npp()
+if mask.ndim == 2:
+    time_npp()
