@@ -1,6 +1,7 @@
 //! How a command opens its inputs and the files that lie beside them, whole or frame by frame.
 
 mod beside;
+mod overlay;
 mod reel;
 mod take;
 mod track;
@@ -14,7 +15,7 @@ use gpuvision_formats::atoms::{self, Wanted};
 use gpuvision_formats::{Input, Purpose, Request};
 
 use self::beside::Beside;
-pub(crate) use self::beside::Overlay;
+pub(crate) use self::overlay::Overlay;
 pub(crate) use self::take::Take;
 use self::track::Part;
 use crate::failure::About;

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, access};
 
-use crate::{is_dash, is_stream};
+use crate::is_stream;
+use crate::paths::{is_dash, resolve};
 
 /// Why an output cannot be written.
 #[derive(Debug, thiserror::Error)]
@@ -105,25 +106,6 @@ fn writable(output: &Path) -> io::Result<PathBuf> {
     }
     access(folder, Access::WRITE_OK)?;
     Ok(path)
-}
-
-/// The one absolute spelling of a path that need not exist yet, with links followed.
-pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
-    if let Ok(existing) = path.canonicalize() {
-        return Ok(existing);
-    }
-    let mut resolved = PathBuf::new();
-    for part in std::path::absolute(path)?.components() {
-        if part == Component::ParentDir {
-            resolved.pop();
-        } else {
-            resolved.push(part);
-            if resolved.is_symlink() {
-                resolved = resolved.canonicalize().unwrap_or(resolved);
-            }
-        }
-    }
-    Ok(resolved)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::rename;
 use rustix::io::Errno;
 
-use crate::claims::resolve;
+use crate::paths::resolve;
 use crate::unfinished::{Unfinished, create_file, create_folder, system_name, unless_ending};
 
 /// An output that is a folder. It is filled beside its destination, and a failure or a kill before

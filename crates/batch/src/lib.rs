@@ -15,21 +15,16 @@ mod claims;
 mod folder;
 mod item;
 mod order;
+mod paths;
 mod pattern;
 mod sink;
 mod unfinished;
-
-use std::path::Path;
 
 pub use claims::{Claims, Conflict};
 pub use folder::FolderSink;
 pub use item::Item;
 pub use order::{Queued, in_order};
+pub use paths::{is_dash, is_stream};
 pub use pattern::Pattern;
-pub use sink::{Sink, is_stream};
+pub use sink::Sink;
 pub use unfinished::discard_unfinished;
-
-/// Whether this path is `-`, which stands for standard input or output.
-pub fn is_dash(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}

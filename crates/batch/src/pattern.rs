@@ -4,7 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use crate::{Item, is_dash};
+use crate::Item;
+use crate::paths::is_dash;
 
 const STEM: &[u8] = b"{stem}";
 const DIR: &[u8] = b"{dir}";

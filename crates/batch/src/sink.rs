@@ -5,19 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use crate::claims::resolve;
-use crate::is_dash;
+use crate::paths::{is_dash, is_stream, resolve};
 use crate::unfinished::{Unfinished, create_file};
 
 const BUFFER_BYTES: usize = 1 << 18;
-
-/// Whether this is standard output, a pipe or a device, none of which a rename can replace.
-pub fn is_stream(path: &Path) -> bool {
-    const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
-    is_dash(path)
-        || DESCRIPTORS.iter().any(|descriptor| path.starts_with(descriptor))
-        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
-}
 
 /// An output. A file is written beside its destination and renamed by [`Sink::commit`], so that a
 /// failure or a kill leaves the old one whole. A stream is written directly.

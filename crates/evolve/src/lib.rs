@@ -27,6 +27,7 @@
 
 mod cpu;
 mod drawing;
+mod error;
 mod figure;
 mod film;
 #[doc(hidden)]
@@ -36,6 +37,7 @@ mod options;
 mod outline;
 mod price;
 mod random;
+mod recipe;
 mod round;
 mod search;
 mod steps;
@@ -47,28 +49,21 @@ mod variation;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-pub use drawing::{Drawing, JsonError, Look};
-pub use film::Film;
 use gpuvision_cuda::Gpu;
+use rayon::prelude::*;
+
+pub use drawing::{Drawing, JsonError, Look};
+pub use error::Error;
+pub use film::Film;
 pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
 pub use gpuvision_samples::{SampleType, Samples};
-pub use options::{Background, Effort, Options, ShapeKind};
-use rayon::prelude::*;
+pub use options::{Effort, Options};
+pub use recipe::{Background, ShapeKind};
+pub use search::Progress;
 pub use task::Task;
 
-use crate::steps::Found;
+use crate::search::Found;
 use crate::target::Target;
-
-/// How far a search has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The generations done.
-    pub generation: u32,
-    /// The search's own estimate of the least [`Evolution::rmse`] so far, but weighted by
-    /// importance. Of several pictures, the mean.
-    pub rmse: f64,
-}
 
 /// The result of a search.
 #[derive(Clone, Debug)]
@@ -101,26 +96,6 @@ impl Evolution {
     pub fn write_preview(&self, out: impl Write) -> io::Result<()> {
         self.drawing.write_beside(out, &self.target)
     }
-}
-
-/// Why a picture could not be redrawn.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The picture's shape `(height, width, channels)` is not supported.
-    #[error(
-        "a picture has 1 to 4 channels and 1 to 2^32 - 1 pixels, and this one's shape is {0:?}"
-    )]
-    Shape((usize, usize, usize)),
-    /// An option or the value of white is out of range.
-    #[error("{0}")]
-    Invalid(String),
-    /// [`Options::importance`] has no bright pixel.
-    #[error("the importance mask is black all over")]
-    NothingImportant,
-    /// The GPU failed.
-    #[error("the GPU could not be used")]
-    Device(#[from] DeviceError),
 }
 
 /// Redraws pictures on one device.
@@ -204,8 +179,8 @@ impl Evolver {
         progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Vec<Found>, DeviceError> {
         match &self.gpu {
-            Some(gpu) => steps::run(gpu, tasks, progress),
-            None => steps::run(&cpu::Cpu, tasks, progress),
+            Some(gpu) => search::run(gpu, tasks, progress),
+            None => search::run(&cpu::Cpu, tasks, progress),
         }
     }
 }

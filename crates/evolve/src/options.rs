@@ -6,49 +6,8 @@ use std::ops::RangeInclusive;
 use gpuvision_interface::{Mistake, is_length, require};
 
 use crate::price::MAX_INKS;
+use crate::recipe::{Background, Recipe, ShapeKind};
 use crate::{Drawing, Samples};
-
-/// What the picture is drawn with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ShapeKind {
-    /// Three to six corners, with sides that do not cross.
-    #[default]
-    Polygon,
-    /// Three corners.
-    Triangle,
-    /// At any angle.
-    Rectangle,
-    /// At any angle.
-    Ellipse,
-    /// Polygons, rectangles and ellipses, whichever help most.
-    Mixed,
-    /// Of any size.
-    Circle,
-    /// A straight stroke.
-    Line,
-    /// A stroke along a quadratic Bézier curve.
-    Curve,
-}
-
-impl ShapeKind {
-    pub(crate) fn is_stroke(self) -> bool {
-        matches!(self, Self::Line | Self::Curve)
-    }
-}
-
-/// What lies under the shapes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Background {
-    /// The colour that suits best, or nothing if the picture has transparency.
-    #[default]
-    Auto,
-    /// Nothing.
-    Clear,
-    /// This red, green and blue, which also shows through the picture's own transparency.
-    Colour([u8; 3]),
-}
 
 /// Presets of [`Options::generations`] and [`Options::population`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -169,20 +128,14 @@ impl Options {
     }
 }
 
-/// The options that a drawing keeps, so that a later search can go on in the same style.
-#[derive(Clone, Debug)]
-pub(crate) struct Recipe {
-    pub(crate) shapes: u32,
-    pub(crate) kind: ShapeKind,
-    pub(crate) alpha: Option<NonZeroU8>,
-    pub(crate) stroke_width: Option<f64>,
-    pub(crate) palette: Vec<[u8; 3]>,
-    pub(crate) background: Background,
-    pub(crate) size: u32,
+impl Default for Options {
+    fn default() -> Self {
+        Self::with_effort(Effort::default())
+    }
 }
 
-impl Recipe {
-    pub(crate) fn of(options: &Options) -> Self {
+impl From<&Options> for Recipe {
+    fn from(options: &Options) -> Self {
         let &Options { shapes, kind, alpha, stroke_width, background, size, .. } = options;
         Self {
             shapes,
@@ -193,11 +146,5 @@ impl Recipe {
             background,
             size,
         }
-    }
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self::with_effort(Effort::default())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use gpuvision_cuda::Result;
+use gpuvision_cuda::{Result, Stopwatch, Timings};
 
 use crate::outline::{Form, MAX_CORNERS};
 use crate::price::{FIXED_ONE, Paint};
@@ -10,7 +10,7 @@ use crate::random::Random;
 use crate::round::{Purpose, Round, Scene};
 use crate::steps::{Steps, Totals};
 use crate::task::Plan;
-use crate::{Progress, ShapeKind, Task};
+use crate::{Drawing, ShapeKind, Task};
 
 /// Shapes visited at once do not see each other's changes, so a round takes only this share of
 /// them.
@@ -34,7 +34,7 @@ const VISITS_A_REPORT: u32 = 512;
 
 /// A picture's best genome so far, which the device has set aside.
 #[derive(Clone, Copy)]
-pub(crate) struct Best {
+struct Best {
     pub(crate) living: u32,
     pub(crate) background: Paint,
     pub(crate) error: f32,
@@ -75,7 +75,7 @@ impl Standing<'_> {
     }
 }
 
-pub(crate) struct Search<'a, S: Steps> {
+struct Search<'a, S: Steps> {
     steps: &'a S,
     state: &'a mut S::State,
     progress: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
@@ -266,4 +266,50 @@ impl<'a, S: Steps> Search<'a, S> {
 
 fn are_coprime(a: u32, b: u32) -> bool {
     if b == 0 { a == 1 } else { are_coprime(b, a % b) }
+}
+
+/// A shape that gains less than one level of one pixel is left out of the result.
+const LEAST_GAIN: f32 = 3.0 / (255.0 * 255.0);
+
+/// What a search leaves, before it is rendered.
+pub(crate) struct Found {
+    pub(crate) drawing: Drawing,
+    /// The search's own estimate of the squared error.
+    pub(crate) error: f32,
+    pub(crate) candidates: u64,
+    pub(crate) timings: Timings,
+}
+
+pub(crate) fn run(
+    steps: &impl Steps,
+    tasks: &[&Task],
+    progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+) -> Result<Vec<Found>> {
+    let mut stopwatch = Stopwatch::start(steps.gpu())?;
+    let mut state = steps.upload(tasks)?;
+    stopwatch.uploaded()?;
+
+    let (bests, candidates) = Search::new(steps, &mut state, tasks, progress).run()?;
+    stopwatch.computed()?;
+
+    let genomes = steps.download(state)?;
+    let timings = stopwatch.downloaded()?;
+    let results = tasks.iter().zip(bests).zip(genomes).map(|((task, best), mut shapes)| {
+        shapes.truncate(best.living as usize);
+        shapes.retain(|shape| shape.gain >= LEAST_GAIN);
+        let drawing = Drawing { background: best.background, shapes, ..task.start.clone() };
+        Found { drawing, error: best.error, candidates, timings }
+    });
+    Ok(results.collect())
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The generations done.
+    pub generation: u32,
+    /// The search's own estimate of the least [`Evolution::rmse`] so far, but weighted by
+    /// importance. Of several pictures, the mean.
+    pub rmse: f64,
 }

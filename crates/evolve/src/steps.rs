@@ -1,16 +1,10 @@
 //! The steps of a search.
 
-use std::ops::ControlFlow;
-
 use bytemuck::{Pod, Zeroable};
-use gpuvision_cuda::{Gpu, Result, Stopwatch, Timings};
+use gpuvision_cuda::{Gpu, Result};
 
+use crate::Task;
 use crate::round::{Round, Scene, Shape};
-use crate::search::Search;
-use crate::{Drawing, Progress, Task};
-
-/// A shape that gains less than one level of one pixel is left out of the result.
-const LEAST_GAIN: f32 = 3.0 / (255.0 * 255.0);
 
 /// Sums over a whole picture, in fixed point. T is the transmittance of all the shapes.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -54,36 +48,4 @@ pub(crate) trait Steps {
 
     /// The genomes that were set aside, perhaps with other shapes after their ends.
     fn download(&self, state: Self::State) -> Result<Vec<Vec<Shape>>>;
-}
-
-/// What a search leaves, before it is rendered.
-pub(crate) struct Found {
-    pub(crate) drawing: Drawing,
-    /// The search's own estimate of the squared error.
-    pub(crate) error: f32,
-    pub(crate) candidates: u64,
-    pub(crate) timings: Timings,
-}
-
-pub(crate) fn run(
-    steps: &impl Steps,
-    tasks: &[&Task],
-    progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-) -> Result<Vec<Found>> {
-    let mut stopwatch = Stopwatch::start(steps.gpu())?;
-    let mut state = steps.upload(tasks)?;
-    stopwatch.uploaded()?;
-
-    let (bests, candidates) = Search::new(steps, &mut state, tasks, progress).run()?;
-    stopwatch.computed()?;
-
-    let genomes = steps.download(state)?;
-    let timings = stopwatch.downloaded()?;
-    let results = tasks.iter().zip(bests).zip(genomes).map(|((task, best), mut shapes)| {
-        shapes.truncate(best.living as usize);
-        shapes.retain(|shape| shape.gain >= LEAST_GAIN);
-        let drawing = Drawing { background: best.background, shapes, ..task.start.clone() };
-        Found { drawing, error: best.error, candidates, timings }
-    });
-    Ok(results.collect())
 }

@@ -3,9 +3,9 @@
 use gpuvision_interface::{Cost, Needs};
 use gpuvision_samples::{Sample, Samples, is_picture, with_samples};
 
-use crate::options::Recipe;
 use crate::outline::{Rect, SUBPIXELS};
 use crate::price::{Paint, Paints};
+use crate::recipe::Recipe;
 use crate::stroke::WIDTH_STEP;
 use crate::target::Target;
 use crate::{Background, Drawing, Error, Options, ShapeKind, View};
@@ -81,7 +81,7 @@ impl Task {
         }
 
         let ((height, width, _), frame) = (picture.dim(), target.frame);
-        let (size, recipe) = ([width as u32, height as u32], Recipe::of(options));
+        let (size, recipe) = ([width as u32, height as u32], Recipe::from(options));
         let mut start = Drawing { size, frame, background, shapes: Vec::new(), recipe };
         let (widths, mut plan) = (widths(&start)?, Plan::new(options, target.pixels.len()));
         if let Some(resumed) = &options.resume {

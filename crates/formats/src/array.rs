@@ -77,7 +77,9 @@ impl Data {
                 return Ok(bytes.expect("the length is the shape's product").into());
             }
             let mut stream = self.stream(first)?;
-            let samples = self.sample_type.read(&mut stream, dim, self.big_endian)?;
+            let len = raster::product(&[dim.0, dim.1, dim.2, self.sample_type.bytes]);
+            raster::check_fits(len, stream.capacity)?;
+            let samples = self.sample_type.read(&mut stream.reader, dim, self.big_endian)?;
             stream.finish().map(|()| samples)
         };
         let mut samples = read().map_err(|error| self.blamed(error))?;

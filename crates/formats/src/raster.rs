@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
 use gpuvision_memory::attempt;
 use gpuvision_samples::{MAX_POINTS, Sample, Samples, with_samples};
@@ -10,7 +10,6 @@ use ndarray::{Array, Array3, ArrayView, Dimension};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result, invalid};
-use crate::source::Stream;
 
 pub(crate) type Dim = (usize, usize, usize);
 
@@ -111,10 +110,9 @@ impl SampleType {
     }
 
     /// Reads samples straight into their array.
-    pub(crate) fn read(self, stream: &mut Stream, dim: Dim, big_endian: bool) -> Result<Samples> {
-        check_fits(product(&[dim.0, dim.1, dim.2, self.bytes]), stream.capacity)?;
+    pub(crate) fn read(self, reader: &mut dyn Read, dim: Dim, big_endian: bool) -> Result<Samples> {
         self.filled(dim, |bytes| {
-            stream.reader.read_exact(bytes)?;
+            reader.read_exact(bytes)?;
             if big_endian != cfg!(target_endian = "big") {
                 swap_bytes(bytes, self.bytes);
             }

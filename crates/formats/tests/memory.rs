@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use gpuvision_formats::{Result, atoms, homography, list, mesh, numbers, points};
+use gpuvision_formats::{Result, atoms, homography, list, mesh, numbers};
 
 const FILLER_MB: usize = 64;
 
@@ -25,7 +25,7 @@ type Count = fn(&Path) -> Result<usize>;
 /// The two halves of a file with one thing in it, in each format.
 fn files() -> [(&'static str, &'static str, &'static str, Count); 11] {
     let tets: Count = |path| Ok(mesh::read(path)?.tets.len());
-    let points: Count = |path| Ok(points::read(path)?.len());
+    let points: Count = |path| Ok(atoms::read(path, &Default::default())?.positions.len());
     [
         ("a.csv.gz", "x,y,z\n", "1,2,3\n", points),
         ("a.ply.gz", PLY, "end_header\n1 2 3\n", points),

@@ -6,7 +6,8 @@ use gpuvision_interface::{Cell, Column, Cost, Mistake, Needs, Table, Words, is_l
 use gpuvision_samples::luma_of;
 use rayon::prelude::*;
 
-use crate::{Circle, Concentric, DeviceError, Options, Polarity, Shape, View, gpu};
+use crate::gpu::{self, GROUP_SAMPLES};
+use crate::{Circle, Concentric, DeviceError, Options, Polarity, Shape, View};
 
 pub const SHAPES: Words<Shape> = &[("circle", Shape::Circle), ("ellipse", Shape::Ellipse)];
 
@@ -23,9 +24,6 @@ pub const CONCENTRICS: Words<Concentric> = &[
     ("outer", Concentric::Outer),
     ("inner", Concentric::Inner),
 ];
-
-/// The most samples that share a GPU's launches.
-pub(crate) const GROUP_SAMPLES: usize = 1 << 27;
 
 /// How many frames of so many samples to gather for one call. Those that have to go up are taken a
 /// few at a time, so that one call's copies overlap another's kernels.

@@ -25,6 +25,7 @@ mod constants;
 mod cpu;
 mod edge;
 mod ellipses;
+mod error;
 mod filter;
 #[doc(hidden)]
 pub mod front;
@@ -42,43 +43,15 @@ mod select;
 mod siblings;
 mod steps;
 
-pub use circle::{Circle, Polarity};
 use gpuvision_cuda::Gpu;
+use rayon::prelude::*;
+
+pub use circle::{Circle, Polarity};
+pub use error::Error;
 pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
 pub use gpuvision_samples::{Rect, RoiError, SampleType, Samples};
 pub use options::{Concentric, Options, Shape};
-use rayon::prelude::*;
-
-/// The circles of one picture.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Detection {
-    /// The circles, by falling score.
-    pub circles: Vec<Circle>,
-    /// Where the time went. Computing ends with the circles on the host.
-    pub timings: Timings,
-}
-
-/// Why a picture could not be searched.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// An option is out of range.
-    #[error("{0}")]
-    Invalid(String),
-    /// The picture's shape `(height, width, channels)` is not supported.
-    #[error(
-        "a picture has 1 to 4 channels, 1 to 2^32 - 1 pixels and sides of at most 2^22, \
-         and this one's shape is {0:?}"
-    )]
-    Shape((usize, usize, usize)),
-    /// [`Options::roi`] is empty or not wholly inside the picture.
-    #[error(transparent)]
-    Roi(#[from] RoiError),
-    /// The GPU failed.
-    #[error("the GPU could not be used")]
-    Device(#[from] DeviceError),
-}
+pub use search::Detection;
 
 /// Finds circles on one device.
 pub struct Detector {
@@ -117,7 +90,7 @@ impl Detector {
         options: &Options,
     ) -> Result<Vec<Detection>, Error> {
         let groups: Result<Vec<_>, _> = match &self.gpu {
-            Some(gpu) => View::groups(pictures, front::GROUP_SAMPLES)
+            Some(gpu) => View::groups(pictures, gpu::GROUP_SAMPLES)
                 .map(|it| search::run(gpu, it, options))
                 .collect(),
             None => {

@@ -1,6 +1,6 @@
 //! The order of a detection's steps.
 
-use gpuvision_cuda::{Result, Stopwatch, View};
+use gpuvision_cuda::{Result, Stopwatch, Timings, View};
 use gpuvision_samples::{Rect, is_picture};
 use rayon::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::level::Level;
 use crate::noise::{self, BINS, Gradients};
 use crate::pyramid::{self, Size};
 use crate::steps::Steps;
-use crate::{Circle, Detection, Error, Options, circles, ellipses};
+use crate::{Circle, Error, Options, circles, ellipses};
 
 /// Votes are cast in 1/256 pixel, in 32 bits.
 const MAX_SIDE: usize = 1 << 22;
@@ -87,4 +87,14 @@ fn detect<S: Steps>(
         ellipses::find(&steps.list(edges)?, &levels, &radii, options)
     };
     Ok(found.into_par_iter().map(|found| filter(found, size, &radii, options)).collect())
+}
+
+/// The circles of one picture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Detection {
+    /// The circles, by falling score.
+    pub circles: Vec<Circle>,
+    /// Where the time went. Computing ends with the circles on the host.
+    pub timings: Timings,
 }

@@ -1,9 +1,8 @@
 //! How to relax the sites.
 
-use crate::geometry::MAX_COORDINATE;
-use crate::solid::first_out_of_range;
+use crate::solid::check_sites;
 use crate::survey::{Detail, Survey};
-use crate::{Error, MAX_COUNT, require};
+use crate::{Error, require};
 
 /// How the sites move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,26 +99,5 @@ impl Options {
             (false, false) => Detail::None,
         };
         Survey { detail, least_area: self.min_face_area }
-    }
-}
-
-pub(crate) fn check_sites(sites: &[[f64; 3]], weights: Option<&[f64]>) -> Result<(), Error> {
-    if !(1..=MAX_COUNT).contains(&sites.len()) {
-        return Err(Error::Sites("there must be 1 to 2^31 - 1 sites".to_owned()));
-    }
-    if let Some(site) = first_out_of_range(sites) {
-        return Err(Error::Sites(format!("site {site} is at {:?}", sites[site])));
-    }
-    let Some(weights) = weights else { return Ok(()) };
-    if weights.len() != sites.len() {
-        let cause = format!("there are {} weights for {} sites", weights.len(), sites.len());
-        return Err(Error::Weights(cause));
-    }
-    match weights.iter().position(|weight| !(0.0..=MAX_COORDINATE.powi(2)).contains(&weight.abs()))
-    {
-        Some(site) => {
-            Err(Error::Weights(format!("the weight of site {site} is {:e}", weights[site])))
-        }
-        None => Ok(()),
     }
 }

@@ -17,9 +17,11 @@ mod axes;
 mod columns;
 mod contact;
 mod cpu;
+mod error;
 #[doc(hidden)]
 pub mod front;
 mod gpu;
+mod merging;
 mod options;
 #[doc(hidden)]
 pub mod parts;
@@ -27,47 +29,13 @@ mod steps;
 mod surface;
 
 use gpuvision_cuda::Gpu;
+
+pub use error::Error;
 pub use gpuvision_cuda::{Device, DeviceError, Stream, Timings, View};
-use gpuvision_interface::Mistake;
 pub use gpuvision_interface::{Columns, Values};
 pub use gpuvision_samples::SampleType;
 pub use options::{Channel, Labelled, Options};
-
-/// The tables of one array of labels.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Measurements {
-    /// A row for each label that is present, rising.
-    pub regions: Columns,
-    /// A row for each two labels that share a face, if [`Options::contacts`] is set.
-    pub contacts: Option<Columns>,
-    /// Where the time went.
-    pub timings: Timings,
-}
-
-/// Why labels could not be measured.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// An option or the spacing is out of range.
-    #[error("{0}")]
-    Invalid(String),
-    /// The labels are none, or too many.
-    #[error("{0}")]
-    Labels(String),
-    /// The channel with this index does not suit the labels.
-    #[error("{1}")]
-    Channel(usize, String),
-    /// The GPU failed.
-    #[error("the GPU could not be used")]
-    Device(#[from] DeviceError),
-}
-
-impl From<Mistake> for Error {
-    fn from(Mistake(rule): Mistake) -> Self {
-        Self::Invalid(rule)
-    }
-}
+pub use steps::Measurements;
 
 /// Measures labels on one device.
 pub struct Measurer {

@@ -1,7 +1,8 @@
 //! The steps of a measurement, and their order.
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Gpu, Result, Stopwatch, View};
+use gpuvision_cuda::{Gpu, Result, Stopwatch, Timings, View};
+use gpuvision_interface::Columns;
 use gpuvision_regions::{
     Brightness, Connectivity, Frame, Lattice, Numbered, Regions, Scale, Shape, Span, Totals,
     not_a_label,
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use crate::columns::{Body, Facts, Need, Selection};
 use crate::contact::{self, Contact, Wall};
 use crate::surface::{Crofton, Entries};
-use crate::{Channel, Error, Labelled, Measurements, Options, axes};
+use crate::{Channel, Error, Labelled, Options, axes};
 
 pub(crate) type Labels<S> = <S as Steps>::Array<u32>;
 /// The square of each voxel's distance to the background.
@@ -154,4 +155,16 @@ pub(crate) fn brightness<S: Steps>(
     let (spans, totals) =
         steps.brightness(lattice, regions, &steps.load(&channel.samples)?, scale)?;
     Ok(spans.par_iter().zip(&totals).map(|(span, totals)| Brightness::new(span, totals)).collect())
+}
+
+/// The tables of one array of labels.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Measurements {
+    /// A row for each label that is present, rising.
+    pub regions: Columns,
+    /// A row for each two labels that share a face, if [`Options::contacts`] is set.
+    pub contacts: Option<Columns>,
+    /// Where the time went.
+    pub timings: Timings,
 }

@@ -41,7 +41,7 @@ def label(
     by_value
         Only equal values join, as in a mask of instances or classes.
     connectivity
-        A pixel's neighbours, 4 or 8, or a voxel's, 6, 18 or 26. By default, all.
+        A voxel's neighbours: 6, 18 or 26, or in a picture 4 or 8. By default, all.
     roi
         Label this rectangle of a picture only, as in `np.s_[10:50, 20:90]`. The rest is 0.
     min_area

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use gpuvision_dispatch::check_room;
 use gpuvision_interface::{Columns, Mistake, require};
-use gpuvision_lloyd::front::{self, BoxParts, Cells, METHODS, Pairs, Shares};
+use gpuvision_lloyd::front::{self, BoxParts, Cells, METHODS, Pairs, Shares, Start};
 use gpuvision_lloyd::{Error, Lattice, Options, Relaxation, Relaxer, Solid};
 use ndarray::{Array2, Array3};
 use numpy::IntoPyArray;
@@ -21,7 +21,7 @@ use crate::tables::into_dict;
 /// A call's arguments, copied, since Ctrl-C may leave the work behind.
 struct Job {
     shape: Shape,
-    start: Start,
+    sites: Sites,
     seed: u64,
     voxel: Option<f64>,
     radii: Option<Vec<f64>>,
@@ -37,8 +37,8 @@ enum Shape {
     Box(Lattice),
 }
 
-enum Start {
-    Sites(Vec<f64>),
+enum Sites {
+    Given(Vec<f64>),
     Random(usize),
 }
 
@@ -176,7 +176,7 @@ impl Job {
                     density: if_given(&density)?,
                 },
             },
-            start: if_given(&sites)?.map_or(Start::Random(count.unwrap_or_default()), Start::Sites),
+            sites: if_given(&sites)?.map_or(Sites::Random(count.unwrap_or_default()), Sites::Given),
             seed,
             voxel,
             radii: if_given(&radii)?,
@@ -190,22 +190,23 @@ impl Job {
 
     fn run(self, running: &Running, interrupt: &Interrupt) -> Result<Outcome> {
         let (solid, mut options) = (&self.shape.into_solid(self.rescale_mesh)?, self.options);
-        let sites = match self.start {
-            Start::Sites(numbers) => numbers.as_chunks().0.to_vec(),
-            Start::Random(count) => {
+        let sites = match self.sites {
+            Sites::Given(numbers) => numbers.as_chunks().0.to_vec(),
+            Sites::Random(count) => {
                 check_room(front::cost(solid, count, &options).needs.beside_gpu)?;
                 solid.sample(count, self.seed)
             }
         };
-        if let Some(radii) = self.radii {
-            let squares = front::weights_of_radii(&radii, sites.len());
-            options.weights = Some(squares.map_err(|error| blamed("radii", error))?);
-        }
-        options.volumes = self.shares.map(|it| it.draw(sites.len(), self.seed)).or(options.volumes);
-        options.check_sites(&sites).map_err(blame)?;
-        if !self.allow_outside {
-            front::check_frame(&sites, solid, self.rescale_mesh).map_err(blame)?;
-        }
+        let start = Start {
+            radii: self.radii.as_deref(),
+            shares: self.shares.map(|shares| (shares, self.seed)),
+            is_rescaled: self.rescale_mesh,
+            allow_outside: self.allow_outside,
+        };
+        start.settle(&mut options, solid, &sites).map_err(|error| match error {
+            Error::Weights(_) if start.radii.is_some() => blamed("radii", error),
+            _ => blame(error),
+        })?;
         let cost =
             front::cost_with_labels(front::cost(solid, sites.len(), &options), solid, self.voxel);
         let (relaxed, labels) =

@@ -7,7 +7,7 @@ use gpuvision_evolve::front::{self, Alpha, EFFORTS, Given, KINDS, Palette, Pen};
 use gpuvision_evolve::{Background, Effort, Look, Options, ShapeKind};
 use gpuvision_interface::Mistake;
 
-use super::FORMATS;
+use super::product::FORMATS;
 use crate::args::{BatchArgs, RunArgs, one_of};
 use crate::frames::FrameArgs;
 use crate::output::format_names;
@@ -20,9 +20,13 @@ Examples:
   gpuvision evolve photo.jpg -n 500 --shape triangle --effort max -o art.svg -o art.png
   gpuvision evolve photos/*.jpg -n 20 --size 64 --blur 12 -o 'placeholders/{stem}.svg'
   gpuvision evolve photo.jpg --resume shapes.json -n 400 -o shapes.json -o growing.gif
-  gpuvision evolve photo.jpg -n 3000 --shape line --stroke-width 1 --alpha 1 --palette '#000000' --background '#ffffff'
+  gpuvision evolve photo.jpg -n 3000 --shape line --stroke-width 1 --alpha 1 \\
+      --palette '#000000' --background '#ffffff'
   ffmpeg -i clip.mp4 -f image2pipe -c:v ppm - | gpuvision evolve - --frames all -o clip.gif")]
 pub(crate) struct Args {
+    #[command(flatten)]
+    pub(super) frames: FrameArgs,
+
     /// The number of shapes, at most [default: 200]
     #[arg(short = 'n', long, value_name = "N", help_heading = "Drawing")]
     shapes: Option<u32>,
@@ -49,7 +53,7 @@ pub(crate) struct Args {
     background: Option<Background>,
 
     /// A grey picture that is bright where the shapes should be spent
-    #[arg(long, value_name = "MASK", help_heading = "Drawing")]
+    #[arg(long, value_name = "FILE", help_heading = "Drawing")]
     pub(super) importance: Option<PathBuf>,
 
     /// Go on from these shapes: for more generations, more shapes or another picture. The
@@ -97,9 +101,6 @@ pub(crate) struct Args {
     /// The input and the drawing side by side
     #[arg(long, value_name = "FILE.png", help_heading = "Output")]
     pub(super) preview: Option<PathBuf>,
-
-    #[command(flatten)]
-    pub(super) frames: FrameArgs,
 
     #[command(flatten)]
     pub(super) batch: BatchArgs,

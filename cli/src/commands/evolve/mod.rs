@@ -2,6 +2,7 @@
 
 mod args;
 mod companion;
+mod product;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -20,31 +21,12 @@ use serde_json::json;
 
 pub(super) use self::args::Args;
 use self::companion::Companion;
+use self::product::{FORMATS, Product};
 use crate::console::Console;
 use crate::failure::{About, Usage, flagged};
 use crate::job::{Done, Job, Summary};
 use crate::output::{Output, check_format_is_used, format_of, main_paths};
 use crate::reading::{Reading, Source};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Product {
-    Svg,
-    Png,
-    Ppm,
-    Gif,
-    /// A frame of a GIF that the whole film shares.
-    GifFrame,
-    Json,
-    Preview,
-}
-
-const FORMATS: &[(&str, Product)] = &[
-    ("svg", Product::Svg),
-    ("png", Product::Png),
-    ("ppm", Product::Ppm),
-    ("gif", Product::Gif),
-    ("json", Product::Json),
-];
 
 struct Evolve<'a> {
     args: &'a Args,

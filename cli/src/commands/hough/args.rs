@@ -25,7 +25,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) frames: FrameArgs,
 
-    /// Ellipses have axes down to 1 to 4, include circles, and add the columns `a`, `b` and `angle`
+    /// Ellipses have axes down to 1 to 4, include circles, and add the columns a, b and angle
     #[arg(long, default_value = "circle", value_parser = one_of(SHAPES), help_heading = "Search")]
     shape: Shape,
 
@@ -71,7 +71,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", help_heading = "Selection")]
     max_circles: Option<usize>,
 
-    /// Search this rectangle only; coordinates stay those of the whole image
+    /// Work on this rectangle only. Coordinates stay those of the whole
     #[arg(long, value_name = "X,Y,W,H", value_parser = roi, help_heading = "Search")]
     roi: Option<Rect>,
 
@@ -82,7 +82,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) table: TableArgs,
 
-    /// The side of a pixel; adds the column `diameter`, in its unit
+    /// The side of a pixel; adds the column diameter, in its unit
     #[arg(long, value_name = "S", help_heading = "Output")]
     pixel_size: Option<f64>,
 

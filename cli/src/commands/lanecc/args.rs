@@ -52,7 +52,7 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Components")]
     pub(super) by_value: bool,
 
-    /// A pixel's neighbours: 4 or 8; a voxel's: 6, 18 or 26 [default: all]
+    /// A voxel's neighbours: 6, 18 or 26; in a picture 4 or 8 [default: all]
     #[arg(long, value_name = "N", value_parser = Neighbours::parse, help_heading = "Components")]
     connectivity: Option<Neighbours>,
 
@@ -71,7 +71,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) table: TableArgs,
 
-    /// The label image: .tif, .npy, .nii, .nii.gz, .nrrd or .zarr, or a 16-bit .png if the labels fit
+    /// The labels: .nii, .nii.gz, .tif, .ome.tif, .nrrd, .npy, .zarr, or .png for a picture
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) labels: Option<PathBuf>,
 

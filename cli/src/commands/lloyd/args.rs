@@ -25,7 +25,7 @@ Examples:
   gpuvision lloyd --box 1,1,1 --periodic xyz --count 10000 --volumes lognormal:0.8 \\
       -o grains.xyz --table grains.csv
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
-  gpuvision lloyd part.stl --count 20000 --method lbfgs --keep-inside \
+  gpuvision lloyd part.stl --count 20000 --method lbfgs --keep-inside \\
       -o particles.xyz --polyhedra cells.vtu
   gpuvision lloyd mesh.msh sites.csv -n 0 --weights weights.txt \\
       --cells cells.vtu --neighbors pairs.csv")]
@@ -163,8 +163,8 @@ pub(in crate::commands) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) edges: Option<PathBuf>,
 
-    /// The final cells as voxels, each with its site's index plus 1, or 0 outside: .nii, .nii.gz,
-    /// .nrrd, .tif, .npy or .zarr
+    /// The final cells as voxels, each with its site's index plus 1, or 0 outside: .nii,
+    /// .nii.gz, .tif, .ome.tif, .nrrd, .npy or .zarr
     #[arg(long, value_name = "FILE", requires = "voxel", help_heading = "Output")]
     pub(super) labels: Option<PathBuf>,
 

@@ -9,7 +9,7 @@ use gpuvision_dispatch::check_room;
 use gpuvision_formats::atoms::{self, Atoms, Labels};
 use gpuvision_formats::{mesh, numbers, surface};
 use gpuvision_interface::Cost;
-use gpuvision_lloyd::front::{self, BoxParts};
+use gpuvision_lloyd::front::{self, BoxParts, Start};
 use gpuvision_lloyd::{Error, Options, Solid};
 
 use super::request::Request;
@@ -63,14 +63,14 @@ impl Request<'_> {
             check_room(front::cost(&solid, count, &options).needs.beside_gpu).about(item)?;
             sites = solid.sample(count, seed);
         }
-        let radii = shared.radii.or(atoms.radii);
-        let squares = radii.map(|radii| front::weights_of_radii(&radii, sites.len()));
-        options.weights = squares.transpose().map_err(blame)?.or(shared.weights);
-        options.volumes = self.shares.map(|it| it.draw(sites.len(), seed)).or(shared.volumes);
-        if !args.allow_outside {
-            front::check_frame(&sites, &solid, args.rescale_mesh).map_err(blame)?;
-        }
-        options.check_sites(&sites).map_err(blame)?;
+        (options.weights, options.volumes) = (shared.weights, shared.volumes);
+        let start = Start {
+            radii: shared.radii.as_deref().or(atoms.radii.as_deref()),
+            shares: self.shares.map(|shares| (shares, seed)),
+            is_rescaled: args.rescale_mesh,
+            allow_outside: args.allow_outside,
+        };
+        start.settle(&mut options, &solid, &sites).map_err(blame)?;
 
         let cost = front::cost(&solid, sites.len(), &options);
         let cost = front::cost_with_labels(cost, &solid, args.voxel).map_err(blame)?;

@@ -21,7 +21,7 @@ use serde_json::json;
 
 pub(super) use self::args::Args;
 use self::input::{Input, Shared};
-use self::products::{Product, outputs};
+use self::products::{Outcome, Product, Results, outputs};
 use self::request::Request;
 use self::snapshots::Snapshots;
 use crate::args::Inputs;
@@ -39,12 +39,6 @@ struct Lloyd<'a> {
     snapshots: Option<Snapshots>,
 }
 
-struct Outcome {
-    relaxed: Relaxation,
-    trace: Trace,
-    labels: Option<Labels>,
-}
-
 pub(super) fn run(args: &Args) -> Result<()> {
     let (request, outputs) = (Request::new(args)?, outputs(args)?);
     let name = request.name();
@@ -58,6 +52,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
     });
     let job = Lloyd { trajectory: trajectory.transpose()?, request, outputs, snapshots };
     crate::runner::run(&job, Inputs::single(name), &args.run)
+}
+
+fn results<'a>(done: &'a Done<Lloyd>) -> Results<'a> {
+    Results { frame: done.item.frame(), input: &done.input, outcome: &done.outcome }
 }
 
 impl Job for Lloyd<'_> {
@@ -125,7 +123,7 @@ impl Job for Lloyd<'_> {
     }
 
     fn header(&self, product: Product, done: &Done<Self>) -> Option<Vec<u8>> {
-        done.header_of(product)
+        results(done).header_of(product)
     }
 
     fn write(
@@ -134,11 +132,11 @@ impl Job for Lloyd<'_> {
         done: &Done<Self>,
         out: &mut (dyn Write + Send),
     ) -> Result<()> {
-        done.write(product, out)
+        results(done).write(product, out)
     }
 
     fn write_zarr(&self, done: &Done<Self>, out: &FolderSink) -> Result<()> {
-        let (values, geometry) = done.labels()?;
+        let (values, geometry) = results(done).labels()?;
         crate::labels::write_zarr(out, values, values.dim(), &geometry)
     }
 

@@ -4,18 +4,17 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 use gpuvision_cuda::DeviceArray;
-use gpuvision_formats::table::Origin;
+use gpuvision_formats::table::{self, Origin};
 use gpuvision_formats::volume::Geometry;
-use gpuvision_formats::{image, labels, lines, points, polygons, table};
+use gpuvision_formats::{image, labels, lines, points, polygons};
 use gpuvision_interface::Table;
-use gpuvision_lloyd::front::{self, Cells, Pairs, TRACE_COLUMNS};
-use gpuvision_lloyd::{Diagram, Edges, Error, Labels, Polyhedra, Surfaces};
+use gpuvision_lloyd::front::{self, Cells, Pairs, TRACE_COLUMNS, Trace};
+use gpuvision_lloyd::{Diagram, Edges, Error, Labels, Polyhedra, Relaxation, Surfaces};
 
+use super::Args;
 use super::carried::Carried;
 use super::input::Input;
-use super::{Args, Lloyd, Outcome};
 use crate::failure::Usage;
-use crate::job::Done;
 use crate::output::{Output, check_format_is_used, format_of, main_paths};
 
 /// The longer side of each half of the preview.
@@ -82,7 +81,14 @@ pub(super) fn outputs(args: &Args) -> Result<Vec<Output<Product>>> {
     Ok(outputs)
 }
 
-impl Done<'_, Lloyd<'_>> {
+/// All that the files of one frame are made from.
+pub(super) struct Results<'a> {
+    pub(super) frame: Option<usize>,
+    pub(super) input: &'a Input,
+    pub(super) outcome: &'a Outcome,
+}
+
+impl<'a> Results<'a> {
     pub(super) fn header_of(&self, product: Product) -> Option<Vec<u8>> {
         let of = |format, table: &dyn Table| table::header(format, self.origin(), &table.columns());
         match product {
@@ -93,7 +99,7 @@ impl Done<'_, Lloyd<'_>> {
     }
 
     pub(super) fn write(&self, product: Product, out: &mut (dyn Write + Send)) -> Result<()> {
-        let (Outcome { relaxed, trace, .. }, origin) = (&self.outcome, self.origin());
+        let (Outcome { relaxed, trace, .. }, origin) = (self.outcome, self.origin());
         match product {
             Product::Sites(format) => points::write(out, format, &relaxed.sites)?,
             Product::Table(format) => table::write_rows(out, format, origin, &self.cells())?,
@@ -135,14 +141,14 @@ impl Done<'_, Lloyd<'_>> {
         Ok(())
     }
 
-    pub(super) fn labels(&self) -> Result<(&DeviceArray<u32>, Geometry)> {
+    pub(super) fn labels(&self) -> Result<(&'a DeviceArray<u32>, Geometry)> {
         let Labels { values, first_centre, voxel, .. } =
             self.outcome.labels.as_ref().context("there are no labels")?;
         Ok((values, Geometry::placed(*first_centre, *voxel)))
     }
 
     fn origin(&self) -> Origin<'static> {
-        Origin { file: None, frame: self.item.frame() }
+        Origin { file: None, frame: self.frame }
     }
 
     fn cells(&self) -> impl Table {
@@ -156,16 +162,22 @@ impl Done<'_, Lloyd<'_>> {
     }
 
     fn first_diagram(&self) -> Result<Diagram<'_>, Error> {
-        let Input { solid, sites, options, .. } = &self.input;
+        let Input { solid, sites, options, .. } = self.input;
         Diagram::new(solid, sites, options.weights.as_deref())
     }
 
     fn last_diagram(&self) -> Result<Diagram<'_>, Error> {
-        let Outcome { relaxed, .. } = &self.outcome;
+        let Outcome { relaxed, .. } = self.outcome;
         Diagram::new(
             &self.input.solid,
             &relaxed.sites,
             front::final_weights(relaxed, &self.input.options),
         )
     }
+}
+
+pub(super) struct Outcome {
+    pub(super) relaxed: Relaxation,
+    pub(super) trace: Trace,
+    pub(super) labels: Option<Labels>,
 }

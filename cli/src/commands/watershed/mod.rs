@@ -217,7 +217,7 @@ impl Job for Watershed<'_> {
     }
 
     fn summary(&self, done: &Done<Self>) -> Summary {
-        let mut summary = summary::summary(self, done);
+        let mut summary = summary::summary(&self.request, &done.input, &done.outcome);
         summary.warnings.extend(self.geometry_warnings(done.item, &done.input));
         summary
     }

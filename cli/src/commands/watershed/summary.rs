@@ -1,14 +1,19 @@
 //! What to tell of a segmentation.
 
 use gpuvision_interface::{as_flags, counted};
-use gpuvision_watershed::{Choices, Minima, Relief};
+use gpuvision_watershed::front::Request;
+use gpuvision_watershed::{Choices, DeviceArray, Minima, Relief, Segmentation};
 use serde_json::json;
 
-use super::Watershed;
-use crate::job::{Done, Summary};
+use super::scan::Scan;
+use crate::job::Summary;
 
-pub(super) fn summary(job: &Watershed, done: &Done<Watershed>) -> Summary {
-    let (options, found, volume) = (&job.request.options, &done.outcome, &done.input.volume);
+pub(super) fn summary(
+    request: &Request,
+    scan: &Scan,
+    found: &Segmentation<DeviceArray<u32>>,
+) -> Summary {
+    let (options, volume) = (&request.options, &scan.volume);
     let (depth, height, width) = volume.samples.dim();
     let axes = if volume.geometry.is_flat() { 2 } else { 3 };
     let (shape, spacing) = (&[width, height, depth][..axes], &volume.geometry.spacing()[..axes]);
@@ -31,8 +36,8 @@ pub(super) fn summary(job: &Watershed, done: &Done<Watershed>) -> Summary {
     }
     words.extend(found.choices.map(in_words));
 
-    let warning = job.request.warning(found).map(|warning| as_flags(&warning));
-    let misplaced = done.input.misplaced.iter().cloned();
+    let warning = request.warning(found).map(|warning| as_flags(&warning));
+    let misplaced = scan.misplaced.iter().cloned();
     let mut figures = json!({
         "regions": found.regions, "shape": shape, "spacing": spacing, "threshold": found.threshold,
     });

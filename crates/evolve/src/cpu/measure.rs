@@ -5,7 +5,8 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::Picture;
-use super::canvas::{Canvas, View};
+use super::canvas::Canvas;
+use super::layer::View;
 use super::simd::{LANES, dot};
 use crate::outline::Rect;
 use crate::steps::Totals;

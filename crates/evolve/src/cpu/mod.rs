@@ -3,6 +3,7 @@
 
 mod breed;
 mod canvas;
+mod layer;
 mod measure;
 mod picture;
 mod select;
@@ -10,6 +11,7 @@ mod simd;
 mod tabulate;
 #[cfg(test)]
 mod tests;
+mod visits;
 
 use gpuvision_cuda::{Gpu, Result};
 use rayon::prelude::*;

@@ -1,14 +1,9 @@
-//! One picture's target and genome, and a round of visits to it.
-
-use std::cell::RefCell;
+//! One picture's target and genome.
 
 use bytemuck::Zeroable;
-use rayon::prelude::*;
 
-use super::breed::breed;
-use super::canvas::{Layer, Planes};
-use super::tabulate::{Table, tabulate};
-use crate::round::{DOOMED, Purpose, Round, SETTLED, Scene, Shape};
+use super::layer::{Layer, Planes};
+use crate::round::{Scene, Shape};
 use crate::target::Target;
 
 pub(crate) struct Picture {
@@ -21,10 +16,6 @@ pub(crate) struct Picture {
     pub(super) best: Vec<Shape>,
 }
 
-thread_local! {
-    static TABLE: RefCell<Table> = RefCell::default();
-}
-
 impl Picture {
     pub(super) fn new(target: &Target, shapes: &[Shape]) -> Self {
         Self {
@@ -34,35 +25,6 @@ impl Picture {
             layers: shapes.iter().map(|shape| Layer::new(shape, target.frame)).collect(),
             errors: vec![0; target.pixels.len()],
             best: Vec::new(),
-        }
-    }
-
-    pub(super) fn breed(&mut self, round: &Round) {
-        let Scene { frame, error, .. } = self.scene;
-        let breed_one = |number| {
-            let visit = round.visit(number, &self.scene, &self.shapes, &self.errors);
-            TABLE.with_borrow_mut(|table| {
-                tabulate(table, self, &visit);
-                let shape = breed(round, &visit, table, round.heat * error);
-                (visit.subject as usize, shape, Layer::new(&shape, frame))
-            })
-        };
-        let bred: Vec<_> =
-            (0..round.visits).into_par_iter().with_max_len(1).map(breed_one).collect();
-        for (subject, mut shape, layer) in bred {
-            if round.purpose == Purpose::REFINE {
-                if self.shapes[subject].depth != SETTLED {
-                    (self.shapes[subject], self.layers[subject]) = (shape, layer);
-                }
-                continue;
-            }
-            if round.purpose == Purpose::MIGRATE {
-                let rival = &mut self.shapes[subject];
-                let loser = if shape.gain > rival.gain { rival } else { &mut shape };
-                loser.gain = DOOMED;
-            }
-            self.shapes.push(shape);
-            self.layers.push(layer);
         }
     }
 }

@@ -3,7 +3,8 @@
 use multiversion::multiversion;
 
 use super::Picture;
-use super::canvas::{Canvas, View, blocks_of};
+use super::canvas::Canvas;
+use super::layer::{View, blocks_of};
 use super::simd::{LANES, dot};
 use crate::outline::{Crossing, Point, Rect, SUBPIXELS, for_each_crossing};
 use crate::price::{MOMENTS, Sums};

@@ -7,9 +7,9 @@ use std::num::NonZeroU8;
 use serde::{Deserialize, Serialize};
 
 use super::Drawing;
-use crate::options::Recipe;
 use crate::outline::{Form, GRID, MAX_CORNERS, Outline, Point, Rect, SUBPIXELS};
 use crate::price::Paint;
+use crate::recipe::Recipe;
 use crate::round::Shape;
 use crate::{Background, Options, ShapeKind};
 

@@ -8,9 +8,9 @@ mod svg;
 use std::num::NonZeroU16;
 
 pub use self::json::JsonError;
-use crate::options::Recipe;
 use crate::outline::{GRID, Outline, Point, Rect, SUBPIXELS};
 use crate::price::Paint;
+use crate::recipe::Recipe;
 use crate::round::Shape;
 
 /// Translucent shapes on a background.

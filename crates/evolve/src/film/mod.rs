@@ -6,7 +6,7 @@ use self::change::{Pair, indices};
 use crate::outline::Rect;
 use crate::price::{Paint, Pixel};
 use crate::round::{SETTLED, Shape};
-use crate::steps::Found;
+use crate::search::Found;
 use crate::{Drawing, Error, Task};
 
 /// A frame that follows another takes the generations of a still over this.

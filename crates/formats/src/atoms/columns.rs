@@ -1,42 +1,13 @@
 //! Rows without a header, whose columns the user names.
 
-use std::str::FromStr;
-
-use super::head::Count;
-use super::layout::{Layout, Names};
-use super::{Atoms, Wanted, extended};
+use super::extended;
+use super::layout::{Count, Layout};
+use super::names::{Columns, Names};
+use super::sites::{Atoms, Wanted};
 use crate::error::{Error, Result};
-use crate::points::columns::is_data;
 use crate::points::named;
+use crate::points::row::is_data;
 use crate::text::{Dialect, Line, Lines, Row, Title};
-
-/// Names such as `id,type,x,y,z,radius`, with `-` for a column to skip.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Columns {
-    names: Vec<String>,
-    position: [usize; 3],
-}
-
-impl FromStr for Columns {
-    type Err = String;
-
-    fn from_str(list: &str) -> Result<Self, String> {
-        let names: Vec<_> = list.split(',').map(str::trim).collect();
-        if names.contains(&"") {
-            return Err("a name is empty: write - for a column to skip".into());
-        }
-        let named = Names::in_order(names.iter().copied());
-        for (index, (name, _)) in named.0.iter().enumerate() {
-            if named.0[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
-                return Err(format!("{name} is named twice"));
-            }
-        }
-        let [x, y, z] = ["x", "y", "z"].map(|axis| {
-            named.find(&[axis]).ok_or_else(|| format!("{axis} is missing, as in id,type,x,y,z"))
-        });
-        Ok(Self { names: names.into_iter().map(String::from).collect(), position: [x?, y?, z?] })
-    }
-}
 
 impl Columns {
     /// Takes what is above the rows: any titles, after the count if there is one.

@@ -1,8 +1,8 @@
 //! The items above the rows of a LAMMPS text dump.
 
-use super::head::{Count, Description};
-use super::layout::{Layout, Names};
-use super::{Lattice, Wanted};
+use super::layout::{Count, Description, Layout};
+use super::names::Names;
+use super::sites::{Lattice, Wanted};
 use crate::error::Result;
 use crate::text::{Dialect, Line, Lines};
 

@@ -1,8 +1,8 @@
 //! The `key=value` pairs on the second line of an extended XYZ frame.
 
-use super::head::Description;
-use super::layout::{Layout, Names, number};
-use super::{Lattice, Wanted};
+use super::layout::{Description, Layout, number};
+use super::names::Names;
+use super::sites::{Lattice, Wanted};
 use crate::error::Result;
 use crate::text::Line;
 

@@ -1,21 +1,13 @@
 //! What stands above a frame's rows, and says how to read them.
 
 use super::columns::{self, named_already};
-use super::layout::Layout;
-use super::{Atoms, Lattice, Wanted, dump, extended, plain};
+use super::layout::{Count, Description, Layout};
+use super::sites::{Atoms, Wanted};
+use super::{dump, extended, plain};
 use crate::error::{Result, invalid};
-use crate::points::columns::Preamble;
+use crate::points::preamble::Preamble;
 use crate::text::{Dialect, Line, Lines};
 use crate::window::at_line;
-
-/// How many rows a frame says it has.
-#[derive(Clone, Copy)]
-pub(super) struct Count {
-    pub(super) rows: usize,
-    pub(super) line: usize,
-    /// Whether a line is the first of the next frame.
-    pub(super) starts_next: fn(&[u8]) -> bool,
-}
 
 /// A file without a count is one frame.
 pub(super) struct Head {
@@ -27,13 +19,6 @@ enum Form {
     Described(Description),
     Columns { layout: Layout, comment: Option<Line> },
     Plain { above: Preamble, radii: Option<String> },
-}
-
-/// What a dump or an extended XYZ says of a frame.
-pub(super) struct Description {
-    pub(super) layout: Layout,
-    pub(super) lattice: Option<Lattice>,
-    pub(super) periodic: Option<[bool; 3]>,
 }
 
 impl Head {

@@ -1,35 +1,12 @@
 //! Which column holds what, and the rows that are read by it.
 
-use super::{Atoms, Labels, Lattice, Wanted};
-use crate::error::{Result, invalid};
-use crate::points::columns::point;
+use super::Labels;
+use super::names::Names;
+use super::sites::{Atoms, Lattice, Wanted};
+use crate::error::Result;
+use crate::points::row::point;
 use crate::scanner::parse_number;
 use crate::text::{Dialect, Gathered, Lines, Row, is_gap, is_garbled, is_number};
-
-/// The name of each column that has one of its own, and where that column is.
-pub(super) struct Names<'a>(pub(super) Vec<(&'a str, usize)>);
-
-impl<'a> Names<'a> {
-    pub(super) fn in_order(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(names.into_iter().zip(0..).filter(|&(name, _)| !matches!(name, "" | "-")).collect())
-    }
-
-    /// The column of the first of these names that there is, in any letter case.
-    pub(super) fn find(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| {
-            let exact = self.0.iter().find(|(it, _)| it == name);
-            Some(exact.or_else(|| self.0.iter().find(|(it, _)| it.eq_ignore_ascii_case(name)))?.1)
-        })
-    }
-
-    pub(super) fn find_radii(&self, name: &str) -> Result<usize> {
-        self.find(&[name]).ok_or_else(|| {
-            let names: Vec<_> = self.0.iter().map(|&(name, _)| name).collect();
-            let others = if names.is_empty() { "the positions".into() } else { names.join(", ") };
-            invalid!("it has no column {name:?} for the radii, only {others:.500}")
-        })
-    }
-}
 
 pub(super) struct Layout {
     /// What has named the columns, and how many.
@@ -147,4 +124,20 @@ impl Gathered for Rows {
         self.types.add_later(later.types)?;
         self.radii.add_later(later.radii)
     }
+}
+
+/// How many rows a frame says it has.
+#[derive(Clone, Copy)]
+pub(super) struct Count {
+    pub(super) rows: usize,
+    pub(super) line: usize,
+    /// Whether a line is the first of the next frame.
+    pub(super) starts_next: fn(&[u8]) -> bool,
+}
+
+/// What a dump or an extended XYZ says of a frame.
+pub(super) struct Description {
+    pub(super) layout: Layout,
+    pub(super) lattice: Option<Lattice>,
+    pub(super) periodic: Option<[bool; 3]>,
 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use super::head::{Count, Head};
-use super::{Atoms, Wanted, dump, is_dump_name, is_sites_name, plain};
+use super::head::Head;
+use super::layout::Count;
+use super::sites::{Atoms, Wanted};
+use super::{dump, plain};
 use crate::error::{Result, invalid};
-use crate::points::columns::Preamble;
+use crate::points::preamble::Preamble;
 use crate::stream::TextTape;
 use crate::text::{self, Line, Lines};
 use crate::window::at_line;
@@ -110,4 +112,17 @@ fn check_is_dump(first: Option<Line>) -> Result<()> {
         return Ok(());
     }
     Err(invalid!("it is no LAMMPS text dump, which starts with {}", dump::ITEM))
+}
+
+/// Whether the path's extension is that of a LAMMPS dump.
+pub fn is_dump_name(path: &Path) -> bool {
+    matches!(source::extension(path).as_deref(), Some("dump" | "lammpstrj"))
+}
+
+/// Whether the path's extension is that of any file of sites, and so not a mesh's.
+pub fn is_sites_name(path: &Path) -> bool {
+    let is_known = |it: String| {
+        points::TEXT_EXTENSIONS.contains(&&*it) || matches!(&*it, "extxyz" | "npy" | "ply")
+    };
+    is_dump_name(path) || source::extension(path).is_some_and(is_known)
 }

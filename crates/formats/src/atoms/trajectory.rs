@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::head::Head;
 use super::reader::Reader;
-use super::{Atoms, Wanted};
+use super::sites::{Atoms, Wanted};
 use crate::error::Result;
 use crate::text::{Excerpt, Lines};
 

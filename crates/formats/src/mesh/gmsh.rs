@@ -1,8 +1,8 @@
 //! Gmsh's `.msh`, in versions 2.2 and 4.1. `mshio` reads neither 2.2 nor `$NodeData`.
 
+use super::cells::{Mesh, not_a_tet};
 use super::field::FieldSearch;
 use super::numbering::Numbering;
-use super::{Mesh, not_a_tet};
 use crate::error::{Error, Result, invalid};
 use crate::raster::{Kind, SampleType};
 use crate::scanner::{DOUBLE, Encoding, INT, Scanner};

@@ -1,6 +1,6 @@
 //! Medit's `.mesh`, and `.meshb`, which has the same sections under numbers instead of keywords.
 
-use super::{Mesh, not_a_tet};
+use super::cells::{Mesh, not_a_tet};
 use crate::error::{Result, invalid};
 use crate::raster::{Kind, SampleType};
 use crate::scanner::{DOUBLE, Encoding, INT, Place, Scanner};

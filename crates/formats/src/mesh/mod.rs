@@ -1,5 +1,6 @@
 //! Tetrahedral meshes.
 
+mod cells;
 mod field;
 mod gmsh;
 mod medit;
@@ -11,19 +12,11 @@ mod vtk;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use self::cells::Mesh;
 use self::field::FieldSearch;
 use crate::error::{Error, Result, invalid};
 use crate::source::{self, Source};
 use crate::text::MAX_ROWS;
-
-/// Tetrahedra that share vertices.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mesh {
-    /// Finite coordinates.
-    pub vertices: Vec<[f64; 3]>,
-    /// Indices into `vertices`, in either orientation.
-    pub tets: Vec<[u32; 4]>,
-}
 
 /// Reads a mesh of at least one tet, in the format of the path's extension, or `.tet` from a pipe.
 ///
@@ -72,11 +65,6 @@ fn read_and_search(path: &Path, field: &mut FieldSearch) -> Result<Mesh> {
         return Err(invalid!("it has more vertices or tets than the limit of {MAX_ROWS}"));
     }
     if mesh.tets.is_empty() { Err(invalid!("it has no tetrahedra")) } else { Ok(mesh) }
-}
-
-/// Why a solid cell of another shape is refused.
-fn not_a_tet(shape: &str) -> String {
-    format!("a {shape} is not a tetrahedron")
 }
 
 /// Writes a `.tet` file that reads back exactly.

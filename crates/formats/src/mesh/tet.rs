@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Mesh, not_a_tet};
+use super::cells::{Mesh, not_a_tet};
 use crate::error::{Error, Result, invalid};
 use crate::source::Source;
 use crate::text::{self, Dialect, Lines, Row};

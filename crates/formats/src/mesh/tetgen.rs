@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Mesh;
+use super::cells::Mesh;
 use super::numbering::Numbering;
 use super::tet::{parse_alike, parse_vertex};
 use crate::error::{Error, Result};

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use gpuvision_samples::{Rect, Samples, with_samples};
 
-use super::volume::Unmixed;
-use super::{Axis, Geometry};
+use super::Axis;
 use crate::error::{Result, invalid};
 use crate::raster::{self, Dim, SampleType};
 
@@ -116,21 +115,5 @@ impl Part {
         SampleType::of(like).stacked((depth, height * width, like.dim().2), |index, slot| {
             read(self.corner[2] + index).map(|slice| self.copy_rows(&slice, slot))
         })
-    }
-
-    /// The volume that has these pixels of it, where the whole has this geometry.
-    pub(crate) fn holding(self, pixels: Samples, geometry: Geometry) -> Unmixed {
-        Unmixed { pixels, dim: self.dim(), scale: None, geometry: geometry.of_part(self) }
-    }
-}
-
-impl Unmixed {
-    /// The region of interest of a volume of one slice.
-    pub(crate) fn cut_to(self, roi: Option<Roi>) -> Result<Self> {
-        let part = Part::new(self.dim, roi)?;
-        if part.is_whole() {
-            return Ok(self);
-        }
-        Ok(Self { scale: self.scale, ..part.holding(part.of_slice(&self.pixels)?, self.geometry) })
     }
 }

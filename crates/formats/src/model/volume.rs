@@ -3,6 +3,8 @@
 use gpuvision_samples::{Sample, Samples, with_samples};
 
 use super::geometry::Geometry;
+use super::part::{Part, Roi};
+use crate::error::Result;
 use crate::raster::Dim;
 
 /// One channel of one frame. A picture is a volume of one slice.
@@ -56,6 +58,24 @@ impl Scale {
         let intercept = if intercept.is_finite() { intercept } else { 0.0 };
         let scales = slope.is_finite() && slope != 0.0 && (slope, intercept) != (1.0, 0.0);
         scales.then_some(Self { slope, intercept })
+    }
+}
+
+impl Unmixed {
+    /// The region of interest of a volume of one slice.
+    pub(crate) fn cut_to(self, roi: Option<Roi>) -> Result<Self> {
+        let part = Part::new(self.dim, roi)?;
+        if part.is_whole() {
+            return Ok(self);
+        }
+        Ok(Self { scale: self.scale, ..part.holding(part.of_slice(&self.pixels)?, self.geometry) })
+    }
+}
+
+impl Part {
+    /// The volume that has these pixels of it, where the whole has this geometry.
+    pub(crate) fn holding(self, pixels: Samples, geometry: Geometry) -> Unmixed {
+        Unmixed { pixels, dim: self.dim(), scale: None, geometry: geometry.of_part(self) }
     }
 }
 

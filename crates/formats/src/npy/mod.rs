@@ -1,6 +1,6 @@
 //! NumPy's `.npy` arrays.
 
-mod header;
+pub(crate) mod header;
 
 use std::io::{self, Write};
 

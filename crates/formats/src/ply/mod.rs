@@ -13,7 +13,7 @@ use self::vertex::Vertex;
 pub(crate) use self::write::{element, write_points};
 use crate::error::{Result, contain_panics, invalid};
 use crate::source::Source;
-use crate::surface::Faces;
+use crate::surface::faces::Faces;
 use crate::text::{self, Lines};
 use crate::window::Window;
 

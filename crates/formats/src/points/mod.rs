@@ -1,17 +1,17 @@
-//! Lists of points in 3D.
+//! Lists of points in 3D, which [`atoms`](crate::atoms) reads.
 
-pub(crate) mod columns;
 pub(crate) mod named;
-mod unnamed;
+pub(crate) mod preamble;
+pub(crate) mod row;
+pub(crate) mod unnamed;
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use ndarray::aview2;
 
 use crate::error::{Error, Result, invalid};
 use crate::raster::{self, Bytes, Kind, SampleType, Voxels};
-use crate::source::{self, Source};
+use crate::source::Source;
 use crate::{npy, numbers, ply, text};
 
 pub(crate) const TEXT_EXTENSIONS: [&str; 4] = ["xyz", "csv", "tsv", "txt"];
@@ -35,26 +35,9 @@ impl Format {
         &[("xyz", Self::Xyz), ("csv", Self::Csv), ("ply", Self::Ply), ("npy", Self::Npy)];
 }
 
-/// Reads at least one point, with finite coordinates, from a file of any [`Format`] or a pipe.
-pub fn read(path: &Path) -> Result<Vec<[f64; 3]>> {
-    read_source(&Source::open(path)?, source::extension(path).as_deref())
-}
-
-pub(crate) fn read_source(source: &Source, extension: Option<&str>) -> Result<Vec<[f64; 3]>> {
-    let extension = match extension {
-        None => extension_by_content(&source.stream()?.head(npy::MAGIC.len() as u64)?),
-        named => named,
-    };
-    let points = match extension {
-        Some("npy") => read_npy(source)?,
-        Some("ply") => ply::read_points(source)?,
-        Some(other) if !TEXT_EXTENSIONS.contains(&other) => {
-            return Err(invalid!(
-                "points are read from .xyz, .csv, .ply and .npy files, not .{other}"
-            ));
-        }
-        _ => text::read(source, columns::parse)?,
-    };
+/// Reads at least one point, with finite coordinates, from an NPY or else a PLY file.
+pub(crate) fn read_stored(source: &Source, extension: &str) -> Result<Vec<[f64; 3]>> {
+    let points = if extension == "npy" { read_npy(source)? } else { ply::read_points(source)? };
     numbers::check_finite(points.as_flattened(), 3, "point")?;
     if points.is_empty() { Err(invalid!("it has no points")) } else { Ok(points) }
 }

@@ -1,6 +1,6 @@
 //! Points in the columns that a header names.
 
-use super::columns::point;
+use super::row::point;
 use crate::error::Result;
 use crate::text::{Dialect, Line, Lines, Row, Separator};
 

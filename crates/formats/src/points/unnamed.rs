@@ -1,15 +1,17 @@
 //! Points without a header: the first three numbers of each row, unless others may be meant.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::columns::{Preamble, is_labelled, point};
 use super::named::names_an_axis;
+use super::preamble::Preamble;
+use super::row::{is_labelled, point};
 use crate::error::Result;
 use crate::text::{Dialect, Line, Lines, Row, Separator, is_gap, is_garbled, is_number};
 
 const ADVICE: &str = "name x, y and z in a header row";
 
-pub(super) fn parse(lines: &mut Lines, above: &Preamble, sample: &[Line]) -> Result<Vec<[f64; 3]>> {
+pub(crate) fn parse(lines: &mut Lines, above: &Preamble, sample: &[Line]) -> Result<Vec<[f64; 3]>> {
     let Some(first) = sample.first() else { return Ok(Vec::new()) };
     let dialect = Dialect::of(sample.iter().filter(|line| !line.is_comment()), None);
     let first = dialect.split(first);

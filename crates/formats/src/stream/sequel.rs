@@ -1,8 +1,9 @@
 //! Notices a second file behind one whose format has no place for it, lest it be dropped in silence.
 
 use crate::error::{Error, Result, invalid};
+use crate::npy::header::MAGIC;
 use crate::source::Source;
-use crate::{npy, raster, tiff};
+use crate::{raster, tiff};
 
 /// Enough for some padding and any format's first bytes.
 pub(crate) const HEAD_LEN: u64 = 256;
@@ -31,7 +32,7 @@ pub(crate) fn refuse(rest: &[u8]) -> Result<()> {
             | [0x89, b'P', b'N', b'G', ..]
             | [b'P', b'1'..=b'7', b' ' | b'\n', ..]
     );
-    let is_array = tiff::has_magic(head) || head.starts_with(npy::MAGIC);
+    let is_array = tiff::has_magic(head) || head.starts_with(MAGIC);
     if is_picture || is_array || stated_len(head).is_some() {
         return Err(refusal());
     }

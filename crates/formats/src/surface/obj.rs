@@ -2,7 +2,7 @@
 //!
 //! `tobj` refuses continued lines and names that are not UTF-8, and its errors give no line.
 
-use super::{Faces, is_padding};
+use super::faces::{Faces, is_padding};
 use crate::error::{Error, Result};
 use crate::scanner::{Place, parse_number};
 use crate::window::Window;

@@ -4,7 +4,7 @@
 
 use std::array;
 
-use super::{Faces, Surface, is_padding};
+use super::faces::{Faces, Surface, is_padding};
 use crate::error::{Error, Result, invalid};
 use crate::scanner::{DOUBLE, Encoding, Scanner};
 use crate::source::{self, Source};

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::MAX_ROWS;
 use super::dialect::Dialect;
 use super::marks::Marks;
 use super::row::Row;
@@ -107,3 +106,6 @@ pub(super) fn check_is_text(bytes: &[u8]) -> Result<()> {
         None => Ok(()),
     }
 }
+
+/// The most sites, vertices or tets: their indices are `i32` on the device.
+pub(crate) const MAX_ROWS: usize = i32::MAX as usize;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::row::is_number;
+use super::field::is_number;
 
 const DELIMITERS: [u8; 3] = *b";\t,";
 

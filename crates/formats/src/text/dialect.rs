@@ -1,50 +1,16 @@
 //! How the rows of a file are split. That is decided once, so that no row is read in its own way.
 
+use std::fmt::Display;
+
 use super::cells;
-use super::lines::Line;
-use super::row::{Row, is_number};
+use super::field::{is_number, opens_comment};
+use super::row::Row;
+use super::separator::Separator;
+use crate::error::Error;
+use crate::window::at_line;
 
 /// How many of a line's `#` are tried as the start of a comment, since each try splits the line.
 const MAX_HASHES: usize = 16;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Separator {
-    Semicolon,
-    Tab,
-    /// Runs of tabs, which line up the columns.
-    Tabs,
-    Comma,
-    /// Runs of spaces and tabs.
-    Blanks,
-}
-
-impl Separator {
-    /// Whether an empty cell keeps its place.
-    pub(crate) fn keeps_places(self) -> bool {
-        !matches!(self, Self::Tabs | Self::Blanks)
-    }
-
-    fn split<'a>(self, text: &'a str, fields: &mut Vec<&'a str>) {
-        fields.clear();
-        match self {
-            Self::Semicolon => cells::split(text, b';', fields),
-            Self::Tab | Self::Tabs => cells::split(text, b'\t', fields),
-            Self::Comma => cells::split(text, b',', fields),
-            Self::Blanks if cells::has_quotes(text) => {
-                let mut is_quoted = false;
-                let splits = |character: char| {
-                    is_quoted ^= character == '"';
-                    !is_quoted && character.is_ascii_whitespace()
-                };
-                fields.extend(text.split(splits).filter(|it| !it.is_empty()).map(cells::bare));
-            }
-            Self::Blanks => fields.extend(text.trim().split_ascii_whitespace()),
-        }
-        if self == Self::Tabs {
-            fields.retain(|field| !field.is_empty());
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
@@ -141,13 +107,24 @@ impl Dialect {
     }
 }
 
-/// Whether text starts with a `#`, and that is not a spreadsheet's mark for a failed cell.
-pub(super) fn opens_comment(text: &[u8]) -> bool {
-    const FAILED_CELLS: [&str; 6] = ["N/A", "DIV/0!", "VALUE!", "REF!", "NUM!", "NAME?"];
-    text.trim_ascii_start().strip_prefix(b"#").is_some_and(|rest| {
-        // Other languages have their own words, such as `#WERT!`.
-        let word = rest.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
-        let is_shouted = word > 0 && matches!(rest[word..], [b'!', b',' | b';' | b'\t', ..]);
-        !is_shouted && !FAILED_CELLS.iter().any(|mark| rest.starts_with(mark.as_bytes()))
-    })
+/// A line without its break. A quoted cell may make it several.
+#[derive(Clone)]
+pub(crate) struct Line {
+    pub(crate) number: usize,
+    pub(crate) text: String,
+}
+
+impl Line {
+    pub(crate) fn error(&self, cause: impl Display) -> Error {
+        at_line(self.number, cause)
+    }
+
+    pub(crate) fn is_comment(&self) -> bool {
+        opens_comment(self.text.as_bytes())
+    }
+
+    /// Splits a line that is not one of the rows, such as a title, by its own looks.
+    pub(crate) fn split(&self) -> Row<'_> {
+        Dialect::of([self], None).split(self)
+    }
 }

@@ -1,13 +1,13 @@
 //! The lines of a file, as they stream by, and their parsing on all threads.
 
 use std::collections::VecDeque;
-use std::fmt::Display;
 
 use rayon::prelude::*;
 
 use super::block::{Block, Gathered, check_is_text};
 use super::cells;
-use super::dialect::{Dialect, opens_comment};
+use super::dialect::{Dialect, Line};
+use super::field::opens_comment;
 use super::marks::Marks;
 use super::row::Row;
 use crate::error::{Error, Result, invalid};
@@ -20,28 +20,6 @@ const MAX_TITLES: usize = 1000;
 /// How much text one thread parses at a time, and how much all do while more is read.
 const BLOCK_LEN: usize = 1 << 16;
 const ROUND_LEN: usize = 1 << 22;
-
-/// A line without its break. A quoted cell may make it several.
-#[derive(Clone)]
-pub(crate) struct Line {
-    pub(crate) number: usize,
-    pub(crate) text: String,
-}
-
-impl Line {
-    pub(crate) fn error(&self, cause: impl Display) -> Error {
-        at_line(self.number, cause)
-    }
-
-    pub(crate) fn is_comment(&self) -> bool {
-        opens_comment(self.text.as_bytes())
-    }
-
-    /// Splits a line that is not one of the rows, such as a title, by its own looks.
-    pub(crate) fn split(&self) -> Row<'_> {
-        Dialect::of([self], None).split(self)
-    }
-}
 
 /// Whether a line belongs above the rows.
 pub(crate) enum Title {
@@ -78,7 +56,7 @@ pub(crate) struct Excerpt {
 impl Excerpt {
     /// Has `parse` sample the lines, and parse them all at once.
     pub(crate) fn parse<T>(self, parse: impl FnOnce(&mut Lines) -> Result<T>) -> Result<T> {
-        super::parse(&mut Window::holding(Vec::new()), |lines| {
+        self::parse(&mut Window::holding(Vec::new()), |lines| {
             (lines.ahead, lines.aside) = (self.sample, self.rest);
             parse(lines)
         })
@@ -315,4 +293,14 @@ fn is_empty(line: &[u8]) -> bool {
     let first = line.iter().find(|&&byte| !byte.is_ascii() || !is_filler(byte.into()));
     first
         .is_none_or(|byte| !byte.is_ascii() && String::from_utf8_lossy(line).chars().all(is_filler))
+}
+
+/// Has `parse` read the lines that are left.
+pub(crate) fn parse<T>(
+    window: &mut Window,
+    parse: impl FnOnce(&mut Lines) -> Result<T>,
+) -> Result<T> {
+    let mut lines = Lines::new(window);
+    let parsed = parse(&mut lines)?;
+    lines.marks.check().map(|()| parsed)
 }

@@ -1,6 +1,6 @@
 //! The decimal mark, which is one for the whole of a file.
 
-use super::dialect::Separator;
+use super::separator::Separator;
 use crate::error::Result;
 use crate::window::at_line;
 

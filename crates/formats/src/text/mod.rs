@@ -3,41 +3,32 @@
 mod block;
 mod cells;
 mod dialect;
+mod field;
 mod lines;
 mod marks;
 mod row;
+mod separator;
 
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-pub(crate) use self::block::Gathered;
-pub(crate) use self::dialect::{Dialect, Separator};
-pub(crate) use self::lines::{Excerpt, Line, Lines, Title};
+pub(crate) use self::block::{Gathered, MAX_ROWS};
+pub(crate) use self::dialect::{Dialect, Line};
+pub(crate) use self::field::{is_gap, is_garbled, is_number};
+pub(crate) use self::lines::{Excerpt, Lines, Title, parse};
 pub(crate) use self::marks::may_mark_thousands;
-pub(crate) use self::row::{Row, is_gap, is_garbled, is_number};
+pub(crate) use self::row::Row;
+pub(crate) use self::separator::Separator;
 use crate::blocks::write_in_blocks;
 use crate::error::{Result, invalid};
 use crate::source::Source;
-use crate::window::Window;
 
-/// The most sites, vertices or tets: their indices are `i32` on the device.
-pub(crate) const MAX_ROWS: usize = i32::MAX as usize;
 /// The longest text that is read whole.
 const MAX_WHOLE_MB: usize = 256;
 
 /// Decompresses and decodes a file, and has `parse` read its lines.
 pub(crate) fn read<T>(source: &Source, parse: impl FnOnce(&mut Lines) -> Result<T>) -> Result<T> {
     source.scan(|window| self::parse(window, parse))
-}
-
-/// Has `parse` read the lines that are left.
-pub(crate) fn parse<T>(
-    window: &mut Window,
-    parse: impl FnOnce(&mut Lines) -> Result<T>,
-) -> Result<T> {
-    let mut lines = Lines::new(window);
-    let parsed = parse(&mut lines)?;
-    lines.marks.check().map(|()| parsed)
 }
 
 /// The whole of a text file of up to 256 MB, decompressed and decoded.

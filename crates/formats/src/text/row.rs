@@ -3,14 +3,11 @@
 use std::cell::Cell;
 use std::fmt::Display;
 
-use super::dialect::{Separator, opens_comment};
+use super::field::{is_number, opens_comment, with_decimal_comma};
 use super::marks::Marks;
+use super::separator::Separator;
 use crate::error::{Error, Result};
 use crate::window::at_line;
-
-/// What programs and people write for a missing number.
-const GAPS: [&str; 12] =
-    ["NA", "N/A", "N.A.", "<NA>", "null", "None", "nil", "missing", "-", "--", "?", "\\N"];
 
 /// A line split into fields.
 pub(crate) struct Row<'a> {
@@ -23,27 +20,6 @@ pub(crate) struct Row<'a> {
     pub(crate) separator: Separator,
     /// Those of the numbers that have been asked for.
     pub(crate) marks: Cell<Marks>,
-}
-
-pub(crate) fn is_number(field: &str) -> bool {
-    field.parse::<f64>().is_ok() || with_decimal_comma(field).is_some()
-}
-
-pub(crate) fn is_gap(field: &str) -> bool {
-    GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(field))
-}
-
-/// Whether a field is meant as a number but is none: `#N/A`, `****`, `1,200.5`, `1.0D+00`.
-pub(crate) fn is_garbled(field: &str) -> bool {
-    let is_of_a_word = |it: char| it.is_alphabetic() && !"deDE".contains(it);
-    let has_digits = field.contains(char::is_numeric) && !field.starts_with(char::is_alphabetic);
-    field.starts_with(['#', '*']) && !field.contains(char::is_lowercase)
-        || has_digits && !field.contains(is_of_a_word)
-}
-
-fn with_decimal_comma(field: &str) -> Option<f64> {
-    let (whole, part) = field.split_once(',').filter(|(_, part)| !part.is_empty())?;
-    format!("{whole}.{part}").parse().ok()
 }
 
 impl Row<'_> {

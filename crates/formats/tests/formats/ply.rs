@@ -1,6 +1,7 @@
-use gpuvision_formats::{Result, points};
+use gpuvision_formats::Result;
 
-use crate::{assert_refused, with_files};
+use crate::assert_refused;
+use crate::points::read_named;
 
 fn read(encoding: &str, count: u64, body: &[u8]) -> Result<Vec<[f64; 3]>> {
     let header = format!(
@@ -8,7 +9,7 @@ fn read(encoding: &str, count: u64, body: &[u8]) -> Result<Vec<[f64; 3]>> {
          element vertex {count}\r\nproperty uchar gap_(0.1)\r\nproperty char z\r\n\
          property short x\r\nproperty float y\r\nend_header\r\n"
     );
-    with_files(&[("a.ply", &[header.as_bytes(), body].concat())], points::read)
+    read_named("a.ply", [header.as_bytes(), body].concat())
 }
 
 #[test]
@@ -31,5 +32,5 @@ fn the_count_must_match_the_rows() {
 fn a_comment_may_hold_anything() {
     let text = "ply\nformat ascii 1.0\ncomment\u{a0}caf\u{e9}\nelement vertex 1\nproperty float x\n\
                 property float y\nproperty float z\nend_header\n1 2 3";
-    assert_eq!(with_files(&[("a.ply", text.as_bytes())], points::read).unwrap(), [[1.0, 2.0, 3.0]]);
+    assert_eq!(read_named("a.ply", text).unwrap(), [[1.0, 2.0, 3.0]]);
 }

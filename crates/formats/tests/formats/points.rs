@@ -4,17 +4,19 @@ use gpuvision_formats::points::{self, Format};
 
 use crate::atoms::read_as;
 use crate::npy::npy;
-use crate::{assert_refused, gzip, with_files};
+use crate::{assert_refused, gzip};
 
 const POINTS: [[f64; 3]; 2] = [[0.5, -1.0, 2.25], [3.0, 4.5, 5.0]];
 
-/// Also checks that the reader of atoms gives the same, and nothing more.
+pub(crate) fn read_named(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<[f64; 3]>> {
+    let atoms = read_as(name, bytes, &Wanted::default())?;
+    let bare = Atoms { positions: atoms.positions.clone(), ..Atoms::default() };
+    assert_eq!(atoms, bare);
+    Ok(bare.positions)
+}
+
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<[f64; 3]>> {
-    let points = with_files(&[("SITES.XYZ", text.as_ref())], points::read);
-    let bare = |it: &Vec<_>| Atoms { positions: it.clone(), ..Atoms::default() };
-    let atoms = read_as("SITES.XYZ", text, &Wanted::default()).map_err(|it| it.to_string());
-    assert_eq!(atoms, points.as_ref().map(bare).map_err(|it| it.to_string()));
-    points
+    read_named("SITES.XYZ", text)
 }
 
 #[test]
@@ -165,7 +167,7 @@ fn written_points_read_back_exactly_and_in_order() {
         let mut bytes = Vec::new();
         points::write(&mut bytes, format, &many).unwrap();
         // Without an extension, as from a pipe.
-        assert!(with_files(&[("sites", &bytes)], points::read).unwrap() == many);
+        assert!(read_named("sites", &bytes).unwrap() == many);
         if matches!(format, Format::Xyz | Format::Csv) {
             bytes.extend(b"oops\n");
             assert_refused(read(bytes), "line 70002");
@@ -177,7 +179,7 @@ fn written_points_read_back_exactly_and_in_order() {
 fn an_array_gives_its_first_three_columns() {
     let read = |shape| {
         let bytes = npy("|u1", "True", shape, &[1, 2, 3, 4, 5, 6, 7, 8]);
-        with_files(&[("a.npy", &bytes)], points::read)
+        read_named("a.npy", bytes)
     };
     assert_eq!(read("(2, 4)").unwrap(), [[1.0, 3.0, 5.0], [2.0, 4.0, 6.0]]);
     assert_refused(read("(4, 2)"), "not (n, 3)");

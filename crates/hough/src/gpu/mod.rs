@@ -12,7 +12,6 @@ use self::kernels::{
 };
 use crate::Circle;
 use crate::constants::SAMPLES_A_SIDE;
-use crate::front::GROUP_SAMPLES;
 use crate::listing::Listing;
 use crate::noise::{BINS, Threshold};
 use crate::outline::{Centre, DIRECTIONS, Fit, Outline};
@@ -255,3 +254,6 @@ impl Steps for Cuda {
         Ok(by_frame)
     }
 }
+
+/// The most samples that share a GPU's launches.
+pub(crate) const GROUP_SAMPLES: usize = 1 << 27;

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
-use super::{LaneError, LaneOptions};
+use super::options::{LaneError, LaneOptions};
 
 pub(super) struct Frame {
     pub(super) size: [u32; 2],
@@ -51,5 +51,12 @@ impl Frame {
             (-0.5..right + 0.5).contains(&x).then(|| [x.clamp(0.0, right), row.into()])
         };
         self.rows.iter().rev().filter_map(crossing).collect()
+    }
+}
+
+impl LaneOptions {
+    /// Finds what is wrong whatever the mask: rows outside a frame whose size is given.
+    pub fn check(&self) -> Result<(), LaneError> {
+        self.frame_size.map_or(Ok(()), |size| Frame::new(size.map(NonZeroU32::get), self).map(drop))
     }
 }

@@ -1,7 +1,7 @@
 //! Which lanes are given: the nearest on each side of the car, and the best painted.
 
-use super::LaneOptions;
 use super::chain::Chain;
+use super::options::LaneOptions;
 
 /// An echo has less than this share of its line's paint.
 const MAX_ECHO_PAINT: f64 = 0.5;

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use glam::DVec3;
 
-use super::Scene;
 use super::formulas::Recipe;
 use super::hull::{HalfEdge, faces, with_starts};
+use super::scene::Scene;
 use super::space::Space;
 use crate::geometry::{Bounds, TOLERANCE};
 use crate::tree::FAN;

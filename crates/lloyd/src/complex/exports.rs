@@ -109,7 +109,9 @@ impl Complex {
         let mut all = Surfaces::default();
         for (site, vertices, piece) in pieces.into_par_iter().map(convex).collect::<Vec<_>>() {
             let first = all.points.len();
-            require(first + vertices.len() <= u32::MAX as usize, || super::TOO_MANY.to_owned())?;
+            require(first + vertices.len() <= u32::MAX as usize, || {
+                super::numbering::TOO_MANY.to_owned()
+            })?;
             all.points.extend(vertices.iter().map(|&vertex| points[vertex as usize].to_array()));
             for (_, corners) in piece.loops() {
                 let own =

@@ -6,7 +6,7 @@
 use glam::DVec3;
 
 use super::number::{Number, Vector};
-use super::{Scene, mix};
+use super::scene::{Scene, mix};
 use crate::cpu::Name;
 
 /// What bounds a cell.

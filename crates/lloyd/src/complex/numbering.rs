@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::scene::Scene;
 use super::shape::Shape;
-use super::tracing::{Traced, VertexName};
-use super::{Scene, TOO_MANY};
+use super::tracing::{Traced, VertexName, trace};
 use crate::cpu::Scratch;
 use crate::{Error, require};
 
@@ -58,7 +58,7 @@ pub(super) fn trace_all(scene: &Scene, goes_on: bool) -> Result<Option<Numbered>
     let trace_batch = |scratch: &mut Scratch, first: usize| {
         let mut batch = Batch::default();
         for rank in first..count.min(first + size) {
-            let traced = scene.trace(rank, scratch).or_else(|| goes_on.then(Traced::default))?;
+            let traced = trace(scene, rank, scratch).or_else(|| goes_on.then(Traced::default))?;
             let vertices = traced.names.iter().copied().zip(traced.positions);
             let owned = batch.owned.push(vertices.filter(|(name, _)| name.owner as usize == rank));
             owned.sort_unstable_by_key(|&(name, _)| name);
@@ -102,7 +102,7 @@ fn number(scene: &Scene, mut batches: Vec<Batch>, size: usize) -> Result<Numbere
     // Where tets overlap, cells may disagree on what is inside, and an owner lack a vertex.
     let mut strays = Vec::new();
     for rank in with_strays {
-        let traced = scene.trace(rank, &mut Scratch::default()).unwrap_or_default();
+        let traced = trace(scene, rank, &mut Scratch::default()).unwrap_or_default();
         let numbers = traced.names.iter().zip(traced.positions).map(|(name, position)| {
             number(name).unwrap_or_else(|| {
                 strays.push(position);
@@ -119,3 +119,5 @@ fn number(scene: &Scene, mut batches: Vec<Batch>, size: usize) -> Result<Numbere
     gpuvision_memory::return_freed_pages();
     Ok((shapes, points))
 }
+
+pub(super) const TOO_MANY: &str = "the cells have more than 2^32 - 1 corners";

@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use glam::DVec3;
 use num_bigint::{BigInt, Sign};
 
-use super::Scene;
 use super::formulas::{Cutter, Formulas, Homogeneous, Plane, Recipe};
 use super::number::{Number, Rounded, Vector, quotient};
+use super::scene::Scene;
 use crate::geometry;
 
 /// A position is found again exactly if it may be off by this share of the solid's size, or by this

@@ -6,11 +6,12 @@ use glam::DVec3;
 
 use super::clipping::{Place, clip};
 use super::formulas::{Cutter, Recipe};
+use super::hull;
 use super::outline::cycles;
+use super::scene::{Scene, mix};
 use super::shape::{Across, Shape};
 use super::space::Space;
-use super::{Scene, hull, mix};
-use crate::cpu::Name;
+use crate::cpu::{Name, Scratch, touching};
 
 /// A vertex, as any of its cells names it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,8 +38,12 @@ struct Tracer<'a> {
     traced: Traced,
 }
 
+pub(super) fn trace(scene: &Scene, rank: usize, scratch: &mut Scratch) -> Option<Traced> {
+    touching(scene.sites, rank, scratch).map(|walls| trace_within(scene, rank, &walls))
+}
+
 /// `walls` has every site that may touch the cell.
-pub(super) fn trace(scene: &Scene, rank: usize, walls: &[Name]) -> Traced {
+fn trace_within(scene: &Scene, rank: usize, walls: &[Name]) -> Traced {
     let mut space = Space::new(scene, rank);
     let hull = hull::cut_out(&mut space, &scene.sites.enclosure, rank as u32, walls);
     let place = match (hull.is_empty(), scene.solid.lattice()) {

@@ -2,7 +2,7 @@
 
 use gpuvision_interface::{Mistake, require};
 
-use super::Point;
+use super::frame::Point;
 use crate::Lattice;
 
 #[derive(Clone, Copy, Default)]

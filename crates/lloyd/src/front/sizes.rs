@@ -44,7 +44,7 @@ impl Shares {
 }
 
 /// Their squares.
-pub fn weights_of_radii(radii: &[f64], sites: usize) -> Result<Vec<f64>, Error> {
+pub(super) fn weights_of_radii(radii: &[f64], sites: usize) -> Result<Vec<f64>, Error> {
     if radii.len() != sites {
         return Err(Error::Weights(format!("there are {} radii for {sites} sites", radii.len())));
     }

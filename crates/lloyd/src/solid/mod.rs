@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use crate::enclosure::Enclosure;
 use crate::geometry::{Bounds, MAX_COORDINATE, TOLERANCE, Tet, Triangle};
 use crate::hilbert::Curve;
-use crate::options::check_sites;
 use crate::tree::Tree;
 use crate::{Error, Lattice, MAX_COUNT, require};
 
@@ -174,4 +173,25 @@ pub(crate) fn sum_in_chunks<T>(items: &[T], term: impl Fn(&T) -> f64) -> f64 {
 
 pub(crate) fn stop_if(is_done: bool) -> ControlFlow<()> {
     if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+pub(crate) fn check_sites(sites: &[[f64; 3]], weights: Option<&[f64]>) -> Result<(), Error> {
+    if !(1..=MAX_COUNT).contains(&sites.len()) {
+        return Err(Error::Sites("there must be 1 to 2^31 - 1 sites".to_owned()));
+    }
+    if let Some(site) = first_out_of_range(sites) {
+        return Err(Error::Sites(format!("site {site} is at {:?}", sites[site])));
+    }
+    let Some(weights) = weights else { return Ok(()) };
+    if weights.len() != sites.len() {
+        let cause = format!("there are {} weights for {} sites", weights.len(), sites.len());
+        return Err(Error::Weights(cause));
+    }
+    match weights.iter().position(|weight| !(0.0..=MAX_COORDINATE.powi(2)).contains(&weight.abs()))
+    {
+        Some(site) => {
+            Err(Error::Weights(format!("the weight of site {site} is {:e}", weights[site])))
+        }
+        None => Ok(()),
+    }
 }

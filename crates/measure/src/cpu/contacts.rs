@@ -4,6 +4,7 @@ use gpuvision_regions::Lattice;
 use rayon::prelude::*;
 
 use crate::contact::Contact;
+use crate::merging::merge_sorted;
 
 /// A task keeps adding to this many contacts, and lists one when another takes its slot.
 const SLOT_BITS: u32 = 12;
@@ -61,12 +62,6 @@ fn for_each_face(
 
 fn merged(mut parts: Vec<Contact>) -> Vec<Contact> {
     parts.par_sort_unstable_by_key(|part| part.pair);
-    parts.dedup_by(|later, kept| {
-        let is_same = later.pair == kept.pair;
-        if is_same {
-            kept.add(later);
-        }
-        is_same
-    });
+    merge_sorted(&mut parts, |part| part.pair, Contact::add);
     parts
 }

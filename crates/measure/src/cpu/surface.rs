@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use gpuvision_regions::Lattice;
 use gpuvision_regions::cpu::tally;
 use gpuvision_regions::lattice::step;
+use gpuvision_regions::{Lattice, Regions};
 
-use super::Regions;
 use crate::surface::{Entries, LINES};
 
-pub(super) fn entries(lattice: Lattice, regions: &Regions) -> Vec<Entries> {
+pub(super) fn entries(lattice: Lattice, regions: &Regions<Vec<u32>>) -> Vec<Entries> {
     let [width, height] = [lattice.width, lattice.height].map(|side| side as isize);
     let add = |entries: &mut Entries, label, [x, y, z]: [u32; 3], run: Range<usize>| {
         for line in 0..LINES {

@@ -5,6 +5,7 @@ use gpuvision_regions::{Brightness, Moments};
 use rayon::prelude::*;
 
 use crate::contact::Wall;
+use crate::merging::merge_sorted;
 use crate::surface::LINES;
 
 /// What a chunk or a seam adds to the tables. A list that no column needs stays empty.
@@ -103,11 +104,5 @@ impl Values {
 /// The sort is stable, so floats are added in the order of the chunks.
 fn merge<T: Send, Key: Ord>(parts: &mut Vec<T>, key: fn(&T) -> Key, add: fn(&mut T, &T)) {
     parts.par_sort_by_key(key);
-    parts.dedup_by(|later, kept| {
-        let is_same = key(later) == key(kept);
-        if is_same {
-            add(kept, later);
-        }
-        is_same
-    });
+    merge_sorted(parts, key, add);
 }

@@ -10,7 +10,7 @@ use flate2::bufread::ZlibDecoder;
 use rayon::prelude::*;
 use roxmltree::Node;
 
-use super::{number_type, xml};
+use super::number_type;
 use crate::error::{Error, Result, contain_panics, invalid};
 use crate::raster::{self, Kind, SampleType};
 use crate::scanner::{DOUBLE, Encoding, Scanner};
@@ -86,7 +86,7 @@ impl<'a, 'b> Arrays<'a, 'b> {
                 ))?
             }
             "appended" => {
-                let offset = xml::count(array, "offset")?;
+                let offset = count(array, "offset")?;
                 self.packing.unpack(Payload::new(self.appended, offset, self.appended_is_raw))?
             }
             other => return Err(invalid!("the format {other:?} is not known")),
@@ -183,4 +183,9 @@ impl<'a, 'b> Payload<'a, 'b> {
         self.decoded.truncate(len);
         Ok(std::mem::replace(&mut self.decoded, left).into())
     }
+}
+
+pub(super) fn count(node: Node, attribute: &str) -> Result<usize> {
+    let count = node.attribute(attribute).and_then(|value| value.trim().parse().ok());
+    count.ok_or_else(|| invalid!("its <{}> has no valid {attribute}", node.tag_name().name()))
 }

@@ -2,7 +2,7 @@
 
 use super::{Cells, number_type};
 use crate::error::{Error, Result, invalid};
-use crate::mesh::Mesh;
+use crate::mesh::cells::Mesh;
 use crate::mesh::field::FieldSearch;
 use crate::raster::{Kind, SampleType};
 use crate::scanner::{Encoding, INT, Scanner, as_index};

@@ -7,7 +7,7 @@ pub(super) mod legacy;
 mod markup;
 pub(super) mod xml;
 
-use super::not_a_tet;
+use super::cells::not_a_tet;
 use crate::error::{Result, invalid};
 use crate::raster::{Kind, SampleType};
 use crate::scanner::as_index;

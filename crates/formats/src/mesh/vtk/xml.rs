@@ -2,10 +2,10 @@
 
 use roxmltree::{Document, Node};
 
-use super::arrays::Arrays;
+use super::arrays::{Arrays, count};
 use super::{Cells, markup};
 use crate::error::{Error, Result, invalid};
-use crate::mesh::Mesh;
+use crate::mesh::cells::Mesh;
 use crate::mesh::field::FieldSearch;
 use crate::numbers;
 use crate::window::Window;
@@ -68,9 +68,4 @@ fn children<'a, 'b>(parent: Node<'a, 'b>, tag: &'a str) -> impl Iterator<Item = 
 fn child<'a, 'b>(parent: Node<'a, 'b>, tag: &'a str) -> Result<Node<'a, 'b>> {
     let missing = || invalid!("its <{}> has no <{tag}>", parent.tag_name().name());
     children(parent, tag).next().ok_or_else(missing)
-}
-
-pub(super) fn count(node: Node, attribute: &str) -> Result<usize> {
-    let count = node.attribute(attribute).and_then(|value| value.trim().parse().ok());
-    count.ok_or_else(|| invalid!("its <{}> has no valid {attribute}", node.tag_name().name()))
 }
