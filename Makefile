@@ -1,9 +1,12 @@
 PROGRAM := target/release/gpuvision
 PYTHON_TOOLS := .tools/python
+SEMVER_CHECKS := .tools/semver/bin/cargo-semver-checks
+# The commit of release 0.1.
+RELEASE := 3769eff
 NVCC ?= $(CURDIR)/.tools/cuda/bin/nvcc
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: build program demo gallery dist wheel test lint ptx testdata gpu-bundle bench accuracy
+.PHONY: build program demo gallery dist wheel test lint semver ptx testdata gpu-bundle bench accuracy
 
 build:
 	cargo build --release --locked
@@ -56,6 +59,9 @@ lint: $(PYTHON_TOOLS)/ready
 	$(PYTHON_TOOLS)/bin/ruff check crates
 	$(PYTHON_TOOLS)/bin/mypy crates/python/gpuvision crates/bench
 
+semver: $(SEMVER_CHECKS)
+	scripts/semver.sh $< $(RELEASE)
+
 # Only for a change to kernels/. It needs nvcc 12.4: name one in NVCC, or have micromamba.
 ptx: $(filter $(CURDIR)/%,$(NVCC))
 	NVCC=$(NVCC) kernels/compile.sh
@@ -83,6 +89,9 @@ $(PYTHON_TOOLS)/ready .tools/accuracy/ready:
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<
 	touch $@
+
+$(SEMVER_CHECKS):
+	cargo install --locked --root .tools/semver cargo-semver-checks@0.51.0
 
 $(CURDIR)/.tools/cuda/bin/nvcc:
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/cuda --channel conda-forge \

@@ -14,6 +14,7 @@ mod objects;
 mod parts;
 mod pipelines;
 mod recipes;
+mod released;
 mod round_trips;
 mod sandbox;
 mod surfaces;
