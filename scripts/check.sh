@@ -9,7 +9,7 @@ steps=${*:-tests python repeat memcheck initcheck synccheck racecheck bench}
 status=0
 
 # The test of a full GPU leaves no room for another test or for a sanitizer.
-mapfile -t sharing < <(find tests -type f ! -name full_gpu | sort)
+mapfile -t sharing < <(find tests -type f ! -name 'full_gpu-*' | sort)
 
 # Running out of memory is no finding.
 sanitize() {

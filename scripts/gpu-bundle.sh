@@ -11,8 +11,8 @@ rm -rf "$bundle"/{tests,python,python-tests}
 mkdir -p "$bundle/tests"
 for program in $(grep -oP '"executable":"\K[^"]+/deps/[^"]+' <<<"$tests"); do
   if [[ $("$program" --ignored --list) == *': test'* ]]; then
-    name=$(basename "$program")
-    strip "$program" -o "$bundle/tests/${name%-*}"
+    # With its hash, since two crates may have tests of one name.
+    strip "$program" -o "$bundle/tests/$(basename "$program")"
   fi
 done
 for program in gpuvision gpuvision-bench; do strip "target/release/$program" -o "$bundle/$program"; done

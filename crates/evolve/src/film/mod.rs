@@ -10,7 +10,7 @@ use crate::search::Found;
 use crate::{Drawing, Error, Task};
 
 /// A frame that follows another takes the generations of a still over this.
-const FEWER_GENERATIONS: u32 = 10;
+const FEWER_GENERATIONS: u32 = 12;
 const LEAST_GENERATIONS: u32 = 2;
 /// A shape is bred again if so much of its box has changed.
 const FREEING_SHARE: f32 = 0.2;
