@@ -6,33 +6,8 @@ use std::ops::RangeInclusive;
 use gpuvision_regions::cpu::stored;
 use gpuvision_samples::{CowSamples, SampleType};
 
+use crate::options::{Foreground, Value};
 use crate::{Component, Error, View};
-
-/// A pixel's value as it is stored, without its alpha.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Value {
-    /// A grey level, a class or a palette index. In a colour mask, that grey.
-    Grey(f64),
-    /// Red, green and blue.
-    Colour([f64; 3]),
-}
-
-/// Which values are foreground. NaN and fully transparent pixels never are.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Foreground {
-    /// All but this background.
-    AllBut(Value),
-    /// Those at or above this threshold; a colour, by its brightest channel.
-    AtLeast(f64),
-}
-
-impl Default for Foreground {
-    fn default() -> Self {
-        Self::AllBut(Value::Grey(0.0))
-    }
-}
 
 /// The options on the foreground, for one mask. `Rule` in `kernels/lanecc/select.cu`.
 pub(crate) struct Rule {

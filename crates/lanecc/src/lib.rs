@@ -20,118 +20,34 @@
 mod body;
 mod component;
 mod cpu;
+mod error;
 mod export;
 mod foreground;
 #[doc(hidden)]
 pub mod front;
 mod gpu;
 mod homography;
+mod labeling;
 mod lanes;
 mod options;
 mod run;
 mod size;
 mod steps;
 
+use gpuvision_cuda::Gpu;
+use rayon::prelude::*;
+
 pub use body::{Bodies, Body};
 pub use component::{Component, Ellipse};
-pub use foreground::{Foreground, Value};
-use gpuvision_cuda::Gpu;
+pub use error::Error;
 pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
 pub use gpuvision_regions::Connectivity as VolumeConnectivity;
 pub use gpuvision_samples::{Rect, RoiError, SampleType, Samples};
 pub use homography::Homography;
+pub use labeling::Labeling;
 pub use lanes::{Lane, LaneError, LaneOptions, Position, Road};
-use ndarray::{Array2, Axis};
-pub use options::{Connectivity, Options};
-use rayon::prelude::*;
+pub use options::{Connectivity, Foreground, Options, Value};
 pub use run::{Outlines, Run};
-
-/// The components of one mask.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Labeling<Labels = Array2<u32>> {
-    /// The number of components.
-    pub count: u32,
-    /// The component with label `n` is at index `n - 1`.
-    pub components: Vec<Component>,
-    /// Each pixel's label, 0 for the background, indexed `(y, x)`, if [`Options::labels`] is set.
-    pub labels: Option<Labels>,
-    /// The share of the labelled pixels that are foreground, before any component is dropped.
-    pub foreground_share: f64,
-    /// Where the time went.
-    pub timings: Timings,
-    /// Private, since outlines and lanes rely on their order and their labels.
-    runs: Option<Vec<Run>>,
-    /// The whole mask's width and height.
-    size: [u32; 2],
-    /// The part of it that was labelled.
-    roi: Rect,
-    /// With runs by value: for each component, a number that is equal for equal values.
-    classes: Option<Vec<u32>>,
-}
-
-impl Labeling<DeviceArray<u32>> {
-    /// The same with the label image on the host.
-    pub fn download(self) -> Result<Labeling, DeviceError> {
-        let Self {
-            count,
-            components,
-            labels,
-            foreground_share,
-            mut timings,
-            runs,
-            size,
-            roi,
-            classes,
-        } = self;
-        let labels = timings.downloading(|| labels.map(DeviceArray::download).transpose())?;
-        let labels = labels.map(|labels| labels.remove_axis(Axis(2)));
-        Ok(Labeling {
-            count,
-            components,
-            labels,
-            foreground_share,
-            timings,
-            runs,
-            size,
-            roi,
-            classes,
-        })
-    }
-}
-
-impl<Labels> Labeling<Labels> {
-    /// The components' pixels in raster order, if [`Options::runs`] was set.
-    pub fn runs(&self) -> Option<&[Run]> {
-        self.runs.as_deref()
-    }
-
-    /// The components' outlines, if [`Options::runs`] was set.
-    pub fn outlines(&self) -> Option<Outlines> {
-        self.runs().map(Outlines::new)
-    }
-}
-
-/// Why a mask could not be labelled.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The mask's shape `(height, width, channels)` is not supported.
-    #[error("a mask has 1 to 4 channels and 1 to 2^32 - 1 pixels, and this one's shape is {0:?}")]
-    Shape((usize, usize, usize)),
-    /// [`Options::roi`] is empty or not wholly inside the mask.
-    #[error(transparent)]
-    Roi(#[from] RoiError),
-    /// A [`Value::Colour`] was given for a mask that has one value a pixel.
-    #[error("this mask stores one number a pixel, a grey or a palette index, and no R,G,B")]
-    NoColours,
-    /// The volume has no voxels or too many, or an option is for pictures only.
-    #[error("{0}")]
-    Volume(&'static str),
-    /// The GPU failed.
-    #[error("the GPU could not be used")]
-    Device(#[from] DeviceError),
-}
 
 /// Labels masks on one device.
 pub struct Labeler {

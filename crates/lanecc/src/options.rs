@@ -1,6 +1,6 @@
 //! What to label, and what to return.
 
-use crate::{Foreground, Rect, Value, VolumeConnectivity};
+use crate::{Rect, VolumeConnectivity};
 
 /// Which pixels touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,4 +42,30 @@ pub struct Options {
     /// [`Bodies::bodies`](crate::Bodies::bodies) empty, which saves the time of
     /// measuring them. It does nothing with [`Self::runs`].
     pub skip_components: bool,
+}
+
+/// A pixel's value as it is stored, without its alpha.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A grey level, a class or a palette index. In a colour mask, that grey.
+    Grey(f64),
+    /// Red, green and blue.
+    Colour([f64; 3]),
+}
+
+/// Which values are foreground. NaN and fully transparent pixels never are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Foreground {
+    /// All but this background.
+    AllBut(Value),
+    /// Those at or above this threshold; a colour, by its brightest channel.
+    AtLeast(f64),
+}
+
+impl Default for Foreground {
+    fn default() -> Self {
+        Self::AllBut(Value::Grey(0.0))
+    }
 }

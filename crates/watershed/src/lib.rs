@@ -18,7 +18,9 @@
 
 mod auto;
 mod chain;
+mod choices;
 mod cpu;
+mod error;
 #[doc(hidden)]
 pub mod front;
 mod gaussian;
@@ -29,108 +31,21 @@ mod otsu;
 #[doc(hidden)]
 pub mod parts;
 mod region;
+mod segmentation;
 mod steps;
 
 use std::ops::ControlFlow;
 
-pub use auto::{Auto, Choices};
 use gpuvision_cuda::Gpu;
+
+pub use choices::Choices;
+pub use error::Error;
 pub use gpuvision_cuda::{Device, DeviceArray, DeviceError, Stream, Timings, View};
-use gpuvision_interface::Mistake;
 pub use gpuvision_regions::Connectivity;
 pub use gpuvision_samples::{SampleType, Samples};
-use ndarray::Array3;
-pub use options::{Minima, Options, Relief, Threshold, Volume};
+pub use options::{Auto, Minima, Options, Relief, Threshold, Volume};
 pub use region::Measurements;
-
-/// The regions of one volume.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Segmentation<Labels = Array3<u32>> {
-    /// Each voxel's label, indexed `(z, y, x)`: 0 for none, else its marker's or 1 to
-    /// [`Self::regions`].
-    pub labels: Labels,
-    /// The number of regions.
-    pub regions: u32,
-    /// The highest label.
-    pub greatest_label: u32,
-    /// The number of minima or marker labels that were flooded from, before the clean-up.
-    pub sources: u32,
-    /// Each region by rising label, if [`Options::measure`] is set.
-    pub measurements: Option<Vec<Measurements>>,
-    /// The threshold that made the foreground, if one did.
-    pub threshold: Option<f64>,
-    /// What [`Options::auto`] chose, if it is set.
-    pub choices: Option<Choices>,
-    /// Where the time went.
-    pub timings: Timings,
-}
-
-impl Segmentation<DeviceArray<u32>> {
-    /// The same with the labels on the host.
-    pub fn download(self) -> Result<Segmentation, DeviceError> {
-        let Self {
-            labels,
-            regions,
-            greatest_label,
-            sources,
-            measurements,
-            threshold,
-            choices,
-            mut timings,
-        } = self;
-        let labels = timings.downloading(|| labels.download())?;
-        Ok(Segmentation {
-            labels,
-            regions,
-            greatest_label,
-            sources,
-            measurements,
-            threshold,
-            choices,
-            timings,
-        })
-    }
-}
-
-/// How far a run is.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The stages that are done.
-    pub done: u64,
-    /// The number of stages.
-    pub total: u64,
-    /// The stage that starts now, in a word or two.
-    pub stage: &'static str,
-}
-
-/// Why a volume could not be segmented.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The volume or an option is out of range.
-    #[error("{0}")]
-    Invalid(String),
-    /// [`Volume::mask`] does not suit the volume.
-    #[error("{0}")]
-    Mask(String),
-    /// [`Volume::markers`] does not suit the volume, or holds something that is no label.
-    #[error("{0}")]
-    Markers(String),
-    /// The progress callback asked to stop.
-    #[error("the run was stopped")]
-    Stopped,
-    /// The GPU failed.
-    #[error("the GPU could not be used")]
-    Device(#[from] DeviceError),
-}
-
-impl From<Mistake> for Error {
-    fn from(Mistake(rule): Mistake) -> Self {
-        Self::Invalid(rule)
-    }
-}
+pub use segmentation::{Progress, Segmentation};
 
 /// Segments volumes on one device.
 pub struct Segmenter {

@@ -4,7 +4,7 @@ use gpuvision_interface::{Mistake, is_length, require};
 use gpuvision_regions::Frame;
 use gpuvision_samples::{MAX_POINTS, Samples};
 
-use crate::{Auto, Connectivity, Error, View};
+use crate::{Connectivity, Error, View};
 
 /// A volume and what comes with it, all indexed `(z, y, x)`. A picture is a volume of one slice.
 #[derive(Debug)]
@@ -171,4 +171,18 @@ impl Options {
             Minima::Deepest(count) => require(count > 0, "`regions` must be 1 or more"),
         }
     }
+}
+
+/// The choices that [`Options::auto`] is not to make.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Auto {
+    /// [`Options::dark`].
+    pub dark: Option<bool>,
+    /// [`Options::sigma`].
+    pub sigma: Option<f64>,
+    /// [`Options::relief`], which is otherwise the distance.
+    pub relief: Option<Relief>,
+    /// [`Options::min_voxels`].
+    pub min_voxels: Option<u32>,
 }

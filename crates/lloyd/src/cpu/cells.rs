@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Cpu;
 use super::cell::Cell;
 use super::census::{self, Inside};
 use super::clip::{Outline, Overlap, add_piece, add_tet, integrate_uniform};
+use super::device::Cpu;
 use super::nearby::Nearby;
 use super::polygon::Sides;
 use super::polyhedron::Polyhedron;

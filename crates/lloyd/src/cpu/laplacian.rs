@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::{CHUNK, for_each_site, sum_pairs};
+use super::device::{CHUNK, for_each_site, sum_pairs};
 use crate::survey::{Census, Wall};
 use crate::volumes::{SOLVER_TOLERANCE, is_checked, most_solver_steps};
 

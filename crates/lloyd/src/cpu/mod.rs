@@ -4,6 +4,7 @@ mod cell;
 mod cells;
 mod census;
 mod clip;
+mod device;
 mod laplacian;
 mod nearby;
 mod points;
@@ -14,14 +15,14 @@ mod sites;
 mod touching;
 pub(crate) mod voxels;
 
-use std::iter::Sum;
-
 use bytemuck::Pod;
 use glam::DVec3;
 use gpuvision_cuda::{DeviceArray, Gpu, Result};
 use rayon::prelude::*;
 
 pub(crate) use self::cells::{Scratch, evaluate};
+pub(crate) use self::device::Cpu;
+use self::device::{for_each_site, sum_pairs};
 pub(crate) use self::polyhedron::Name;
 pub(crate) use self::sites::Sites;
 pub(crate) use self::touching::touching;
@@ -30,28 +31,6 @@ use crate::integrals::{Integrals, Totals};
 use crate::steps::{Evaluation, Outside, Steps, Weights};
 use crate::survey::Survey;
 use crate::voxels::Voxels;
-
-/// Sums are taken in chunks of this size whatever the threads, so that they round the same way.
-const CHUNK: usize = 4096;
-
-pub(crate) struct Cpu;
-
-fn sum_pairs<A: Sync, B: Sync, T: Sum + Send>(
-    a: &[A],
-    b: &[B],
-    term: impl Fn(&A, &B) -> T + Sync,
-) -> T {
-    let chunks = a.par_chunks(CHUNK).zip(b.par_chunks(CHUNK));
-    chunks
-        .map(|(a, b)| a.iter().zip(b).map(|(a, b)| term(a, b)).sum())
-        .collect::<Vec<T>>()
-        .into_iter()
-        .sum()
-}
-
-fn for_each_site<T: Send>(count: usize, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    (0..count).into_par_iter().with_min_len(CHUNK).map(value).collect()
-}
 
 impl Steps for Cpu {
     type Solid<'a> = &'a Solid;

@@ -3,7 +3,7 @@
 
 use gpuvision_cuda::{Buffer, Gpu, Grid, Ptr, Result, kernels};
 
-use super::Cuda;
+use super::device::Cuda;
 use super::kernels::{LeftoversRef, SLOT_DOUBLES, SitesRef, SolidRef, SurveyRef, WorkRef};
 use super::trees::{Sites, Solid};
 use crate::integrals::Integrals;

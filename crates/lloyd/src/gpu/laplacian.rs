@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, Gpu, Grid, Ptr, Result, kernels};
 
-use super::Cuda;
+use super::device::Cuda;
 use crate::steps::Evaluation;
 use crate::survey::{Census, Wall};
 use crate::volumes::{SOLVER_TOLERANCE, is_checked, most_solver_steps};

@@ -1,18 +1,17 @@
 //! The steps on a GPU: a warp builds one cell, with a lane for each vertex or each child of a node.
 
 mod cells;
+mod device;
 mod kernels;
 mod laplacian;
 mod trees;
 mod voxels;
 
-use std::iter::Sum;
-
 use bytemuck::Pod;
 use glam::DVec3;
 use gpuvision_cuda::{Buffer, DeviceArray, Gpu, Grid, Result};
 
-use self::kernels::Kernels;
+pub(crate) use self::device::Cuda;
 use self::trees::{Sites, Solid};
 use crate::integrals::{Integrals, Totals};
 use crate::steps::{Evaluation, Outside, Steps, Weights};
@@ -20,43 +19,7 @@ use crate::survey::Survey;
 use crate::tree::FAN;
 use crate::voxels::Voxels;
 
-/// The most blocks of a sum. It does not depend on the GPU, so neither does the rounding.
-const SUM_BLOCKS: usize = 512;
-
 type Vectors = Buffer<DVec3>;
-
-pub(crate) struct Cuda {
-    gpu: Gpu,
-    kernels: Kernels,
-}
-
-impl Cuda {
-    pub(crate) fn new(gpu: Gpu) -> Self {
-        Self { kernels: Kernels::on(&gpu), gpu }
-    }
-
-    /// The result of a kernel that writes a value for each of `count` sites.
-    fn for_each_site<T: Pod>(
-        &self,
-        count: usize,
-        launch: impl FnOnce(Grid, u32, &mut Buffer<T>) -> Result<()>,
-    ) -> Result<Buffer<T>> {
-        let mut result = self.gpu.alloc(count)?;
-        launch(Grid::covering(count), count as u32, &mut result).map(|()| result)
-    }
-
-    /// The total of a kernel that writes a sum for each block.
-    fn sum<T: Pod + Sum>(
-        &self,
-        count: usize,
-        launch: impl FnOnce(Grid, u32, &mut Buffer<T>) -> Result<()>,
-    ) -> Result<T> {
-        let mut block_sums =
-            self.gpu.alloc(count.div_ceil(Grid::BLOCK_THREADS as usize).min(SUM_BLOCKS))?;
-        launch(Grid::new(block_sums.len(), Grid::BLOCK_THREADS), count as u32, &mut block_sums)?;
-        Ok(block_sums.download()?.into_iter().sum())
-    }
-}
 
 impl Steps for Cuda {
     type Solid<'a> = Solid;

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use glam::DVec3;
 use gpuvision_cuda::{Buffer, Gpu, Grid, Result};
 
-use super::Cuda;
+use super::device::Cuda;
 use super::kernels::{Site, SitesRef, SolidRef, TreeRef};
 use crate::enclosure::Enclosure;
 use crate::geometry::{Bounds, Tet};

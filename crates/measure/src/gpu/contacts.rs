@@ -4,7 +4,7 @@ use gpuvision_cuda::{Buffer, DeviceError, Ptr, RankedSet, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::{over, tile_grid};
 
-use super::{Cuda, Regions};
+use super::device::{Cuda, Regions};
 use crate::contact::Contact;
 
 /// Cells that fill space have about seven contacts each. A table that proves too small grows.

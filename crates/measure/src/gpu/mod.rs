@@ -1,6 +1,7 @@
 //! The steps on a GPU.
 
 mod contacts;
+mod device;
 mod kernels;
 
 use bytemuck::Pod;
@@ -8,23 +9,11 @@ use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Ptr, Result, View};
 use gpuvision_regions::gpu::{self as regions, tile_grid};
 use gpuvision_regions::{Frame, Lattice, Numbered, Scale, Shape, Span, Totals};
 
-use self::kernels::Kernels;
+pub(crate) use self::device::Cuda;
+use self::device::Regions;
 use crate::contact::Contact;
 use crate::steps::Steps;
 use crate::surface::Entries;
-
-type Regions = gpuvision_regions::Regions<Buffer<u32>>;
-
-pub(crate) struct Cuda {
-    gpu: Gpu,
-    kernels: Kernels,
-}
-
-impl Cuda {
-    pub(crate) fn new(gpu: Gpu) -> Self {
-        Self { kernels: Kernels::on(&gpu), gpu }
-    }
-}
 
 impl Steps for Cuda {
     type Samples<'a> = DeviceSamples<'a>;

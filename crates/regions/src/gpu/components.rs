@@ -4,8 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, Ptr, RankedSet, RankedSetRef, Result};
 
-use super::kernels::Kernels;
-use super::over;
+use super::kernels::{ComponentsRef, Joins, Kernels, Numbering, RunsRef, over};
 use crate::{Counts, Lattice};
 
 /// `TILE_COLUMNS` (in words) and `TILE_ROWS` in `runs.cuh`.
@@ -16,49 +15,12 @@ const BORDER_THREADS: u32 = 96;
 /// The words that one thread counts the voxels of, so that few add to the total.
 const COUNTED_WORDS: usize = 16;
 
-/// `Joins` in `runs.cuh`.
-pub(super) type Joins = [u32; 4];
-
 /// `Packing` in `runs.cuh`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Packing {
     words: Ptr<u32>,
     run_counts: Ptr<u32>,
-}
-
-/// `Runs` in `runs.cuh`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct RunsRef {
-    words: Ptr<u32>,
-    joins: Ptr<Joins>,
-    first_runs: Ptr<u32>,
-    lattice: Lattice,
-    rows: u32,
-    columns: u32,
-}
-
-/// `Components` in `runs.cuh`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct ComponentsRef {
-    /// Their runs.
-    pub runs: RunsRef,
-    parents: Ptr<u32>,
-    roots: RankedSetRef,
-}
-
-/// `Numbering` in `labels.cu`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Numbering {
-    components: ComponentsRef,
-    dropped: RankedSetRef,
-    runs: u32,
-    kept: u32,
-    frames: u32,
-    frame_words: u32,
 }
 
 /// The components of a set of voxels, labelled from 1 in the order of their first voxels, and from 1

@@ -1,9 +1,8 @@
 //! Typed wrappers of `kernels/regions`.
 
 use bytemuck::{Pod, Zeroable};
-use gpuvision_cuda::{Buffer, Ptr, RankedSetRef, SamplesRef, kernels};
+use gpuvision_cuda::{Buffer, Grid, Ptr, RankedSetRef, SamplesRef, kernels};
 
-use super::components::{Joins, Numbering, RunsRef};
 use crate::{Axis, Counts, Lattice, Scale, Shape, Span, Totals};
 
 /// `Findings` in `names.cu`.
@@ -72,4 +71,46 @@ kernels! {
         );
         fn count_frames(numbering: Numbering, counts: &mut Buffer<Counts>);
     }
+}
+
+/// A thread for each item, and their number as the kernels take it.
+pub fn over(items: usize) -> (Grid, u32) {
+    (Grid::covering(items), items as u32)
+}
+
+/// `Joins` in `runs.cuh`.
+pub(super) type Joins = [u32; 4];
+
+/// `Runs` in `runs.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct RunsRef {
+    pub(super) words: Ptr<u32>,
+    pub(super) joins: Ptr<Joins>,
+    pub(super) first_runs: Ptr<u32>,
+    pub(super) lattice: Lattice,
+    pub(super) rows: u32,
+    pub(super) columns: u32,
+}
+
+/// `Numbering` in `labels.cu`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Numbering {
+    pub(super) components: ComponentsRef,
+    pub(super) dropped: RankedSetRef,
+    pub(super) runs: u32,
+    pub(super) kept: u32,
+    pub(super) frames: u32,
+    pub(super) frame_words: u32,
+}
+
+/// `Components` in `runs.cuh`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ComponentsRef {
+    /// Their runs.
+    pub runs: RunsRef,
+    pub(super) parents: Ptr<u32>,
+    pub(super) roots: RankedSetRef,
 }

@@ -7,18 +7,14 @@ mod kernels;
 
 use gpuvision_cuda::{Buffer, DeviceSamples, Gpu, Grid, RankedSet, Result};
 
-pub use self::components::{Components, ComponentsRef, Packing, RunsRef};
+pub use self::components::{Components, Packing};
 pub use self::distance::squared_distances;
+pub use self::kernels::{ComponentsRef, RunsRef, over};
 use self::kernels::{Findings, Kernels};
 use crate::{Lattice, Numbered, Regions, Scale, Shape, Span, Totals};
 
 /// `COLUMN_ROWS` in `tile.cuh`.
 const COLUMN_ROWS: u32 = 32;
-
-/// A thread for each item, and their number as the kernels take it.
-pub fn over(items: usize) -> (Grid, u32) {
-    (Grid::covering(items), items as u32)
-}
 
 /// Enough blocks to fill the GPU, for a kernel whose threads stride over their items.
 pub fn resident_grid(gpu: &Gpu) -> Grid {

@@ -11,6 +11,8 @@ use gpuvision_regions::{Frame, Scale};
 
 use self::survey::{GROUND, Sight, Survey};
 use crate::chain::{Chain, Result, Values};
+use crate::choices::Choices;
+use crate::options::Auto;
 use crate::steps::{Foreground, Steps};
 use crate::{Minima, Options, Relief};
 
@@ -19,41 +21,6 @@ const SIGMA: f64 = 1.0 / 16.0;
 const DEPTH: f64 = 0.1;
 /// The least object, as a share of a ball of the radius.
 const LEAST_SIZE: f64 = 0.15;
-
-/// The choices that [`Options::auto`] is not to make.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Auto {
-    /// [`Options::dark`].
-    pub dark: Option<bool>,
-    /// [`Options::sigma`].
-    pub sigma: Option<f64>,
-    /// [`Options::relief`], which is otherwise the distance.
-    pub relief: Option<Relief>,
-    /// [`Options::min_voxels`].
-    pub min_voxels: Option<u32>,
-}
-
-/// What [`Options::auto`] chose, or was given. Lengths are in the unit of the spacing.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Choices {
-    /// Whether the objects are darker than their ground.
-    pub dark: bool,
-    /// Their typical radius.
-    pub radius: f64,
-    /// The smoothing.
-    pub sigma: f64,
-    /// How far around each voxel the ground was sought, unless a threshold was given.
-    pub background: Option<f64>,
-    /// How far from the ground the faintest object begins, unless a threshold was given or the
-    /// volume is blank.
-    pub threshold: Option<f64>,
-    /// The depth of the minima, unless the sources were given in another way.
-    pub depth: Option<f64>,
-    /// The least size.
-    pub min_voxels: u32,
-}
 
 pub(crate) struct Plan<S: Steps> {
     pub(crate) options: Options,

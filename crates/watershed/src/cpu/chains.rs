@@ -2,8 +2,8 @@
 
 use gpuvision_regions::lattice::each;
 
-use super::flood::{Flood, MARKER, PLATEAU, Pending, SHORE, UNKNOWN};
 use super::keys::Key;
+use super::state::{Flood, MARKER, PLATEAU, Pending, SHORE, UNKNOWN};
 use super::verdicts::Verdicts;
 
 /// A comparison that follows no more links than this is not worth remembering.

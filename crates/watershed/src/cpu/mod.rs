@@ -17,6 +17,7 @@ mod plateaus;
 mod roots;
 mod rows;
 mod smooth;
+mod state;
 mod ties;
 mod verdicts;
 

@@ -5,9 +5,9 @@ use gpuvision_regions::cpu::par_map;
 use gpuvision_regions::lattice::each;
 
 use super::chains::link;
-use super::flood::{Flood, LOOKAHEAD, MIDDLES, PLATEAU, Pending, UNKNOWN};
 use super::keys::Key;
 use super::rows::mark_directions;
+use super::state::{Flood, LOOKAHEAD, MIDDLES, PLATEAU, Pending, UNKNOWN};
 use super::ties::least_steps;
 
 /// The voxels of a frontier that make one task.

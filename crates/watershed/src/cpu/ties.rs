@@ -6,8 +6,8 @@ use gpuvision_regions::lattice::each;
 use rayon::slice::ParallelSliceMut;
 
 use super::chains::link;
-use super::flood::{Flood, LOOKAHEAD, Pending, SHORE};
 use super::keys::Key;
+use super::state::{Flood, LOOKAHEAD, Pending, SHORE};
 use super::verdicts::Verdicts;
 use crate::steps::verdict_slots;
 

@@ -4,9 +4,10 @@ use gpuvision_cuda::{Buffer, RankedSet, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::tile_grid;
 
+use super::device::{Cuda, Relief};
 use super::graph::Graph;
 use super::kernels::ForestRef;
-use super::{Cuda, Relief, over};
+use super::over;
 
 /// See `Forest` in `basins.cuh`.
 pub(crate) struct Basins {

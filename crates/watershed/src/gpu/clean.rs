@@ -4,7 +4,8 @@ use gpuvision_cuda::{Buffer, RankedSet, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::tile_grid;
 
-use super::{Cuda, Regions, Relief, over};
+use super::device::{Cuda, Regions, Relief};
+use super::over;
 use crate::steps::Steps;
 
 /// Each label's number of voxels, and whether one is on the border.

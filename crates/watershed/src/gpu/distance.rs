@@ -2,9 +2,10 @@
 
 use gpuvision_cuda::{Buffer, DeviceSamples, Result};
 use gpuvision_regions::gpu::squared_distances;
-
-use super::{Cuda, over};
 use gpuvision_regions::lattice::Axis;
+
+use super::device::Cuda;
+use super::over;
 
 pub(super) fn distance(
     cuda: &Cuda,

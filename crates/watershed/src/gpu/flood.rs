@@ -5,8 +5,8 @@ use gpuvision_cuda::{Buffer, Grid, Ptr, RankedSet, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::tile_grid;
 
+use super::device::{Cuda, Relief};
 use super::kernels::{FloodRef, Frontier, SEARCH_THREADS, Tickets, VerdictsRef};
-use super::{Cuda, Relief};
 use crate::steps::verdict_slots;
 
 /// Launches of the search between two looks at it; a multiple of the three frontiers in its ring.

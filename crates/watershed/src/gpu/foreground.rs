@@ -1,11 +1,12 @@
 //! The foreground, and what Otsu's threshold needs.
 
 use gpuvision_cuda::{Buffer, DeviceSamples, Ptr, Result};
-
-use super::{Cuda, over};
-use crate::otsu::Bins;
 use gpuvision_regions::lattice::Lattice;
 use gpuvision_regions::values::Scale;
+
+use super::device::Cuda;
+use super::over;
+use crate::otsu::Bins;
 
 pub(super) fn mask(
     cuda: &Cuda,

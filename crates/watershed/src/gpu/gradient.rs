@@ -1,10 +1,11 @@
 //! The gradient's magnitude.
 
 use gpuvision_cuda::{DeviceSamples, Result};
-
-use super::{Cuda, over};
 use gpuvision_regions::lattice::Axis;
 use gpuvision_regions::values::Scale;
+
+use super::device::Cuda;
+use super::over;
 
 pub(super) fn gradient(
     cuda: &Cuda,

@@ -4,9 +4,10 @@ use gpuvision_cuda::{Buffer, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::tile_grid;
 
+use super::device::{Cuda, Relief};
 use super::kernels::Pass;
+use super::over;
 use super::passes::LowestPasses;
-use super::{Cuda, Relief, over};
 
 /// In a volume a group touches about 16 others, and shares each pass with one.
 const SLOTS_A_GROUP: usize = 32;

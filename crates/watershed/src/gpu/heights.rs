@@ -3,7 +3,8 @@
 use gpuvision_cuda::{Buffer, DeviceSamples, Grid, Result};
 use gpuvision_regions::{Axis, Lattice, Scale};
 
-use super::{Cuda, over};
+use super::device::Cuda;
+use super::over;
 use crate::steps::Patch;
 
 pub(super) fn patches(

@@ -4,7 +4,7 @@ use gpuvision_cuda::{Buffer, Grid, Ptr, RankedSet, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::{Components, tile_grid};
 
-use super::Cuda;
+use super::device::Cuda;
 
 pub(super) fn fill_holes(
     cuda: &Cuda,

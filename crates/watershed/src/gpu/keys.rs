@@ -2,7 +2,7 @@
 
 use gpuvision_cuda::{Buffer, DeviceSamples, Ptr, Result};
 
-use super::{Cuda, Relief};
+use super::device::{Cuda, Relief};
 use crate::keys::Encoding;
 
 pub(super) fn keys(

@@ -3,7 +3,7 @@
 use gpuvision_cuda::{Buffer, Grid, Result};
 
 use super::basins::Basins;
-use super::{Cuda, Relief};
+use super::device::{Cuda, Relief};
 use crate::keys::Encoding;
 use crate::steps::Sources;
 

@@ -1,10 +1,11 @@
 //! Lines of 0 between the regions, which erase none of them.
 
 use gpuvision_cuda::{Buffer, Grid, Result};
+use gpuvision_regions::lattice::Lattice;
 
 use super::clean::census;
-use super::{Cuda, Regions, Relief, over};
-use gpuvision_regions::lattice::Lattice;
+use super::device::{Cuda, Regions, Relief};
+use super::over;
 
 pub(super) fn anchors(
     cuda: &Cuda,

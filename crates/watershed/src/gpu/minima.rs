@@ -4,7 +4,7 @@ use gpuvision_cuda::{Grid, RankedSet, Result};
 use gpuvision_regions::Lattice;
 use gpuvision_regions::gpu::{Components, tile_grid};
 
-use super::{Cuda, Regions, Relief};
+use super::device::{Cuda, Regions, Relief};
 
 pub(super) fn minima(cuda: &Cuda, lattice: Lattice, relief: &Relief) -> Result<Regions> {
     let (kernels, relief, grid) =

@@ -2,6 +2,7 @@
 
 mod basins;
 mod clean;
+mod device;
 mod distance;
 mod flood;
 mod foreground;
@@ -19,57 +20,17 @@ mod roots;
 mod smooth;
 
 use bytemuck::Pod;
-use gpuvision_cuda::{Buffer, DeviceArray, DeviceSamples, Gpu, Grid, Ptr, Result, View};
+use gpuvision_cuda::{Buffer, DeviceArray, DeviceSamples, Gpu, Ptr, Result, View};
 use gpuvision_regions::gpu::{self as regions, over};
 use gpuvision_regions::{Axis, Lattice, Numbered, Scale};
 
 use self::basins::Basins;
-use self::kernels::{Kernels, ReliefRef};
+pub(crate) use self::device::Cuda;
+use self::device::{Regions, Relief};
 use crate::gaussian::Gaussian;
 use crate::keys::Encoding;
 use crate::otsu::Bins;
 use crate::steps::{Patch, Sources, Steps, Sums};
-
-type Regions = gpuvision_regions::Regions<Buffer<u32>>;
-
-pub(crate) struct Cuda {
-    gpu: Gpu,
-    kernels: Kernels,
-}
-
-pub(crate) struct Relief {
-    keys: Buffer<u8>,
-    encoding: Encoding,
-}
-
-impl Relief {
-    fn key_bytes(encoding: Encoding) -> usize {
-        if encoding.is_wide() { 8 } else { 4 }
-    }
-
-    fn as_argument(&self) -> ReliefRef {
-        ReliefRef { keys: self.keys.ptr(), is_wide: self.encoding.is_wide().into() }
-    }
-}
-
-impl Cuda {
-    pub(crate) fn new(gpu: Gpu) -> Self {
-        Self { kernels: Kernels::on(&gpu), gpu }
-    }
-
-    fn resident_grid(&self) -> Grid {
-        regions::resident_grid(&self.gpu)
-    }
-
-    /// As `over`, for a kernel that uses `for_each_item`.
-    fn striding(&self, items: usize) -> (Grid, u32) {
-        (self.resident_grid(), items as u32)
-    }
-
-    fn new_relief(&self, voxels: usize, encoding: Encoding) -> Result<Relief> {
-        Ok(Relief { keys: self.gpu.alloc(voxels * Relief::key_bytes(encoding))?, encoding })
-    }
-}
 
 impl Steps for Cuda {
     type Samples<'a> = DeviceSamples<'a>;

@@ -1,9 +1,9 @@
 //! The lowest passes between groups of regions.
 
 use gpuvision_cuda::{Buffer, Grid, RankedSet, Result};
-
-use super::{Cuda, Relief};
 use gpuvision_regions::lattice::Lattice;
+
+use super::device::{Cuda, Relief};
 
 /// For each group, the height of its lowest pass and the group across it; all ones if it has none.
 pub(super) struct LowestPasses {

@@ -2,7 +2,8 @@
 
 use gpuvision_cuda::{Buffer, Grid, Ptr, Result};
 
-use super::{Cuda, over};
+use super::device::Cuda;
+use super::over;
 
 /// `NODES` in `roots.cu`.
 const CLIMBING_NODES: usize = 4;

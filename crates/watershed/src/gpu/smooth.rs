@@ -1,10 +1,11 @@
 //! A Gaussian filter along one axis.
 
 use gpuvision_cuda::{DeviceSamples, Result};
-
-use super::{Cuda, over};
-use crate::gaussian::Gaussian;
 use gpuvision_regions::values::Scale;
+
+use super::device::Cuda;
+use super::over;
+use crate::gaussian::Gaussian;
 
 pub(super) fn smooth(
     cuda: &Cuda,
