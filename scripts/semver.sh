@@ -9,10 +9,13 @@ work=$PWD/target/semver
 rm -rf "$work/source"
 mkdir -p "$work/source"
 git archive "$2" | tar --extract --touch --directory "$work/source"
-crates=()
-for crate in lloyd watershed lanecc measure hough evolve; do
-  if [[ -d $work/source/crates/$crate ]]; then crates+=("$crate"); fi
-done
+algorithms=(lloyd watershed lanecc hough evolve)
+# The checker sees one crate at a time. So what the algorithms hand on from internal crates is checked
+# in those, and an enum that has moved to one is checked in cli/tests/cli/released.rs.
+internal=(cuda samples)
+handed_on='Device|DeviceError|Timings|Rect|RoiError|Samples'
+moved='enum gpuvision_watershed::Connectivity,'
+crates=("${algorithms[@]}" "${internal[@]}")
 
 # The checker would build each crate outside its workspace, without the patch that `cust` needs.
 describe() {
@@ -26,11 +29,24 @@ describe() {
 describe "$work/source" released
 describe . current
 
-# Before 1.0 it would take a new minor version for leave to break anything.
+# Prints a line for each broken item. Before 1.0, a new minor version would be leave to break any.
+broken() {
+  local report
+  report=$("$checker" semver-checks --release-type minor --color never \
+    --baseline-rustdoc "$work/released/gpuvision_$1.json" \
+    --current-rustdoc "$work/current/gpuvision_$1.json" 2>"$work/log") ||
+    (($? == 100)) || { cat "$work/log" >&2 && exit 1; }
+  awk '/^--- / { rule = $3 } /^Failed in:/ { on = 1; next } /^$/ { on = 0 } on { print rule $0 }' <<<"$report"
+}
+
 code=0
 for crate in "${crates[@]}"; do
-  echo "gpuvision-$crate"
-  "$checker" semver-checks --release-type minor --baseline-rustdoc "$work/released/gpuvision_$crate.json" \
-    --current-rustdoc "$work/current/gpuvision_$crate.json" || code=1
+  items=$(broken "$crate")
+  if [[ " ${internal[*]} " == *" $crate "* ]]; then
+    items=$(grep -wE "$handed_on" <<<"$items" || true)
+  fi
+  items=$(grep -vF "$moved" <<<"$items" || true)
+  echo "gpuvision-$crate: ${items:-nothing is broken}"
+  [[ -z $items ]] || code=1
 done
 exit "$code"

@@ -20,7 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[command(after_help = "\
 Examples:
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
-  gpuvision watershed volume.nii
+  gpuvision watershed nuclei.tif --auto -o labels.tif
   gpuvision lanecc mask.png > components.csv
   gpuvision measure labels.tif > regions.csv
   gpuvision hough image.png > circles.csv

@@ -240,3 +240,17 @@ fn a_mistake_keeps_its_exit_code() {
         sandbox.refusal(arguments, code);
     }
 }
+
+/// It is now another crate's, where `make semver` cannot follow it.
+#[test]
+fn watersheds_connectivity_has_its_three_variants() {
+    use gpuvision_watershed::{Connectivity, Options};
+
+    let neighbours = |connectivity| match connectivity {
+        Connectivity::Faces => 6,
+        Connectivity::Edges => 18,
+        Connectivity::Corners => 26,
+    };
+    assert_eq!(neighbours(Options::default().connectivity), 26);
+    assert_eq!(Connectivity::default(), Connectivity::Corners);
+}
