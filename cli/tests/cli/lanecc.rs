@@ -111,3 +111,13 @@ fn the_gpu_writes_the_same_files() {
         &["labels.npy", "outlines.jsonl", "a.txt"],
     );
 }
+
+#[test]
+fn a_pnm_that_ends_inside_a_comment_is_cut_short() {
+    let sandbox = Sandbox::with(&[]);
+    for header in ["P2\n# Made by", "P6\n3 2 #", "P7\n# Made by"] {
+        sandbox.write("cut.pnm", header);
+        let mut command = sandbox.command("lanecc cut.pnm");
+        command.timeout(std::time::Duration::from_secs(60)).assert().code(1);
+    }
+}

@@ -110,7 +110,11 @@ impl Pictures {
     /// Reads up to the last sample, and returns how many there are.
     fn read_pnm(&mut self) -> Result<u64> {
         let magic = [self.bytes[0], self.bytes[1]];
-        let reader = magic.chain(Recorder(&mut self.tape, &mut self.bytes));
+        let reader = magic.chain(Recorder {
+            tape: &mut self.tape,
+            kept: &mut self.bytes,
+            has_failed: false,
+        });
         let (_, header) = contain_panics(|| match PnmDecoder::new(reader) {
             Ok(decoder) => Ok(decoder.into_inner()),
             Err(ImageError::IoError(error)) => Err(error.into()),
@@ -159,17 +163,24 @@ fn not_a_picture() -> Error {
     invalid!("these bytes are not a PNM or PNG picture")
 }
 
-/// Keeps what a decoder reads.
-struct Recorder<'a>(&'a mut Tape, &'a mut Vec<u8>);
+/// Keeps what a decoder reads. The end of the input is an error.
+struct Recorder<'a> {
+    tape: &'a mut Tape,
+    kept: &'a mut Vec<u8>,
+    has_failed: bool,
+}
 
 impl Read for Recorder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.reader.read(buffer)? {
-            0 => Err(io::ErrorKind::UnexpectedEof.into()),
-            len => {
-                self.1.extend(&buffer[..len]);
-                Ok(len)
-            }
+        // Inside a comment, the decoder would pass over one error after another for ever.
+        if self.has_failed {
+            return Ok(0);
         }
+        let read = match self.tape.reader.read(buffer) {
+            Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+            read => read,
+        };
+        self.has_failed = read.as_ref().is_err_and(|it| it.kind() != io::ErrorKind::Interrupted);
+        read.inspect(|&len| self.kept.extend(&buffer[..len]))
     }
 }
