@@ -1,6 +1,8 @@
 // Ways for many threads to make one value.
 #pragma once
 
+#include <cub/warp/warp_scan.cuh>
+
 #include "common/grid.cuh"
 
 // Every lane calls it, and gets the result.
@@ -23,6 +25,18 @@ __device__ inline u32 warp_min(u32 value) {
 }
 
 __device__ inline u32 warp_max(u32 value) { return ~warp_min(~value); }
+
+struct PrefixSum {
+  // Of the lanes before this one, and of all.
+  u32 before, total;
+};
+
+__device__ inline PrefixSum warp_prefix_sum(u32 value) {
+  cub::WarpScan<u32>::TempStorage unused_by_shuffles;
+  PrefixSum sum;
+  cub::WarpScan<u32>(unused_by_shuffles).ExclusiveSum(value, sum.before, sum.total);
+  return sum;
+}
 
 // Bounds soon stop growing, and a load is cheaper than an atomic. A stale one only costs time.
 template <typename T>

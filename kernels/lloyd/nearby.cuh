@@ -2,8 +2,6 @@
 // position is a byte along each axis, so that a distance takes two instructions.
 #pragma once
 
-#include <cub/warp/warp_scan.cuh>
-
 #include "lloyd/sites.cuh"
 
 // `Nearby` in gpu/kernels.rs.
@@ -53,9 +51,7 @@ struct alignas(16) Nearby {
         bit <<= 1;
       }
     }
-    cub::WarpScan<u32>::TempStorage unused_by_shuffles;
-    u32 next, total;
-    cub::WarpScan<u32>(unused_by_shuffles).ExclusiveSum(__popc(found), next, total);
+    auto [next, total] = warp_prefix_sum(__popc(found));
     total = __shfl_sync(ALL_LANES, total, 0);
     if (total > room) return total;
     for (; found; found &= found - 1)

@@ -1,8 +1,7 @@
 // The state of the flood, which docs/watershed.md defines.
 #pragma once
 
-#include <cub/warp/warp_scan.cuh>
-
+#include "common/reduce.cuh"
 #include "regions/tile.cuh"
 #include "watershed/relief.cuh"
 
@@ -25,10 +24,8 @@ struct Flood {
 // it.
 __device__ inline u32 reserve(u32* count, u32 wanted) {
   if (!__any_sync(ALL_LANES, wanted)) return 0;
-  cub::WarpScan<u32>::TempStorage unused_by_shuffles;
-  u32 before, total, first = 0;
-  cub::WarpScan<u32>(unused_by_shuffles).ExclusiveSum(wanted, before, total);
-  if (lane_index() == 0) first = atomicAdd(count, total);
+  const auto [before, total] = warp_prefix_sum(wanted);
+  const u32 first = lane_index() == 0 ? atomicAdd(count, total) : 0;
   return __shfl_sync(ALL_LANES, first, 0) + before;
 }
 

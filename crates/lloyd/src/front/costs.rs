@@ -29,6 +29,7 @@ pub fn cost(solid: &Solid, sites: usize, options: &Options) -> Cost {
         gpu_seconds: Cost::on_gpu(evaluations * (5e-4 + gpu_work), 100 * sites),
         needs: Needs {
             on_cpu: (400 + extra) * sites,
+            // With the lists of near sites, of which `gpu/cells.rs` holds a limited number at once.
             on_gpu: (400 + extra) * sites + (256 * sites).min(70 << 20),
             beside_gpu: beside_gpu * sites,
         },

@@ -57,7 +57,9 @@ fn spread(gpu: &Gpu, squares: Buffer<f64>, axis: Axis) -> Result<Buffer<f64>> {
 }
 
 fn transpose(gpu: &Gpu, from: Buffer<f64>, rows: u32, columns: u32) -> Result<Buffer<f64>> {
-    let blocks = rows.div_ceil(32) as usize * columns.div_ceil(32) as usize;
+    const SQUARE_SIDE: u32 = 32;
+
+    let blocks = rows.div_ceil(SQUARE_SIDE) as usize * columns.div_ceil(SQUARE_SIDE) as usize;
     let (grid, mut to) = (Grid::new(blocks, Grid::BLOCK_THREADS), gpu.alloc(from.len())?);
     // SAFETY: both have as many values as the rows and columns.
     unsafe { Kernels::on(gpu).transpose(grid, &from, rows, columns, &mut to)? };

@@ -55,7 +55,7 @@ pub(super) fn descend<K: Key>(lattice: Lattice, keys: &[K]) -> (Vec<u32>, Vec<La
                     }
                     *parent = first(ways);
                     while apart != 0 && ways != 0 {
-                        ways &= !piece(lattice, lowest_bit(ways), lower);
+                        ways &= !piece(lattice, lowest_only(ways), lower);
                         found.saddles.extend((ways != 0).then(|| [voxel, first(ways)]));
                     }
                 }
@@ -69,7 +69,7 @@ pub(super) fn descend<K: Key>(lattice: Lattice, keys: &[K]) -> (Vec<u32>, Vec<La
 #[multiversion(targets("x86_64+avx2"))]
 fn find_apart(lattice: Lattice, neighbours: u32, lower: &[u32], apart: &mut [u32]) {
     for (apart, &lower) in apart.iter_mut().zip(lower) {
-        let mut joined = lowest_bit(lower & neighbours);
+        let mut joined = lowest_only(lower & neighbours);
         for _ in 0..STEPS_ACROSS {
             joined = lattice.grown(joined) & lower;
         }
@@ -88,6 +88,6 @@ fn piece(lattice: Lattice, mut places: u32, lower: u32) -> u32 {
 }
 
 #[inline]
-fn lowest_bit(mask: u32) -> u32 {
+fn lowest_only(mask: u32) -> u32 {
     mask & mask.wrapping_neg()
 }
