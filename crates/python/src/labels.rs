@@ -8,6 +8,7 @@ use std::ops::Range;
 use anyhow::Result;
 use gpuvision_cuda::{DeviceArray, Stream};
 use gpuvision_dispatch::check_room;
+use gpuvision_interface::Cost;
 use gpuvision_samples::Axis;
 use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::prelude::*;
@@ -64,6 +65,14 @@ impl<'a, 'py> Destination<'a, 'py> {
 }
 
 impl Outlet {
+    /// A frame's cost, less the machine's memory for labels that stay on the GPU. Asking how much of
+    /// that is free takes a good part of a short call.
+    pub(crate) fn cost(&self, mut cost: Cost) -> Cost {
+        let staying = self.address.map_or(0, |_| self.frame_len * size_of::<u32>());
+        cost.needs.beside_gpu = cost.needs.beside_gpu.saturating_sub(staying as u64);
+        cost
+    }
+
     /// The caller's stream, on which the labels of these frames are computed in their place.
     pub(crate) fn stream(&self, frames: Range<usize>) -> Option<Stream> {
         let (stream, bytes) = (self.stream.clone()?, self.frame_len * size_of::<u32>());

@@ -39,7 +39,7 @@ pub(crate) fn labels_and_shares<'py>(
     let (frames, (destination, mut outlet)) = (mask.frames(), Destination::of(mask)?);
     let (together, cost) = (
         if form == Picture { together(&frames[0]) } else { 1 },
-        front::cost(&frames[0], form, &options),
+        outlet.cost(front::cost(&frames[0], form, &options)),
     );
     let shares = running.detached(keywords.py(), || {
         running.dispatch_frames(frames.len(), together, cost, |device, group| {

@@ -75,9 +75,9 @@ impl<'py> Flood<'py> {
 
     /// The labels, and the frames' warnings.
     pub(crate) fn run(&self) -> PyResult<(Bound<'py, PyAny>, Vec<String>)> {
-        let (Self { first, request, running, .. }, frames, cost) =
-            (self, self.frames(), self.cost());
+        let (Self { first, request, running, .. }, frames) = (self, self.frames());
         let (destination, mut outlet) = Destination::of(first)?;
+        let cost = outlet.cost(self.cost());
         let warnings = running.detached(first.given.py(), || {
             running.dispatch_frames(frames.len(), 1, cost, |device, alone| {
                 let (frame, stream) = (alone.start, outlet.stream(alone));

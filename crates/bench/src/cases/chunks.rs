@@ -24,6 +24,8 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         let name = format!("dask, watershed of packed balls from Zarr to Zarr, {side}³");
         if let Some(case) = bench.case(&name)?.filter(|_| bench.gpu.is_some()) {
             case.save_volume("tile.npy", &inputs::packed_balls().into())?;
+            // The script counts all of the card's memory that is in use.
+            gpuvision_cuda::release_memory()?;
             case.script("chunks.py", &["flood", side], target)?;
         }
     }
