@@ -23,6 +23,15 @@ struct Candidates {
   Name names[WARP_LANES];
 };
 
+// No vertex is farther from the origin.
+template <typename Shape>
+__device__ double radius_of(const Shape& shape) {
+  double farthest = 0;
+  shape.for_each_vertex(
+      [&](Vec vertex) { farthest = squared(vertex) > farthest ? squared(vertex) : farthest; });
+  return sqrt(warp_upper_bound(farthest));
+}
+
 // A cell, in coordinates from `origin`.
 struct Cell {
   const Sites& sites;
@@ -204,10 +213,7 @@ struct Cell {
   }
 
   __device__ void measure() {
-    double farthest = 0;
-    shape.for_each_vertex(
-        [&](Vec vertex) { farthest = squared(vertex) > farthest ? squared(vertex) : farthest; });
-    radius = sqrt(warp_upper_bound(farthest));
+    radius = radius_of(shape);
     const double from_site = radius + fabs(centre().x) + fabs(centre().y) + fabs(centre().z);
     const double advantage = sites.heaviest - site.weight;
     span = from_site * from_site;

@@ -44,7 +44,7 @@ class PlainCell {
       for (u32 first = 0; first < count; first += WARP_LANES) {
         if (!cut_by_batch(first, count, start == 0 && first == 0)) return false;
       }
-      measure();
+      radius = radius_of(shape);
       start = end, end = nearby.scale.rounded_up(2 * radius < nearby.reach ? 2 * radius : nearby.reach);
     }
     return true;
@@ -78,13 +78,6 @@ class PlainCell {
       if (!shape.cut(Bisector(memory.walls[next]))) return false;
     }
     return true;
-  }
-
-  __device__ void measure() {
-    double farthest = 0;
-    shape.for_each_vertex(
-        [&](Vec vertex) { farthest = squared(vertex) > farthest ? squared(vertex) : farthest; });
-    radius = sqrt(warp_upper_bound(farthest));
   }
 };
 

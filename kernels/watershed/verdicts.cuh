@@ -2,7 +2,7 @@
 // side down a slope would be followed to its foot from every voxel between them.
 #pragma once
 
-#include "common/grid.cuh"
+#include "common/pairs.cuh"
 
 // When the flood reaches one voxel, beside another.
 enum class Order { NOT_LATER, LATER, UNDECIDED, MUST_WAIT };
@@ -26,6 +26,6 @@ struct Verdicts {
   __device__ static u64 pair(u32 earlier, u32 later) { return u64(earlier) << 32 | later; }
 
   __device__ volatile u64& slot(u32 a, u32 b) const {
-    return pairs[__umulhi(pair(min(a, b), max(a, b)) * 0x9e3779b97f4a7c15 >> 32, slots)];
+    return pairs[__umulhi(scrambled(pair_of(a, b)), slots)];
   }
 };
