@@ -42,22 +42,15 @@ impl Film {
 impl Case<'_> {
     /// Gives its time and its most resident memory in one run. The target is a multiple of the time
     /// that `cat` takes to drain the same pipe.
-    pub(crate) fn piped(
-        &self,
-        device: &str,
-        arguments: &[&str],
-        film: &Film,
-        target: Option<f64>,
-    ) -> Result<()> {
-        if self.bench.gpu_only || (device != "cpu" && self.bench.gpu.is_none()) {
+    pub(crate) fn piped(&self, arguments: &[&str], film: &Film, target: f64) -> Result<()> {
+        if self.bench.gpu_only || self.bench.gpu.is_none() {
             return Ok(());
         }
         let (own, _) = feed(Command::new("cat").stdout(Stdio::null()), film)?;
-        let (time, peak) = feed(&mut self.program(device, arguments)?, film)?;
+        let (time, peak) = feed(&mut self.program("cuda", arguments)?, film)?;
         let notes =
             format!("the pipe alone {}; at most {:.1} MB", shown(own), peak as f64 * 1024e-6);
-        let target = target.map(|times| times * 1e3 * own.as_secs_f64());
-        self.row(&format!("through a pipe, {device}"), time, target, &notes);
+        self.row("through a pipe, cuda", time, Some(target * 1e3 * own.as_secs_f64()), &notes);
         Ok(())
     }
 

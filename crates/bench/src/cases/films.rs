@@ -36,7 +36,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
         let film = Film::new(&frames(8, |seed| frame(seed).picture()), 1000);
         case.save("film.y4m", |file| film.write(file))?;
         case.command_on_gpu(&CIRCLES, 1e6 / 600.0)?;
-        case.piped("cuda", &from_pipe(&CIRCLES), &film, Some(1.0 / 0.9))?;
+        case.piped(&from_pipe(&CIRCLES), &film, 1.0 / 0.9)?;
     }
     if let Some(case) = bench.case("film, from a 1920x1080 frame's last byte to its rows")? {
         let film = Film::new(&dozens([1920, 1080], [30.0, 120.0]), 101);
