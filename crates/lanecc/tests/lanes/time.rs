@@ -1,10 +1,16 @@
 //! The work on masks that are not of a road.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gpuvision_lanecc::{Device, Labeler, LaneOptions, Options};
 use gpuvision_synthetic::masks;
 use ndarray::{Array2, Axis};
+use rustix::time::{ClockId, clock_gettime};
+
+/// Lanes are found on the calling thread, whose clock stands still while other work has the core.
+fn thread_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap()
+}
 
 /// The best of several runs, since other work only ever adds to one.
 fn time(mask: Array2<u8>) -> Duration {
@@ -13,9 +19,9 @@ fn time(mask: Array2<u8>) -> Duration {
     let mask = mask.insert_axis(Axis(2)).into();
     let found = Labeler::new(Device::Cpu).unwrap().run(&mask, &options).unwrap();
     let once = |_| {
-        let start = Instant::now();
+        let start = thread_time();
         found.lanes(&LaneOptions::default()).unwrap();
-        start.elapsed()
+        thread_time() - start
     };
     (0..5).map(once).min().unwrap()
 }
