@@ -53,12 +53,14 @@ pub fn step(direction: u32) -> [isize; 3] {
     [direction % 3, direction / 3 % 3, direction / 9].map(|digit| digit as isize - 1)
 }
 
-/// The directions in a mask, in raster order.
-pub fn each(mut mask: u32) -> impl Iterator<Item = u32> {
+/// The set bits of a mask, from the lowest. Directions and columns thus come in raster order.
+#[inline]
+pub fn each(mask: impl Into<u64>) -> impl Iterator<Item = u32> {
+    let mut mask = mask.into();
     std::iter::from_fn(move || {
-        let direction = (mask != 0).then(|| mask.trailing_zeros())?;
+        let bit = (mask != 0).then(|| mask.trailing_zeros())?;
         mask &= mask - 1;
-        Some(direction)
+        Some(bit)
     })
 }
 

@@ -7,6 +7,8 @@
 
 use std::ops::Range;
 
+use crate::lattice::each;
+
 /// The columns of a block.
 pub(super) const COLUMNS: usize = 64;
 
@@ -44,7 +46,7 @@ impl Block {
     #[inline]
     pub(super) fn segments(&self) -> impl Iterator<Item = (u32, u32)> {
         let continued = self.filled() & !self.starts & 1;
-        (self.before - continued as u32..).zip(columns(self.starts | continued))
+        (self.before - continued as u32..).zip(each(self.starts | continued))
     }
 
     /// The runs of one row, each within one segment.
@@ -53,18 +55,8 @@ impl Block {
         let members = self.rows[row];
         let continuing = members & members << 1 & !self.starts;
         let (firsts, lasts) = (members & !continuing, members & !(continuing >> 1));
-        columns(firsts).zip(columns(lasts)).map(|(first, last)| first..last + 1)
+        each(firsts).zip(each(lasts)).map(|(first, last)| first..last + 1)
     }
-}
-
-/// The set bits, from the lowest.
-#[inline]
-pub(super) fn columns(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let column = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(column)
-    })
 }
 
 /// The first of the `bits` from the word's start, and from each of the `starts`.

@@ -2,7 +2,8 @@
 
 use multiversion::multiversion;
 
-use super::blocks::{Block, COLUMNS, columns, firsts};
+use super::blocks::{Block, COLUMNS, firsts};
+use crate::lattice::each;
 
 /// A row, as a part of its band.
 #[derive(Clone, Copy)]
@@ -37,24 +38,24 @@ pub(super) fn for_each_join(
 
         let Some(are_equal) = are_equal else {
             // No segment starts just after a member, so the later column has the earlier's segment.
-            for x in columns(firsts(a & b | falling | rising, starts)) {
+            for x in each(firsts(a & b | falling | rising, starts)) {
                 join(above.segment(x), below.segment(x));
             }
             continue;
         };
         let voxel = |row: Row, x: u32| row.first_voxel + index * COLUMNS + x as usize;
-        for x in columns(firsts(a & b, starts)) {
+        for x in each(firsts(a & b, starts)) {
             if are_equal(voxel(upper, x), voxel(lower, x)) {
                 join(above.segment(x), below.segment(x));
             }
         }
         // Segments that share no column touch only where one ends and the other starts.
-        for x in columns(falling & below.starts & (above.starts | !a)) {
+        for x in each(falling & below.starts & (above.starts | !a)) {
             if are_equal(voxel(upper, x) - 1, voxel(lower, x)) {
                 join(above.segment_before(x), below.segment(x));
             }
         }
-        for x in columns(rising & above.starts & (below.starts | !b)) {
+        for x in each(rising & above.starts & (below.starts | !b)) {
             if are_equal(voxel(upper, x), voxel(lower, x) - 1) {
                 join(above.segment(x), below.segment_before(x));
             }

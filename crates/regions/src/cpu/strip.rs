@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::blocks::{Block, COLUMNS, columns, firsts, pack};
+use super::blocks::{Block, COLUMNS, firsts, pack};
 use super::contacts::{AreEqual, Row, for_each_join};
 use super::union_find::UnionFind;
-use crate::Lattice;
+use crate::lattice::{Lattice, each};
 
 /// The columns `start..end` of one row.
 pub type Run = [u32; 2];
@@ -186,7 +186,7 @@ fn put_in_raster_order(strip: &mut Strip) {
         };
         if new.len() > 1 {
             for block in band {
-                for column in columns(firsts(block.rows[0], block.starts)) {
+                for column in each(firsts(block.rows[0], block.starts)) {
                     place(strip.piece_of_segment[block.segment(column) as usize]);
                 }
             }
