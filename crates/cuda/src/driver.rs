@@ -117,8 +117,6 @@ forward! {
     fn cuMemAllocFromPoolAsync(address: *mut u64, bytes: usize, pool: Handle, stream: Handle);
     fn cuMemFreeAsync(address: u64, stream: Handle);
     fn cuMemHostAlloc(start: *mut Handle, bytes: usize, flags: c_uint);
-    fn cuMemHostRegister_v2(start: *mut c_void, bytes: usize, flags: c_uint);
-    fn cuMemHostUnregister(start: *mut c_void);
     fn cuMemsetD8Async(address: u64, value: u8, bytes: usize, stream: Handle);
     fn cuMemcpyHtoDAsync_v2(to: u64, from: *const c_void, bytes: usize, stream: Handle);
     fn cuMemcpyDtoHAsync_v2(to: *mut c_void, from: u64, bytes: usize, stream: Handle);
