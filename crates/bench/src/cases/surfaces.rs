@@ -20,6 +20,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     if let Some(case) = bench.case("polyhedra of 1 M sites in a box")? {
         let arguments = "lloyd --box 1,1,1 --count 1000000 -n 0 -o /dev/null --polyhedra cells.vtu";
         let arguments: Vec<_> = arguments.split(' ').collect();
+        case.command_on_gpu(&arguments, 4000.0)?;
         case.peak_memory(&arguments)?;
     }
     if let Some(case) = bench.case("voxels, 512³ of 100,000 weighted sites")? {
