@@ -11,8 +11,8 @@ status=0
 # The test of a full GPU leaves no room for another test or for a sanitizer.
 mapfile -t sharing < <(find tests -type f ! -name 'full_gpu-*' | sort)
 
-# Running out of memory is no finding. The tests go one at a time: initcheck takes a buffer for unwritten as
-# soon as the pool promises it to another stream.
+# Running out of memory is no finding. The tests go one at a time, since they share a memory pool, and initcheck
+# may take a buffer for unwritten once the pool has promised it to another stream.
 sanitize() {
   compute-sanitizer --target-processes all --report-api-errors no --error-exitcode 1 --tool "$@" \
     --test-threads 1 || status=1
