@@ -14,7 +14,7 @@ pub enum Error {
     /// An option or the value of white is out of range.
     #[error("{0}")]
     Invalid(String),
-    /// [`Options::importance`] has no bright pixel.
+    /// [`Options::importance`](crate::Options::importance) has no bright pixel.
     #[error("the importance mask is black all over")]
     NothingImportant,
     /// The GPU failed.

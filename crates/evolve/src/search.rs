@@ -309,7 +309,7 @@ pub(crate) fn run(
 pub struct Progress {
     /// The generations done.
     pub generation: u32,
-    /// The search's own estimate of the least [`Evolution::rmse`] so far, but weighted by
-    /// importance. Of several pictures, the mean.
+    /// The search's own estimate of the least [`Evolution::rmse`](crate::Evolution::rmse) so far,
+    /// but weighted by importance. Of several pictures, the mean.
     pub rmse: f64,
 }

@@ -16,7 +16,7 @@ pub enum Error {
          and this one's shape is {0:?}"
     )]
     Shape((usize, usize, usize)),
-    /// [`Options::roi`] is empty or not wholly inside the picture.
+    /// [`Options::roi`](crate::Options::roi) is empty or not wholly inside the picture.
     #[error(transparent)]
     Roi(#[from] RoiError),
     /// The GPU failed.

@@ -45,10 +45,10 @@ pub struct Options {
     pub max_radius: Option<f64>,
     /// Keep circles of this polarity only.
     pub polarity: Option<Polarity>,
-    /// The least [`Circle::score`].
+    /// The least [`Circle::score`](crate::Circle::score).
     pub min_score: f64,
-    /// The least [`Circle::coverage`]. By default it depends on the size and quality of the arcs.
-    /// Under a quarter is never found.
+    /// The least [`Circle::coverage`](crate::Circle::coverage). By default it depends on the size
+    /// and quality of the arcs. Under a quarter is never found.
     pub min_coverage: Option<f64>,
     /// Keep only the best of circles whose centres are nearer than this.
     pub min_distance: f64,

@@ -15,7 +15,8 @@ pub struct Labeling<Labels = Array2<u32>> {
     pub count: u32,
     /// The component with label `n` is at index `n - 1`.
     pub components: Vec<Component>,
-    /// Each pixel's label, 0 for the background, indexed `(y, x)`, if [`Options::labels`] is set.
+    /// Each pixel's label, 0 for the background, indexed `(y, x)`, if
+    /// [`Options::labels`](crate::Options::labels) is set.
     pub labels: Option<Labels>,
     /// The share of the labelled pixels that are foreground, before any component is dropped.
     pub foreground_share: f64,
@@ -62,12 +63,12 @@ impl Labeling<DeviceArray<u32>> {
 }
 
 impl<Labels> Labeling<Labels> {
-    /// The components' pixels in raster order, if [`Options::runs`] was set.
+    /// The components' pixels in raster order, if [`Options::runs`](crate::Options::runs) was set.
     pub fn runs(&self) -> Option<&[Run]> {
         self.runs.as_deref()
     }
 
-    /// The components' outlines, if [`Options::runs`] was set.
+    /// The components' outlines, if [`Options::runs`](crate::Options::runs) was set.
     pub fn outlines(&self) -> Option<Outlines> {
         self.runs().map(Outlines::new)
     }

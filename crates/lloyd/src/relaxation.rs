@@ -29,17 +29,19 @@ pub struct Relaxation {
     pub sites: Vec<[f64; 3]>,
     /// The cell of each site.
     pub cells: Vec<Cell>,
-    /// The faces of each cell, if [`Options::faces`] is set.
+    /// The faces of each cell, if [`Options::faces`](crate::Options::faces) is set.
     pub faces: Option<Vec<Faces>>,
-    /// Each wall once, in the order of its sites, if [`Options::neighbors`] is set.
+    /// Each wall once, in the order of its sites, if
+    /// [`Options::neighbors`](crate::Options::neighbors) is set.
     pub neighbors: Option<Vec<Neighbors>>,
-    /// The weight that was found for each site, if [`Options::volumes`] is set.
+    /// The weight that was found for each site, if [`Options::volumes`](crate::Options::volumes) is
+    /// set.
     pub weights: Option<Vec<f64>>,
     /// Those shares, scaled to fill the solid.
     pub target_volumes: Option<Vec<f64>>,
     /// The number of times that the sites moved.
     pub iterations: u32,
-    /// Whether [`Options::tolerance`] was reached.
+    /// Whether [`Options::tolerance`](crate::Options::tolerance) was reached.
     pub converged: bool,
     /// The sum of the cells' energies, less each one's weight times its mass.
     pub energy: f64,
@@ -64,9 +66,9 @@ pub struct Progress<'a> {
     pub energy: f64,
     /// The RMS distance from site to centroid.
     pub rms_move: f64,
-    /// The sites, if [`Options::show_sites`] is set.
+    /// The sites, if [`Options::show_sites`](crate::Options::show_sites) is set.
     pub sites: Option<&'a [[f64; 3]]>,
     /// Whether it only repeats the last figures, or zeros, so that a long fit of
-    /// [`Options::volumes`] can be stopped. To stop the first is an error.
+    /// [`Options::volumes`](crate::Options::volumes) can be stopped. To stop the first is an error.
     pub is_repeated: bool,
 }

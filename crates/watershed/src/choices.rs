@@ -1,6 +1,7 @@
 //! What `auto` chooses.
 
-/// What [`Options::auto`] chose, or was given. Lengths are in the unit of the spacing.
+/// What [`Options::auto`](crate::Options::auto) chose, or was given. Lengths are in the unit of the
+/// spacing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Choices {

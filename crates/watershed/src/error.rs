@@ -10,10 +10,11 @@ pub enum Error {
     /// The volume or an option is out of range.
     #[error("{0}")]
     Invalid(String),
-    /// [`Volume::mask`] does not suit the volume.
+    /// [`Volume::mask`](crate::Volume::mask) does not suit the volume.
     #[error("{0}")]
     Mask(String),
-    /// [`Volume::markers`] does not suit the volume, or holds something that is no label.
+    /// [`Volume::markers`](crate::Volume::markers) does not suit the volume, or holds something
+    /// that is no label.
     #[error("{0}")]
     Markers(String),
     /// The progress callback asked to stop.

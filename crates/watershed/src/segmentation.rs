@@ -19,11 +19,11 @@ pub struct Segmentation<Labels = Array3<u32>> {
     pub greatest_label: u32,
     /// The number of minima or marker labels that were flooded from, before the clean-up.
     pub sources: u32,
-    /// Each region by rising label, if [`Options::measure`] is set.
+    /// Each region by rising label, if [`Options::measure`](crate::Options::measure) is set.
     pub measurements: Option<Vec<Measurements>>,
     /// The threshold that made the foreground, if one did.
     pub threshold: Option<f64>,
-    /// What [`Options::auto`] chose, if it is set.
+    /// What [`Options::auto`](crate::Options::auto) chose, if it is set.
     pub choices: Option<Choices>,
     /// Where the time went.
     pub timings: Timings,
