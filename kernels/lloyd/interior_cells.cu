@@ -1,4 +1,4 @@
-// The cells in a box, or wholly inside the solid, by a small kernel that leaves the others to cells.cu.
+// The cells in a box, or wholly inside the solid, by a small kernel that leaves the others to any_cell.cuh.
 #include "lloyd/work.cuh"
 
 // A random cell has 27 vertices, and needs some more slots on the way.

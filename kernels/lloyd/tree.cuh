@@ -7,6 +7,25 @@
 // 32^7 items are more than an index can count.
 constexpr int MAX_LEVELS = 6;
 
+// An item for each level. They shift, since registers take no index.
+template <typename Item>
+struct Stack {
+  Item items[MAX_LEVELS];
+
+  __device__ Item& top() { return items[0]; }
+
+  __device__ void push(Item item) {
+#pragma unroll
+    for (int place = MAX_LEVELS - 1; place > 0; --place) items[place] = items[place - 1];
+    items[0] = item;
+  }
+
+  __device__ void pop() {
+#pragma unroll
+    for (int place = 1; place < MAX_LEVELS; ++place) items[place - 1] = items[place];
+  }
+};
+
 // `TreeRef` in gpu/kernels.rs.
 template <typename Item>
 struct Tree {
@@ -24,21 +43,27 @@ struct Tree {
 
   // Visits the leaves until `visit(leaf)` returns false, and says whether it never did. `choose(box)`, with
   // null past a level's end, queues a node's children, and `next(queue, first_box, child)` yields them.
-  // The levels are nested loops, so the walk needs no stack.
-  template <int LEVEL = MAX_LEVELS - 1, typename Choose, typename Next, typename Visit>
-  __device__ __forceinline__ bool walk(Choose choose, Next next, Visit visit, u32 node = 0) const {
-    if constexpr (LEVEL < 0) {
-      return visit(node);
-    } else {
-      const u32 first = level_starts[LEVEL] + node * WARP_LANES, end = level_starts[LEVEL + 1];
-      const bool is_above_top = LEVEL > 0 && level_starts[LEVEL] == end;
-      decltype(choose(boxes)) queue{};
-      if (!is_above_top) queue = choose(first + lane_index() < end ? boxes + first + lane_index() : nullptr);
-      for (u32 child = 0; is_above_top || next(queue, boxes + first, child);) {
-        if (!walk<LEVEL - 1>(choose, next, visit, node * WARP_LANES + child)) return false;
-        if (is_above_top) break;
+  // One loop serves all levels, since a copy for each would overflow the instruction cache.
+  template <typename Choose, typename Next, typename Visit>
+  __device__ __forceinline__ bool walk(Choose choose, Next next, Visit visit) const {
+    u32 top = 0;
+#pragma unroll
+    for (u32 level = 1; level < MAX_LEVELS; ++level) top += level_starts[level] != level_starts[level + 1];
+    Stack<decltype(choose(boxes))> queues{};
+#pragma unroll 1
+    for (u32 level = top, node = 0, child = 0;; --level, node = node * WARP_LANES + child) {
+      const u32 own = level_starts[level] + node * WARP_LANES + lane_index();
+      queues.push(choose(own < level_starts[level + 1] ? boxes + own : nullptr));
+#pragma unroll 1
+      for (;;) {
+        if (next(queues.top(), boxes + level_starts[level] + node * WARP_LANES, child)) {
+          if (level > 0) break;
+          if (!visit(node * WARP_LANES + child)) return false;
+        } else {
+          if (level == top) return true;
+          queues.pop(), ++level, node /= WARP_LANES;
+        }
       }
-      return true;
     }
   }
 

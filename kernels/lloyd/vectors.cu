@@ -61,3 +61,13 @@ KERNEL move_sites(const Vec* sites, const Integrals* cells, const Vec* ascent, u
   const u64 site = thread_index();
   if (site < count) result[site] = cells[site].mass > 0 ? sites[site] - ascent[site] : sites[site];
 }
+
+// Sums each cell's shares, and puts the cells back in the order of the input.
+KERNEL gather_cells(const Integrals* parts, const u32* indices, u32 count, u32 shares, Integrals* cells) {
+  const u64 rank = thread_index();
+  if (rank >= count) return;
+  Integrals sums{};
+  for (u32 share = 0; share < shares; ++share) sums = sums.plus(parts[rank * shares + share]);
+  // Shadows that cancel can leave less than nothing.
+  cells[indices[rank]] = sums.volume > 0 ? sums : Integrals{};
+}

@@ -6,7 +6,6 @@
 
 constexpr u32 DIRECTIONS = 27;
 constexpr u32 EARLIER = (1 << 13) - 1;
-constexpr u32 LEFT = 1 << 12;
 constexpr u32 TOWARD_LOW_X = 0x1249249, TOWARD_LOW_Y = 0x01c0e07, TOWARD_LOW_Z = 0x00001ff;
 
 // `Lattice` in lattice.rs.

@@ -30,21 +30,17 @@ __device__ void tally(const Lattice& lattice, KeyOf key_of, Add add, Spill spill
     spill(key, part);
   };
 
-  const Tile tile(lattice);
-  uint3 at{threadIdx.x % tile.width, 0, threadIdx.x / tile.width};
-  const u32 x = tile.corner.x + at.x, z = tile.corner.z + at.z;
-  if (x < lattice.width && z < lattice.depth) {
-    const u32 rows = min(COLUMN_ROWS, lattice.height - tile.corner.y);
-    u32 voxel = (z * lattice.height + tile.corner.y) * lattice.width + x;
-    Key current = 0, next = key_of(voxel, uint3{x, tile.corner.y, z});
+  if (const Column column(lattice); column.is_inside) {
+    const auto key_in = [&](u32 row) { return key_of(column.voxel(row), column.place(row)); };
+    Key current = 0, next = key_in(0);
     Part part{};
 #pragma unroll 1
-    for (;; ++at.y, voxel += lattice.width) {
+    for (u32 row = 0;; ++row) {
       const Key key = next;
-      next = at.y + 1 < rows ? key_of(voxel + lattice.width, uint3{x, tile.corner.y + at.y + 1, z}) : 0;
-      if (current && (at.y == rows || (key && key != current))) deposit(current, part), part = {};
-      if (at.y == rows) break;
-      if (key) add(part, current = key, voxel, at);
+      next = row + 1 < column.rows ? key_in(row + 1) : 0;
+      if (current && (row == column.rows || (key && key != current))) deposit(current, part), part = {};
+      if (row == column.rows) break;
+      if (key) add(part, current = key, column.voxel(row), column.place_in_tile(row));
     }
   }
   __syncthreads();

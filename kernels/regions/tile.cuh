@@ -23,7 +23,7 @@ struct Tile {
 
 // This thread's voxels. A warp's columns stand side by side, from an x that is a multiple of 32.
 struct Column {
-  uint3 top;
+  uint3 top, top_in_tile;
   // The same in all lanes, and 0 if none is inside the lattice.
   u32 rows;
   bool is_inside;
@@ -31,7 +31,8 @@ struct Column {
 
   __device__ explicit Column(const Lattice& lattice) : stride(lattice.width) {
     const Tile tile(lattice);
-    top = {tile.corner.x + threadIdx.x % tile.width, tile.corner.y, tile.corner.z + threadIdx.x / tile.width};
+    top_in_tile = {threadIdx.x % tile.width, 0, threadIdx.x / tile.width};
+    top = {tile.corner.x + top_in_tile.x, tile.corner.y, tile.corner.z + top_in_tile.z};
     const bool has_rows = top.x - lane_index() < lattice.width && top.z < lattice.depth;
     rows = has_rows ? min(COLUMN_ROWS, lattice.height - top.y) : 0;
     is_inside = has_rows && top.x < lattice.width;
@@ -41,6 +42,8 @@ struct Column {
   __device__ u32 voxel(u32 row) const { return first + row * stride; }
 
   __device__ uint3 place(u32 row) const { return {top.x, top.y + row, top.z}; }
+
+  __device__ uint3 place_in_tile(u32 row) const { return {top_in_tile.x, row, top_in_tile.z}; }
 
   // Asks for the warp's part of an array, all rows at once, so that none waits for the memory in its turn.
   template <typename T>

@@ -1,10 +1,10 @@
 //! The integrals over every site's cell, and its faces. Each launch hands what it cannot do to a
 //! larger one.
 
-use gpuvision_cuda::{Buffer, Gpu, Grid, Ptr, Result, kernels};
+use gpuvision_cuda::{Buffer, Gpu, Grid, Ptr, Result};
 
 use super::device::Cuda;
-use super::kernels::{LeftoversRef, SLOT_DOUBLES, SitesRef, SolidRef, SurveyRef, WorkRef};
+use super::kernels::{Kernels, LeftoversRef, SLOT_DOUBLES, SitesRef, SurveyRef, WorkRef};
 use super::trees::{Sites, Solid};
 use crate::integrals::Integrals;
 use crate::steps::Evaluation;
@@ -30,15 +30,6 @@ const LISTED_LEAVES: usize = 8192;
 
 /// The room for walls at the first try. A random cell has 15.5.
 const WALLS_A_CELL: usize = 17;
-
-// Apart from the others, which are compiled together: it takes the longest, and few jobs need it.
-kernels! {
-    "lloyd/large_cells.ptx" {
-        fn integrate_large_cells(
-            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
-        );
-    }
-}
 
 /// The tasks that a launch leaves to another.
 struct Leftovers {
@@ -130,15 +121,18 @@ fn cells(
             true => interior_cells(cuda, solid, sites_ref, work),
             false => plain_cells(cuda, solid, sites_ref, work),
         };
+        let integrate = match solid.is_surface() {
+            true => Kernels::integrate_surface_cells,
+            false => Kernels::integrate_tet_cells,
+        };
         let others = |work: WorkRef| {
-            kernels.integrate_other_cells(
-                warps(work.task_count as usize),
-                solid_ref,
-                sites_ref,
-                work,
-            )
+            integrate(kernels, warps(work.task_count as usize), solid_ref, sites_ref, work)
         };
         (solid.is_uniform && shares == 1 && attempt(&interior)?) || attempt(&others)?
+    };
+    let integrate_large = match solid.is_surface() {
+        true => Kernels::integrate_large_surface_cells,
+        false => Kernels::integrate_large_tet_cells,
     };
     let mut slots = FIRST_LARGE_SLOTS;
     while !is_done {
@@ -147,7 +141,8 @@ fn cells(
             let mut memory = gpu.alloc(count * slots * SLOT_DOUBLES)?;
             // SAFETY: as above.
             unsafe {
-                Kernels::on(gpu).integrate_large_cells(
+                integrate_large(
+                    kernels,
                     warps(count),
                     solid_ref,
                     sites_ref,

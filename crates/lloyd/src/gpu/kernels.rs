@@ -10,7 +10,7 @@ use crate::hilbert::Curve;
 use crate::integrals::{Integrals, Totals};
 use crate::survey::{Census, Wall};
 
-/// The constants of these names in `tree.cuh` and `work.cuh`.
+/// The constants of these names in `tree.cuh` and `any_cell.cuh`.
 pub(super) const MAX_LEVELS: usize = 6;
 pub(super) const SLOT_DOUBLES: usize = 18;
 
@@ -123,14 +123,27 @@ kernels! {
             lists: &Buffer<Nearby>, hard: LeftoversRef,
         );
     }
-    "lloyd/cells.ptx" {
-        fn integrate_other_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
+    "lloyd/tet_cells.ptx" {
+        fn integrate_tet_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
+    }
+    "lloyd/large_tet_cells.ptx" {
+        fn integrate_large_tet_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
+        );
+    }
+    "lloyd/surface_cells.ptx" {
+        fn integrate_surface_cells(solid: SolidRef, sites: SitesRef, work: WorkRef);
+    }
+    "lloyd/large_surface_cells.ptx" {
+        fn integrate_large_surface_cells(
+            solid: SolidRef, sites: SitesRef, work: WorkRef, memory: &mut Buffer<f64>, slots: u32,
+        );
+    }
+    "lloyd/vectors.ptx" {
         fn gather_cells(
             parts: &Buffer<Integrals>, indices: &Buffer<u32>, count: u32, shares: u32,
             cells: &mut Buffer<Integrals>,
         );
-    }
-    "lloyd/vectors.ptx" {
         fn sum_totals(
             cells: &Buffer<Integrals>, weights: &Buffer<f64>, count: u32,
             block_sums: &mut Buffer<Totals>,

@@ -1,0 +1,8 @@
+// The cells in a tet mesh or a box that tet_cells.cu leaves.
+#include "lloyd/any_cell.cuh"
+
+WARP_KERNEL(1)
+integrate_large_tet_cells(const __grid_constant__ Solid solid, const __grid_constant__ Sites sites,
+                          const __grid_constant__ Work work, double* memory, u32 slots) {
+  integrate_large<Body::TETS>(solid, sites, work, memory, slots);
+}
