@@ -8,7 +8,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use cust::device::Device;
 use cust::sys::{self, CUresult};
 
-use crate::copies::Lane;
 use crate::device::{GpuInfo, gpus, start_driver};
 use crate::error::{Checked, DeviceError, Result};
 
@@ -24,7 +23,6 @@ pub(crate) struct Card {
     /// Our own: other libraries share the default pool and its settings. A virtual GPU has none.
     pub(crate) pool: Option<Handle<sys::CUmemPoolHandle_st>>,
     pub(crate) idle_streams: Mutex<Vec<Handle<sys::CUstream_st>>>,
-    pub(crate) idle_lanes: Mutex<Vec<Lane>>,
 }
 
 /// One of the driver's objects, which any thread may use.
@@ -92,9 +90,8 @@ impl Card {
         let (device, mut context) = (Device::get_device(index).checked()?.as_raw(), null_mut());
         // SAFETY: the driver writes one handle to a live local.
         unsafe { sys::cuDevicePrimaryCtxRetain(&mut context, device) }.checked()?;
-        let (idle_streams, idle_lanes) = Default::default();
         let mut card =
-            Self { info, context: Handle(context), pool: None, idle_streams, idle_lanes };
+            Self { info, context: Handle(context), pool: None, idle_streams: Mutex::default() };
         // Modules are loaded in the middle of a job, too late to choose another device.
         card.within(|| cust::module::Module::from_ptx(EMPTY_PTX, &[]).checked().map(drop))?;
         if card.info.has_memory_pools {

@@ -5,11 +5,12 @@
 //! through a lane of two small pinned pieces: the bus moves one while the thread copies the other.
 
 use std::slice;
+use std::sync::Mutex;
 
 use cust::sys;
 use rayon::prelude::*;
 
-use crate::card::{Card, Handle, locked};
+use crate::card::{Card, Handle, OnEachCard, locked};
 use crate::error::{DeviceError, Result};
 use crate::event::Event;
 use crate::gpu::Gpu;
@@ -18,7 +19,9 @@ const PIECE_BYTES: usize = 2 << 20;
 /// More gain little, and each takes time to pin.
 const MOST_LANES: usize = 12;
 
-pub(crate) struct Lane([Piece; 2]);
+static IDLE_LANES: OnEachCard<Mutex<Vec<Lane>>> = OnEachCard::new();
+
+struct Lane([Piece; 2]);
 
 struct Piece {
     start: Handle<u8>,
@@ -27,7 +30,7 @@ struct Piece {
 }
 
 impl Lane {
-    /// Its memory is never freed, since a card keeps its lanes.
+    /// Its memory is never freed, since lanes are kept for the next copy.
     fn new(card: &'static Card) -> Result<Self> {
         let mut start = std::ptr::null_mut();
         // SAFETY: the driver writes one address to a live local.
@@ -185,11 +188,11 @@ impl Gpu {
         &self,
         copy: impl FnOnce(&Lane) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let card = self.card();
-        let idle = locked(&card.idle_lanes).pop();
-        let lane = idle.map_or_else(|| Lane::new(card), Ok)?;
+        let idle_lanes = IDLE_LANES.get(self.card(), || Ok(Mutex::default()))?;
+        let idle = locked(idle_lanes).pop();
+        let lane = idle.map_or_else(|| Lane::new(self.card()), Ok)?;
         let outcome = copy(&lane);
-        locked(&card.idle_lanes).push(lane);
+        locked(idle_lanes).push(lane);
         outcome
     }
 }

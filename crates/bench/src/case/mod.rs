@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 pub(crate) use self::command::first_gpu;
 pub(crate) use self::pipe::Film;
-use crate::Bench;
+use crate::options::Bench;
 
 /// Runs repeat until they have taken this long together, or there are this many.
 const ENOUGH_TIME: Duration = Duration::from_millis(400);

@@ -8,8 +8,8 @@ use gpuvision_lloyd::{Lattice, Options, Relaxer, Solid};
 use gpuvision_synthetic::solids::uniform;
 
 use super::lloyd::moving;
-use crate::Bench;
 use crate::case::{Case, On};
+use crate::options::Bench;
 
 const MILLION: usize = 1_000_000;
 const FACES: [&str; 9] =

@@ -9,8 +9,8 @@ use image::codecs::jpeg::JpegEncoder;
 use ndarray::Axis;
 use rayon::prelude::*;
 
-use crate::Bench;
 use crate::case::Case;
+use crate::options::Bench;
 
 const LANES: [&str; 7] = ["lanecc", "--files-from", "list", "-o", "all.csv", "--lanes", "all.json"];
 const CIRCLES: [&str; 5] = ["hough", "--files-from", "list", "-o", "all.csv"];

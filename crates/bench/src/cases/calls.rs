@@ -6,7 +6,7 @@ use gpuvision_cuda::{Device, Gpu};
 use gpuvision_synthetic::volumes;
 use gpuvision_watershed::{Options, Segmenter, Volume};
 
-use crate::Bench;
+use crate::options::Bench;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     if let Some(case) = bench.case("call, watershed of 64x64")? {

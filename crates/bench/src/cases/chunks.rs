@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::inputs;
-use crate::Bench;
+use crate::options::Bench;
 
 /// The field is above this in separate blobs.
 const BLOB_LEVEL: u16 = 42_000;

@@ -7,7 +7,7 @@ use gpuvision_synthetic::{masks, scenes, solids, volumes};
 use ndarray::Axis;
 
 use super::inputs;
-use crate::Bench;
+use crate::options::Bench;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     first_uses(bench)?;

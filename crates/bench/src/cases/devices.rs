@@ -6,7 +6,7 @@ use gpuvision_formats::mesh;
 use gpuvision_synthetic::{masks, solids, volumes};
 use ndarray::Axis;
 
-use crate::Bench;
+use crate::options::Bench;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     for sites in ["10", "1000"] {

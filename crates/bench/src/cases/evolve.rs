@@ -8,8 +8,8 @@ use gpuvision_evolve::{Effort, Evolver, Film, Options, Progress, Samples, ShapeK
 use gpuvision_formats::image::write_png;
 use ndarray::{Array3, s};
 
-use crate::Bench;
 use crate::case::{Case, On};
+use crate::options::Bench;
 
 const SAMPLE: &[u8] = include_bytes!("../../../../testdata/chelsea.png");
 

@@ -6,8 +6,8 @@ use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use super::hough::{discs, frame};
-use crate::Bench;
 use crate::case::Film;
+use crate::options::Bench;
 
 const LANES: [&str; 8] =
     ["lanecc", "film.y4m", "--frames", "all", "-o", "all.csv", "--lanes", "all.json"];

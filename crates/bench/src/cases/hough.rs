@@ -5,8 +5,8 @@ use gpuvision_formats::image::write_png;
 use gpuvision_synthetic::scenes::{Scene, flattened, scattered};
 use ndarray::Axis;
 
-use crate::Bench;
 use crate::case::Case;
+use crate::options::Bench;
 
 const FRAME: [usize; 2] = [3840, 2160];
 const LARGE: [usize; 2] = [5600, 3600];

@@ -7,8 +7,8 @@ use gpuvision_synthetic::masks;
 use ndarray::{Array2, Axis};
 
 use super::inputs::Named;
-use crate::Bench;
 use crate::case::{Case, On};
+use crate::options::Bench;
 
 const SIDE: usize = 8192;
 const USUAL: &str = "8192² in blocks of 4";

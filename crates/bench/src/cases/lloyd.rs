@@ -5,8 +5,8 @@ use gpuvision_formats::{mesh, points};
 use gpuvision_lloyd::{Device, Options, Relaxer, Solid};
 use gpuvision_synthetic::solids::{self, Mesh};
 
-use crate::Bench;
 use crate::case::{Case, On};
+use crate::options::Bench;
 
 const MILLION: usize = 1_000_000;
 const RANDOM_MS: f64 = 12.0;

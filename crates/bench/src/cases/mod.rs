@@ -20,7 +20,7 @@ mod zarr;
 
 use anyhow::Result;
 
-use crate::Bench;
+use crate::options::Bench;
 
 /// `commands` and `films` come first, while this process has yet to start the driver.
 pub(crate) const ALL: &[fn(&Bench) -> Result<()>] = &[

@@ -6,8 +6,8 @@ use gpuvision_watershed::{Device, Options, Samples, Segmenter, Volume};
 use ndarray::Array3;
 
 use super::inputs;
-use crate::Bench;
 use crate::case::{Case, On};
+use crate::options::Bench;
 
 pub(super) const BASICS: &str = "columns='voxels centroid_x centroid_y centroid_z min_x min_y min_z max_x max_y max_z major_axis minor_axis mean_0'";
 

@@ -6,8 +6,8 @@ use gpuvision_synthetic::solids::{uniform, wavy_ring};
 
 use super::atoms::periodic_cube;
 use super::lloyd::evaluate;
-use crate::Bench;
 use crate::case::On;
+use crate::options::Bench;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     for (sites, rounds, target) in [(1_000_000, 158, 40.0), (10_000, 707, 30.0)] {

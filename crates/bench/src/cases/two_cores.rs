@@ -7,8 +7,8 @@ use gpuvision_synthetic::{solids, volumes};
 use ndarray::Axis;
 
 use super::{atoms, hough, inputs, lanecc, lloyd, objects};
-use crate::Bench;
 use crate::case::Case;
+use crate::options::Bench;
 
 const SMALL_CUBE: (usize, usize, usize) = (256, 256, 256);
 

@@ -7,8 +7,8 @@ use gpuvision_watershed::{Options, Relief, Samples, Segmenter, Volume};
 use ndarray::{Array3, s};
 
 use super::inputs::{self, CUBE, SIDE};
-use crate::Bench;
 use crate::case::{Case, On};
+use crate::options::Bench;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     usual(bench)?;

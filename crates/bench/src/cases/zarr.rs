@@ -11,7 +11,7 @@ use zarrs::array::{ArrayBuilder, data_type};
 use zarrs::filesystem::FilesystemStore;
 
 use super::inputs::{self, SIDE};
-use crate::Bench;
+use crate::options::Bench;
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     for chunk in [64, 128] {
