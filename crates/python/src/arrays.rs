@@ -96,11 +96,7 @@ const TYPES: [(&str, SampleType, Borrow); 10] = [
 
 impl<'py> Array<'py> {
     pub(crate) fn take(name: &str, given: Bound<'py, PyAny>, form: Form) -> PyResult<Self> {
-        Self::laid_out(name, given, |shape| {
-            let unfit =
-                |wanted| wrong_value(name, format!("its shape is {}, not {wanted}", shown(shape)));
-            Layout::usual(form, shape).map_err(unfit)
-        })
+        Self::laid_out(name, given, |shape| usual_layout(name, form, shape))
     }
 
     fn laid_out(
@@ -205,6 +201,11 @@ impl<'py> Array<'py> {
     }
 }
 
+fn usual_layout(name: &str, form: Form, shape: &[usize]) -> PyResult<Layout> {
+    let unfit = |wanted| wrong_value(name, format!("its shape is {}, not {wanted}", shown(shape)));
+    Layout::usual(form, shape).map_err(unfit)
+}
+
 /// A shape as Python prints it.
 fn shown(shape: &[usize]) -> String {
     let lengths: Vec<_> = shape.iter().map(usize::to_string).collect();
@@ -216,15 +217,15 @@ impl<'py> Keywords<'py> {
         Array::take(name, self.object(name)?, form)
     }
 
-    /// A function's first argument, whose axes `axes` may name.
     pub(crate) fn first_array(&self, name: &str, form: Form) -> PyResult<Array<'py>> {
-        let Some(letters) = self.get::<Option<String>>("axes")? else {
-            return self.array(name, form);
-        };
-        Array::laid_out(name, self.object(name)?, |shape| Self::layout(&letters, form, shape))
+        Array::laid_out(name, self.object(name)?, |shape| self.first_layout(name, form, shape))
     }
 
-    pub(crate) fn layout(letters: &str, form: Form, shape: &[usize]) -> PyResult<Layout> {
+    /// That of a function's first argument, whose axes `axes` may name.
+    pub(crate) fn first_layout(&self, name: &str, form: Form, shape: &[usize]) -> PyResult<Layout> {
+        let Some(letters) = self.get::<Option<String>>("axes")? else {
+            return usual_layout(name, form, shape);
+        };
         let unfit = |cause: &str| wrong_value("axes", format!("{letters} will not do: {cause}"));
         let axes: Axes = letters.parse().map_err(unfit)?;
         Layout::named(form, &axes, shape).map_err(|cause| unfit(&cause))

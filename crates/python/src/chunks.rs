@@ -45,14 +45,16 @@ pub(crate) fn rename(
     Ok(())
 }
 
+/// The axes of the first argument, which has this name and shape.
+#[pyfunction]
+pub(crate) fn letters(keywords: Keywords, name: &str, shape: Vec<usize>) -> PyResult<String> {
+    Ok(keywords.first_layout(name, Form::Volume, &shape)?.letters())
+}
+
 /// The x, y, width and height of `roi`, in a picture whose `axes` have this shape.
 #[pyfunction]
 pub(crate) fn rectangle(keywords: Keywords, shape: Vec<usize>) -> PyResult<Option<[u32; 4]>> {
-    let roi = keywords.roi(&Keywords::layout(
-        &keywords.get::<String>("axes")?,
-        Form::Picture,
-        &shape,
-    )?)?;
+    let roi = keywords.roi(&keywords.first_layout("mask", Form::Picture, &shape)?)?;
     Ok(roi.map(|it| [it.x, it.y, it.width, it.height]))
 }
 

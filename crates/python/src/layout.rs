@@ -34,7 +34,9 @@ impl Layout {
             (Form::Volume | Form::Picture | Form::Mask, [_, _]) => &[Y, X],
             (Form::Rows(wanted), &[_, columns]) if columns == wanted => &[Y, X],
             (Form::List, [_]) => &[X],
-            (Form::Volume | Form::Mask, _) => return Err("(z, y, x) or (y, x)".to_owned()),
+            (Form::Volume | Form::Mask, _) => {
+                return Err("(z, y, x) or (y, x); see `axes`".to_owned());
+            }
             (Form::Picture, _) => {
                 return Err("(y, x), or (y, x, channel) with 1 to 4 channels".to_owned());
             }
@@ -75,6 +77,10 @@ impl Layout {
 
     pub(crate) fn shape(&self) -> Vec<usize> {
         self.axes.iter().map(|&(_, len)| len).collect()
+    }
+
+    pub(crate) fn letters(&self) -> String {
+        self.axes.iter().map(|(axis, _)| axis.letter()).collect()
     }
 
     /// The pixels or voxels of one frame.

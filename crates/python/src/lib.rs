@@ -32,9 +32,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::chunks::{
-        extent_of_chunk, flood_chunk, histogram_of_chunk, join, label_chunk, otsu_bin, plan_flood,
-        plan_table, rectangle, rename, sum_chunk, sum_seams, table_of_sums, warn_of_flood,
-        warn_of_mask,
+        extent_of_chunk, flood_chunk, histogram_of_chunk, join, label_chunk, letters, otsu_bin,
+        plan_flood, plan_table, rectangle, rename, sum_chunk, sum_seams, table_of_sums,
+        warn_of_flood, warn_of_mask,
     };
     #[pymodule_export]
     use crate::dlpack::describe_capsule;

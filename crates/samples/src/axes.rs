@@ -29,7 +29,8 @@ impl Axis {
     /// All of them, in order.
     pub const ALL: [Self; 5] = [Self::Frame, Self::Z, Self::Y, Self::X, Self::Channel];
 
-    fn letter(self) -> char {
+    /// Its name in `--axes`.
+    pub fn letter(self) -> char {
         ['t', 'z', 'y', 'x', 'c'][self as usize]
     }
 }

@@ -9,6 +9,7 @@ import dask.array as da
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _native
 from .._types import Array, Table
 
 ORDER = "tzyx"
@@ -19,7 +20,7 @@ class Frames:
 
     def __init__(self, name: str, given: Array, axes: str | None) -> None:
         self.given = _take(name, given)
-        self.letters = _letters(name, self.given.shape, axes)
+        self.letters = _native.letters({"axes": axes}, name, self.given.shape)
         self.space = [letter for letter in "zyx" if letter in self.letters]
         self.first = self.of(name, self.given)
 
@@ -82,25 +83,6 @@ def _take(name: str, given: Array) -> da.Array:
     if array.size == 0:
         raise ValueError(f"`{name}`: its shape is {array.shape}, which is empty")
     return array
-
-
-def _letters(name: str, shape: Sequence[int], axes: str | None) -> str:
-    if axes is None:
-        if len(shape) not in (2, 3):
-            raise ValueError(f"`{name}`: its shape is {shape}, not (z, y, x) or (y, x); see `axes`")
-        return "zyx"[-len(shape) :]
-    if not isinstance(axes, str):
-        raise TypeError(f"`axes`: expected text, not {type(axes).__name__}")
-    letters = axes.lower()
-    if not (set("yx") <= set(letters) <= set("tzcyx") and len(set(letters)) == len(letters)):
-        cause = "it has y and x, may have t, z and c, and each only once"
-    elif len(letters) != len(shape):
-        cause = f"the array has {len(shape)} axes"
-    elif "c" in letters and shape[letters.index("c")] > 1:
-        cause = f"there are {shape[letters.index('c')]} channels; index one"
-    else:
-        return letters
-    raise ValueError(f"`axes`: {axes} will not do: {cause}")
 
 
 def _reordered(array: da.Array, letters: Sequence[str], wanted: str) -> da.Array:

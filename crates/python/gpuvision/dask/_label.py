@@ -87,9 +87,8 @@ def label(
 def _window(roi: Rectangle, frames: Frames) -> Rectangle:
     if "z" in frames.space:
         raise ValueError("`roi`: it is for pictures; slice a volume")
-    letters = "".join(letter for letter in frames.letters if letter in "yx")
-    shape = [frames.given.shape[frames.letters.index(letter)] for letter in letters]
-    x, y, width, height = _native.rectangle({"roi": roi, "axes": letters}, shape)
+    keywords = {"roi": roi, "axes": frames.letters}
+    x, y, width, height = _native.rectangle(keywords, frames.given.shape)
     return slice(y, y + height), slice(x, x + width)
 
 

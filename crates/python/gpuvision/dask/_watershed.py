@@ -101,8 +101,8 @@ def watershed(
     arrays = {"volume": frames.first} | {name: frames.of(name, it) for name, it in overlays}
     checked = keywords | {name: stand_in(each[0]) for name, each in arrays.items()}
     takes_otsu, reach = _native.plan_flood(checked)
-    reach = reach[-len(frames.space) :]
-    depths = [_checked_halo(halo) + more for more in reach]
+    halo, reach = _checked_halo(halo), reach[-len(frames.space) :]
+    depths = [halo + more for more in reach]
 
     floods = []
     for frame in zip(*arrays.values(), strict=True):
