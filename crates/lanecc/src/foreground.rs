@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use gpuvision_regions::cpu::stored;
-use gpuvision_samples::{CowSamples, SampleType};
+use gpuvision_regions::values::Ordered;
+use gpuvision_samples::{CowSamples, SampleType, with_samples};
 
 use crate::options::{Foreground, Value};
 use crate::{Component, Error, View};
@@ -79,12 +79,12 @@ fn colour_of<T: Copy>(pixel: &[T]) -> [T; 3] {
 
 /// For each component, a number that is equal where their first pixels' values are.
 pub(crate) fn classes(mask: &CowSamples, components: &[Component]) -> Vec<u32> {
-    let (mut numbers, mut buffer) = (HashMap::new(), Vec::new());
-    let ((_, width, channels), stored) = (mask.dim(), stored(mask));
+    let mut numbers = HashMap::new();
     let class = |component: &Component| {
         let [x, y] = component.first_pixel().map(|at| at as usize);
-        let first = (y * width + x) * channels;
-        let key = colour_of(stored.ordered(first..first + channels, &mut buffer));
+        let channels = colour_of(&[0, 1, 2][..mask.dim().2.min(3)]);
+        let key =
+            with_samples!(CowSamples: mask, mask => channels.map(|c| mask[[y, x, c]].ordered()));
         let next = numbers.len() as u32;
         *numbers.entry(key).or_insert(next)
     };
