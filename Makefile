@@ -55,6 +55,7 @@ test: $(PYTHON_TOOLS)/ready
 lint: $(PYTHON_TOOLS)/ready
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	RUSTDOCFLAGS=-Dwarnings cargo doc --locked --no-deps --lib --workspace --exclude gpuvision-python
 	$(PYTHON_TOOLS)/bin/ruff format --check crates
 	$(PYTHON_TOOLS)/bin/ruff check crates
 	$(PYTHON_TOOLS)/bin/mypy crates/python/gpuvision crates/bench

@@ -12,6 +12,9 @@ use crate::steps::{Steps, Totals};
 use crate::task::Plan;
 use crate::{Drawing, ShapeKind, Task};
 
+/// A shape that gains less than one level of one pixel is left out of the result.
+const LEAST_GAIN: f32 = 3.0 / (255.0 * 255.0);
+
 /// Shapes visited at once do not see each other's changes, so a round takes only this share of
 /// them.
 const ROUNDS_A_GENERATION: u32 = 6;
@@ -267,9 +270,6 @@ impl<'a, S: Steps> Search<'a, S> {
 fn are_coprime(a: u32, b: u32) -> bool {
     if b == 0 { a == 1 } else { are_coprime(b, a % b) }
 }
-
-/// A shape that gains less than one level of one pixel is left out of the result.
-const LEAST_GAIN: f32 = 3.0 / (255.0 * 255.0);
 
 /// What a search leaves, before it is rendered.
 pub(crate) struct Found {

@@ -9,6 +9,9 @@ use super::row::Row;
 use crate::error::{Error, Result, invalid};
 use crate::window::find_break;
 
+/// The most sites, vertices or tets: their indices are `i32` on the device.
+pub(crate) const MAX_ROWS: usize = i32::MAX as usize;
+
 /// What rows are parsed into, a block at a time.
 pub(crate) trait Gathered: Send + Sized {
     fn with_capacity(rows: usize) -> Self;
@@ -106,6 +109,3 @@ pub(super) fn check_is_text(bytes: &[u8]) -> Result<()> {
         None => Ok(()),
     }
 }
-
-/// The most sites, vertices or tets: their indices are `i32` on the device.
-pub(crate) const MAX_ROWS: usize = i32::MAX as usize;

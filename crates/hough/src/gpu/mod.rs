@@ -18,6 +18,9 @@ use crate::outline::{Centre, DIRECTIONS, Fit, Outline};
 use crate::pyramid::{Band, Size};
 use crate::steps::Steps;
 
+/// The most samples that share a GPU's launches.
+pub(crate) const GROUP_SAMPLES: usize = 1 << 27;
+
 /// The first guess at how many centres there are. Few photographs have more.
 const PIXELS_A_CENTRE: usize = 24;
 
@@ -254,6 +257,3 @@ impl Steps for Cuda {
         Ok(by_frame)
     }
 }
-
-/// The most samples that share a GPU's launches.
-pub(crate) const GROUP_SAMPLES: usize = 1 << 27;

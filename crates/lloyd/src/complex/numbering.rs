@@ -11,6 +11,8 @@ use super::tracing::{Traced, VertexName, trace};
 use crate::cpu::Scratch;
 use crate::{Error, require};
 
+pub(super) const TOO_MANY: &str = "the cells have more than 2^32 - 1 corners";
+
 /// The cells of a batch share their lists, since millions of small ones are slow to make and free.
 const MOST_IN_BATCH: usize = 4096;
 const LEAST_BATCHES: usize = 256;
@@ -119,5 +121,3 @@ fn number(scene: &Scene, mut batches: Vec<Batch>, size: usize) -> Result<Numbere
     gpuvision_memory::return_freed_pages();
     Ok((shapes, points))
 }
-
-pub(super) const TOO_MANY: &str = "the cells have more than 2^32 - 1 corners";
