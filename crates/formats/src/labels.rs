@@ -27,7 +27,7 @@ pub fn write(
     write_bytes(out, format, Bytes::Whole(raster::little_endian(labels)), labels.dim(), geometry)
 }
 
-/// As [`write`] for labels that `arrive` writes as little-endian bytes, in a format that
+/// As [`write()`] for labels that `arrive` writes as little-endian bytes, in a format that
 /// [is sequential](Format::is_sequential).
 pub fn write_arriving(
     out: impl Write + Send,
