@@ -103,7 +103,7 @@ integrate_plain_cells(const __grid_constant__ Solid solid, const __grid_constant
   const u32 rank = first_leaf * WARP_LANES + blockIdx.x;
   PlainCell cell(sites, nearby, rank, memory);
   if (!cell.build()) {
-    // Near a surface, that is the likeliest cause.
+    // Near a surface it most likely reaches outside, and interior_cells.cu would only pass it on.
     const bool is_near_surface = solid.body != Body::BOX && nearby.reach > 0 && !nearby.is_inside;
     return is_near_surface ? work.left.add(rank) : hard.add(rank);
   }

@@ -1,4 +1,4 @@
-// Arithmetic on a vector for each site. Sums leave one part a block, for the host to add in order.
+// Arithmetic on each site's integrals and vectors. Sums leave one part a block, which the host adds in order.
 #include <cub/block/block_reduce.cuh>
 
 #include "lloyd/integrals.cuh"

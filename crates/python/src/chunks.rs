@@ -51,7 +51,7 @@ pub(crate) fn letters(keywords: Keywords, name: &str, shape: Vec<usize>) -> PyRe
     Ok(keywords.first_layout(name, Form::Volume, &shape)?.letters())
 }
 
-/// The x, y, width and height of `roi`, in a picture whose `axes` have this shape.
+/// The x, y, width and height of `roi`, in an array whose `axes` have this shape.
 #[pyfunction]
 pub(crate) fn rectangle(keywords: Keywords, shape: Vec<usize>) -> PyResult<Option<[u32; 4]>> {
     let roi = keywords.roi(&keywords.first_layout("mask", Form::Picture, &shape)?)?;
