@@ -102,11 +102,7 @@ integrate_plain_cells(const __grid_constant__ Solid solid, const __grid_constant
   const Nearby& nearby = lists[blockIdx.x / WARP_LANES];
   const u32 rank = first_leaf * WARP_LANES + blockIdx.x;
   PlainCell cell(sites, nearby, rank, memory);
-  if (!cell.build()) {
-    // Near a surface it most likely reaches outside, and interior_cells.cu would only pass it on.
-    const bool is_near_surface = solid.body != Body::BOX && nearby.reach > 0 && !nearby.is_inside;
-    return is_near_surface ? work.left.add(rank) : hard.add(rank);
-  }
+  if (!cell.build()) return hard.add(rank);
   // A later launch may do it again.
   work.finish(rank, {}, integrate_about(cell.shape, {}));
   if (solid.body == Body::BOX) {
