@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use gpuvision_cuda::{DeviceError, Gpu};
 use sandbox::{Sandbox, program};
 
-/// On the large picture this takes 1.6 GB of a GPU, and one thread is slow enough to want one.
-const EVOLVE: &str = "evolve --size 1024 --effort fast --threads 1";
+/// On the large picture this takes 2.4 GB of a GPU, and one thread is slow enough to want one.
+const EVOLVE: &str = "evolve --size 1024 --generations 1 --threads 1";
 
 #[test]
 #[ignore = "needs a CUDA device"]
@@ -58,7 +58,7 @@ fn a_shared_or_full_gpu_gives_the_result_or_says_why_not() {
     assert!(under_auto() == ("cpu".to_owned(), svg));
     let message =
         sandbox.refusal(&format!("{EVOLVE} before.pgm large.pgm after.pgm --device cuda"), 3);
-    assert!(message.contains("large.pgm: this needs about 1635 MB on the GPU"), "{message}");
+    assert!(message.contains("large.pgm: this needs about 2441 MB on the GPU"), "{message}");
     assert_eq!(sandbox.text("before.svg"), sandbox.text("after.svg"));
     assert!(!sandbox.path("large.svg").exists());
 }
