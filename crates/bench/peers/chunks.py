@@ -61,7 +61,7 @@ def cluster(side: int) -> None:
         table = gd.measure(da.from_zarr("out.zarr"), device="cpu")
         digest = hashlib.sha256(b"".join(column.tobytes() for column in table.values()))
         peak = max(client.run(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss).values())
-        return f"{len(table['label'])} rows, {digest.hexdigest()[:8]}; {peak >> 10} MB a worker"
+        return f"{len(table['label'])} rows, {digest.hexdigest()[:8]}; {peak >> 10} MiB a worker"
 
     def run_with_a_kill() -> str:
         threading.Timer(seconds / 2, os.kill, [victim, signal.SIGKILL]).start()
@@ -82,7 +82,7 @@ def flood(side: int) -> None:
             labels = gd.watershed(volume, halo=HALO, relief="distance", depth=2, device="cuda")
             labels.to_zarr("out.zarr", overwrite=True)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        return f"{max(used) >> 20} MB of the card, {peak >> 10} MB of the host"
+        return f"{max(used) >> 20} MiB of the card, {peak >> 10} MiB of the host"
 
     cube(side).to_zarr("in.zarr", overwrite=True)
     report("gpuvision.dask on cuda", run)
