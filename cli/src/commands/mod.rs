@@ -12,11 +12,12 @@ mod watershed;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, CommandFactory, Parser, Subcommand};
 
 /// Six GPU algorithms for shell pipelines. Each gives the same answer on the CPU.
 #[derive(Parser)]
 #[command(name = "gpuvision", version, max_term_width = 100)]
+#[command(mut_subcommands = |command| command.mut_args(with_negative_numbers))]
 #[command(after_help = "\
 Examples:
   gpuvision lloyd mesh.tet sites.xyz > relaxed.xyz
@@ -53,6 +54,12 @@ enum Command {
         /// Where to write them
         folder: PathBuf,
     },
+}
+
+/// So that `--sigma -1` is refused for its value, and not as an unknown flag.
+fn with_negative_numbers(arg: Arg) -> Arg {
+    let takes_value = !arg.is_positional() && arg.get_action().takes_values();
+    arg.allow_negative_numbers(takes_value)
 }
 
 impl Cli {

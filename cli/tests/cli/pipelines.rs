@@ -91,6 +91,23 @@ fn without_a_gpu_auto_works_and_cuda_exits_with_3() {
 }
 
 #[test]
+fn a_negative_number_is_refused_as_its_options_value() {
+    let sandbox = Sandbox::with(&[]);
+    for (start, option) in [
+        ("lloyd --box 1,1,1 --count 9", "--tolerance"),
+        ("watershed a.png", "--sigma"),
+        ("watershed a.png", "--depth"),
+        ("lanecc a.png", "--min-area"),
+        ("measure a.png", "--threads"),
+        ("hough a.png", "--min-radius"),
+        ("evolve a.png", "--size"),
+    ] {
+        let refusal = sandbox.refusal(&format!("{start} {option} -1"), 2);
+        assert!(refusal.lines().next().unwrap().contains(option), "{refusal}");
+    }
+}
+
+#[test]
 fn man_pages_and_completions_know_the_options() {
     let sandbox = with_dots(&[]);
     sandbox.run("man pages");

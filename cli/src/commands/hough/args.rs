@@ -31,7 +31,7 @@ pub(crate) struct Args {
 
     /// The share of its radius by which an outline may stray from the shape, up to 0.5; cells and
     /// bubbles need about 0.15
-    #[arg(long, value_name = "T", default_value_t = Options::default().tolerance, allow_negative_numbers = true, help_heading = "Search")]
+    #[arg(long, value_name = "T", default_value_t = Options::default().tolerance, help_heading = "Search")]
     tolerance: f64,
 
     /// The least radius, in pixels; of an ellipse, the mean of its half axes
