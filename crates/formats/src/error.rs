@@ -35,7 +35,8 @@ pub enum Error {
     Channels(usize),
     /// It is this kind of video, which `ffmpeg` reads with these options.
     #[error(
-        "this is {0}, which is read (in colour with -f image2pipe -c:v ppm) through ffmpeg: \
+        "this is {0}, which ffmpeg must decode. For colour, have it write -f image2pipe -c:v ppm. \
+         For grey, run: \
          ffmpeg {1}-i FILE -f yuv4mpegpipe -pix_fmt gray - | gpuvision COMMAND - --frames all"
     )]
     Video(&'static str, &'static str),
