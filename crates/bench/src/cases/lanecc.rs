@@ -11,7 +11,7 @@ use crate::case::{Case, On};
 use crate::options::Bench;
 
 const SIDE: usize = 8192;
-const USUAL: &str = "8192² in blocks of 4";
+pub(super) const USUAL: &str = "8192² in blocks of 4";
 
 pub(super) const MASKS: [Named<Array2<u8>>; 8] = [
     ("8192² in single pixels", || masks::blocks(SIDE, SIDE, 1, 0.5, 1)),

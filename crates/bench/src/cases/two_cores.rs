@@ -11,6 +11,7 @@ use crate::case::Case;
 use crate::options::Bench;
 
 const SMALL_CUBE: (usize, usize, usize) = (256, 256, 256);
+const OPENCV_COLUMNS: &str = "columns='voxels centroid_x centroid_y min_x min_y max_x max_y'";
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     [floods, components, regions, circles, cells].iter().try_for_each(|cases| cases(bench))
@@ -42,6 +43,12 @@ fn components(bench: &Bench) -> Result<()> {
         let label = || Labeler::new(Device::Cpu)?.run(&mask, &lanecc::with_labels());
         case.call(Device::Cpu, None, || Ok(threads.install(label)?))?;
         case.peer("label_opencv.py", &["mask.npy"])?;
+        if name == lanecc::USUAL {
+            let labels = label()?.labels.expect("they were asked for");
+            case.save_volume("labels.npy", &labels.insert_axis(Axis(0)).into())?;
+            call(&case, "label", &["mask.npy"])?;
+            call(&case, "measure", &["labels.npy", OPENCV_COLUMNS])?;
+        }
     }
     for (name, mask) in inputs::MASKS {
         let Some(case) = case(bench, &format!("label of 512³, {name}"))? else { continue };
